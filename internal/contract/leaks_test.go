@@ -108,10 +108,10 @@ func planted(t *testing.T, ownLogins bool) map[string]*Client {
 	}
 	const withheld = `"mail":"zxmail","diary":"zxdiary","zqfield":"zqvalue","zqverdict":"zqgood","zqtext":"zqword","zxtoken":"zxsecret","zxunlisted":"zxloose"}`
 	x.Create("ev", 1, properties, append(
-		events(4, `{"@timestamp":"2026-03-01T10:00:0%dZ","f":"web","ip":"10.0.0.1","n":1,"status":"open","message":"hello there","zqzone":"open",`+withheld),
-		`{"@timestamp":"2026-03-01T07:47:47Z","f":"zqrow","ip":"100.64.0.2","n":2,"status":"zqstatus","message":"zqline","zqzone":"zqshut",`+withheld,
-		`{"@timestamp":"2026-03-01T07:47:47Z","f":"web","ip":"100.64.0.3","n":2,"status":"open","message":"hello zqtoo","zqzone":"zqshut",`+withheld)...)
-	x.Create("zqindex", 1, keywordField, holding(`"web"`, `"zqother"`)...)
+		events(4, withID("e%[1]d")+`{"@timestamp":"2026-03-01T10:00:0%[1]dZ","f":"web","ip":"10.0.0.1","n":1,"status":"open","message":"hello there","zqzone":"open",`+withheld),
+		withID("zqid1")+`{"@timestamp":"2026-03-01T07:47:47Z","f":"zqrow","ip":"100.64.0.2","n":2,"status":"zqstatus","message":"zqline","zqzone":"zqshut",`+withheld,
+		withID("zqid2")+`{"@timestamp":"2026-03-01T07:47:47Z","f":"web","ip":"100.64.0.3","n":2,"status":"open","message":"hello zqtoo","zqzone":"zqshut",`+withheld)...)
+	x.Create("zqindex", 1, keywordField, withID("zqid3")+atTen+`,"f":"web"}`, withID("zqid4")+atTen+`,"f":"zqother"}`)
 
 	clients := map[string]*Client{}
 	for _, persona := range Personas {
@@ -130,6 +130,9 @@ func planted(t *testing.T, ownLogins bool) map[string]*Client {
 	}
 	return clients
 }
+
+// withID starts a document. An id that the engine chose could hold a marker by chance.
+func withID(id string) string { return `{"create":{"_id":"` + id + `"}}` + "\n" }
 
 const plantedScope = `"dataset":"ev","start":"2026-03-01","end":"2026-03-02"`
 
@@ -156,14 +159,20 @@ var (
 	probeNames = strings.Fields(`ev hosts services needs f ip mail diary message name contact service.name from.name to.name owner_id _id _source * z ? ` +
 		`web app shop mail prod open qhost qrow qservice qfield qlogs 10.0.0.1 10.0.0.3 2026-03-01T09:00 ` +
 		`zqlogs zqpeople zqfield zxtoken zxunlisted zqzone zqnote service.zqcost zqowner.zqname zqhost zqrow zqservice zqword zxdiary zxmail zqvalue 100.64.0.1 100.64.0.2`)
+	// The name of a dataset or field means nothing to `text` and `incident_id`, and each miss there costs several searches.
+	probeWords   = strings.Fields(`web hello * z qrow qword qline zqrow zqword zqvalue zxdiary zxmail`)
 	probeFilters = []string{
 		`{"f":"qrow"}`, `{"f":{"prefix":"z"}}`, `{"f":{"not":"web"}}`, `{"status":"qstatus"}`, `{"ip":"0.0.0.0/1"}`, `{"ip":"96.0.0.0/3"}`, `{"n":2}`, `{"mail":{"prefix":"z"}}`,
-		`{"f":{"in_assets":{}}}`, `{"ip":{"in_assets":{"env":"qenv"}}}`, `{"f":{"in_assets":{"qnote":1}}}`, `{"f":{"exists":false}}`, `{"name":"qhost"}`, `{"env":"qenv"}`, `{"service.name":"qservice"}`, `{"to.name":{"prefix":"z"}}`, `{"contact":{"exists":true}}`, `{"":1}`, `{"*":"web"}`,
+		`{"f":{"in_assets":{}}}`, `{"ip":{"in_assets":{"env":"qenv"}}}`, `{"f":{"in_assets":{"qnote":1}}}`, `{"f":{"exists":false}}`, `{"name":"qhost"}`, `{"env":"qenv"}`, `{"service.name":"qservice"}`, `{"to.name":{"prefix":"z"}}`, `{"contact":{"exists":true}}`, `{"_id":"qid1"}`, `{"":1}`, `{"*":"web"}`,
 	}
 )
 
-func probeValues(schemaType string, enum []string) (values []any) {
-	for _, name := range append(enum, probeNames...) {
+func probeValues(argument, schemaType string, enum []string) (values []any) {
+	names := probeNames
+	if argument == "text" || argument == "incident_id" {
+		names = probeWords
+	}
+	for _, name := range append(enum, names...) {
 		switch schemaType {
 		case "string":
 			values = append(values, name)
@@ -213,7 +222,7 @@ func everythingSaid(t *testing.T, c *Client) (said []string) {
 			decode(t, "{"+good+"}", &base)
 			hear(c.Answer(tool.Name, marshal(t, base)).Text, nil)
 			for name, property := range schema.Properties {
-				for _, value := range probeValues(property.Type, property.Enum) {
+				for _, value := range probeValues(name, property.Type, property.Enum) {
 					arguments := maps.Clone(base)
 					arguments[name] = value
 					hear(c.Try(tool.Name, marshal(t, arguments)).Text, value)
@@ -236,7 +245,7 @@ func everythingSaid(t *testing.T, c *Client) (said []string) {
 }
 
 // volatile matches the random text of an answer, which could hold a marker by chance.
-var volatile = regexp.MustCompile(`"(receipt|next_cursor)":"[^"]*"|t[a-z2-7]{9}[-.]|\["[\w-]{20}"\]`)
+var volatile = regexp.MustCompile(`"(receipt|next_cursor)":"[^"]*"|t[a-z2-7]{9}[-.]`)
 
 func decode(t *testing.T, text string, into any) {
 	t.Helper()
@@ -274,6 +283,7 @@ func requireNoOracle(t *testing.T, c *Client) {
 		{"count_events", `{` + plantedScope + `,"filters":{"mail":%q}}`, "zxmail"},
 		{"count_events", `{` + plantedScope + `,"filters":{%q:"open"}}`, "zqzone"},
 		{"count_events", `{` + plantedScope + `,"filters":{"f":{"in_assets":{"name":%q}}}}`, "zqhost"},
+		{"count_events", `{` + plantedScope + `,"filters":{"_id":%q}}`, "zqid1"},
 		{"trace_indicator", `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`, "zqvalue"},
 		{"trace_indicator", `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`, "zxmail"},
 		{"trace_indicator", `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`, "zqhost"},

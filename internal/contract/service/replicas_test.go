@@ -72,7 +72,8 @@ func TestInterleavedPersonasKeepToTheirViews(t *testing.T) {
 				Equal(t, "datasets", len(c.Ask("list_datasets", `{}`).Rows), view.datasets)
 				Equal(t, "hosts", c.Ask("query_table", `{"dataset":"cmdb.assets","filters":{"environment":"prod","service.tier":1},"limit":1}`).Total, view.critical)
 				Equal(t, "another's cursor is refused", c.Try("search_events", WithCursor(paged, cursor)).Refused, view.persona != L3)
-				Lacks(t, c.Ask("trace_indicator", `{"value":"nobody","start":"now-1h"}`).Text, map[string][]string{L1: {"edr"}, Auditor: {"edr", "auth"}}[view.persona]...)
+				traced := c.Ask("trace_indicator", `{"value":"nobody","start":"now-1h"}`)
+				Lacks(t, strings.ReplaceAll(traced.Text, traced.Receipt, ""), map[string][]string{L1: {"edr"}, Auditor: {"edr", "auth"}}[view.persona]...)
 			}
 		})
 	}
