@@ -107,7 +107,7 @@ func TestTextNeedsAllItsWords(t *testing.T) {
 	for text, want := range map[string]int64{`failed password`: 3, `"failed password"`: 1, `password - "OR"`: 0, `x-ray`: 1, `SVC_BACKUP`: 1} {
 		Equal(t, text, c.Ask("count_events", `{%s,"text":%q}`, onDay, text).Total, want)
 	}
-	Contains(t, c.Ask("count_events", `{%s,"text":"failed svc"}`, onDay).Empty, `None has "svc"`, "whole words")
+	Contains(t, c.Ask("count_events", `{%s,"text":"failed svc"}`, onDay).Empty, `None has "svc"`, "whole words", "use filters")
 }
 
 func TestEveryShapeOfDocumentIsRead(t *testing.T) {

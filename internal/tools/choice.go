@@ -41,7 +41,9 @@ func (c *Call) requireKnown(ctx context.Context, d *catalog.Dataset, ch choice) 
 	if err != nil {
 		return err
 	}
-	if ch.argument == "service" { // Models take find_assets for the way to look a host up.
+	otherwise := ""
+	if ch.argument == "service" { // Models take find_assets for the way to ask anything about hosts.
+		otherwise = " For any other condition, call describe_dataset and then query_table on " + d.Name + "."
 		if _, hosts, _, _ := c.aside().findAsset(ctx, ch.value, assetColumns(c.View.Assets)); hosts > 0 {
 			return refusal.New(refusal.Unknown, "service: %s is a host, not a service. Call get_asset with it as hostname.", refusal.Quote(ch.value))
 		}
@@ -49,7 +51,7 @@ func (c *Call) requireKnown(ctx context.Context, d *catalog.Dataset, ch choice) 
 	if ch.argument == "status" {
 		known.Top = append([]query.Counted{{Value: activeStatus}}, known.Top...)
 	}
-	return refusal.New(refusal.Unknown, "%s: %s is not known. The known ones are: %s.", ch.argument, refusal.Quote(ch.value), c.quoted(p.Field, known.Top))
+	return refusal.New(refusal.Unknown, "%s: %s is not known. The known ones are: %s.%s", ch.argument, refusal.Quote(ch.value), c.quoted(p.Field, known.Top), otherwise)
 }
 
 // choose lists the rows of a dataset that match the caller's choices.

@@ -19,7 +19,7 @@ type describeArgs struct {
 func describeDataset() Tool {
 	return Tool{
 		Name: "describe_dataset", Toolset: CatalogSet, Offered: hasDatasets,
-		Description: "A dataset's fields: type, meaning, example values. Read it before you query the dataset.",
+		Description: "A dataset's fields: type, meaning, example values. Read it before you query.",
 		Handler: Handle(func(ctx context.Context, c *Call, a describeArgs) (any, error) {
 			d, err := c.View.Dataset(a.Name)
 			if err != nil {

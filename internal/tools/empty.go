@@ -122,7 +122,7 @@ func (c *Call) whichWords(ctx context.Context, scope query.Scope, left int64) (s
 		alone := scope
 		alone.Phrases = []string{phrase}
 		if n, err := c.count(ctx, alone); err != nil || n == 0 {
-			return fmt.Sprintf("%s None has %s. Only whole words match: svc does not find svc_backup.", why, refusal.Quote(phrase)), err
+			return fmt.Sprintf("%s None has %s. Only whole words match: svc does not find svc_backup. For a field's value, use filters: describe_dataset lists the fields.", why, refusal.Quote(phrase)), err
 		}
 	}
 	return why + " None has all the words together.", nil

@@ -33,7 +33,7 @@ func queryTable() Tool {
 			if err != nil {
 				return nil, err
 			} else if !d.IsTable() {
-				return nil, refusal.New(refusal.Invalid, "%s holds events: use search_events or top_values. The tables are: %s.", d.Name, refusal.List(catalog.DatasetNames(c.View.Tables())))
+				return nil, refusal.New(refusal.Invalid, "%s holds events: use count_events, top_values or search_events. The tables are: %s.", d.Name, refusal.List(catalog.DatasetNames(c.View.Tables())))
 			}
 			scope, err := c.builder().Scope(d, a.Filters...)
 			if err != nil {

@@ -24,7 +24,7 @@ type scopeArgs struct {
 	Dataset string `arg:"dataset,required"`
 	windowArgs
 	Filters query.Filters `arg:"filters" desc:"; {in_assets: CMDB filters}"`
-	Text    string        `arg:"text" desc:"All words; \"quoted\" in order"`
+	Text    string        `arg:"text" desc:"Words in the message; \"a phrase\""`
 }
 
 // aggregationBounds are what the window of a count, histogram or top list must stay within.

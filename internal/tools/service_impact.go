@@ -16,7 +16,7 @@ const mostDependencies = 100_000
 
 type impactArgs struct {
 	Name      string `arg:"name,required" desc:"Service or host"`
-	Direction string `arg:"direction" enum:"dependents,dependencies"`
+	Direction string `arg:"direction" enum:"dependents,dependencies" desc:"Omit for what depends on it"`
 	Depth     *int   `arg:"depth" desc:"1 = direct only"`
 	offsetArgs
 }
@@ -36,7 +36,7 @@ func serviceImpact() Tool {
 	return Tool{
 		Name: "service_impact", Toolset: CMDBSet,
 		Offered:     func(v *catalog.View) bool { return v.Services != nil && v.Dependencies != nil },
-		Description: "Blast radius: what depends on a service or host (dependents, the default), or what it needs, transitively.",
+		Description: "Blast radius: what depends on a service or host, or what it needs.",
 		Handler:     Handle(impact),
 	}
 }

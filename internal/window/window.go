@@ -39,7 +39,11 @@ func (c Clock) Resolve(start, end string, b Bounds) (Window, error) {
 		return Window{}, refusal.New(refusal.Invalid, "start %s is not in the past: it is now %s. Send an earlier start, such as now-1h.", Format(from), Format(now))
 	}
 	if from.Equal(to) {
-		return Window{}, refusal.New(refusal.Invalid, "start and end are both %s, and end is exclusive. Send a later end: for that whole day, %s.", Format(from), NextDay(from).Format(time.DateOnly))
+		advice := "Send a later end: for that whole day, " + NextDay(from).Format(time.DateOnly) + "."
+		if !c.Incident.IsZero() {
+			advice += " For the hours around the incident, send start incident-1h and end incident+1h."
+		}
+		return Window{}, refusal.New(refusal.Invalid, "start and end are both %s, and end is exclusive. %s", Format(from), advice)
 	}
 	if from.After(to) {
 		return Window{}, refusal.New(refusal.Invalid, "The window runs backwards: start %s is after end %s. Swap them.", Format(from), Format(to))
