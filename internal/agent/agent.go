@@ -99,8 +99,10 @@ func (a Agent) Ask(ctx context.Context, question string) (Conversation, error) {
 func (a Agent) converse(ctx context.Context, c *Conversation, question string) error {
 	req := chatRequest{Model: a.Model.Name, Messages: []message{{Role: "system", Content: content(a.System)}, {Role: "user", Content: content(question)}}}
 	for _, t := range a.Tools {
-		f := function{Type: "function"}
-		f.Function.Name, f.Function.Description, f.Function.Parameters = t.Name, t.Description, t.InputSchema
+		f, err := functionOf(t)
+		if err != nil {
+			return err
+		}
 		req.Tools = append(req.Tools, f)
 	}
 	place, spent := mcpclient.NewPlace(c.SessionID), 0

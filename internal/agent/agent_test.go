@@ -35,6 +35,26 @@ func TestMistakesGoBackToTheModelAndCallsJoinTheAuditLog(t *testing.T) {
 	Equal(t, "session, step, trace", fmt.Sprintln(r.SessionID, r.Step, len(r.TraceID)), fmt.Sprintln(c.SessionID, 3, 32))
 }
 
+func TestEveryObjectArgumentIsDeclaredOpen(t *testing.T) {
+	objects := 0
+	_, err := ask(t, Demo(t), agent.DefaultLimits(), func(_ http.ResponseWriter, chat Chat) string {
+		for _, tool := range chat.Tools {
+			for name, schema := range tool.Function.Parameters.Properties {
+				isObject := strings.Contains(string(schema), `"type":"object"`)
+				if isObject {
+					objects++
+				}
+				if isObject != strings.Contains(string(schema), `"additionalProperties":true`) {
+					t.Errorf("%s takes %s as %s", tool.Function.Name, name, schema)
+				}
+			}
+		}
+		return Say("Nobody.")
+	})
+	Must(t, err)
+	Equal(t, "some argument is an object", objects > 0, true)
+}
+
 func TestLimitsEndAConversation(t *testing.T) {
 	for want, limits := range map[string]agent.Limits{
 		"the limit on steps 2": {Steps: 3, Tokens: 9999, Time: time.Minute}, "the limit on tokens 1": {Steps: 9, Tokens: 200, Time: time.Minute}, "the limit on time 0": {Steps: 9, Tokens: 9999, Time: 1},

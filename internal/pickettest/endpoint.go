@@ -14,7 +14,10 @@ import (
 type Chat struct {
 	Messages []struct{ Role, Content string }
 	Tools    []struct {
-		Function struct{ Name, Description string }
+		Function struct {
+			Name, Description string
+			Parameters        struct{ Properties map[string]json.RawMessage }
+		}
 	}
 	ToolChoice string `json:"tool_choice"`
 }
