@@ -68,6 +68,8 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 		{"count_events", filter(strings.Join(events(21, `"f%d":1`), ",")), "limit of 20"},
 		{"count_events", filter(`"url.path":[` + strings.Join(events(501, `"%d"`), ",") + `]`), "limit of 500"},
 		{"count_events", filter(`"url.pth":"/"`), "url.path"},
+		{"count_events", filter(`"field":"url.path","value":"/"`), "must be a field's name"},
+		{"count_events", filter(`"term":{"url.path":"/"}`), "must be a field's name"},
 		{"count_events", filter(`"url.path":"/","url.path":"/a"`), "twice"},
 		{"count_events", filter(`"message":"GET"`), "`text`"},
 		{"count_events", filter(`"source.ip":"10.0.0"`), "not an address"},

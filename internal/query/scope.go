@@ -42,6 +42,9 @@ type Scope struct {
 	where map[*catalog.Dataset][]Condition
 }
 
+// otherGrammars are keys that show filters written as {"field": …, "value": …}, or in the Query DSL.
+var otherGrammars = []string{"field", "value", "FIELD", "query", "bool", "term", "terms", "match", "range"}
+
 // Scope checks filters against a dataset, over all time.
 func (b Builder) Scope(d *catalog.Dataset, filters ...Filter) (Scope, error) {
 	s := Scope{Dataset: d, where: map[*catalog.Dataset][]Condition{}}
@@ -50,6 +53,9 @@ func (b Builder) Scope(d *catalog.Dataset, filters ...Filter) (Scope, error) {
 	}
 	for _, filter := range filters {
 		path, err := d.Path(filter.Key)
+		if err != nil && slices.Contains(otherGrammars, filter.Key) {
+			return Scope{}, refusal.About(`Each key of filters must be a field's name, as in {"FIELD": "value"}`, err)
+		}
 		if err != nil {
 			return Scope{}, err
 		}

@@ -70,4 +70,4 @@ func (h Handler) Schema() Schema {
 	return s
 }
 
-const filterGrammar = "{field: value | [any of] | {gt,gte,lt,lte,not,exists,prefix,ignore_case}}; CIDR for IPs"
+const filterGrammar = "{FIELD: value | [any of] | {gt,gte,lt,lte,not,exists,prefix,ignore_case}}; CIDR for IPs"
