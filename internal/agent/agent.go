@@ -68,6 +68,9 @@ const outOfSteps = "the limit on steps"
 // lastTurn follows the last tool's answer, since some endpoints allow no other message there. Small models otherwise call on for ever.
 const lastTurn = "\n\n[No calls are left. Answer now from what you have found, and say what you could not find out.]"
 
+// unreadable takes the place of a tool's answer when the endpoint could not parse the call, and so gave none to reply to.
+const unreadable = "\n\n[Error: your tool call could not be read. Send one short JSON object as its arguments.]"
+
 // A Conversation is what happened.
 type Conversation struct {
 	// Answer is the model's last word, if it gave one.
@@ -113,6 +116,15 @@ func (a Agent) converse(ctx context.Context, c *Conversation, question string) e
 			req.Messages[len(req.Messages)-1].Content += lastTurn
 		}
 		reply, err := a.Model.complete(ctx, req)
+		if r, ok := errors.AsType[*rejection](err); ok && garbled().MatchString(r.text) {
+			a.record(c, Call{Tool: "(unreadable)"}, mcpclient.Answer{Text: unreadable, Refused: true})
+			if last {
+				c.Ended = outOfSteps
+				return nil
+			}
+			req.Messages[len(req.Messages)-1].Content += unreadable
+			continue
+		}
 		if err != nil {
 			return err
 		}
@@ -166,13 +178,17 @@ func (a Agent) callAll(ctx context.Context, c *Conversation, place mcpclient.Pla
 				return nil, err
 			}
 		}
-		call.Answer, call.Bytes, call.Refused = answer.Text, len(answer.Text), answer.Refused
-		if c.Calls = append(c.Calls, call); a.OnCall != nil {
-			a.OnCall(call)
-		}
+		a.record(c, call, answer)
 		results = append(results, message{Role: "tool", ToolCallID: asked.ID, Content: content(answer.Text)})
 	}
 	return results, nil
+}
+
+func (a Agent) record(c *Conversation, call Call, answer mcpclient.Answer) {
+	call.Answer, call.Bytes, call.Refused = answer.Text, len(answer.Text), answer.Refused
+	if c.Calls = append(c.Calls, call); a.OnCall != nil {
+		a.OnCall(call)
+	}
 }
 
 func (a Agent) toolNames() (names []string) {

@@ -35,6 +35,20 @@ func TestMistakesGoBackToTheModelAndCallsJoinTheAuditLog(t *testing.T) {
 	Equal(t, "session, step, trace", fmt.Sprintln(r.SessionID, r.Step, len(r.TraceID)), fmt.Sprintln(c.SessionID, 3, 32))
 }
 
+func TestACallThatTheEndpointCannotParseCostsAStep(t *testing.T) {
+	for text, status := range map[string]int{"input is nested more than 64 levels deep": 400, "error parsing tool call: raw='{'": 500} {
+		var heard []string
+		c, err := ask(t, Demo(t), agent.Limits{Steps: 2, Tokens: 9999, Time: time.Minute}, func(w http.ResponseWriter, chat Chat) string {
+			heard = append(heard, chat.Last())
+			http.Error(w, text, status)
+			return ""
+		})
+		Must(t, err)
+		Equal(t, "requests, calls and end", fmt.Sprintln(len(heard), len(c.Calls), c.Ended), "2 2 the limit on steps\n")
+		Contains(t, heard[1], "could not be read")
+	}
+}
+
 func TestEveryObjectArgumentIsDeclaredOpen(t *testing.T) {
 	objects := 0
 	_, err := ask(t, Demo(t), agent.DefaultLimits(), func(_ http.ResponseWriter, chat Chat) string {

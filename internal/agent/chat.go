@@ -125,8 +125,12 @@ func (r *rejection) Error() string {
 }
 
 func (r *rejection) passes() bool {
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout || r.status >= http.StatusInternalServerError
+	return r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout ||
+		(r.status >= http.StatusInternalServerError && !garbled().MatchString(r.text))
 }
+
+// garbled is how llama.cpp, Ollama and Groq report a tool call that they could not parse. The fault is the model's.
+var garbled = lazyregexp.New(`model produced output that does not match|input is nested more than|error parsing tool call|tool_use_failed`)
 
 var contextFull = lazyregexp.New(`(?i)context.(length|size|window)|too many tokens|prompt is too long`)
 
