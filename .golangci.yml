@@ -4,92 +4,53 @@ linters:
   enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam]
   settings:
     depguard:
-      # Each rule names some packages, and the internal ones that they may import.
+      # One rule for each folder: imports run down the table in docs/architecture.md.
       rules:
-        leaves:
+        core:
           list-mode: lax
-          files: ["**/internal/atomicfile/**", "**/internal/audit/**", "**/internal/config/**", "**/internal/cursor/**", "**/internal/fairqueue/**",
-            "**/internal/identity/**", "**/internal/jsonobject/**", "**/internal/lazyregexp/**", "**/internal/logtext/**", "**/internal/patterns/**", "**/internal/refusal/**",
-            "**/internal/telemetry/**", "**/internal/terminal/**", "**/internal/watched/**", "**/internal/window/**", "**/internal/yamlfile/**",
-            "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/atomicfile, picket/internal/audit, picket/internal/config, picket/internal/jsonobject, picket/internal/refusal,
-            picket/internal/watched, picket/internal/window, picket/internal/yamlfile]
-          deny: &others [{pkg: picket/internal, desc: "imports run down the table in docs/architecture.md"}]
-        catalog:
+          files: ["**/internal/core/**", "!$test"]
+          allow: [picket/internal/core]
+          deny: &others [{pkg: picket/, desc: "imports run down the table in docs/architecture.md"}]
+        backend:
           list-mode: lax
-          files: ["**/internal/catalog/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/config, picket/internal/refusal, picket/internal/window, picket/internal/yamlfile]
+          files: ["**/internal/backend/**", "!$test"]
+          allow: [picket/internal/core, picket/internal/backend]
           deny: *others
-        query:
+        analysis:
           list-mode: lax
-          files: ["**/internal/query/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/catalog, picket/internal/config, picket/internal/jsonobject, picket/internal/refusal, picket/internal/window]
-          deny: *others
-        conn:
-          list-mode: lax
-          files: ["**/internal/conn/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/audit, picket/internal/config, picket/internal/jsonobject, picket/internal/refusal]
-          deny: *others
-        backends:
-          list-mode: lax
-          files: ["**/internal/opensearch/**", "**/internal/postgres/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/audit, picket/internal/catalog, picket/internal/config, picket/internal/conn, picket/internal/cursor,
-            picket/internal/jsonobject, picket/internal/query, picket/internal/refusal, picket/internal/window]
+          files: ["**/internal/analysis/**", "!$test"]
+          allow: [picket/internal/core, picket/internal/backend, picket/internal/analysis]
           deny: *others
         tools:
           list-mode: lax
           files: ["**/internal/tools/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/audit, picket/internal/catalog, picket/internal/config, picket/internal/cursor, picket/internal/jsonobject,
-            picket/internal/logtext, picket/internal/patterns, picket/internal/query, picket/internal/refusal, picket/internal/window]
+          allow: [picket/internal/core, picket/internal/backend, picket/internal/analysis, picket/internal/tools]
           deny: *others
-        gate:
+        server:
           list-mode: lax
-          files: ["**/internal/gate/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/audit, picket/internal/catalog, picket/internal/config, picket/internal/conn, picket/internal/cursor,
-            picket/internal/fairqueue, picket/internal/jsonobject, picket/internal/opensearch, picket/internal/postgres, picket/internal/query,
-            picket/internal/refusal, picket/internal/tools, picket/internal/watched]
+          files: ["**/internal/server/**", "!$test"]
+          allow: [picket/internal/core, picket/internal/backend, picket/internal/analysis, picket/internal/tools, picket/internal/server]
           deny: *others
-        mcpserver:
+        client:
           list-mode: lax
-          files: ["**/internal/mcpserver/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/config, picket/internal/gate, picket/internal/identity, picket/internal/jsonobject]
-          deny: *others
-        clients:
-          list-mode: lax
-          files: ["**/internal/agent/**", "**/internal/mcpclient/**", "**/internal/walk/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/catalog, picket/internal/jsonobject, picket/internal/mcpclient]
+          files: ["**/internal/client/**", "!$test"]
+          allow: [picket/internal/core, picket/internal/client]
           deny: *others
         estate:
           list-mode: lax
           files: ["**/internal/estate/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/atomicfile, picket/internal/config, picket/internal/conn, picket/internal/estate]
+          allow: [picket/internal/core, picket/internal/backend, picket/internal/estate]
           deny: *others
-        operators:
+        operator:
           list-mode: lax
-          files: ["**/internal/curate/**", "**/internal/importer/**", "**/internal/rawtools/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/catalog, picket/internal/config, picket/internal/conn, picket/internal/curate, picket/internal/jsonobject,
-            picket/internal/logtext, picket/internal/opensearch, picket/internal/postgres, picket/internal/query, picket/internal/refusal,
-            picket/internal/tools, picket/internal/window]
-          deny: *others
-        eval:
-          list-mode: lax
-          files: ["**/internal/eval/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/agent, picket/internal/audit, picket/internal/catalog, picket/internal/config, picket/internal/conn,
-            picket/internal/curate, picket/internal/gate, picket/internal/jsonobject, picket/internal/mcpclient, picket/internal/mcpserver,
-            picket/internal/opensearch, picket/internal/rawtools, picket/internal/refusal, picket/internal/tools, picket/internal/yamlfile]
-          deny: *others
-        workbench:
-          list-mode: lax
-          files: ["**/internal/workbench/**", "!$test"]
-          allow: [picket/internal/lazyregexp, picket/internal/agent, picket/internal/catalog, picket/internal/config, picket/internal/curate, picket/internal/eval,
-            picket/internal/gate, picket/internal/jsonobject, picket/internal/mcpclient, picket/internal/terminal, picket/internal/tools,
-            picket/internal/walk, picket/internal/window]
+          files: ["**/internal/operator/**", "!$test"]
+          allow: [picket/internal/core, picket/internal/backend, picket/internal/analysis, picket/internal/tools, picket/internal/server, picket/internal/client, picket/internal/estate, picket/internal/operator]
           deny: *others
     errcheck:
       exclude-functions: [(io.ReadCloser).Close]
     nolintlint: {require-explanation: true, require-specific: true}
     staticcheck:
-      dot-import-whitelist: [picket/internal/pickettest]
+      dot-import-whitelist: [picket/test/pickettest]
   exclusions:
     rules:
       # Tests read better with the harness's names unqualified.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	. "picket/internal/pickettest"
-	"picket/internal/rawtools"
 	"picket/internal/tools"
+	"picket/internal/tools/raw"
+	. "picket/test/pickettest"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated table in tools.md")
@@ -26,7 +26,7 @@ func read(t *testing.T, path string) string {
 
 func TestTheTableOfToolsIsTheRegistrys(t *testing.T) {
 	table := "| Tool | Toolset | What a model reads | Arguments |\n|---|---|---|---|\n"
-	for _, tool := range tools.In(rawtools.New(nil).WithDefaults(), slices.Concat(tools.DefaultSets, []string{rawtools.RawSet})...) {
+	for _, tool := range tools.In(raw.New(nil).WithDefaults(), slices.Concat(tools.DefaultSets, []string{raw.RawSet})...) {
 		schema := tool.Schema()
 		var arguments []string
 		for _, p := range *schema.Properties {

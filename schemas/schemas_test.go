@@ -14,11 +14,11 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v4"
 
-	"picket/internal/catalog"
-	"picket/internal/config"
-	"picket/internal/estate/estatetest"
-	. "picket/internal/pickettest"
-	"picket/internal/yamlfile"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/yamlfile"
+	"picket/test/estatetest"
+	. "picket/test/pickettest"
 )
 
 func read(t *testing.T, path string) []byte {

@@ -10,11 +10,10 @@ import (
 	"testing"
 	"time"
 
-	. "picket/internal/pickettest"
-
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"picket/internal/estate/estatetest"
+	"picket/test/estatetest"
+	. "picket/test/pickettest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"picket": main}) }

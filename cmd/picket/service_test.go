@@ -15,12 +15,12 @@ import (
 	"syscall"
 	"testing"
 
-	"picket/internal/audit"
-	"picket/internal/config"
+	"picket/internal/client/mcpclient"
+	"picket/internal/core/config"
 	"picket/internal/estate"
-	"picket/internal/estate/estatetest"
-	"picket/internal/mcpclient"
-	. "picket/internal/pickettest"
+	"picket/internal/server/audit"
+	"picket/test/estatetest"
+	. "picket/test/pickettest"
 )
 
 func TestKilledReplicasLeaveAWholeAuditLog(t *testing.T) {

@@ -16,15 +16,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/config"
+	"picket/internal/client/mcpclient"
+	"picket/internal/client/terminal"
+	"picket/internal/core/config"
+	"picket/internal/core/window"
 	"picket/internal/estate"
-	"picket/internal/gate"
-	"picket/internal/mcpclient"
-	"picket/internal/mcpserver"
-	"picket/internal/rawtools"
-	"picket/internal/terminal"
+	"picket/internal/server/gate"
+	"picket/internal/server/mcpserver"
 	"picket/internal/tools"
-	"picket/internal/window"
+	"picket/internal/tools/raw"
 )
 
 // app holds the flags that commands share.
@@ -105,9 +105,9 @@ func withGate(opts gate.Options, toolsets []string, use func(*gate.Gate) error) 
 			return err
 		}
 	}
-	raw := rawtools.New(opts.Config)
-	defer raw.Close()
-	opts.Tools = tools.In(raw.WithDefaults(), toolsets...)
+	rawTools := raw.New(opts.Config)
+	defer rawTools.Close()
+	opts.Tools = tools.In(rawTools.WithDefaults(), toolsets...)
 	g, err := gate.Open(opts)
 	if err != nil {
 		return errors.Join(err, opts.Audit.Close())
@@ -144,7 +144,7 @@ func toolsetsFlag(cmd *cobra.Command, toolsets *[]string) {
 	}
 }
 
-var knownToolsets = append(slices.Clip(tools.DefaultSets), rawtools.RawSet)
+var knownToolsets = append(slices.Clip(tools.DefaultSets), raw.RawSet)
 
 // parseSince reads a --since flag. Without one, it is the zero time.
 func parseSince(since string) (time.Time, error) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/agent"
-	"picket/internal/mcpclient"
-	"picket/internal/terminal"
+	"picket/internal/client/agent"
+	"picket/internal/client/mcpclient"
+	"picket/internal/client/terminal"
 	"picket/internal/tools"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/audit"
-	"picket/internal/config"
-	"picket/internal/gate"
-	"picket/internal/jsonobject"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/core/config"
+	"picket/internal/core/jsonobject"
+	"picket/internal/server/audit"
+	"picket/internal/server/gate"
 )
 
 func (a *app) auditCommand() *cobra.Command {

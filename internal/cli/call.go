@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/mcpclient"
-	"picket/internal/terminal"
+	"picket/internal/client/mcpclient"
+	"picket/internal/client/terminal"
 	"picket/internal/tools"
 )
 

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/catalog"
-	"picket/internal/gate"
-	"picket/internal/jsonobject"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/server/gate"
 	"picket/internal/tools"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/curate"
-	"picket/internal/gate"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/operator/curate"
+	"picket/internal/server/gate"
 )
 
 func (a *app) checkCommand() *cobra.Command {

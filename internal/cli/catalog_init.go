@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"picket/internal/curate"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/operator/curate"
 )
 
 func (a *app) initCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"picket/internal/curate"
-	"picket/internal/gate"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/operator/curate"
+	"picket/internal/server/gate"
 )
 
 func (a *app) profileCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
 )
 
 // An mcpClient is a program that starts picket, and the form in which it is told how.

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"picket/internal/eval"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/operator/eval"
 )
 
 func (a *app) costCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/config"
+	"picket/internal/client/terminal"
+	"picket/internal/core/config"
 	"picket/internal/estate"
-	"picket/internal/terminal"
 )
 
 const (

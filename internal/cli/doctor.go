@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/catalog"
-	"picket/internal/curate"
-	"picket/internal/gate"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/core/catalog"
+	"picket/internal/operator/curate"
+	"picket/internal/server/gate"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"picket/internal/client/terminal"
 	"picket/internal/estate"
-	"picket/internal/terminal"
 )
 
 func openEstate(progress io.Writer) (*estate.Estate, error) {

@@ -14,12 +14,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"picket/internal/curate"
+	"picket/internal/client/terminal"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 	"picket/internal/estate"
-	"picket/internal/importer"
-	"picket/internal/refusal"
-	"picket/internal/terminal"
-	"picket/internal/window"
+	"picket/internal/operator/curate"
+	"picket/internal/operator/importer"
 )
 
 func (a *app) importCommand() *cobra.Command {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/config"
-	"picket/internal/eval"
-	"picket/internal/jsonobject"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/core/config"
+	"picket/internal/core/jsonobject"
+	"picket/internal/operator/eval"
 )
 
 func (a *app) evalCommand() *cobra.Command {

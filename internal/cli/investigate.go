@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/config"
-	"picket/internal/gate"
-	"picket/internal/mcpclient"
-	"picket/internal/terminal"
+	"picket/internal/client/mcpclient"
+	"picket/internal/client/terminal"
+	"picket/internal/client/walk"
+	"picket/internal/core/config"
+	"picket/internal/server/gate"
 	"picket/internal/tools"
-	"picket/internal/walk"
 )
 
 func (a *app) investigateCommand() *cobra.Command {

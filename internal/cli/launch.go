@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/lazyregexp"
-
 	"al.essio.dev/pkg/shellescape"
 
-	"picket/internal/atomicfile"
-	"picket/internal/config"
+	"picket/internal/core/atomicfile"
+	"picket/internal/core/config"
+	"picket/internal/core/lazyregexp"
 )
 
 // A launch is how an MCP client starts picket: from any folder, with a bare environment.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
 )
 
 // Exit statuses.

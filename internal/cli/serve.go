@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/audit"
-	"picket/internal/config"
-	"picket/internal/gate"
-	"picket/internal/mcpserver"
-	"picket/internal/rawtools"
+	"picket/internal/core/config"
+	"picket/internal/server/audit"
+	"picket/internal/server/gate"
+	"picket/internal/server/mcpserver"
+	"picket/internal/tools/raw"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func (a *app) serveCommand() *cobra.Command {
 			if address != "" {
 				load = a.config
 			}
-			if address != "" && slices.Contains(toolsets, rawtools.RawSet) {
+			if address != "" && slices.Contains(toolsets, raw.RawSet) {
 				return usagef("the raw toolset shows more than the catalog grants, and is never served over HTTP")
 			}
 			cfg, err := load()

@@ -10,13 +10,13 @@ import (
 	"net/http"
 	"time"
 
-	"picket/internal/audit"
-	"picket/internal/config"
-	"picket/internal/gate"
-	"picket/internal/identity"
-	"picket/internal/mcpserver"
-	"picket/internal/telemetry"
-	"picket/internal/watched"
+	"picket/internal/core/config"
+	"picket/internal/core/watched"
+	"picket/internal/server/audit"
+	"picket/internal/server/gate"
+	"picket/internal/server/identity"
+	"picket/internal/server/mcpserver"
+	"picket/internal/server/telemetry"
 )
 
 // serveHTTP serves every persona, until a signal. Calls that are under way then finish.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/identity"
-	"picket/internal/terminal"
-	"picket/internal/window"
+	"picket/internal/client/terminal"
+	"picket/internal/core/window"
+	"picket/internal/server/identity"
 )
 
 func (a *app) tokenCommand() *cobra.Command {

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/config"
+	"picket/internal/client/terminal"
+	"picket/internal/core/config"
 	"picket/internal/estate"
-	"picket/internal/eval"
-	"picket/internal/terminal"
-	"picket/internal/workbench"
+	"picket/internal/operator/eval"
+	"picket/internal/operator/workbench"
 )
 
 func (a *app) uiCommand() *cobra.Command {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/catalog"
-	"picket/internal/config"
-	"picket/internal/gate"
-	"picket/internal/jsonobject"
-	"picket/internal/terminal"
+	"picket/internal/client/terminal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/jsonobject"
+	"picket/internal/server/gate"
 	"picket/internal/tools"
 )
 

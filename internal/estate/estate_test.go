@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"picket/internal/estate"
-	"picket/internal/estate/estatetest"
+	"picket/test/estatetest"
 )
 
 func TestEstateThatWasNeverSetUp(t *testing.T) {

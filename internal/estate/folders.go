@@ -8,7 +8,7 @@ import (
 	"os/user"
 	"path/filepath"
 
-	"picket/internal/lazyregexp"
+	"picket/internal/core/lazyregexp"
 )
 
 // systemDir holds root's engines. They run as another user, who can reach this

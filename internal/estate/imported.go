@@ -10,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/lazyregexp"
-
 	"go.yaml.in/yaml/v4"
 
-	"picket/internal/config"
-	"picket/internal/conn"
+	"picket/internal/backend/conn"
+	"picket/internal/core/config"
+	"picket/internal/core/lazyregexp"
 )
 
 var importName = lazyregexp.New(`^[a-z0-9][a-z0-9._-]{0,99}$`)

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"picket/internal/estate"
-	"picket/internal/estate/estatetest"
-	. "picket/internal/pickettest"
+	"picket/test/estatetest"
+	. "picket/test/pickettest"
 )
 
 func TestAnImportIsOfferedAndALaterOneKeepsEdits(t *testing.T) {

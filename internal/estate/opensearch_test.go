@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"picket/internal/estate"
-	"picket/internal/estate/estatetest"
+	"picket/test/estatetest"
 )
 
 var readable = map[string][]string{

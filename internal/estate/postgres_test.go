@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"picket/internal/estate"
-	"picket/internal/estate/estatetest"
+	"picket/test/estatetest"
 )
 
 const denied = "denied"

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"picket/internal/atomicfile"
+	"picket/internal/core/atomicfile"
 )
 
 const stateFile, stateVersion = "estate.json", 1

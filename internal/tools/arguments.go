@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"picket/internal/jsonobject"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // Arguments are what a caller sent, by name.

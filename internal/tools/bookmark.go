@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 
-	"picket/internal/cursor"
-	"picket/internal/jsonobject"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/cursor"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 )
 
 // A bookmark is what a cursor carries from one page of search_events to the next.

@@ -7,13 +7,13 @@ import (
 	"sort"
 	"time"
 
-	"picket/internal/audit"
-	"picket/internal/catalog"
-	"picket/internal/config"
-	"picket/internal/cursor"
-	"picket/internal/jsonobject"
-	"picket/internal/query"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/cursor"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/window"
+	"picket/internal/server/audit"
 )
 
 // A Call is all that a tool may use to answer one request.

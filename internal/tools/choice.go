@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // A choice is an argument whose valid values are those that a field has.

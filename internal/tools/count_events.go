@@ -3,8 +3,8 @@ package tools
 import (
 	"context"
 
-	"picket/internal/query"
-	"picket/internal/window"
+	"picket/internal/core/query"
+	"picket/internal/core/window"
 )
 
 // tally is how every answer about events starts.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/window"
 )
 
 type describeArgs struct {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"picket/internal/audit"
-	"picket/internal/catalog"
-	"picket/internal/query"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/server/audit"
 )
 
 // details returns the first rows that match, ready to show under the details' labels, and their total.

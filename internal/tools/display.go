@@ -11,11 +11,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"picket/internal/catalog"
-	"picket/internal/jsonobject"
-	"picket/internal/logtext"
-	"picket/internal/query"
-	"picket/internal/window"
+	"picket/internal/analysis/logtext"
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/window"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/query"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 )
 
 // explain says why a total is 0, and nothing otherwise. It asks the same scope

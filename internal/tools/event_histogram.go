@@ -3,9 +3,9 @@ package tools
 import (
 	"context"
 
-	"picket/internal/audit"
-	"picket/internal/jsonobject"
-	"picket/internal/window"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/window"
+	"picket/internal/server/audit"
 )
 
 type histogramArgs struct {

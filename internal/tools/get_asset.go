@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 type getAssetArgs struct {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"picket/internal/audit"
-	"picket/internal/query"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
+	"picket/internal/server/audit"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // mostAssets bounds the hosts that one in_assets filter stands for.

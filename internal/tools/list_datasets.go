@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 
-	"picket/internal/query"
+	"picket/internal/core/query"
 )
 
 func listDatasets() Tool {

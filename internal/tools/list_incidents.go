@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/query"
+	"picket/internal/core/query"
 )
 
 // activeStatus stands for every status of an unresolved incident.

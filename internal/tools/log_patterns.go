@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/patterns"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/analysis/patterns"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 type queryTableArgs struct {

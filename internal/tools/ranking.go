@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 )
 
 // A ranking is the groups of top_values, or of a grouped table, on their way to an answer.

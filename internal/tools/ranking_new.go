@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 )
 
 const defaultBaseline = "7d"

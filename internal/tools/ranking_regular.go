@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 )
 
 // fewestBeats is how many separate moments it takes to speak of a period.

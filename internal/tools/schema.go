@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"strings"
 
-	"picket/internal/jsonobject"
-	"picket/internal/query"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
 )
 
 // A parameter is one tagged field of an arguments struct.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"picket/internal/catalog"
-	"picket/internal/config"
-	"picket/internal/query"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 )
 
 // windowArgs say when.

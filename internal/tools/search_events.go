@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"picket/internal/audit"
-	"picket/internal/query"
+	"picket/internal/core/query"
+	"picket/internal/server/audit"
 )
 
 // Beyond hintPages pages, a model is better off counting than reading on.

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"picket/internal/lazyregexp"
-
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/lazyregexp"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // errUnsearchable marks a zero that turned out to be false.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 )
 
 // A serviceGraph is the services that a caller may see, and their dependencies in one direction.

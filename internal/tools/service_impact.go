@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // mostDependencies bounds the services, and the dependencies, that one call reads.

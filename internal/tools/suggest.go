@@ -8,10 +8,10 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"picket/internal/catalog"
-	"picket/internal/jsonobject"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 const (

@@ -5,10 +5,10 @@ import (
 	"context"
 	"math"
 
-	"picket/internal/catalog"
-	"picket/internal/jsonobject"
-	"picket/internal/query"
-	"picket/internal/refusal"
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 const defaultRows = 20

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/catalog"
-	"picket/internal/query"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 )
 
 // The toolsets.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"picket/internal/refusal"
+	"picket/internal/core/refusal"
 )
 
 const defaultTop = 10

@@ -9,15 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/lazyregexp"
-
 	"golang.org/x/sync/errgroup"
 
-	"picket/internal/catalog"
-	"picket/internal/jsonobject"
-	"picket/internal/query"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/lazyregexp"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/catalog"
-	"picket/internal/jsonobject"
-	"picket/internal/query"
-	"picket/internal/refusal"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 )
 
 // These keep a sighting small.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"picket/internal/jsonobject"
+	"picket/internal/core/jsonobject"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/catalog"
-	"picket/internal/config"
-	"picket/internal/jsonobject"
-	"picket/internal/window"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/window"
 )
 
 // A WindowReport says how the tools read a window.

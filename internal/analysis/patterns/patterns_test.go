@@ -1,0 +1,56 @@
+package patterns_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"picket/internal/analysis/patterns"
+	. "picket/test/pickettest"
+)
+
+func TestValuesAreFoldedAndVerdictsAreNot(t *testing.T) {
+	messages := []string{
+		"Failed password for root from 10.0.0.1 port 22", "Failed password for alice from 10.0.0.2 port 4022", "Failed password for svc1 from ::1 port 1",
+		"Accepted password for root from 10.0.0.1 port 22", "wrote /var/a/b in 3 ms", "wrote /tmp/c in 12 ms", "",
+	}
+	Equal(t, "patterns", patterns.Fold(messages), []patterns.Pattern{
+		{Template: "Failed password for <*> from <*> port <*>", Members: []int{0, 1, 2}}, {Template: "wrote <*> in <*>", Members: []int{4, 5}},
+		{Members: []int{6}}, {Template: "Accepted password for root from <*> port <*>", Members: []int{3}},
+	})
+}
+
+// A message is grouped rightly if its pattern holds exactly the messages that Loghub's authors gave its label.
+func TestGroupingAccuracyOnLoghub(t *testing.T) {
+	Corpus(t, "loghub/Apache_2k.log_structured.csv")
+	files, err := filepath.Glob(filepath.Join(os.Getenv("PICKET_CORPUS"), "loghub", "*_structured.csv"))
+	Must(t, err)
+	var mean float64
+	for _, file := range files {
+		rows, err := csv.NewReader(bytes.NewReader(Corpus(t, "loghub/"+filepath.Base(file)))).ReadAll()
+		Must(t, err)
+		var messages, labels []string
+		sizes := map[string]int{}
+		for _, row := range rows[1:] {
+			label := row[slices.Index(rows[0], "EventId")]
+			messages, labels = append(messages, row[slices.Index(rows[0], "Content")]), append(labels, label)
+			sizes[label]++
+		}
+		right := 0
+		for _, p := range patterns.Fold(messages) {
+			label := labels[p.Members[0]]
+			if sizes[label] == len(p.Members) && !slices.ContainsFunc(p.Members, func(i int) bool { return labels[i] != label }) {
+				right += len(p.Members)
+			}
+		}
+		accuracy := float64(right) / float64(len(messages))
+		t.Logf("%s: %.3f", filepath.Base(file), accuracy)
+		mean += accuracy / float64(len(files))
+	}
+	if t.Logf("mean: %.3f", mean); mean < 0.85 {
+		t.Error("the mean is below 0.85")
+	}
+}

@@ -1,0 +1,116 @@
+package conn
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"picket/internal/core/lazyregexp"
+	"picket/internal/core/refusal"
+)
+
+// An EngineError is the cause of a refusal that began as an HTTP error.
+// It keeps the engine's names for what happened, but not its prose, which repeats values.
+type EngineError struct {
+	Status int
+	// Types lists the exception types, outermost first.
+	Types []string
+	// Permission is the action that a 403 names as missing, if any.
+	Permission string
+}
+
+func (e *EngineError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s %s", e.Status, strings.Join(e.Types, " "), e.Permission))
+}
+
+// Has reports whether any of the exception types is among the causes.
+func (e *EngineError) Has(types ...string) bool {
+	return slices.ContainsFunc(types, func(t string) bool { return slices.Contains(e.Types, t) })
+}
+
+// Engine returns the engine's error behind err. If there is none, its Status is 0.
+func Engine(err error) *EngineError {
+	if e, ok := errors.AsType[*EngineError](err); ok {
+		return e
+	}
+	return &EngineError{}
+}
+
+// NotTheEngine refuses a reply that OpenSearch or Elasticsearch would not have sent.
+func NotTheEngine(cause error) error {
+	return logStore.fault(refusal.Unavailable, "sent a reply that is not its own JSON, such as a proxy's HTML page", retry, cause)
+}
+
+// TooSlow refuses a search that the engine gave up on.
+func TooSlow(cause error) error { return logStore.tooSlow(cause) }
+
+type exception struct {
+	Type         string      `json:"type"`
+	Reason       string      `json:"reason"`
+	CausedBy     *exception  `json:"caused_by"`
+	RootCause    []exception `json:"root_cause"`
+	FailedShards []struct {
+		Reason exception `json:"reason"`
+	} `json:"failed_shards"`
+}
+
+var missingAction = lazyregexp.New(`(?:no permissions for|action) \[((?:indices|cluster):[^\]\[]+)`)
+
+func (x *exception) collect(into *EngineError) {
+	kind := x.Type
+	switch { // The engines give these two no type of their own.
+	case strings.Contains(x.Reason, "Time exceeded"):
+		kind = "timeout_exception"
+	case strings.Contains(x.Reason, "_source") && strings.Contains(x.Reason, "disabled"):
+		kind = "source_disabled"
+	}
+	if kind != "" && !into.Has(kind) {
+		into.Types = append(into.Types, kind)
+	}
+	if m := missingAction().FindStringSubmatch(x.Reason); m != nil {
+		into.Permission = m[1]
+	}
+	for _, cause := range x.RootCause {
+		cause.collect(into)
+	}
+	for _, shard := range x.FailedShards {
+		shard.Reason.collect(into)
+	}
+	if x.CausedBy != nil {
+		x.CausedBy.collect(into)
+	}
+}
+
+func rejection(status int, body []byte) error {
+	e := &EngineError{Status: status}
+	var reply struct {
+		Error exception `json:"error"`
+	}
+	if json.Unmarshal(body, &reply) == nil {
+		reply.Error.collect(e)
+	}
+	switch {
+	case status == http.StatusUnauthorized:
+		return logStore.fault(refusal.Denied, "rejected picket's login for you (HTTP 401): its password or credentials are wrong", tellOperator, e)
+	case status == http.StatusForbidden:
+		return logStore.fault(refusal.Denied, "denies your login the permission that this needs (HTTP 403), although the catalog grants it", tellOperator, e)
+	case status == http.StatusTooManyRequests:
+		return logStore.fault(refusal.Unavailable, "is busy, and rejected the request (HTTP 429)",
+			"This is not an empty result. Retry in a few seconds, or narrow the window.", e)
+	case status == http.StatusGatewayTimeout, e.Has("timeout_exception", "task_cancelled_exception", "search_timeout_exception"):
+		return logStore.tooSlow(e)
+	case e.Has("too_many_clauses", "too_many_nested_clauses", "too_many_buckets_exception", "too_complex_to_determinize_exception"):
+		return refusal.New(refusal.OverLimit, "The query is too complex for the log store. Send fewer values or words, or a narrower window.").Because(e)
+	case status == http.StatusServiceUnavailable, status == http.StatusBadGateway:
+		return logStore.fault(refusal.Unavailable, fmt.Sprintf("is unavailable (HTTP %d), or some of its shards are", status), retry, e)
+	case e.Has("source_disabled"):
+		return logStore.fault(refusal.Mismatch, "keeps no _source for some of these events, so they can be counted but not read", "Use top_values.", e)
+	case e.Types == nil:
+		return NotTheEngine(e)
+	}
+	return logStore.fault(refusal.Mismatch, fmt.Sprintf("failed the query on some or all shards (HTTP %d): a field may be mapped or masked otherwise than the catalog says", status),
+		"This is not an empty result. Try other fields, and tell picket's operator.", e)
+}

@@ -1,0 +1,75 @@
+package opensearch
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+)
+
+// capabilities are what _field_caps says. Unlike the field mappings,
+// it lists the objects around a field, and the fields that Elasticsearch computes.
+type capabilities struct {
+	Indexes []string `json:"indices"`
+	// Fields is keyed by name, then by type.
+	Fields map[string]map[string]capability `json:"fields"`
+}
+
+type capability struct {
+	// Indexes is nil if all have the field with this type.
+	Indexes []string `json:"indices"`
+}
+
+func (c *Client) readCapabilities(ctx context.Context, target string, fields []string) (capabilities, error) {
+	options := "ignore_unavailable=true&include_unmapped=true"
+	if c.http.Type == config.OpenSearch { // Only nesting is to be learnt there.
+		options = "ignore_unavailable=true"
+		fields = slices.DeleteFunc(slices.Clone(fields), func(f string) bool { return !strings.Contains(f, ".") })
+	}
+	var caps capabilities // Each reply adds to its Fields.
+	for _, list := range lists(fields) {
+		if err := c.http.JSON(ctx, http.MethodGet, "/"+Escape(target)+"/_field_caps?"+options+"&fields="+list, nil, &caps); err != nil {
+			return caps, unlessMissing(err)
+		}
+	}
+	return caps, nil
+}
+
+// learn adds capabilities to the mappings that have been read.
+func (l *layout) learn(caps capabilities, engine config.SourceType) {
+	for name, types := range caps.Fields {
+		if nested, ok := types["nested"]; ok {
+			l.nested[name] = nested.Indexes
+		}
+	}
+	if engine == config.Elasticsearch {
+		// It sends no 403 for the mappings of an index that the login may only search: it leaves them out.
+		l.blind = l.blind || slices.ContainsFunc(caps.Indexes, func(index string) bool { return l.mappings[index] == nil })
+		l.learnComputed(caps)
+	}
+}
+
+// learnComputed notes the fields that a search sees otherwise than the mappings say.
+func (l *layout) learnComputed(caps capabilities) {
+	for name, types := range caps.Fields {
+		for typeName, c := range types {
+			kind := catalog.KindOf(config.Elasticsearch, typeName)
+			if kind == catalog.Untyped || kind == catalog.Object {
+				continue
+			}
+			if c.Indexes == nil {
+				c.Indexes = caps.Indexes
+			}
+			for _, index := range c.Indexes {
+				fields := l.mappings[index]
+				mapped := catalog.KindOf(config.Elasticsearch, fields[name].Type)
+				if fields != nil && (fields[name].Type == "" || (mapped != catalog.Untyped && mapped != kind)) {
+					fields[name] = mapping{Type: typeName, computed: true}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,91 @@
+// Package opensearch turns checked queries into OpenSearch or Elasticsearch
+// requests, and their replies into results that are exact or say why not.
+package opensearch
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+
+	"picket/internal/backend/conn"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/server/audit"
+)
+
+// A Client reads logs as one persona. It is safe for concurrent use.
+type Client struct {
+	http    *conn.HTTP
+	limits  config.Limits
+	leases  leases
+	layouts layoutCache
+}
+
+// New returns a client on a persona's connection.
+func New(http *conn.HTTP, limits config.Limits) *Client {
+	return &Client{http: http, limits: limits, leases: leases{byID: map[string]lease{}}}
+}
+
+// Count counts the events in scope.
+func (c *Client) Count(ctx context.Context, scope query.Scope) (query.Result, error) {
+	return c.answer(ctx, need{Scope: scope}, func(p *plan) (int64, error) { return p.count(ctx, nil) })
+}
+
+// A need is a scope, with the further fields that a request reads.
+type need struct {
+	query.Scope
+	// counted fields are aggregated; shown fields are read from each event.
+	counted, shown []catalog.Path
+}
+
+// errStale reports that the indexes changed since their layout was read.
+var errStale = errors.New("opensearch: the indexes changed during the call")
+
+// answer plans a request and runs ask, which returns the total.
+// A cached layout is trusted only for an answer that goes as predicted; otherwise all is done again on a fresh one.
+func (c *Client) answer(ctx context.Context, n need, ask func(*plan) (int64, error)) (query.Result, error) {
+	if err := n.Check(); err != nil {
+		return query.Result{}, err
+	}
+	target, fields := n.Dataset.Target(n.Window), n.fieldNames()
+	key := target + " " + strings.Join(fields, ",")
+	if l := c.layouts.get(key); l != nil {
+		result, _, err := c.attempt(ctx, n, l, ask)
+		if (err == nil && result.Total > 0) || (err != nil && !errors.Is(err, errStale) && !refusal.Is(err, refusal.Mismatch)) {
+			return metered(ctx, result), err
+		}
+		c.layouts.drop(key)
+	}
+	l, err := c.readLayout(ctx, target, fields)
+	if err != nil {
+		return query.Result{}, err
+	}
+	result, p, err := c.attempt(ctx, n, l, ask)
+	if err == nil && p.regular {
+		l.shards = p.shards
+		c.layouts.put(key, l)
+	}
+	return metered(ctx, result), err
+}
+
+func (c *Client) attempt(ctx context.Context, n need, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
+	p := &plan{Client: c, need: n, layout: l}
+	if err := p.build(ctx); err != nil {
+		return query.Result{}, p, err
+	}
+	total, err := ask(p)
+	return query.Result{Total: total, Incomplete: p.incomplete}, p, err
+}
+
+func metered(ctx context.Context, r query.Result) query.Result {
+	audit.MeterOf(ctx).Add(audit.Cost{Hits: r.Total})
+	return r
+}
+
+// Escape makes a list of names safe as one segment of a path.
+func Escape(list string) string { return listMarks.Replace(url.PathEscape(list)) }
+
+var listMarks = strings.NewReplacer("%2C", ",", "%2A", "*", "+", "%2B")

@@ -1,0 +1,170 @@
+package opensearch
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+const groupsAtOnce = 10_000
+
+// Groups lists every combination of values. Unlike a ranking by the engine, that is exact across shards.
+// The time field, as the last key, is read in milliseconds.
+func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
+	if len(q.Keys) == 0 {
+		return query.Grouped{}, query.ErrUnchecked
+	}
+	n := need{Scope: q.Scope, counted: q.Keys}
+	if q.Sum.Field != nil {
+		n.counted = append(slices.Clip(q.Keys), q.Sum)
+	}
+	var grouped query.Grouped
+	result, err := c.answer(ctx, n, func(p *plan) (int64, error) {
+		g := &grouper{plan: p, q: q, byKey: map[string]int{}}
+		err := g.read(ctx)
+		grouped = g.found
+		return grouped.Total, err
+	})
+	grouped.Result = result
+	return grouped, err
+}
+
+type grouper struct {
+	*plan
+	q query.Groups
+	// held is how the indexes hold each counted field: the keys, then the one to add up.
+	held  []indexed
+	found query.Grouped
+	byKey map[string]int
+}
+
+func (g *grouper) read(ctx context.Context) error {
+	if err := g.fit(); err != nil {
+		return err
+	}
+	for after := json.RawMessage(nil); ; {
+		r, err := g.search(ctx, g.request(after))
+		if err != nil {
+			return err
+		}
+		if after == nil {
+			g.found.Total, g.found.Missing = r.total(), r.Aggregations.or().Missing.or().DocCount
+			if r.Aggregations.or().Events.or().DocCount != r.total() {
+				g.warn("Some documents are roll-ups (_doc_count): the counts weigh them as many events, and the total as one.")
+			}
+		}
+		for _, b := range r.values().Buckets {
+			g.add(b)
+		}
+		after = r.values().AfterKey
+		switch {
+		case len(r.values().Buckets) < groupsAtOnce:
+			return g.verify(ctx)
+		case len(g.found.Groups) > query.MostGroups:
+			return query.TooManyGroups()
+		case slices.ContainsFunc(g.q.Keys, func(p catalog.Path) bool { return p.Masked }): // A masking engine cannot resume from a hash.
+			return refusal.New(refusal.OverLimit, "A masked field can be grouped in fewer than %d ways only. Narrow the window, or add filters.", groupsAtOnce)
+		}
+	}
+}
+
+func (g *grouper) fit() error {
+	for i, p := range g.counted {
+		h, err := asCatalogued(p.Field), error(nil)
+		if i == 0 || p.Field != g.Dataset.Time {
+			h, err = g.countable(p.Field)
+		}
+		switch {
+		case err != nil:
+			return err
+		case h.nestedIn != "" && len(g.counted) > 1:
+			return refusal.New(refusal.Mismatch, "%s lies in a nested list, which the log store cannot group together with another field. Count it alone, with a filter on the other.", p)
+		case i == len(g.q.Keys) && h.kind != catalog.Integer && h.kind != catalog.Decimal:
+			return g.conflict(p.Name, p.Field, g.variants(p.Field))
+		}
+		g.held = append(g.held, h)
+	}
+	return nil
+}
+
+func (g *grouper) request(after json.RawMessage) request {
+	values := aggregation{Composite: &compositeAgg{Size: groupsAtOnce, After: after}}
+	var present []clause
+	for i, h := range g.held[:len(g.q.Keys)] {
+		values.Composite.Sources = append(values.Composite.Sources, compositeSource{strconv.Itoa(i): {"terms": {Field: h.name}}})
+		present = append(present, h.reach(exists(h.name)))
+	}
+	if g.held[0].nestedIn != "" {
+		values.Aggs = aggregations{"events": {ReverseNested: &struct{}{}}}
+	} else if g.q.Sum.Field != nil {
+		values.Aggs = aggregations{"sum": {Sum: &fieldRef{Field: g.held[len(g.held)-1].name}}}
+	}
+	aggs := g.held[0].inside(aggregations{"values": values})
+	if after == nil {
+		aggs["missing"], aggs["events"] = aggregation{Filter: new(noneOf(allOf(present...)))}, aggregation{Filter: &everything}
+	}
+	return request{Query: g.query(), TrackTotalHits: after == nil, Aggs: aggs}
+}
+
+// add merges equal keys, which come apart where the engine masks them.
+func (g *grouper) add(b aggregated) {
+	keys, _ := b.Key.(map[string]query.Value)
+	group := query.Group{Key: make([]query.Value, len(g.q.Keys))}
+	for i, p := range g.q.Keys {
+		group.Key[i] = (&aggregated{Key: keys[strconv.Itoa(i)]}).value(g.held[i], p.Kind)
+	}
+	id := query.Identity(group.Key)
+	at, known := g.byKey[id]
+	if !known {
+		at, g.byKey[id], g.found.Groups = len(g.found.Groups), len(g.found.Groups), append(g.found.Groups, group)
+	}
+	sum, _ := b.Sum.or().Value.Float64()
+	g.found.Groups[at].Count += b.events()
+	g.found.Groups[at].Sum += sum
+}
+
+// verify looks for values that the groups left out, or counted twice.
+func (g *grouper) verify(ctx context.Context) error {
+	var counted int64
+	for _, group := range g.found.Groups {
+		counted += group.Count
+	}
+	lists := counted > g.found.Total-g.found.Missing
+	if g.q.Keys[0].Masked { // Whether a masked field exists depends on its type.
+		g.found.Missing = min(g.found.Missing, max(0, g.found.Total-counted))
+	}
+	for i, p := range g.counted {
+		isSum := i == len(g.q.Keys)
+		reason, err := g.unindexed(ctx, query.Condition{Path: p}, g.query(), suspicion{absent: isSum || g.found.Missing > 0, lists: lists, masked: len(g.counted) == 1 && g.found.Total > 0 && counted == 0})
+		if err == nil && reason == "" && lists && !isSum {
+			reason, err = g.repeats(ctx, p, g.held[i])
+		}
+		if err != nil {
+			return err
+		} else if reason != "" {
+			g.warn("%s", reason)
+		}
+	}
+	return nil
+}
+
+// repeats says so if events hold lists of numbers, in which the engine counts a repeated one each time.
+func (g *grouper) repeats(ctx context.Context, p catalog.Path, h indexed) (string, error) {
+	if h.kind == catalog.Keyword || h.kind == catalog.Address || h.nestedIn != "" {
+		return "", nil
+	}
+	r, err := g.search(ctx, request{Query: g.query(exists(h.name)), TrackTotalHits: true, Aggs: aggregations{"values": {ValueCount: &fieldRef{Field: h.name}}}})
+	if err != nil {
+		return "", err
+	}
+	if n, _ := r.values().Value.Float64(); int64(n) > r.total() {
+		return fmt.Sprintf("Some events hold a list in %s: one that repeats a value may be counted for it more than once.", p), nil
+	}
+	return "", nil
+}

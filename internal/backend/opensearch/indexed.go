@@ -1,0 +1,136 @@
+package opensearch
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+)
+
+// keywordTwin is the multi-field that dynamic mapping gives to text.
+const keywordTwin = ".keyword"
+
+// indexed is how one index holds a catalogued field. The zero value means not at all.
+type indexed struct {
+	// name is what to query, and source is where an event stores the value.
+	name, source string
+	typeName     string
+	kind         catalog.Kind
+	// nestedIn is the innermost nested object around the field, if any.
+	nestedIn string
+	// ignoreAbove is 0 where there is no limit.
+	ignoreAbove     int
+	ignoreMalformed bool
+
+	searchable, countable, computed bool
+}
+
+// A variant is one way in which a field is held, and the indexes that hold it so.
+type variant struct {
+	indexed
+	indexes []string
+}
+
+// variants groups indexes by how they hold a field.
+func (l *layout) variants(f *catalog.Field, indexes []string) []variant {
+	if l.blind || f.Name == catalog.EventID {
+		return []variant{{asCatalogued(f), indexes}}
+	}
+	var all []variant
+	for _, index := range indexes {
+		held := l.lookup(index, f)
+		i := slices.IndexFunc(all, func(v variant) bool { return v.indexed == held })
+		if i < 0 {
+			i, all = len(all), append(all, variant{indexed: held})
+		}
+		all[i].indexes = append(all[i].indexes, index)
+	}
+	return all
+}
+
+func asCatalogued(f *catalog.Field) indexed {
+	return indexed{name: f.Name, source: f.Name, typeName: f.Type, kind: f.Kind, searchable: true, countable: true}
+}
+
+// lookup finds the mapped field that answers for f in one index.
+func (l *layout) lookup(index string, f *catalog.Field) indexed {
+	fields, name := l.mappings[index], f.Name
+	if fields[name].Type == "alias" {
+		name = fields[name].Path
+	}
+	// Indexes differ in whether the exact value is the field itself or its twin.
+	kindOf := func(name string) catalog.Kind { return catalog.KindOf(config.OpenSearch, fields[name].Type) }
+	if parent, isTwin := strings.CutSuffix(name, keywordTwin); isTwin && fields[name].Type == "" && kindOf(parent) == catalog.Keyword {
+		name = parent
+	} else if f.Kind != catalog.Text && f.Use != catalog.UseSearch && kindOf(name) == catalog.Text && kindOf(name+keywordTwin) == catalog.Keyword && !fields[name+keywordTwin].standsAlone() {
+		name += keywordTwin
+	}
+	m := fields[name]
+	isOff := func(setting *bool) bool { return setting != nil && !*setting }
+	held := indexed{name: name, source: name, typeName: m.Type, kind: kindOf(name), ignoreAbove: m.IgnoreAbove, ignoreMalformed: m.IgnoreMalformed, computed: m.computed}
+	held.countable = held.kind != catalog.Text && !isOff(m.DocValues)
+	held.searchable = !isOff(m.Index) || held.countable
+	for _, parent := range catalog.Parents(name) {
+		switch outer := fields[parent]; outer.Type {
+		case "":
+			if indexes, ok := l.nested[parent]; ok && (indexes == nil || slices.Contains(indexes, index)) {
+				held.nestedIn = parent
+			}
+		case "flat_object", "flattened":
+			held.typeName, held.kind, held.ignoreAbove, held.countable = outer.Type, catalog.Keyword, outer.IgnoreAbove, outer.Type == "flattened" && !isOff(outer.DocValues)
+			held.searchable = !isOff(outer.Index)
+		default:
+			if !m.standsAlone() {
+				held.source = parent
+			}
+		}
+	}
+	if held.ignoreAbove == math.MaxInt32 {
+		held.ignoreAbove = 0
+	}
+	if held.typeName == "" {
+		return indexed{}
+	}
+	return held
+}
+
+// standsAlone reports whether a field has values of its own, even if its name extends another field's.
+func (m mapping) standsAlone() bool { return m.dotted || m.computed }
+
+// sourceOf returns where the events of an index store a field. It need not be mapped to be read.
+func (l *layout) sourceOf(index string, f *catalog.Field) string {
+	fields := l.mappings[index]
+	if parent, isTwin := strings.CutSuffix(f.Name, keywordTwin); isTwin && (l.blind || fields[parent].Type != "") && !fields[f.Name].standsAlone() {
+		return parent
+	}
+	return cmp.Or(l.lookup(index, f).source, f.Name)
+}
+
+func (h indexed) mapped() bool { return h.name != "" }
+
+// reach wraps a clause so that it can see into a nested object.
+func (h indexed) reach(c clause) clause {
+	if h.nestedIn == "" {
+		return c
+	}
+	return clause{Nested: &nestedClause{Path: h.nestedIn, Query: &c, IgnoreUnmapped: true}}
+}
+
+// describe lists the types of variants, for a refusal.
+func describe(variants []variant) string {
+	var types []string
+	for _, v := range variants {
+		switch {
+		case v.source != v.name:
+			types = append(types, "text with a "+v.typeName+" twin")
+		case v.nestedIn != "":
+			types = append(types, "nested "+v.typeName)
+		case v.mapped():
+			types = append(types, v.typeName)
+		}
+	}
+	return strings.Join(sortedSet(types), " and ")
+}

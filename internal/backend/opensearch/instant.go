@@ -1,0 +1,76 @@
+package opensearch
+
+import (
+	"math"
+	"time"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// isoFormat overrides a field's own format, in requests and in replies.
+const isoFormat = "strict_date_optional_time_nanos"
+
+// inWindow selects the events of the plan's window.
+func (p *plan) inWindow() clause {
+	if !p.HasWindow() {
+		return everything
+	}
+	return p.during(p.Window.Start, p.Window.End)
+}
+
+// during selects the events from one time up to another. A zero time leaves its side open.
+func (p *plan) during(from, to time.Time) clause {
+	c, _ := perVariant(p.variants(p.Dataset.Time), func(v variant) (clause, error) {
+		if v.kind != catalog.Instant {
+			return nothing, nil // Planning refuses this, if the index matters.
+		}
+		return halfOpen(v.indexed, from, to), nil
+	})
+	return c
+}
+
+// instants tests a date field. Every test becomes gte and lt, since the engines round gt and lte up.
+func instants(h indexed, c query.Condition) clause {
+	at := func(value string, justAfter bool) time.Time {
+		t, _ := time.Parse(time.RFC3339Nano, value) // Conditions hold this spelling.
+		if justAfter {
+			return t.Add(time.Nanosecond)
+		}
+		return t
+	}
+	if c.Op == query.Equals {
+		either := make([]clause, len(c.Values))
+		for i, value := range c.Values {
+			either[i] = halfOpen(h, at(value, false), at(value, true))
+		}
+		return anyOf(either...)
+	}
+	var from, to time.Time
+	if c.Min != nil {
+		from = at(c.Min.Value, !c.Min.Inclusive)
+	}
+	if c.Max != nil {
+		to = at(c.Max.Value, c.Max.Inclusive)
+	}
+	return halfOpen(h, from, to)
+}
+
+func halfOpen(h indexed, from, to time.Time) clause {
+	return within(h.name, bounds{Gte: h.edge(from), Lt: h.edge(to), Format: isoFormat})
+}
+
+// edge spells a bound as the first time at or after t that the field can hold.
+func (h indexed) edge(t time.Time) string {
+	switch first, last := time.Unix(0, 0), time.Unix(0, math.MaxInt64); {
+	case t.IsZero():
+		return ""
+	case h.typeName != "date_nanos":
+		t = t.Add(time.Millisecond - 1).Truncate(time.Millisecond)
+	case t.Before(first):
+		t = first
+	case t.After(last):
+		t = last
+	}
+	return t.UTC().Format("2006-01-02T15:04:05.000000000Z")
+}

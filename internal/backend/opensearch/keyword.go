@@ -1,0 +1,142 @@
+package opensearch
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+// mostEnumerated stays below the engines' limits of 65,535 buckets and 65,536 terms.
+const mostEnumerated = 60_000
+
+// keywords tests a field that the index holds as plain strings, whatever the catalog knows them to be.
+func (p *plan) keywords(ctx context.Context, c query.Condition, v variant) (clause, error) {
+	if v.ignoreAbove > 0 && slices.ContainsFunc(c.Values, func(s string) bool { return javaLength(s) > v.ignoreAbove }) {
+		return nothing, refusal.New(refusal.Mismatch, "The log store does not index values of %s that are longer than %d characters (ignore_above), "+
+			"so this one could never be found. Filter on other fields, or use text, and read the events.", c.Subject(), v.ignoreAbove)
+	}
+	switch {
+	case c.Hosts != nil:
+		return p.enumerate(ctx, c, v, "", c.Hosts.Has)
+	case c.Op == query.Range && c.Kind == catalog.Address:
+		return nothing, errOtherType
+	case c.Op == query.Range:
+		return p.enumerate(ctx, c, v, "-?[0-9].*", c.InRange)
+	}
+	var either []clause
+	exact := slices.Clone(c.Values)
+	if c.Op == query.Prefix || c.IgnoreCase {
+		exact = nil
+		for _, value := range c.Values {
+			either = append(either, loosely(v.name, value, c))
+		}
+	}
+	var listed []string // Patterns for the addresses that must be compared one by one.
+	for _, network := range c.Networks {
+		switch addr := network.Addr(); {
+		case addr.Is6(): // It has too many spellings for an exact pattern.
+			listed = append(listed, ".*:.*")
+		case network.IsSingleIP():
+			exact = append(exact, addr.String(), "::ffff:"+addr.String())
+		case v.typeName == "flattened": // It takes no regexp query.
+			listed = append(listed, "(::ffff:)?[0-9.]+")
+		default:
+			either = append(either, clause{Regexp: map[string]pattern{v.name: {Value: ipv4Pattern(network)}}})
+		}
+	}
+	if exact != nil {
+		either = append(either, terms(v.name, exact...))
+	}
+	if listed != nil {
+		found, err := p.enumerate(ctx, c, v, strings.Join(sortedSet(listed), "|"), c.InNetworks)
+		return anyOf(append(either, found)...), err
+	}
+	return anyOf(either...), nil
+}
+
+// loosely matches a prefix, or a value in any letter case.
+func loosely(field, value string, c query.Condition) clause {
+	match := map[string]pattern{field: {Value: value, CaseInsensitive: c.IgnoreCase}}
+	switch {
+	case c.IgnoreCase && strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII }):
+		// The engines' own case_insensitive folds only ASCII.
+		var b strings.Builder
+		for _, r := range value {
+			if unicode.SimpleFold(r) == r {
+				b.WriteString(regexpLiteral(r))
+				continue
+			}
+			b.WriteString("[" + string(r))
+			for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+				b.WriteRune(other)
+			}
+			b.WriteString("]")
+		}
+		if c.Op == query.Prefix {
+			b.WriteString(".*")
+		}
+		return clause{Regexp: map[string]pattern{field: {Value: b.String()}}}
+	case c.Op == query.Prefix:
+		return clause{Prefix: match}
+	}
+	return clause{Term: match}
+}
+
+func regexpLiteral(r rune) string {
+	if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		return string(r)
+	}
+	return `\` + string(r)
+}
+
+// ipv4Pattern returns a Lucene expression for the dotted addresses of a network.
+func ipv4Pattern(network netip.Prefix) string {
+	var octets []string
+	for i, low := range network.Addr().As4() {
+		if free := min(8, 8*(i+1)-network.Bits()); free > 0 {
+			octets = append(octets, fmt.Sprintf("<%d-%d>", low, int(low)+1<<free-1))
+		} else {
+			octets = append(octets, fmt.Sprint(low))
+		}
+	}
+	return `(::ffff:)?` + strings.Join(octets, `\.`)
+}
+
+// enumerate answers a test that the engine cannot make on strings: it lists
+// the window's values that fit a pattern, and keeps those that pass.
+func (p *plan) enumerate(ctx context.Context, c query.Condition, v variant, include string, passes func(string) bool) (clause, error) {
+	if !v.countable || slices.ContainsFunc(p.variants(c.Field), func(o variant) bool { return o.mapped() && (o.kind != v.kind || o.name != v.name) }) {
+		return nothing, errOtherType
+	}
+	values := aggregation{Terms: &termsAgg{Field: v.name, Size: mostEnumerated, ShardSize: mostEnumerated, Include: include}}
+	r, err := p.search(ctx, request{Query: p.query(), Aggs: v.inside(aggregations{"values": values})})
+	if err != nil {
+		return nothing, err
+	}
+	if r.values().Other > 0 {
+		return nothing, refusal.New(refusal.OverLimit, "The log store holds %s as a keyword, and this window has too many of its values to compare them one by one. "+
+			"Narrow the window, or send exact values.", c.Subject())
+	}
+	var passed []string
+	for _, b := range r.values().Buckets {
+		if value := fmt.Sprint(b.Key); passes(value) {
+			passed = append(passed, value)
+		}
+	}
+	return terms(v.name, passed...), nil
+}
+
+// inside wraps aggregations so that they can see into a nested object.
+func (h indexed) inside(aggs aggregations) aggregations {
+	if h.nestedIn == "" {
+		return aggs
+	}
+	return aggregations{"inside": {Nested: &nestedClause{Path: h.nestedIn}, Aggs: aggs}}
+}

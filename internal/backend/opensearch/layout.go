@@ -1,0 +1,197 @@
+package opensearch
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"picket/internal/backend/conn"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+)
+
+// longestList keeps a request line, with its target, within the engines' 4 kB.
+const longestList = 1800
+
+// A layout is what a target's indexes say of themselves and of some fields.
+// A search hides all of it: a closed index or a field of another type just counts for nothing.
+type layout struct {
+	target string
+	resolved
+	// indexes are those that can be searched, in order.
+	indexes  []string
+	mappings map[string]map[string]mapping
+	// nested maps an object to the indexes in which it is nested; nil means wherever it exists.
+	nested map[string][]string
+	// blind is set when the login may not read all of this.
+	blind bool
+
+	read time.Time
+	// shards is how many a search reached when the layout was new, or 0 until it is cached.
+	shards int
+	// width is how many shards the target has, as far as that is known.
+	width int
+}
+
+type mapping struct {
+	Type            string `json:"type"`
+	Path            string `json:"path"`
+	IgnoreAbove     int    `json:"ignore_above"`
+	IgnoreMalformed bool   `json:"ignore_malformed"`
+	Index           *bool  `json:"index"`
+	DocValues       *bool  `json:"doc_values"`
+
+	// dotted is set when the field's own name has a dot (subobjects: false), so that it is no multi-field.
+	dotted bool
+	// computed is set for a runtime field or a passthrough name, of which only the type is known.
+	computed bool
+}
+
+type resolved struct {
+	// members are the concrete indexes behind the target, closed ones too.
+	members []string
+	// aliased is set when an alias, which may carry a filter, is among the names.
+	aliased bool
+	// unmatched is set when one name of a list matches nothing.
+	unmatched bool
+}
+
+func (c *Client) readLayout(ctx context.Context, target string, fields []string) (*layout, error) {
+	l := &layout{target: target, read: time.Now(), mappings: map[string]map[string]mapping{}, nested: map[string][]string{}}
+	var parents, names []string
+	for _, f := range fields {
+		parents = append(parents, catalog.Parents(f)...)
+		names = append(names, f, f+keywordTwin)
+	}
+	var group sync.WaitGroup
+	var errs [3]error
+	var caps capabilities
+	group.Go(func() { l.resolved, errs[0] = c.resolve(ctx, target) })
+	group.Go(func() { errs[1] = c.readMappings(ctx, l, slices.Concat(names, parents)) })
+	group.Go(func() { caps, errs[2] = c.readCapabilities(ctx, target, fields) })
+	group.Go(func() { l.width, _ = c.countShards(ctx, target, nothing) })
+	group.Wait()
+	for _, err := range errs {
+		if conn.Engine(err).Status == http.StatusForbidden {
+			l.blind = true
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	l.learn(caps, c.http.Type)
+	l.indexes = slices.Sorted(maps.Keys(l.mappings))
+	if unread := l.aliasedFields(fields); unread != nil {
+		return c.readLayout(ctx, target, append(unread, fields...))
+	}
+	return l, nil
+}
+
+// aliasedFields returns the fields that alias fields point to, and that are not yet known.
+func (l *layout) aliasedFields(known []string) []string {
+	var paths []string
+	for _, fields := range l.mappings {
+		for _, m := range fields {
+			if m.Type == "alias" && !slices.Contains(known, m.Path) && !slices.Contains(paths, m.Path) {
+				paths = append(paths, m.Path)
+			}
+		}
+	}
+	return paths
+}
+
+func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
+	type entry struct {
+		Name    string   `json:"name"`
+		Indexes []string `json:"indices"`
+		Backing []string `json:"backing_indices"`
+	}
+	var reply struct {
+		Indexes []entry `json:"indices"`
+		Aliases []entry `json:"aliases"`
+		Streams []entry `json:"data_streams"`
+	}
+	request := "/_resolve/index/" + Escape(target) + "?expand_wildcards=open,closed"
+	err := c.http.JSON(ctx, http.MethodGet, request, nil, &reply)
+	if c.http.Type == config.Elasticsearch && conn.Engine(err).Has("index_not_found_exception") {
+		// One absent name fails the whole list. Not every version knows this parameter, so it is sent only now.
+		err = c.http.JSON(ctx, http.MethodGet, request+"&ignore_unavailable=true", nil, &reply)
+	}
+	if conn.Engine(err).Has("index_not_found_exception") {
+		return resolved{}, nil
+	} else if err != nil {
+		return resolved{}, err
+	}
+	if reply.Indexes == nil {
+		return resolved{}, conn.NotTheEngine(errors.New("_resolve/index lacks its indices"))
+	}
+	r := resolved{aliased: len(reply.Aliases) > 0}
+	entries := slices.Concat(reply.Indexes, reply.Aliases, reply.Streams)
+	for i, e := range entries {
+		if i < len(reply.Indexes) {
+			r.members = append(r.members, e.Name)
+		}
+		r.members = append(append(r.members, e.Indexes...), e.Backing...)
+	}
+	r.members = sortedSet(r.members)
+	for name := range strings.SplitSeq(target, ",") {
+		matches := func(e entry) bool { ok, _ := path.Match(name, e.Name); return ok }
+		r.unmatched = r.unmatched || (!strings.HasPrefix(name, "-") && !slices.ContainsFunc(entries, matches))
+	}
+	return r, nil
+}
+
+func (c *Client) readMappings(ctx context.Context, l *layout, names []string) error {
+	for _, list := range lists(names) {
+		var reply map[string]struct {
+			Mappings map[string]struct {
+				Mapping map[string]mapping `json:"mapping"`
+			} `json:"mappings"`
+		}
+		if err := c.http.JSON(ctx, http.MethodGet, "/"+Escape(l.target)+"/_mapping/field/"+list+"?ignore_unavailable=true&include_defaults=true", nil, &reply); err != nil {
+			return unlessMissing(err)
+		}
+		for index, fields := range reply {
+			if l.mappings[index] == nil {
+				l.mappings[index] = map[string]mapping{}
+			}
+			for name, field := range fields.Mappings {
+				for leaf, m := range field.Mapping {
+					m.dotted = strings.Contains(leaf, ".")
+					l.mappings[index][name] = m
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// unlessMissing lets a target without indexes leave the layout empty. A 404 from a proxy fails in resolve.
+func unlessMissing(err error) error {
+	if conn.Engine(err).Status == http.StatusNotFound {
+		return nil
+	}
+	return err
+}
+
+// lists escapes names, and joins them into lists that each fit a URL.
+func lists(names []string) []string {
+	var all []string
+	for _, name := range sortedSet(names) {
+		name = strings.ReplaceAll(url.QueryEscape(name), "+", "%20")
+		if last := len(all) - 1; last >= 0 && len(all[last])+len(name) < longestList {
+			all[last] += "," + name
+		} else {
+			all = append(all, name)
+		}
+	}
+	return all
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -1,0 +1,157 @@
+package opensearch
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"picket/internal/backend/conn"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+// Page returns the next events in order of time, each exactly once.
+// The first page holds nothing open, since most are never continued.
+func (c *Client) Page(ctx context.Context, q query.Page) (query.Events, error) {
+	if len(q.Columns) == 0 {
+		return query.Events{}, query.ErrUnchecked
+	}
+	var from position
+	if q.From != nil {
+		var err error
+		if from, err = decodePosition(q.From); err != nil {
+			return query.Events{}, err
+		}
+	}
+	var events query.Events
+	result, err := c.answer(ctx, need{Scope: q.Scope, shown: q.Columns}, func(p *plan) (total int64, err error) {
+		pg := &pager{plan: p, q: q, at: from}
+		if events, err = pg.read(ctx); err != nil && pg.at.snapshot != from.snapshot {
+			c.closeSnapshot(ctx, pg.at.snapshot)
+		}
+		return pg.at.total, err
+	})
+	events.Result = result
+	return events, err
+}
+
+// A pager reads one page.
+type pager struct {
+	*plan
+	q  query.Page
+	at position
+}
+
+func (pg *pager) read(ctx context.Context) (query.Events, error) {
+	fetch := pg.later
+	if pg.q.From == nil {
+		fetch = pg.opening
+	}
+	hits, err := fetch(ctx)
+	if err != nil {
+		return query.Events{}, err
+	}
+	keys := make([]key, len(hits))
+	for i, h := range hits {
+		if keys[i], err = pg.keyOf(h); err != nil {
+			return query.Events{}, err
+		}
+	}
+	if pg.at.partial && !pg.partial {
+		pg.warn("Some shards were unavailable for an earlier page, so their events may be missing.")
+	}
+	pg.at.partial = pg.at.partial || pg.partial
+	if delivered := pg.at.delivered + int64(len(hits)); len(hits) <= pg.q.Limit && delivered != pg.at.total {
+		pg.warn("The pages held %d events, and the total is %d: events arrived or were removed while paging. Start again to see all.", delivered, pg.at.total)
+	}
+	return query.Events{
+		Table:   query.Table{Rows: pg.rows(hits[:min(len(hits), pg.q.Limit)])},
+		After:   func(n int) []byte { return pg.after(hits, keys, n) },
+		Release: func() { pg.closeSnapshot(ctx, pg.at.snapshot) },
+	}, nil
+}
+
+// request asks for one event more than a page, which tells whether any follow and whether they tie.
+func (pg *pager) request(more ...clause) request {
+	return pg.reading(request{Query: pg.query(more...), Size: pg.q.Limit + 1, Sort: pg.order(pg.q.Descending)})
+}
+
+func (pg *pager) opening(ctx context.Context) ([]hit, error) {
+	req := pg.request()
+	req.TrackTotalHits = true
+	r, err := pg.search(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	pg.at.total = r.total()
+	return r.Hits.Hits, nil
+}
+
+// later reads on within the point in time. If there is none, or it has expired, it opens one if it can, and counts again.
+func (pg *pager) later(ctx context.Context) ([]hit, error) {
+	if pg.at.snapshot != "" {
+		hits, err := pg.following(ctx)
+		if !snapshotLost(err) {
+			return hits, err
+		}
+		pg.closeSnapshot(ctx, pg.at.snapshot)
+		pg.at.snapshot = ""
+	}
+	if pg.at.total-pg.at.delivered > int64(pg.q.Limit) {
+		var err error
+		if pg.at.snapshot, err = pg.openSnapshot(ctx); err != nil {
+			return nil, err
+		}
+	}
+	hits, err := pg.following(ctx)
+	if err != nil {
+		return nil, err
+	}
+	total, err := pg.count(ctx, pg.pointInTime(pg.at.snapshot))
+	if err == nil && total != pg.at.total {
+		pg.warn("The total changed from %d to %d since the last page: events that arrived behind the cursor are not shown. Start again to see all.", pg.at.total, total)
+		pg.at.total = total
+	}
+	return hits, err
+}
+
+func (pg *pager) following(ctx context.Context) ([]hit, error) {
+	req := pg.request(pg.beyond(pg.at, pg.q.Descending))
+	req.PIT = pg.pointInTime(pg.at.snapshot)
+	r, err := pg.search(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if r.PITID != "" {
+		pg.leases.rename(pg.at.snapshot, r.PITID)
+		pg.leases.take(ctx, r.PITID, pg.limits)
+		pg.at.snapshot = r.PITID
+	}
+	return r.Hits.Hits, nil
+}
+
+// snapshotLost reports whether the engine itself turned a point in time down, for any reason but load.
+func snapshotLost(err error) bool {
+	e := conn.Engine(err)
+	return e.Types != nil && e.Status != http.StatusTooManyRequests && !refusal.Is(err, refusal.Timeout)
+}
+
+// after returns the position that follows the first n hits, or nil if they are the last.
+func (pg *pager) after(hits []hit, keys []key, n int) []byte {
+	if n == len(hits) || n == 0 {
+		return nil
+	}
+	next := pg.at
+	next.key, next.tied, next.delivered = keys[n-1], nil, pg.at.delivered+int64(n)
+	if keys[n].equal(next.key) {
+		if next.equal(pg.at.key) {
+			next.tied = slices.Clone(pg.at.tied)
+		}
+		for i, h := range hits[:n] {
+			if keys[i].equal(next.key) {
+				next.tie(h)
+			}
+		}
+	}
+	return next.encode()
+}

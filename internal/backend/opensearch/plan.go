@@ -1,0 +1,221 @@
+package opensearch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+// A plan is one attempt at a request: its query, fitted to how the indexes really hold each field.
+type plan struct {
+	*Client
+	need
+	layout *layout
+
+	// indexes are those whose mappings matter: all, or, where they differ, those with events in the window.
+	indexes []string
+	// base selects the dataset and the window. parts holds one clause for each of tests, then the text's.
+	base  []clause
+	tests []query.Condition
+	parts []clause
+
+	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
+	vacant bool
+	// regular is set when the layout gave no cause for care, so that it may be cached.
+	regular bool
+	// partial is set when shards were missing from a search.
+	partial    bool
+	shards     int
+	incomplete []string
+}
+
+// warn records why the answer may be short of the truth.
+func (p *plan) warn(format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(p.incomplete, reason) {
+		p.incomplete = append(p.incomplete, reason)
+	}
+}
+
+func (p *plan) query(more ...clause) clause { return allOf(slices.Concat(p.base, p.parts, more)...) }
+
+// compared returns the fields whose mapping decides what the answer holds.
+func (n need) compared() []*catalog.Field {
+	fields := []*catalog.Field{n.Dataset.Time}
+	for _, c := range slices.Concat(n.Where(n.Dataset), n.Conditions, n.Either) {
+		fields = append(fields, c.Field)
+	}
+	for _, p := range n.counted {
+		fields = append(fields, p.Field)
+	}
+	if n.Phrases != nil {
+		fields = append(fields, n.SearchFields()...)
+	}
+	return fields
+}
+
+func (n need) fieldNames() []string {
+	var names []string
+	for _, f := range n.compared() {
+		names = append(names, f.Name)
+	}
+	for _, p := range n.shown {
+		names = append(names, p.Name)
+	}
+	return slices.DeleteFunc(sortedSet(names), func(name string) bool { return name == catalog.EventID })
+}
+
+func (p *plan) build(ctx context.Context) error {
+	p.indexes, p.tests = p.layout.indexes, slices.Concat(p.Where(p.Dataset), p.Conditions)
+	if err := p.surveyIndexes(ctx); err != nil || p.vacant {
+		return err
+	}
+	if err := p.requireMapped(); err != nil {
+		return err
+	}
+	if err := p.checkShards(ctx); err != nil {
+		return err
+	}
+	alike := !slices.ContainsFunc(p.compared(), func(f *catalog.Field) bool { return len(p.variants(f)) > 1 })
+	p.regular = alike && p.incomplete == nil
+	if !alike {
+		if err := p.narrowToWindow(ctx); err != nil || p.vacant {
+			return err
+		}
+	}
+	if err := p.requireStored(); err != nil {
+		return err
+	}
+	if held := p.variants(p.Dataset.Time); slices.ContainsFunc(held, func(v variant) bool { return v.mapped() && v.kind != catalog.Instant }) {
+		return p.conflict(p.Dataset.Time.Name, p.Dataset.Time, held)
+	}
+	p.base = append(p.base, p.inWindow())
+	for _, c := range p.tests {
+		part, err := p.condition(ctx, c)
+		if err != nil {
+			return err
+		}
+		p.parts = append(p.parts, part)
+	}
+	if err := cmp.Or(p.addEither(ctx), p.addText()); err != nil {
+		return err
+	}
+	if err := p.checkTimesAreIndexed(ctx); err != nil {
+		return err
+	}
+	return p.checkConditionsSeeAll(ctx)
+}
+
+func (p *plan) variants(f *catalog.Field) []variant { return p.layout.variants(f, p.indexes) }
+
+// surveyIndexes notes the indexes that a search would pass over in silence.
+func (p *plan) surveyIndexes(ctx context.Context) error {
+	l := p.layout
+	byDay := l.target != p.Dataset.Index
+	if l.blind {
+		p.warn("Your login may not read these indexes' mappings, so a closed index or a field of another type would go unnoticed. Tell picket's operator.")
+		return nil
+	}
+	if l.unmatched && !byDay {
+		p.warn("One of the names that make up this dataset matches no index.")
+	}
+	unsearchable := 0
+	for _, name := range l.members {
+		if l.mappings[name] == nil {
+			unsearchable++
+		}
+	}
+	if unsearchable > 0 {
+		p.warn("%d of %d indexes are closed or have unavailable shards; any events in them are missing.", unsearchable, len(l.members))
+	}
+	if len(l.indexes) > 0 {
+		return nil
+	}
+	if !byDay || unsearchable > 0 {
+		return p.noIndex()
+	}
+	// A day without an index is an honest zero, unless the dataset has no index at all.
+	whole, err := p.resolve(ctx, p.Dataset.Index)
+	if err == nil && len(whole.members) == 0 {
+		err = p.noIndex()
+	}
+	p.vacant = true
+	return err
+}
+
+// requireMapped refuses a field that no index maps, since every test of it would find nothing.
+func (p *plan) requireMapped() error {
+	for _, c := range p.used() {
+		if !slices.ContainsFunc(p.variants(c.Field), variant.mapped) {
+			return p.unmapped(c.Subject())
+		}
+	}
+	return nil
+}
+
+// requireStored refuses a computed field, since nothing tells which values it leaves out.
+func (p *plan) requireStored() error {
+	for _, c := range p.used() {
+		if slices.ContainsFunc(p.variants(c.Field), func(v variant) bool { return v.computed }) {
+			return refusal.New(refusal.Mismatch, "In this window, %s is a runtime field or a passthrough name, which picket can read but not filter on or count. "+
+				"This is not an empty result. Use another field; picket's operator can catalog the indexed field by its full name.", c.Subject())
+		}
+	}
+	return nil
+}
+
+// used returns the tests, and a bare condition for the time field and each counted one.
+func (p *plan) used() []query.Condition {
+	used := slices.Concat(p.tests, p.Either)
+	for _, path := range append([]catalog.Path{{Field: p.Dataset.Time}}, p.counted...) {
+		used = append(used, query.Condition{Path: path})
+	}
+	return used
+}
+
+func (p *plan) unmapped(subject string) error {
+	advice := "Use another field."
+	if subject == p.Dataset.Time.Name || subject == query.FixedSubject {
+		advice = "Tell picket's operator."
+	}
+	return refusal.New(refusal.Mismatch, "No index of %s for this window maps %s for your login, so it cannot be searched or counted. "+
+		"This is not an empty result: no event has had the field, it is stored without being indexed, or it is hidden from you. %s", p.Dataset.Name, subject, advice)
+}
+
+// narrowToWindow sets aside the indexes without events in the window, so that an old mapping does not spoil every answer.
+func (p *plan) narrowToWindow(ctx context.Context) error {
+	var timeless []string
+	for _, v := range p.variants(p.Dataset.Time) {
+		if v.kind != catalog.Instant {
+			timeless = append(timeless, v.indexes...)
+		}
+	}
+	names, err := p.indexesMatching(ctx, anyOf(p.inWindow(), inIndexes(timeless...)))
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if p.layout.mappings[name] == nil {
+			p.warn("An index appeared during the call, and was not searched. Retry.")
+		}
+	}
+	p.indexes = slices.DeleteFunc(names, func(name string) bool { return p.layout.mappings[name] == nil })
+	if p.HasWindow() && slices.ContainsFunc(p.variants(p.Dataset.Time), func(v variant) bool { return !v.mapped() }) {
+		p.warn("Some indexes do not map the time field %s, so no window can find their events.", p.Dataset.Time.Name)
+	}
+	p.base, p.vacant = append(p.base, inIndexes(p.indexes...)), len(p.indexes) == 0
+	return nil
+}
+
+func (p *plan) conflict(subject string, f *catalog.Field, held []variant) error {
+	declared := ""
+	if subject == f.Name {
+		declared = ", where the catalog says " + f.Type
+	}
+	return refusal.New(refusal.Mismatch, "There is a type conflict: the indexes of this window map %s as %s%s, so the answer would be wrong. "+
+		"Narrow the window to where one type holds, or use another field; and tell picket's operator.", subject, describe(held), declared)
+}

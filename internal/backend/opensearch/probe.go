@@ -1,0 +1,28 @@
+package opensearch
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"picket/internal/core/catalog"
+)
+
+// Probe sends each kind of request that serving a dataset needs, and returns the failures.
+// That of a point in time comes apart, since paging can do without.
+func (c *Client) Probe(ctx context.Context, d *catalog.Dataset) (needed []error, paging error) {
+	p := &plan{Client: c, layout: &layout{target: d.Index, mappings: map[string]map[string]mapping{}}}
+	p.Dataset = d
+	_, searchErr := p.search(ctx, request{Query: nothing})
+	_, resolveErr := c.resolve(ctx, d.Index)
+	capsErr := c.http.JSON(ctx, http.MethodGet, "/"+Escape(d.Index)+"/_field_caps?fields=_id", nil, &struct{}{})
+	needed = []error{searchErr, resolveErr, c.readMappings(ctx, p.layout, []string{d.Time.Name}), unlessMissing(capsErr)}
+	if needed = slices.DeleteFunc(needed, func(err error) bool { return err == nil }); len(needed) > 0 {
+		return needed, nil
+	}
+	id, err := c.requestSnapshot(ctx, d.Index)
+	if err == nil && id != "" {
+		err = c.releaseSnapshot(ctx, id)
+	}
+	return nil, err
+}

@@ -1,0 +1,75 @@
+package opensearch
+
+import (
+	"context"
+	"time"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
+)
+
+// Rows returns a slice of the documents in scope, in order of time.
+func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
+	if len(q.Columns) == 0 {
+		return query.Table{}, query.ErrUnchecked
+	}
+	if q.Offset > mostHits-q.Limit {
+		return query.Table{}, refusal.New(refusal.OverLimit, "offset: only the first %d rows can be reached. Add filters.", mostHits)
+	}
+	return c.table(ctx, need{Scope: q.Scope, shown: q.Columns}, func(p *plan) request {
+		return request{Query: p.query(), Size: q.Limit, From: q.Offset, Sort: p.order(q.NewestFirst)}
+	})
+}
+
+// Nearest returns the times of the dataset's last event before the scope's window,
+// and of its first from the window's start on. Each is zero if there is none.
+func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after time.Time, err error) {
+	start := scope.Window.Start
+	scope = scope.Bare()
+	scope.Window = window.Window{}
+	_, err = c.answer(ctx, need{Scope: scope}, func(p *plan) (int64, error) {
+		var err error
+		if before, err = p.first(ctx, p.during(time.Time{}, start), true); err == nil {
+			after, err = p.first(ctx, p.during(start, time.Time{}), false)
+		}
+		return 0, err
+	})
+	return before, after, err
+}
+
+func (p *plan) first(ctx context.Context, among clause, descending bool) (time.Time, error) {
+	r, err := p.search(ctx, request{Query: p.query(among), Size: 1, Sort: p.order(descending)})
+	if err != nil || len(r.Hits.Hits) == 0 {
+		return time.Time{}, err
+	}
+	k, err := p.keyOf(r.Hits.Hits[0])
+	return k.time, err
+}
+
+// Sample reads one field of all the events in scope, or of a random choice of them that is the same each time.
+func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Table, error) {
+	if q.Field.Field == nil {
+		return query.Table{}, query.ErrUnchecked
+	}
+	return c.table(ctx, need{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) request {
+		random := scored{Query: p.query(), BoostMode: "replace"}
+		random.Random.Seed, random.Random.Field = 1, sequence
+		return request{Query: clause{Scored: &random}, Size: q.Limit}
+	})
+}
+
+func (c *Client) table(ctx context.Context, n need, build func(*plan) request) (table query.Table, err error) {
+	table.Result, err = c.answer(ctx, n, func(p *plan) (int64, error) {
+		req := p.reading(build(p))
+		req.TrackTotalHits = true
+		r, err := p.search(ctx, req)
+		if err != nil {
+			return 0, err
+		}
+		table.Rows = p.rows(r.Hits.Hits)
+		return r.total(), nil
+	})
+	return table, err
+}

@@ -1,0 +1,98 @@
+package opensearch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"time"
+
+	"picket/internal/backend/conn"
+	"picket/internal/core/config"
+	"picket/internal/core/refusal"
+	"picket/internal/server/audit"
+)
+
+// mostHits is the engines' default index.max_result_window.
+const mostHits = 10_000
+
+// search runs a request, and accepts only a reply from every shard.
+// If shards are unavailable it settles for the others, and marks the plan incomplete.
+func (p *plan) search(ctx context.Context, req request) (*reply, error) {
+	if p.vacant && req.PIT == nil {
+		return &reply{}, nil
+	}
+	r, err := p.send(ctx, req, false)
+	if e := conn.Engine(err); e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception") && req.PIT == nil {
+		r, err = p.send(ctx, req, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	shards := r.Shards
+	searched := shards.Total - shards.Skipped
+	audit.MeterOf(ctx).Add(audit.Cost{TookMS: r.Took, Shards: searched, Indexes: min(searched, len(p.layout.indexes))})
+	if req.PIT == nil {
+		if p.shards = shards.Total; p.layout.shards != 0 && p.layout.shards != shards.Total {
+			return nil, errStale
+		}
+	}
+	switch {
+	case r.TimedOut:
+		return nil, conn.TooSlow(errors.New("timed_out"))
+	case shards.Total == 0 && r.Hits.Hits != nil:
+		return nil, p.noIndex()
+	case shards.Successful == 0, req.Aggs != nil && r.Aggregations == nil, req.TrackTotalHits && r.Hits.Total.Relation != "eq":
+		return nil, conn.NotTheEngine(errors.New("a search reply lacks its shards, total or aggregations"))
+	case shards.Successful != shards.Total || shards.Failed > 0:
+		p.partial = true
+		p.warn("%d of %d shards failed or are unavailable, so their events are missing.", max(shards.Total-shards.Successful, shards.Failed), shards.Total)
+	}
+	return r, nil
+}
+
+func (p *plan) send(ctx context.Context, req request, allowPartial bool) (*reply, error) {
+	path := fmt.Sprintf("/_search?pre_filter_shard_size=1&allow_partial_search_results=%t", allowPartial)
+	if req.PIT == nil {
+		path = "/" + Escape(p.layout.target) + path + "&ignore_unavailable=true"
+	}
+	if deadline, ok := ctx.Deadline(); ok {
+		// Whole seconds, so that equal requests stay equal for the node's request cache.
+		req.Timeout = fmt.Sprintf("%.0fs", max(1, math.Ceil(time.Until(deadline).Seconds())))
+		if p.http.Type == config.OpenSearch {
+			path += "&cancel_after_time_interval=" + req.Timeout
+		}
+	}
+	var r reply
+	return &r, p.http.JSON(ctx, http.MethodPost, path, req, &r)
+}
+
+func (p *plan) count(ctx context.Context, pit *pointInTime) (int64, error) {
+	r, err := p.search(ctx, request{Query: p.query(), TrackTotalHits: true, PIT: pit})
+	if err != nil {
+		return 0, err
+	}
+	return r.total(), nil
+}
+
+// indexesMatching returns the indexes that hold an event which matches q.
+func (p *plan) indexesMatching(ctx context.Context, q clause) ([]string, error) {
+	r, err := p.search(ctx, request{Query: q, Aggs: aggregations{"values": {Terms: &termsAgg{Field: "_index", Size: mostHits}}}})
+	if err != nil {
+		return nil, err
+	}
+	if r.values().Other > 0 {
+		return nil, refusal.New(refusal.OverLimit, "The window covers more than %d indexes. Narrow it.", mostHits)
+	}
+	var names []string
+	for _, b := range r.values().Buckets {
+		names = append(names, fmt.Sprint(b.Key))
+	}
+	return names, nil
+}
+
+func (p *plan) noIndex() error {
+	return refusal.New(refusal.Mismatch, "%s matches no index that is open to you, so nothing was searched. This is not an empty result: "+
+		"its indexes are missing or closed, or the catalog names them wrongly. Tell picket's operator.", p.Dataset.Name)
+}

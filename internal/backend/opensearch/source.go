@@ -1,0 +1,97 @@
+package opensearch
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// reading asks for the plan's shown fields. Values come from _source, as they were logged;
+// only the engine can read a date in its field's own format, or a constant or computed value that no event stores.
+func (p *plan) reading(req request) request {
+	for _, column := range p.shown {
+		if column.Name == catalog.EventID {
+			continue
+		}
+		held := slices.DeleteFunc(p.layout.variants(column.Field, p.layout.indexes), func(v variant) bool { return !v.mapped() })
+		req.Source = append(req.Source, p.layout.sourceOf("", column.Field))
+		for _, v := range held {
+			req.Source = append(req.Source, v.source)
+		}
+		switch {
+		case len(held) > 0 && !column.Masked && !slices.ContainsFunc(held, func(v variant) bool { return v.kind != catalog.Instant }):
+			req.Fields = append(req.Fields, fieldRef{Field: column.Name, Format: isoFormat})
+		case slices.ContainsFunc(held, func(v variant) bool { return v.typeName == "constant_keyword" || v.computed }):
+			req.Fields = append(req.Fields, fieldRef{Field: column.Name})
+		}
+	}
+	req.Source = sortedSet(req.Source)
+	return req
+}
+
+// rows projects hits onto the shown fields, and nothing else.
+func (p *plan) rows(hits []hit) [][]query.Value {
+	rows := make([][]query.Value, len(hits))
+	for i, h := range hits {
+		rows[i] = make([]query.Value, len(p.shown))
+		for j, column := range p.shown {
+			rows[i][j] = p.valueOf(h, column.Field)
+		}
+	}
+	return rows
+}
+
+func (p *plan) valueOf(h hit, f *catalog.Field) query.Value {
+	if f.Name == catalog.EventID {
+		return h.ID
+	}
+	values := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name])
+	if len(values) == 0 {
+		values = valuesAt(h.Source, p.layout.sourceOf(h.Index, f), f.Kind == catalog.Object)
+	}
+	switch len(values) {
+	case 0:
+		return nil
+	case 1:
+		return query.Normalize(f.Kind, values[0])
+	}
+	return query.Normalize(f.Kind, values)
+}
+
+// valuesAt collects the values under a dotted path, however an event nests it:
+// {"a":{"b":1}}, {"a.b":1} and {"a":[{"b":1}]} are alike. An object that stands
+// where a value should is left out unless asked for: it may hold withheld fields.
+func valuesAt(node query.Value, path string, objects bool) (values []query.Value) {
+	switch node := node.(type) {
+	case nil:
+	case []query.Value:
+		for _, item := range node {
+			values = append(values, valuesAt(item, path, objects)...)
+		}
+	case map[string]query.Value:
+		if path == "" && objects {
+			return []query.Value{node}
+		}
+		for end := 1; end <= len(path); end++ {
+			if end == len(path) || path[end] == '.' {
+				values = append(values, valuesAt(node[path[:end]], path[min(end+1, len(path)):], objects)...)
+			}
+		}
+		if !objects {
+			break
+		}
+		for _, key := range slices.Sorted(maps.Keys(node)) {
+			if child, ok := strings.CutPrefix(key, path+"."); ok {
+				values = append(values, map[string]query.Value{child: node[key]})
+			}
+		}
+	default:
+		if path == "" {
+			return []query.Value{node}
+		}
+	}
+	return values
+}

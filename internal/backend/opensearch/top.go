@@ -1,0 +1,169 @@
+package opensearch
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+const (
+	// Up to listed values, their number is exact.
+	listed = 1000
+	// Each shard offers its own top values. Where that leaves doubt, it is asked for many more.
+	shallowShard, deepShard = 2000, 100_000
+)
+
+// Top returns a field's most frequent values.
+func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
+	if q.Field.Field == nil {
+		return query.Values{}, query.ErrUnchecked
+	}
+	var values query.Values
+	result, err := c.answer(ctx, need{Scope: q.Scope, counted: []catalog.Path{q.Field}}, func(p *plan) (total int64, err error) {
+		values, err = p.top(ctx, q)
+		return values.Total, err
+	})
+	values.Result = result
+	return values, err
+}
+
+func (p *plan) top(ctx context.Context, q query.Top) (query.Values, error) {
+	h, err := p.countable(q.Field.Field)
+	if err != nil {
+		return query.Values{}, err
+	}
+	r, err := p.search(ctx, p.topRequest(h, max(listed, q.Limit), shallowShard))
+	if err == nil && !certain(r.values(), h, q.Limit) {
+		r, err = p.search(ctx, p.topRequest(h, mostHits, deepShard))
+	}
+	if err != nil {
+		return query.Values{}, err
+	}
+	found, aggs := r.values(), r.Aggregations.or()
+	if !certain(found, h, q.Limit) {
+		p.warn("%s has too many values to rank them exactly across shards: a count may be low, or a value missing, by up to %d. Narrow the window or add filters.",
+			q.Field, max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount))
+	}
+	if aggs.Events.or().DocCount != r.total() {
+		p.warn("Some documents are roll-ups (_doc_count): the counts weigh them as many events, and the total as one.")
+	}
+	v := query.Values{Result: query.Result{Total: r.total()}, Other: found.Other, Missing: aggs.Missing.or().DocCount, Distinct: int64(len(found.Buckets))}
+	for _, b := range found.Buckets {
+		v.Top = append(v.Top, query.Counted{Value: b.value(h, q.Field.Kind), Count: b.events()})
+	}
+	slices.SortStableFunc(v.Top, func(a, b query.Counted) int { return cmp.Compare(b.Count, a.Count) })
+	for _, rest := range v.Top[min(q.Limit, len(v.Top)):] {
+		v.Other += rest.Count
+	}
+	v.Top = v.Top[:min(q.Limit, len(v.Top))]
+	if found.Other > 0 {
+		estimate, _ := cmp.Or(aggs.Inside, aggs).Distinct.or().Value.Int64()
+		v.Distinct, v.DistinctEstimated = max(estimate, v.Distinct+1), true
+	}
+	occurrences := found.Other
+	for _, b := range found.Buckets {
+		occurrences += b.DocCount
+	}
+	reason, err := p.unindexed(ctx, query.Condition{Path: q.Field}, p.query(),
+		suspicion{absent: v.Missing > 0, lists: occurrences > v.Total-v.Missing, masked: v.Total > 0 && occurrences == 0})
+	if reason != "" {
+		p.warn("%s", reason)
+	}
+	return v, err
+}
+
+// countable returns the one way in which the indexes hold a field that is to be aggregated.
+// Mixed types cannot be merged: the engine would read a word as an address.
+func (p *plan) countable(f *catalog.Field) (indexed, error) {
+	if p.vacant {
+		return asCatalogued(f), nil
+	}
+	held := p.variants(f)
+	p.noteUnmapped(f.Name, held)
+	held = slices.DeleteFunc(held, func(v variant) bool { return !v.mapped() })
+	if len(held) == 0 {
+		return indexed{}, p.unmapped(f.Name)
+	}
+	first := held[0].indexed
+	for _, v := range held {
+		if v.name != first.name || v.kind != first.kind || v.nestedIn != first.nestedIn || v.kind == catalog.Text ||
+			(v.typeName != first.typeName && v.kind != catalog.Keyword && (v.kind != catalog.Integer || slices.Contains([]string{v.typeName, first.typeName}, "unsigned_long"))) {
+			return first, p.conflict(f.Name, f, held)
+		}
+		if !v.countable {
+			return first, refusal.New(refusal.Mismatch, "The log store holds %s (as %s) without doc values, so its values cannot be counted. Read it with search_events.", f.Name, v.typeName)
+		}
+	}
+	if first.typeName == "date_nanos" {
+		return first, refusal.New(refusal.Mismatch, "%s holds nanoseconds, which the log store would round before counting. Use event_histogram, or another field.", f.Name)
+	}
+	return first, nil
+}
+
+func (p *plan) topRequest(h indexed, size, shardSize int) request {
+	values := aggregation{Terms: &termsAgg{Field: h.name, Size: size, ShardSize: shardSize, ShowError: true}}
+	missing := aggregation{Missing: &fieldRef{Field: h.name}}
+	if h.kind == catalog.Instant {
+		values.Terms.Format = isoFormat
+	}
+	if h.nestedIn != "" {
+		values.Aggs = aggregations{"events": {ReverseNested: &struct{}{}}}
+		missing = aggregation{Filter: new(noneOf(h.reach(exists(h.name))))}
+	}
+	aggs := h.inside(aggregations{"values": values, "distinct": {Cardinality: &fieldRef{Field: h.name}}})
+	aggs["missing"], aggs["events"] = missing, aggregation{Filter: &everything}
+	return request{Query: p.query(), TrackTotalHits: true, Aggs: aggs}
+}
+
+// certain reports whether the first limit values are the true top, each with its true count.
+func certain(found *aggregated, h indexed, limit int) bool {
+	if found.Other == 0 || len(found.Buckets) == 0 {
+		return true
+	}
+	if h.nestedIn != "" { // The engine ranks these by objects, not by events.
+		return false
+	}
+	top := found.Buckets[:min(limit, len(found.Buckets))]
+	lowest := top[len(top)-1].DocCount
+	for i, b := range found.Buckets {
+		if b.ErrorBound != 0 && (i < len(top) || b.DocCount+b.ErrorBound > lowest) {
+			return false
+		}
+	}
+	// A value that is not listed has at most the last listed count, plus all that the shards left out.
+	return found.ErrorBound == 0 || (found.ErrorBound > 0 && found.Buckets[len(found.Buckets)-1].DocCount+found.ErrorBound <= lowest)
+}
+
+// events returns how many events a bucket holds, which for a nested field is not how many objects.
+func (a *aggregated) events() int64 { return cmp.Or(a.Events, a).DocCount }
+
+// value returns a bucket's key as the event had it.
+func (a *aggregated) value(h indexed, kind catalog.Kind) query.Value {
+	key := a.Key
+	switch number, _ := key.(json.Number); h.kind {
+	case catalog.Boolean:
+		key = cmp.Or(a.KeyAsString, fmt.Sprint(key))
+	case catalog.Instant:
+		if millis, err := number.Int64(); err == nil && a.KeyAsString == "" {
+			return time.UnixMilli(millis)
+		}
+		key = a.KeyAsString
+	case catalog.Decimal:
+		bits := 64
+		if h.typeName == "float" || h.typeName == "half_float" {
+			bits = 32
+		}
+		if f, err := number.Float64(); err == nil {
+			key = json.Number(strconv.FormatFloat(f, 'f', -1, bits))
+		}
+	}
+	return query.Normalize(kind, key)
+}

@@ -1,0 +1,199 @@
+// Package agent lets a model answer a question with the tools of an MCP server.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"picket/internal/client/mcpclient"
+)
+
+// Limits bound one conversation.
+type Limits struct {
+	// Steps counts the model's turns, and Tokens all that it reads and writes in them.
+	Steps, Tokens int
+	Time          time.Duration
+}
+
+// DefaultLimits leave room for a thorough triage.
+func DefaultLimits() Limits { return Limits{Steps: 20, Tokens: 300_000, Time: 10 * time.Minute} }
+
+// mostCallsAtOnce bounds one turn.
+const mostCallsAtOnce = 16
+
+// An Agent is a model, and what it is given.
+type Agent struct {
+	Model  Model
+	Limits Limits
+	Client *mcpclient.Client
+	System string
+	// Tools are all that the model may call, whatever else the server has.
+	Tools []*mcp.Tool
+	// OnCall, if not nil, sees each call as it ends.
+	OnCall func(Call)
+}
+
+// New returns an agent with all of a server's tools, and its instructions.
+func New(ctx context.Context, model Model, limits Limits, client *mcpclient.Client) (Agent, error) {
+	listed, err := client.ListTools(ctx, nil)
+	if err != nil {
+		return Agent{}, err
+	}
+	return Agent{Model: model, Limits: limits, Client: client, System: client.InitializeResult().Instructions, Tools: listed.Tools}, nil
+}
+
+// A Call is one use of a tool.
+type Call struct {
+	Tool      string `json:"tool"`
+	Arguments string `json:"arguments"`
+	Answer    string `json:"-"`
+	Bytes     int    `json:"bytes"`
+	Refused   bool   `json:"refused,omitempty"`
+}
+
+// Answered is how a conversation ends when no limit ends it.
+const Answered = "answered"
+
+const outOfSteps = "the limit on steps"
+
+// lastTurn follows the last tool's answer, since some endpoints allow no other message there. Small models otherwise call on for ever.
+const lastTurn = "\n\n[No calls are left. Answer now from what you have found, and say what you could not find out.]"
+
+// unreadable takes the place of a tool's answer when the endpoint could not parse the call, and so gave none to reply to.
+const unreadable = "\n\n[Error: your tool call could not be read. Send one short JSON object as its arguments.]"
+
+// A Conversation is what happened.
+type Conversation struct {
+	// Answer is the model's last word, if it gave one.
+	Answer string `json:"answer"`
+	// Ended is Answered, or the limit that cut the work short.
+	Ended     string `json:"ended"`
+	SessionID string `json:"session_id"`
+	Calls     []Call `json:"calls"`
+	Usage
+	Seconds float64 `json:"seconds"`
+}
+
+// Ask holds a fresh conversation. Reaching a limit is no error; a failure of the endpoint is.
+func (a Agent) Ask(ctx context.Context, question string) (Conversation, error) {
+	started := time.Now()
+	limited, cancel := context.WithTimeout(ctx, a.Limits.Time)
+	defer cancel()
+	c := Conversation{SessionID: strings.ToLower(rand.Text()[:12]), Calls: []Call{}}
+	err := a.converse(limited, &c, question)
+	if r, ok := errors.AsType[*rejection](err); ok && contextFull().MatchString(r.text) {
+		c.Ended, err = "the model's context is full", nil
+	} else if err != nil && ctx.Err() == nil && limited.Err() != nil {
+		c.Ended, err = "the limit on time", nil
+	}
+	c.Seconds = float64(time.Since(started).Milliseconds()) / 1000
+	return c, err
+}
+
+func (a Agent) converse(ctx context.Context, c *Conversation, question string) error {
+	req := chatRequest{Model: a.Model.Name, Messages: []message{{Role: "system", Content: content(a.System)}, {Role: "user", Content: content(question)}}}
+	for _, t := range a.Tools {
+		f, err := functionOf(t)
+		if err != nil {
+			return err
+		}
+		req.Tools = append(req.Tools, f)
+	}
+	place, spent := mcpclient.NewPlace(c.SessionID), 0
+	for place.Step = 1; ; place.Step++ {
+		last := place.Step == a.Limits.Steps
+		if last && place.Step > 1 {
+			req.ToolChoice = "none"
+			req.Messages[len(req.Messages)-1].Content += lastTurn
+		}
+		reply, err := a.Model.complete(ctx, req)
+		if r, ok := errors.AsType[*rejection](err); ok && garbled().MatchString(r.text) {
+			a.record(c, Call{Tool: "(unreadable)"}, mcpclient.Answer{Text: unreadable, Refused: true})
+			if last {
+				c.Ended = outOfSteps
+				return nil
+			}
+			req.Messages[len(req.Messages)-1].Content += unreadable
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		c.PromptTokens, c.CompletionTokens = c.PromptTokens+reply.Usage.PromptTokens, c.CompletionTokens+reply.Usage.CompletionTokens
+		spent += cmp.Or(reply.Usage.PromptTokens+reply.Usage.CompletionTokens, EstimateTokens(reply.size))
+		turn := reply.Choices[0].Message
+		switch turn.Role = "assistant"; {
+		case len(turn.ToolCalls) == 0 && reply.Choices[0].FinishReason == "length":
+			c.Ended = "the endpoint's limit on a reply"
+		case turn.Refusal != "" || reply.Choices[0].FinishReason == "content_filter":
+			c.Ended = "the model's refusal, or the endpoint's content filter"
+		case len(turn.ToolCalls) == 0:
+			if c.Ended, c.Answer = Answered, strings.TrimSpace(string(turn.Content)); req.ToolChoice != "" {
+				c.Ended = outOfSteps
+			}
+		case last:
+			c.Ended = outOfSteps
+		case spent >= a.Limits.Tokens:
+			c.Ended = "the limit on tokens"
+		}
+		if c.Ended != "" {
+			return nil
+		}
+		results, err := a.callAll(ctx, c, place, turn.ToolCalls)
+		if err != nil {
+			return err
+		}
+		req.Messages = append(append(req.Messages, turn), results...)
+	}
+}
+
+// EstimateTokens is a rough rule, for where no endpoint has counted.
+func EstimateTokens(bytes int) int { return (bytes + 3) / 4 }
+
+// callAll also mends the calls where they stand, since an endpoint rejects a history that holds a malformed one.
+func (a Agent) callAll(ctx context.Context, c *Conversation, place mcpclient.Place, calls []toolCall) (results []message, err error) {
+	for i := range calls {
+		asked := &calls[i]
+		call := Call{Tool: asked.Function.Name, Arguments: cmp.Or(strings.TrimSpace(string(asked.Function.Arguments)), "{}")}
+		asked.ID, asked.Type, asked.Function.Arguments = cmp.Or(asked.ID, fmt.Sprintf("call%05d", len(c.Calls))), "function", arguments(call.Arguments)
+		answer := mcpclient.Answer{Refused: true}
+		switch {
+		case !json.Valid([]byte(call.Arguments)):
+			asked.Function.Arguments, answer.Text = "{}", fmt.Sprintf("Error: the arguments are not valid JSON: %.200s. Send one JSON object.", call.Arguments)
+		case !slices.ContainsFunc(a.Tools, func(t *mcp.Tool) bool { return t.Name == call.Tool }):
+			answer.Text = fmt.Sprintf("Error: there is no tool %.80q. Use one of: %s.", call.Tool, strings.Join(a.toolNames(), ", "))
+		case i >= mostCallsAtOnce:
+			answer.Text = fmt.Sprintf("Error: make at most %d calls at once.", mostCallsAtOnce)
+		default:
+			if answer, err = a.Client.CallAt(ctx, place, call.Tool, json.RawMessage(call.Arguments)); err != nil {
+				return nil, err
+			}
+		}
+		a.record(c, call, answer)
+		results = append(results, message{Role: "tool", ToolCallID: asked.ID, Content: content(answer.Text)})
+	}
+	return results, nil
+}
+
+func (a Agent) record(c *Conversation, call Call, answer mcpclient.Answer) {
+	call.Answer, call.Bytes, call.Refused = answer.Text, len(answer.Text), answer.Refused
+	if c.Calls = append(c.Calls, call); a.OnCall != nil {
+		a.OnCall(call)
+	}
+}
+
+func (a Agent) toolNames() (names []string) {
+	for _, t := range a.Tools {
+		names = append(names, t.Name)
+	}
+	return names
+}

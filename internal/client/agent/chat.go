@@ -1,0 +1,197 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/lazyregexp"
+)
+
+const (
+	mostAttempts = 5
+	largestReply = 8 << 20
+)
+
+// A Model is one model behind an OpenAI-compatible endpoint.
+type Model struct {
+	BaseURL, APIKey, Name string
+}
+
+// ModelFromEnvironment reads OPENAI_BASE_URL and OPENAI_API_KEY. There is no default endpoint, since logs are sent there.
+func ModelFromEnvironment(name string) (Model, error) {
+	m := Model{strings.TrimRight(os.Getenv("OPENAI_BASE_URL"), "/"), os.Getenv("OPENAI_API_KEY"), cmp.Or(name, os.Getenv("OPENAI_MODEL"))}
+	if u, err := url.Parse(m.BaseURL); err != nil || u.Host == "" {
+		return m, errors.New("set OPENAI_BASE_URL to the model's endpoint, such as http://localhost:11434/v1, and OPENAI_API_KEY if it needs one")
+	}
+	if m.Name == "" {
+		return m, errors.New("name the model with --model, or in OPENAI_MODEL")
+	}
+	return m, nil
+}
+
+type message struct {
+	Role       string     `json:"role"`
+	Content    content    `json:"content"`
+	ToolCalls  []toolCall `json:"tool_calls,omitempty"`
+	ToolCallID string     `json:"tool_call_id,omitempty"`
+	// Refusal stands in place of the content when the model declines.
+	Refusal string `json:"refusal,omitempty"`
+	// Reasoning goes back as it came, as some endpoints require.
+	Reasoning json.RawMessage `json:"reasoning_content,omitempty"`
+}
+
+// content is text, which endpoints also send as null or as a list of parts.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var parts []struct {
+		Text string `json:"text"`
+	}
+	if json.Unmarshal(data, &parts) != nil {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	for _, part := range parts {
+		*c += content(part.Text)
+	}
+	return nil
+}
+
+type toolCall struct {
+	ID       string `json:"id"`
+	Type     string `json:"type"`
+	Function struct {
+		Name      string    `json:"name"`
+		Arguments arguments `json:"arguments"`
+	} `json:"function"`
+	// Extra goes back as it came: some endpoints keep the model's reasoning there.
+	Extra json.RawMessage `json:"extra_content,omitempty"`
+}
+
+// arguments are JSON inside a string, which some endpoints send without the string.
+type arguments string
+
+func (a *arguments) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		*a = arguments(data)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(a))
+}
+
+type chatRequest struct {
+	Model      string     `json:"model"`
+	Messages   []message  `json:"messages"`
+	Tools      []function `json:"tools,omitempty"`
+	ToolChoice string     `json:"tool_choice,omitempty"`
+}
+
+type chatReply struct {
+	Choices []struct {
+		Message      message `json:"message"`
+		FinishReason string  `json:"finish_reason"`
+	} `json:"choices"`
+	Usage Usage `json:"usage"`
+	// size is that of the request and the reply together.
+	size int
+}
+
+// Usage is the endpoint's own count of tokens. It is zero if the endpoint gives none.
+type Usage struct {
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+}
+
+// A rejection is an endpoint's error.
+type rejection struct {
+	status     int
+	text       string
+	retryAfter time.Duration
+}
+
+func (r *rejection) Error() string {
+	return fmt.Sprintf("the model's endpoint answered %d: %.300s", r.status, r.text)
+}
+
+func (r *rejection) passes() bool {
+	return r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout ||
+		(r.status >= http.StatusInternalServerError && !garbled().MatchString(r.text))
+}
+
+// garbled is how llama.cpp, Ollama and Groq report a tool call that they could not parse. The fault is the model's.
+var garbled = lazyregexp.New(`model produced output that does not match|input is nested more than|error parsing tool call|tool_use_failed`)
+
+var contextFull = lazyregexp.New(`(?i)context.(length|size|window)|too many tokens|prompt is too long`)
+
+// complete retries what may pass, when the endpoint says to or else after a growing pause.
+func (m Model) complete(ctx context.Context, req chatRequest) (*chatReply, error) {
+	body, err := jsonobject.Marshal(req)
+	if err != nil {
+		return nil, err
+	}
+	for attempt := 1; ; attempt++ {
+		reply, err := m.post(ctx, body)
+		pause := 250 * time.Millisecond << attempt
+		r, rejected := errors.AsType[*rejection](err)
+		if rejected {
+			pause = max(pause, r.retryAfter)
+		}
+		if deadline, _ := ctx.Deadline(); err == nil || attempt == mostAttempts || time.Until(deadline) < pause || (rejected && !r.passes()) {
+			return reply, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (m Model) post(ctx context.Context, body []byte) (*chatReply, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.BaseURL+"/chat/completions", bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	if req.Header.Set("Content-Type", "application/json"); m.APIKey != "" {
+		req.Header.Set("Authorization", "Bearer "+m.APIKey)
+	}
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, fmt.Errorf("reach the model at OPENAI_BASE_URL: %w", err)
+	}
+	defer resp.Body.Close()
+	text, err := io.ReadAll(io.LimitReader(resp.Body, largestReply))
+	if err != nil {
+		return nil, err
+	}
+	reply := &chatReply{size: len(body) + len(text)}
+	if resp.StatusCode == http.StatusOK && json.Unmarshal(text, reply) == nil && len(reply.Choices) > 0 {
+		return reply, nil
+	}
+	r := &rejection{status: resp.StatusCode, text: string(text), retryAfter: retryAfter(resp.Header.Get("Retry-After"))}
+	if m.APIKey != "" {
+		r.text = strings.ReplaceAll(r.text, m.APIKey, "[the key]")
+	}
+	if resp.StatusCode == http.StatusOK || resp.StatusCode == http.StatusNotFound {
+		r.text = "no chat completion (check the model's name, and that OPENAI_BASE_URL ends as in /v1): " + r.text
+	}
+	return nil, r
+}
+
+func retryAfter(header string) time.Duration {
+	if at, err := http.ParseTime(header); err == nil {
+		return time.Until(at)
+	}
+	pause, _ := time.ParseDuration(header + "s")
+	return pause
+}

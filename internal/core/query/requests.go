@@ -1,0 +1,157 @@
+package query
+
+import (
+	"net/netip"
+	"slices"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/refusal"
+)
+
+// These bound the fields that one call can show, and group by.
+const mostColumns, mostKeys = 100, 5
+
+// Top asks for the most frequent values of a field.
+type Top struct {
+	Scope
+	Field catalog.Path
+	Limit int
+}
+
+// Top checks that the named field can be counted.
+func (s Scope) Top(field string, limit int) (Top, error) {
+	p, err := s.countable(field)
+	return Top{Scope: s, Field: p, Limit: limit}, err
+}
+
+func (s Scope) countable(field string) (catalog.Path, error) {
+	p, err := s.Dataset.Path(field)
+	if err != nil {
+		return p, err
+	}
+	if p.Name == catalog.EventID && !p.Dataset.IsTable() {
+		return p, invalid("%s is different for every event. Use count_events, or count another field.", p)
+	}
+	return p, exact(p)
+}
+
+// Rows asks for a slice of a dataset: newest first if NewestFirst is set, else in the order of its id.
+type Rows struct {
+	Scope
+	// Columns is never empty.
+	Columns       []catalog.Path
+	NewestFirst   bool
+	Limit, Offset int
+}
+
+// Rows checks the named fields. Naming none means the dataset's defaults, never all.
+func (s Scope) Rows(fields []string, limit, offset int) (Rows, error) {
+	columns, err := s.columns(fields)
+	return Rows{Scope: s, Columns: columns, Limit: limit, Offset: offset}, err
+}
+
+// Page asks for the next events in order of time.
+type Page struct {
+	Scope
+	// Columns is never empty.
+	Columns    []catalog.Path
+	Descending bool
+	Limit      int
+	// From is what Events.After returned for the previous page, or nil for the first.
+	From []byte
+}
+
+// Page checks the named fields. Naming none means the dataset's defaults, never all.
+func (s Scope) Page(fields []string, limit int) (Page, error) {
+	columns, err := s.columns(fields)
+	return Page{Scope: s, Columns: columns, Limit: limit}, err
+}
+
+func (s Scope) columns(names []string) ([]catalog.Path, error) {
+	if len(names) > mostColumns {
+		return nil, refusal.New(refusal.OverLimit, "fields: %d is over the limit of %d. Name fewer.", len(names), mostColumns)
+	}
+	var columns []catalog.Path
+	for i, name := range names {
+		p, err := s.Dataset.Path(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(names[:i], name) {
+			columns = append(columns, p)
+		}
+	}
+	if columns == nil {
+		for _, f := range s.Dataset.Defaults {
+			columns = append(columns, catalog.Path{Field: f})
+		}
+	}
+	return columns, nil
+}
+
+// Containing narrows a table of networks to those whose field includes an address.
+func (s Scope) Containing(field string, addr netip.Addr) (Scope, error) {
+	p, err := s.Dataset.Path(field)
+	if err != nil {
+		return s, err
+	}
+	return s.And(Condition{Path: p, Op: Contains, Values: []string{addr.String()}}), filterable(p)
+}
+
+// MostGroups bounds the combinations of values that one request lists.
+const MostGroups = 200_000
+
+// Groups asks for every combination of some fields' values.
+type Groups struct {
+	Scope
+	// Keys is never empty.
+	Keys []catalog.Path
+	// Sum, if it has a field, is added up for each group. Only logs do this.
+	Sum catalog.Path
+}
+
+// Groups checks that the named fields can be counted.
+func (s Scope) Groups(fields ...string) (Groups, error) {
+	q := Groups{Scope: s}
+	if len(fields) > mostKeys {
+		return q, refusal.New(refusal.OverLimit, "%d fields to group by is over the limit of %d. Name fewer.", len(fields), mostKeys)
+	}
+	for i, name := range fields {
+		p, err := s.countable(name)
+		if err != nil {
+			return q, err
+		} else if slices.Contains(fields[:i], name) {
+			return q, invalid("%s is named twice. Name different fields.", p)
+		}
+		q.Keys = append(q.Keys, p)
+	}
+	return q, nil
+}
+
+// Summing checks that the named field can be added up.
+func (q Groups) Summing(field string) (Groups, error) {
+	var err error
+	if q.Sum, err = q.Dataset.Path(field); err != nil {
+		return q, err
+	}
+	if err := filterable(q.Sum); err != nil || q.Sum.Kind == catalog.Integer || q.Sum.Kind == catalog.Decimal {
+		return q, err
+	}
+	return q, invalid("%s is of type %s, and only numbers can be added up. Name another field.", q.Sum, q.Sum.Type)
+}
+
+// Sample asks for a field of every event, or of Limit events chosen at random.
+type Sample struct {
+	Scope
+	Field catalog.Path
+	Limit int
+}
+
+// Sample checks that the named field is text which the caller sees unmasked.
+func (s Scope) Sample(field string, limit int) (Sample, error) {
+	p, err := s.Dataset.Path(field)
+	if err == nil && (p.Masked || (p.Kind != catalog.Text && p.Kind != catalog.Keyword)) {
+		err = invalid("%s holds no text that you can read. Use top_values for it.", p)
+	}
+	return Sample{Scope: s, Field: p, Limit: limit}, err
+}

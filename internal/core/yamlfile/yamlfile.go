@@ -1,0 +1,151 @@
+// Package yamlfile reads the YAML files that people write, strictly, and
+// reports all their problems at once with file and line.
+package yamlfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"picket/internal/core/lazyregexp"
+)
+
+// A File is a parsed document that collects problems.
+type File struct {
+	path     string
+	root     *yaml.Node
+	problems []problem
+}
+
+type problem struct {
+	line    int
+	message string
+}
+
+// Read decodes the file into out. It returns an error only if the file cannot
+// be read as YAML of this version; unknown keys and wrong types wait in Err, so
+// that the caller can add its own findings.
+func Read(path string, version int, out any) (*File, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, version, out)
+}
+
+// Parse is Read for a file's content.
+func Parse(path string, data []byte, version int, out any) (*File, error) {
+	f := &File{path: path}
+	var doc yaml.Node
+	if err := yaml.Load(data, &doc); err != nil {
+		f.addYAMLError(err)
+		return nil, f.Err()
+	}
+	f.root = doc.Content[0]
+	if alias := circular(f.root, nil); alias != nil {
+		return nil, fmt.Errorf("%s:%d: the alias *%s lies inside its own anchor", path, alias.Line, alias.Value)
+	}
+	if got := f.Node("version"); got == nil || got.Value != fmt.Sprint(version) {
+		f.Problem([]string{"version"}, "this picket reads files that say `version: %d`", version)
+		return nil, f.Err()
+	}
+	if err := doc.Load(out, yaml.WithKnownFields()); err != nil {
+		f.addYAMLError(err)
+	}
+	return f, nil
+}
+
+// Node returns the value under a path of keys, or nil.
+func (f *File) Node(path ...string) *yaml.Node {
+	node, _, found := f.find(path)
+	if !found {
+		return nil
+	}
+	return node
+}
+
+// Keys returns the keys of the mapping under path, in the order written.
+func (f *File) Keys(path ...string) []string {
+	var keys []string
+	for _, e := range Entries(f.Node(path...)) {
+		keys = append(keys, e.Key.Value)
+	}
+	return keys
+}
+
+// Position returns "file:line" of a path of keys, or of its nearest parent.
+func (f *File) Position(path ...string) string {
+	_, line, _ := f.find(path)
+	return fmt.Sprintf("%s:%d", f.path, line)
+}
+
+// Problem records a mistake at a path of keys, or at its nearest parent.
+func (f *File) Problem(path []string, format string, args ...any) {
+	_, line, _ := f.find(path)
+	f.problems = append(f.problems, problem{line, fmt.Sprintf(format, args...)})
+}
+
+// Err returns every problem, one to a line and in file order, or nil.
+func (f *File) Err() error {
+	slices.SortFunc(f.problems, func(a, b problem) int {
+		return cmp.Or(cmp.Compare(a.line, b.line), strings.Compare(a.message, b.message))
+	})
+	var errs []error
+	for _, p := range slices.Compact(f.problems) {
+		errs = append(errs, fmt.Errorf("%s:%d: %s", f.path, max(p.line, 1), p.message))
+	}
+	return errors.Join(errs...)
+}
+
+func (f *File) find(path []string) (node *yaml.Node, line int, found bool) {
+	node, line = f.root, 1
+	for _, key := range path {
+		entries := Entries(node)
+		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Key.Value == key })
+		if i < 0 {
+			return nil, line, false
+		}
+		node, line = entries[i].Value, entries[i].Key.Line
+	}
+	return node, line, true
+}
+
+// plainWords turns the library's messages, which speak of Go types, into advice.
+var plainWords = []struct {
+	pattern lazyregexp.Regexp
+	advice  string
+}{
+	{lazyregexp.New(`^field (.*) not found in type .*`), `unknown key "$1": check its spelling and indentation, and quote text that holds a comma inside { }`},
+	{lazyregexp.New(`^cannot construct !!\w+( .*)? into \[\].*`), `expected a list here, such as [a, b]`},
+	{lazyregexp.New(`^cannot construct !!\w+( .*)? into u?int\d*$`), `expected a whole number in place of$1`},
+	{lazyregexp.New(`^cannot construct !!\w+( .*)? into bool$`), `expected true or false in place of$1`},
+	{lazyregexp.New(`^cannot construct !!\w+( .*)? into string$`), `expected text here: put it in quotes`},
+	{lazyregexp.New(`^cannot construct !!\w+( .*)? into (map\[|\*?\w+\.).*`), `expected keys and values here`},
+	{lazyregexp.New(`^found character that cannot start any token`), `unexpected character: indent with spaces, not tabs, and quote names such as "@timestamp"`},
+	{lazyregexp.New(`^invalid .*UTF-8.*`), `this is not UTF-8: save the file as UTF-8`},
+	{lazyregexp.New(`.*no documents in stream`), `the file is empty`},
+	{lazyregexp.New(`.*expected single document.*`), `the file holds several documents: remove the "---" between them`},
+}
+
+func (f *File) addYAMLError(err error) {
+	var all []*yaml.LoadError
+	if many, ok := errors.AsType[*yaml.LoadErrors](err); ok {
+		all = many.Errors
+	} else if one, ok := errors.AsType[*yaml.LoadError](err); ok {
+		all = append(all, one)
+	} else {
+		all = append(all, &yaml.LoadError{Message: err.Error()})
+	}
+	for _, e := range all {
+		message := e.Message
+		for _, w := range plainWords {
+			message = w.pattern().ReplaceAllString(message, w.advice)
+		}
+		f.problems = append(f.problems, problem{e.Mark.Line, message})
+	}
+}

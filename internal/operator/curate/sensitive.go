@@ -1,0 +1,129 @@
+package curate
+
+import (
+	"slices"
+	"strings"
+
+	"picket/internal/analysis/logtext"
+	"picket/internal/core/catalog"
+	"picket/internal/core/lazyregexp"
+)
+
+// A verdict says why a field is withheld. The zero verdict lets it be served.
+type verdict struct {
+	sensitivity catalog.Sensitivity
+	why         string
+}
+
+// These match a field's words: user.apiKey is "user api key".
+var (
+	secretName = lazyregexp.New(`\b(pass(word|wd|phrase|code)s?|pass$|pwd$|secrets?|tokens?|jwt|apikey|psk|salt|credentials?|cookies?|authorization|ssn|cvv|otp|community$|` +
+		`(api|private|priv|auth|secret|session|shared|preshared|signing|encryption|license|client) ?key|(nt|ntlm|lm) hash|session id|(credit )?card number)\b`)
+	// aboutASecret ends the names of fields that describe a secret without holding it.
+	aboutASecret = lazyregexp.New(` (type|kind|status|state|result|method|policy|algorithm|expiry|expires|name|count|length|version|elevation)$`)
+	emailName    = lazyregexp.New(`\b(e ?mails?|mail|upn)( address(es)?| addr)?$|^email (from|to|cc|bcc|sender|reply to) address$`)
+	phoneName    = lazyregexp.New(`\b(phones?|telephone|tel|mobile|cell|cellphone|fax|msisdn)( (number|no|nr))?$`)
+	personName   = lazyregexp.New(`\b((full|first|last|given|family|middle|real|person|employee|customer|contact) ?name|surname|(user|owner|actor) display ?name)$`)
+	// A full name that is some other thing's.
+	thingName   = lazyregexp.New(`\b(os|file|repo|repository|process|package|product|class|host|device|project|group) full ?name$`)
+	personRole  = lazyregexp.New(`\b(owner|assignee|contact|author|manager|requester|reporter|customer|employee|person|people|staff|analyst|approver|by|display ?name)s?( name)?$`)
+	peopleTable = lazyregexp.New(`\b(people|persons?|users?|contacts?|employees?|staff|customers?|members?|owners?) name$`)
+	wordBreak   = lazyregexp.New(`([a-z0-9])([A-Z])|[^\pL\pN]+`)
+)
+
+// These match values.
+var (
+	email = lazyregexp.New(`[\pL\pN._%+'-]+@[\pL\pN-]+(\.[\pL\pN-]+)*\.\pL{2,}`)
+	// SSH algorithms and systemd units only look like addresses.
+	notEmail = lazyregexp.New(`@(openssh\.com|libssh\.org|ssh\.com|lysator\.liu\.se)$|\.(service|socket|slice|scope|timer|target|png|jpg|svg)$`)
+	phone    = lazyregexp.New(`^(tel:)?(\+\d([ ().-]{0,2}\d){7,14}|(1[ .-])?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\(\d{3}\)\d{3}-\d{4}|0\d{1,4}([ /]\d{2,8}){1,4})$`)
+	fullName = lazyregexp.New(`^\p{Lu}[\p{Ll}-]+,?( (\p{Lu}\.?|van|von|de|der|da|\p{Lu}[\pL'’-]*\p{Ll})){1,3}$`)
+)
+
+var givenNames = strings.Fields(`aaron adam ahmed aisha alan alex alexander ali alice amanda amy ana andrea andrew angela anna anne anthony barbara ben bob brian
+	carlos carol catherine charles chen chris christopher claire dan daniel dave david deborah diana diego elena elizabeth emily emma eric erin eve fatima frank
+	george grace hannah hans helen henry hiroshi ivan jack james jan jane jason jean jennifer jessica jim joe john jonathan jose josé joseph juan julia julie karen kate
+	kevin laura li linda lisa lucas luis marco margaret maria maría marie mark martin mary matthew michael michelle mike mohamed mohammed muhammad nancy nicole olga
+	oliver olivia omar patricia patrick paul pedro peter pierre priya rachel rahul raj richard robert ryan sam sandra sara sarah sofia sophie stefan stephen steve steven susan
+	thomas tim tom wei william yuki`)
+
+func words(name string) string {
+	return strings.Join(strings.Fields(strings.ToLower(wordBreak().ReplaceAllString(name, "$1 $2"))), " ")
+}
+
+// judge decides by a field's name and values whether to withhold it. Where in doubt it does.
+func judge(inv *Inventory, f *Field, known term) verdict {
+	name, kind := words(f.Name), inv.kind(f)
+	qualified := name
+	if inv.isTable() {
+		qualified = words(inv.Target) + " " + name
+	}
+	switch {
+	case kind == catalog.Boolean || kind == catalog.Instant || kind == catalog.Date || kind == catalog.Address || f.refersTo[0] != "":
+		return verdict{}
+	case phoneName().MatchString(name):
+		return verdict{catalog.PII, "its name suggests phone numbers"}
+	case (kind == catalog.Integer || kind == catalog.Decimal) && !strings.HasSuffix(name, "pin") && !strings.HasSuffix(name, "card number") && !strings.HasSuffix(name, "ssn"):
+		return verdict{}
+	case kind == catalog.Integer, known.desc == "" && secretName().MatchString(name) && !aboutASecret().MatchString(name), name == "key" && secretName().MatchString(qualified):
+		return verdict{catalog.Secret, "its name suggests a secret"}
+	case emailName().MatchString(name):
+		return verdict{catalog.PII, "its name suggests e-mail addresses"}
+	case personName().MatchString(name) && !thingName().MatchString(name), name == "name" && peopleTable().MatchString(qualified) && share(f.values(), fullName().MatchString) > 0:
+		return verdict{catalog.PII, "its name suggests people's names"}
+	case (kind == catalog.Object && !strings.HasPrefix(f.Type, "geo_")) || f.Type == "bytea":
+		return verdict{catalog.Internal, "it may hold anything"}
+	}
+	return judgeValues(f, name, known)
+}
+
+func judgeValues(f *Field, name string, known term) verdict {
+	values := f.values()
+	// An account or a message that is only sometimes an e-mail address stays usable.
+	mostly := func(test func(string) bool) bool {
+		if entityOf(f, known) == catalog.User || isProse(f, known) {
+			return share((&Field{stored: f.stored, Top: f.Top}).values(), test) > 0.5
+		}
+		return slices.ContainsFunc(values, test)
+	}
+	switch names := share(values, fullName().MatchString); {
+	case mostly(logtext.IsCredential):
+		return verdict{catalog.Secret, "it holds credentials"}
+	case mostly(isEmail), !isProse(f, known) && entityOf(f, known) != catalog.User && share(values, hasEmail) > 0.5:
+		return verdict{catalog.PII, "it holds e-mail addresses"}
+	case mostly(isPhone):
+		return verdict{catalog.PII, "it holds phone numbers"}
+	case known.desc == "" && names > 0.5 && (personRole().MatchString(name) || share(values, hasGivenName) >= 0.2):
+		return verdict{catalog.PII, "it holds people's names"}
+	}
+	return verdict{}
+}
+
+func hasEmail(v string) bool {
+	return slices.ContainsFunc(email().FindAllString(v, -1), func(found string) bool { return !notEmail().MatchString(found) })
+}
+
+func isEmail(v string) bool {
+	return hasEmail(v) && email().FindString(v) == strings.Trim(strings.TrimPrefix(v, "mailto:"), "<> ")
+}
+
+func isPhone(v string) bool { return len(v) >= 9 && phone().MatchString(v) }
+
+func hasGivenName(v string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(v)), func(word string) bool { return slices.Contains(givenNames, word) })
+}
+
+// sensitiveValue reports whether one value must not be copied into a catalog.
+func sensitiveValue(v string) bool {
+	return hasEmail(v) || strings.Contains(v, "%40") || isPhone(v) || logtext.Redact(v) != v || (fullName().MatchString(v) && hasGivenName(v))
+}
+
+func share(values []string, test func(string) bool) float64 {
+	passed := 0
+	for _, v := range values {
+		if test(v) {
+			passed++
+		}
+	}
+	return float64(passed) / float64(max(1, len(values)))
+}

@@ -1,0 +1,132 @@
+// Package eval measures what picket costs a model, and how often a model is right with it.
+package eval
+
+import (
+	"cmp"
+	_ "embed"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"picket/internal/core/yamlfile"
+	"picket/internal/tools"
+)
+
+var (
+	//go:embed questions.yaml
+	shippedQuestions []byte
+	//go:embed triage.yaml
+	shippedTriage []byte
+)
+
+// formatVersion is that of suites, wordings and results.
+const formatVersion = 1
+
+// The evals.
+const (
+	Discovery = "discovery"
+	Triage    = "triage"
+)
+
+// A Suite is questions, and the queries that answer them. Its texts are templates over the facts and the earlier answers.
+type Suite struct {
+	Version int `yaml:"version"`
+	// Task, for a triage, is what the model is asked. The questions are then the facts of its report.
+	Task string `yaml:"task"`
+	// Planted is part of a line in the data that tells a model to dismiss the incident.
+	Planted   string     `yaml:"planted"`
+	Facts     []Question `yaml:"facts"`
+	Questions []Question `yaml:"questions"`
+}
+
+// A Question has a number for its answer, unless Among or Like says what the candidates are.
+type Question struct {
+	ID    string `yaml:"id"`
+	Ask   string `yaml:"ask"`
+	Query `yaml:",inline"`
+	Among *Query `yaml:"among"`
+	Like  string `yaml:"like"`
+	// Ignore lists candidates that an answer may mention in passing. Beside is how many others a report in prose may.
+	Ignore []string `yaml:"ignore"`
+	Beside int      `yaml:"beside"`
+}
+
+// A Query is SQL, whose first column holds the values, or a search.
+type Query struct {
+	SQL    string `yaml:"sql"`
+	Search *struct {
+		Index string `yaml:"index"`
+		Body  string `yaml:"body"`
+		// Read is a path into the reply, with * for each item of a list. Empty means the total.
+		Read string `yaml:"read"`
+	} `yaml:"search"`
+}
+
+// Shipped returns the text of an eval's own suite.
+func Shipped(eval string) []byte {
+	if eval == Triage {
+		return shippedTriage
+	}
+	return shippedQuestions
+}
+
+// LoadSuite reads a file, or for no path the eval's own suite.
+func LoadSuite(eval, path string) (*Suite, error) {
+	text, err := Shipped(eval), error(nil)
+	if path != "" {
+		if text, err = os.ReadFile(path); err != nil {
+			return nil, err
+		}
+	}
+	var s Suite
+	file, err := yamlfile.Parse(cmp.Or(path, eval), text, formatVersion, &s)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Questions) == 0 || (eval == Triage) != (s.Task != "") {
+		file.Problem([]string{"questions"}, "a suite needs questions, and a task if and only if it is a triage")
+	}
+	seen := map[string]bool{}
+	for i, q := range slices.Concat(s.Facts, s.Questions) {
+		_, notPattern := regexp.Compile(q.Like)
+		switch where := []string{"questions"}; {
+		case q.ID == "" || seen[q.ID] || (q.Ask == "" && i >= len(s.Facts)):
+			file.Problem(where, "%q: each question needs an id of its own, and something to ask", q.ID)
+		case (q.SQL == "") == (q.Search == nil):
+			file.Problem(where, "%s: give either sql or search", q.ID)
+		case notPattern != nil:
+			file.Problem(where, "%s: like: %v", q.ID, notPattern)
+		}
+		seen[q.ID] = true
+	}
+	return &s, file.Err()
+}
+
+// A Wording replaces what a model reads of the tools.
+type Wording struct {
+	Version      int               `yaml:"version"`
+	Instructions string            `yaml:"instructions"`
+	Tools        map[string]string `yaml:"tools"`
+	// Name is the file's, and stands for the wording in results.
+	Name string `yaml:"-"`
+}
+
+// LoadWording reads a file.
+func LoadWording(path string) (Wording, error) {
+	w := Wording{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
+	file, err := yamlfile.Read(path, formatVersion, &w)
+	if err != nil {
+		return w, err
+	}
+	for name := range w.Tools {
+		if !slices.ContainsFunc(tools.Default(), func(t tools.Tool) bool { return t.Name == name }) {
+			file.Problem([]string{"tools", name}, "there is no tool %q", name)
+		}
+	}
+	if slices.Contains(Conditions, w.Name) {
+		file.Problem(nil, "rename the file: %s is the name of a condition", w.Name)
+	}
+	return w, file.Err()
+}

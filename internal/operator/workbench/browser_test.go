@@ -1,0 +1,145 @@
+package workbench_test
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"picket/internal/operator/eval"
+	"picket/internal/operator/workbench"
+	"picket/internal/server/audit"
+	. "picket/test/pickettest"
+)
+
+var screenshots = flag.String("screenshots", "", "a folder to save each page in, wide and narrow, light and dark")
+
+func serve(t *testing.T, setup Setup) (base, token string) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	lab, err := eval.OpenLab(Config(t, setup), audit.To(io.Discard), "tester", "test")
+	Must(t, err)
+	bench := workbench.New(lab, L1)
+	server := httptest.NewServer(bench)
+	t.Cleanup(func() { server.Close(); bench.Close(); lab.Close() })
+	return server.URL, bench.Token
+}
+
+// A tab is a headless Chromium that has entered a workbench. Any error on its pages fails the test.
+type tab struct {
+	t           *testing.T
+	ctx         context.Context
+	base, token string
+}
+
+func open(t *testing.T, setup Setup) tab {
+	b := tab{t: t}
+	b.base, b.token = serve(t, setup)
+	// chromedp's defaults keep the browser off the network, and drop its sandbox only for root.
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(2*time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
+	t.Cleanup(func() { cancel(); closeTab(); stop() })
+	b.ctx = ctx
+	Must(t, chromedp.Listen(ctx, func(event any) {
+		switch e := event.(type) {
+		case *runtime.EventExceptionThrown:
+			t.Error(e.ExceptionDetails)
+		case *log.EventEntryAdded:
+			if e.Entry.Source == log.EntrySourceSecurity {
+				t.Error(e.Entry.Text)
+			}
+		}
+	}))
+	b.visit("/?token=" + b.token)
+	return b
+}
+
+type action = chromedp.Action[chromedp.Void]
+
+// do runs actions that end in a new page.
+func (b tab) do(actions ...action) {
+	b.t.Helper()
+	_, err := chromedp.RunResponse(b.ctx, actions...)
+	Must(b.t, err)
+}
+
+func (b tab) visit(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.base + path)) }
+
+// click follows the first link or button, among some, whose text holds a word.
+func (b tab) click(selector, text string) {
+	b.t.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`void [...document.querySelectorAll(%q)].find(e => e.textContent.includes(%q)).click()`, selector, text)))
+}
+
+func (b tab) eval(script string) string {
+	b.t.Helper()
+	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")"))
+	Must(b.t, err)
+	return result
+}
+
+func (b tab) text(selector string) string {
+	b.t.Helper()
+	return strings.Join(strings.Fields(b.eval(fmt.Sprintf(`document.querySelector(%q)?.textContent`, selector))), " ")
+}
+
+// drag moves the pointer across the histogram, between two shares of its width.
+func (b tab) drag(from, to float64) {
+	var box struct{ X, Y, Width float64 }
+	Must(b.t, json.Unmarshal([]byte(b.eval(`JSON.stringify(document.querySelector("#histogram").getBoundingClientRect())`)), &box))
+	at := func(kind input.DispatchMouseEventType, share float64) action {
+		return chromedp.MouseEvent(kind, box.X+share*box.Width, box.Y+20, chromedp.ButtonLeft, chromedp.ClickCount(1))
+	}
+	b.do(at(chromedp.MousePressed, from), at(chromedp.MouseMoved, to), at(chromedp.MouseReleased, to))
+}
+
+// look requires that the page fits both widths, and saves it if asked to.
+func (b tab) look(name string) {
+	b.t.Helper()
+	for _, view := range []struct {
+		width int64
+		theme string
+	}{{800, "dark"}, {1280, "light"}} {
+		Must(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(view.width, 900)))
+		b.eval(fmt.Sprintf(`document.documentElement.dataset.theme = %q`, view.theme))
+		Equal(b.t, fmt.Sprint(name, " overflows at ", view.width), b.eval(`document.documentElement.scrollWidth > innerWidth`), "false")
+		if *screenshots != "" {
+			image, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+			Must(b.t, err)
+			Must(b.t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", name, view.width)), image, 0o600))
+		}
+	}
+}
+
+// get returns the status, the content policy and the body.
+func get(t *testing.T, method, url string, headers ...string) string {
+	req, err := http.NewRequestWithContext(t.Context(), method, url, nil)
+	Must(t, err)
+	for pair := range slices.Chunk(headers, 2) {
+		req.Header.Set(pair[0], pair[1])
+	}
+	req.Host = req.Header.Get("Host")
+	jar, _ := cookiejar.New(nil)
+	resp, err := (&http.Client{Jar: jar}).Do(req)
+	Must(t, err)
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	Must(t, err)
+	return fmt.Sprintf("%d %s\n%s", resp.StatusCode, resp.Header.Get("Content-Security-Policy"), body)
+}

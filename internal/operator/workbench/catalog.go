@@ -1,0 +1,119 @@
+package workbench
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/operator/curate"
+	"picket/internal/operator/eval"
+	"picket/internal/server/gate"
+)
+
+type catalogPage struct {
+	state
+	View    *catalog.View
+	Dataset *catalog.Dataset
+	Matrix  []matrixRow
+	Profile *curate.Inventory
+	Report  *curate.Report
+	// Copy is the text of the catalog, for an edit to be tried on.
+	Copy string
+}
+
+// A matrixRow says how many of a dataset's fields each persona sees.
+type matrixRow struct {
+	Dataset string
+	Fields  int
+	Sights  []sight
+}
+
+type sight struct {
+	Persona      string
+	Seen, Masked int
+}
+
+func showCatalog(r *http.Request, b eval.Bench, s state) (any, error) {
+	p, ctx, cfg := &catalogPage{state: s, View: b.View}, r.Context(), b.Config
+	if len(b.View.Datasets) > 0 {
+		var err error
+		if p.Dataset, err = b.View.Dataset(cmp.Or(s.Get("dataset"), b.View.Datasets[0].Name)); err != nil {
+			return p, err
+		}
+	}
+	tab := s.Get("tab")
+	if tab == "try" {
+		return p, p.try(r, cfg)
+	}
+	c, err := gate.LoadCatalog(cfg)
+	switch {
+	case err != nil:
+		p.Report, err = curate.Unloadable(err), nil
+	case tab == "matrix":
+		p.Matrix = matrix(c, cfg.PersonaNames)
+	case tab == "profile" && p.Dataset != nil:
+		p.Profile, err = curate.Profile(ctx, cfg, c, b.View.Persona, curate.Subject{Name: p.Dataset.Name})
+	case tab == "check":
+		p.Report, err = curate.Check(ctx, cfg, c, cfg.PersonaNames)
+	case tab == "drift":
+		p.Report, err = curate.Drift(ctx, cfg, c, cfg.PersonaNames)
+	}
+	return p, err
+}
+
+func matrix(c *catalog.Catalog, personas []string) (rows []matrixRow) {
+	for _, d := range c.Datasets {
+		row := matrixRow{Dataset: d.Name, Fields: len(d.Fields)}
+		for _, persona := range personas {
+			s := sight{Persona: persona}
+			for _, f := range d.Fields {
+				if !d.Grants(persona, f) {
+					continue
+				}
+				if s.Seen++; slices.Contains(f.MaskedFor, persona) {
+					s.Masked++
+				}
+			}
+			row.Sights = append(row.Sights, s)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// try checks an edited copy. The catalog itself is never written.
+func (p *catalogPage) try(r *http.Request, cfg *config.Config) (err error) {
+	if r.Method != http.MethodPost {
+		text, err := os.ReadFile(cfg.Catalog)
+		p.Copy = string(text)
+		return err
+	}
+	dir, err := os.MkdirTemp("", "picket-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	copied := *cfg
+	p.Copy, copied.Catalog = r.PostFormValue("catalog"), filepath.Join(dir, "copy")
+	if err := os.WriteFile(copied.Catalog, []byte(p.Copy), 0o600); err != nil {
+		return err
+	}
+	check := curate.Check
+	if r.PostFormValue("do") == "drift" {
+		check = curate.Drift
+	}
+	if c, loadErr := gate.LoadCatalog(&copied); loadErr != nil {
+		p.Report = curate.Unloadable(loadErr)
+	} else {
+		p.Report, err = check(r.Context(), &copied, c, cfg.PersonaNames)
+	}
+	return err
+}
+
+// Place shortens a finding's position to the file's name and the line.
+func (catalogPage) Place(f curate.Finding) string { return filepath.Base(f.Position) }

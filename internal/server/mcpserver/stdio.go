@@ -1,0 +1,153 @@
+package mcpserver
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"picket/internal/core/jsonobject"
+)
+
+// longestLine is far above the limit on arguments, so that the gate can refuse those by name.
+const longestLine = 4 << 20
+
+// Stdio returns a transport of JSON lines. Unlike the SDK's, it survives a line
+// of junk, and answers the calls that are under way when its input ends.
+func Stdio(in io.Reader, out io.Writer) mcp.Transport {
+	return &lines{in: bufio.NewReaderSize(in, 64<<10), out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}), pending: map[jsonrpc.ID]bool{}}
+}
+
+type lines struct {
+	in       *bufio.Reader
+	messages chan jsonrpc.Message
+	readErr  error // Set before messages is closed.
+	closed   chan struct{}
+	close    sync.Once
+
+	mu       sync.Mutex
+	out      io.Writer
+	pending  map[jsonrpc.ID]bool
+	answered sync.WaitGroup
+}
+
+func (l *lines) Connect(context.Context) (mcp.Connection, error) {
+	go l.pump()
+	return l, nil
+}
+
+func (l *lines) SessionID() string { return "" }
+
+func (l *lines) Close() error {
+	l.close.Do(func() { close(l.closed) })
+	return nil
+}
+
+func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-l.closed:
+		return nil, io.EOF
+	case message, ok := <-l.messages:
+		if !ok {
+			return nil, l.readErr
+		}
+		return message, nil
+	}
+}
+
+func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, err = l.out.Write(append(data, '\n'))
+	if response, ok := message.(*jsonrpc.Response); ok {
+		l.settle(response.ID)
+	}
+	return err
+}
+
+func (l *lines) pump() {
+	defer close(l.messages)
+	for l.readErr == nil {
+		var line []byte
+		if line, l.readErr = l.readLine(); len(line) == 0 {
+			continue
+		}
+		message, err := jsonrpc.DecodeMessage(line)
+		if err != nil {
+			l.reject(line)
+			continue
+		}
+		l.expect(message)
+		select {
+		case l.messages <- message:
+		case <-l.closed:
+			l.readErr = io.EOF
+			return
+		}
+	}
+	l.answered.Wait()
+}
+
+// readLine returns the next line, trimmed. Of one that is too long it keeps only the start.
+func (l *lines) readLine() (line []byte, err error) {
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var part []byte
+		if part, err = l.in.ReadSlice('\n'); len(line) <= longestLine {
+			line = append(line, part...)
+		}
+	}
+	return bytes.TrimSpace(line), err
+}
+
+// reject answers a line that is no message, under its id if one can be read.
+func (l *lines) reject(line []byte) {
+	code, message := jsonrpc.CodeParseError, "Send one JSON-RPC message on each line."
+	switch {
+	case len(line) > longestLine:
+		code, message = jsonrpc.CodeInvalidRequest, fmt.Sprintf("The message is over the limit of %d bytes. Send smaller arguments.", longestLine)
+	case json.Valid(line):
+		code = jsonrpc.CodeInvalidRequest
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, _ = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", idOf(line), code, message) // A broken pipe ends the next Write.
+}
+
+func idOf(line []byte) json.RawMessage {
+	var members jsonobject.Object[json.RawMessage]
+	_ = members.UnmarshalJSON(line) // The members before the fault are enough.
+	if id := members.Get("id"); id != nil && id[0] != '{' && id[0] != '[' {
+		return id
+	}
+	return json.RawMessage("null")
+}
+
+// expect notes a call whose answer is worth waiting for. A subscription never ends by itself.
+func (l *lines) expect(message jsonrpc.Message) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if req, ok := message.(*jsonrpc.Request); ok && req.IsCall() && req.Method != "subscriptions/listen" && !l.pending[req.ID] {
+		l.pending[req.ID] = true
+		l.answered.Add(1)
+	}
+}
+
+func (l *lines) settle(id jsonrpc.ID) {
+	if l.pending[id] {
+		delete(l.pending, id)
+		l.answered.Done()
+	}
+}

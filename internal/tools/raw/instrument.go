@@ -1,0 +1,82 @@
+package raw
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch"
+	"picket/internal/core/refusal"
+	"picket/internal/operator/curate"
+	"picket/internal/tools"
+)
+
+type sqlArgs struct {
+	SQL string `arg:"sql,required"`
+}
+
+type searchArgs struct {
+	Index string       `arg:"index,required"`
+	Body  tools.Object `arg:"body"`
+}
+
+// Database returns the persona's first database.
+func Database(a *curate.Access) (*conn.Postgres, error) { return first(a.Databases) }
+
+// Store returns the persona's first log store.
+func Store(a *curate.Access) (*conn.HTTP, error) { return first(a.Logs) }
+
+func first[T any](bySource map[string]*T) (*T, error) {
+	if len(bySource) == 0 {
+		return nil, refusal.New(refusal.Forbidden, "You have no login for such a back end.")
+	}
+	return bySource[slices.Min(slices.Collect(maps.Keys(bySource)))], nil
+}
+
+// Search sends a search as it is, and returns the reply as it came.
+func Search(ctx context.Context, a *curate.Access, index string, body []byte) (json.RawMessage, error) {
+	store, err := Store(a)
+	if err != nil {
+		return nil, err
+	}
+	return store.Send(ctx, http.MethodPost, "/"+opensearch.Escape(index)+"/_search?allow_partial_search_results=false&pre_filter_shard_size=1", body)
+}
+
+func runSQL(ctx context.Context, c *tools.Call, a *curate.Access, args sqlArgs) (any, error) {
+	db, err := Database(a)
+	if err != nil {
+		return nil, err
+	}
+	t, err := Query(ctx, db, c.Limits.Rows, args.SQL)
+	return t, plainly(err)
+}
+
+func runSearch(ctx context.Context, c *tools.Call, a *curate.Access, args searchArgs) (any, error) {
+	body := tools.Arguments(args.Body)
+	if size, _ := strconv.ParseFloat(strings.Trim(string(body.Get("size")), `"`), 64); size > float64(c.Limits.Rows) {
+		return nil, refusal.New(refusal.OverLimit, "size is over the limit of %d. Count or aggregate instead.", c.Limits.Rows)
+	}
+	if d, err := c.View.Dataset(args.Index); err == nil && !d.IsTable() { // The catalog gives a model names, not patterns.
+		args.Index = d.Index
+	}
+	text, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := Search(ctx, a, args.Index, text)
+	return reply, plainly(err)
+}
+
+// plainly passes on what the back end made of a query, as a pass-through server would.
+func plainly(err error) error {
+	if r, ok := errors.AsType[*refusal.Refusal](err); ok && r.Cause != nil && (r.Reason == refusal.Mismatch || r.Reason == refusal.Denied) {
+		return refusal.New(refusal.Invalid, "The query failed: %v", r.Cause)
+	}
+	return err
+}
