@@ -11,9 +11,9 @@ import (
 	"picket/internal/core/config"
 	"picket/internal/core/cursor"
 	"picket/internal/core/jsonobject"
+	"picket/internal/core/meter"
 	"picket/internal/core/query"
 	"picket/internal/core/window"
-	"picket/internal/server/audit"
 )
 
 // A Call is all that a tool may use to answer one request.
@@ -110,6 +110,6 @@ func (c *Call) fit(ctx context.Context, n int, answer func(rows int) any) (json.
 		})
 		text, err = c.encode(answer(n))
 	}
-	audit.MeterOf(ctx).Add(audit.Cost{Returned: n})
+	meter.Of(ctx).Add(meter.Cost{Returned: n})
 	return text, err
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/meter"
 	"picket/internal/core/query"
-	"picket/internal/server/audit"
 )
 
 // details returns the first rows that match, ready to show under the details' labels, and their total.
@@ -25,7 +25,7 @@ func (c *Call) detailsIn(ctx context.Context, scope query.Scope, details []catal
 		return table{}, 0, err
 	}
 	found, err := c.rows(ctx, q)
-	audit.MeterOf(ctx).Add(audit.Cost{Returned: len(found.Rows)})
+	meter.Of(ctx).Add(meter.Cost{Returned: len(found.Rows)})
 	return table{labels, c.display(nil).rows(q.Columns, found.Rows)}, found.Total, err
 }
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"picket/internal/core/jsonobject"
+	"picket/internal/core/meter"
 	"picket/internal/core/window"
-	"picket/internal/server/audit"
 )
 
 type histogramArgs struct {
@@ -49,7 +49,7 @@ func histogram(ctx context.Context, c *Call, a histogramArgs) (any, error) {
 		return nil, err
 	}
 	c.note(h.Incomplete...)
-	audit.MeterOf(ctx).Add(audit.Cost{Returned: len(buckets)})
+	meter.Of(ctx).Add(meter.Cost{Returned: len(buckets)})
 	answer := histogramAnswer{Interval: interval}
 	var highest int64
 	for i, b := range buckets {

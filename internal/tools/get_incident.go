@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"picket/internal/core/meter"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
-	"picket/internal/server/audit"
 )
 
 const (
@@ -43,7 +43,7 @@ func getIncident() Tool {
 			if err != nil {
 				return nil, err
 			}
-			audit.MeterOf(ctx).Add(audit.Cost{Returned: 1})
+			meter.Of(ctx).Add(meter.Cost{Returned: 1})
 			if !created.IsZero() {
 				incident.Add("suggested_window", suggestedWindow{window.Format(created.Add(-suggestedMargin)), window.Format(created.Add(suggestedMargin))})
 			}

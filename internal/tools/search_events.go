@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"picket/internal/core/meter"
 	"picket/internal/core/query"
-	"picket/internal/server/audit"
 )
 
 // Beyond hintPages pages, a model is better off counting than reading on.
@@ -55,7 +55,7 @@ func search(ctx context.Context, c *Call, a searchArgs) (any, error) {
 		return nil, err
 	}
 	c.note(events.Incomplete...)
-	audit.MeterOf(ctx).Add(audit.Cost{Page: mark.page})
+	meter.Of(ctx).Add(meter.Cost{Page: mark.page})
 	answer := searchAnswer{Page: mark.page}
 	if mark.page == 1 && events.Total > hintPages*int64(limit) {
 		answer.Hint = "Many pages. Count first with event_histogram or top_values, then narrow."

@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"picket/internal/core/meter"
 	"picket/internal/server/audit"
 	"picket/internal/server/gate"
 	"picket/internal/server/mcpserver"
@@ -148,7 +149,7 @@ func TestTheAuditRecord(t *testing.T) {
 			Caller: "tester", Persona: L1, Toolset: "siem", Tool: "search_events", ArgKeys: []string{"dataset", "end", "fields", "filters", "limit", "start"},
 			Outcome: audit.OK, MS: got.MS, Bytes: len(text), Catalog: got.Catalog, Arguments: got.Arguments,
 			AnswerHash: fmt.Sprintf("%x", sha256.Sum256([]byte(text))), ContentHash: got.ContentHash,
-			Cost: audit.Cost{Requests: got.Requests, Indexes: 1, Shards: 1, TookMS: got.TookMS, Hits: 1501, Returned: 50, Page: 1},
+			Cost: meter.Cost{Requests: got.Requests, Indexes: 1, Shards: 1, TookMS: got.TookMS, Hits: 1501, Returned: 50, Page: 1},
 		})
 		s.As(t, L1).Refusal("count_events", `{"dataset":"auth","start":"now-1h","filters":{"source.ip":"203.0.113.77.1"}}`)
 		Equal(t, "records with argument values", strings.Count(s.AuditText(), "203.0.113.77"), map[bool]int{true: 2}[withArguments])

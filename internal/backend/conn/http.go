@@ -14,8 +14,8 @@ import (
 
 	"picket/internal/core/config"
 	"picket/internal/core/jsonobject"
+	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
-	"picket/internal/server/audit"
 )
 
 // largestReply bounds the memory that one reply can take.
@@ -101,11 +101,11 @@ func (h *HTTP) sendTo(ctx context.Context, host, method, path string, payload []
 	if err != nil {
 		return nil, err
 	}
-	meter := audit.MeterOf(ctx)
-	meter.Add(audit.Cost{Requests: 1})
+	usage := meter.Of(ctx)
+	usage.Add(meter.Cost{Requests: 1})
 	req.Header = http.Header{
 		"Accept": {"application/json"}, "Content-Type": {"application/json"},
-		"User-Agent": {"picket"}, "X-Opaque-Id": {meter.Label},
+		"User-Agent": {"picket"}, "X-Opaque-Id": {usage.Label},
 	}
 	if err := h.authorize(req, payload); err != nil {
 		return nil, err

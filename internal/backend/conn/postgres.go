@@ -17,8 +17,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"picket/internal/core/config"
+	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
-	"picket/internal/server/audit"
 )
 
 // Postgres talks to PostgreSQL, in read-only transactions. It is safe for concurrent use.
@@ -112,14 +112,14 @@ func (p *Postgres) Read(ctx context.Context, queue func(*pgx.Batch)) error {
 }
 
 func (p *Postgres) read(ctx context.Context, queue func(*pgx.Batch)) error {
-	meter := audit.MeterOf(ctx)
+	usage := meter.Of(ctx)
 	var batch pgx.Batch
 	batch.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-	batch.Queue("SELECT set_config('TimeZone', 'UTC', true), set_config('application_name', $1, true)", meter.Label)
+	batch.Queue("SELECT set_config('TimeZone', 'UTC', true), set_config('application_name', $1, true)", usage.Label)
 	queue(&batch)
 	batch.Queue("ROLLBACK")
 	start := time.Now()
-	defer func() { meter.Add(audit.Cost{Requests: 1, TookMS: time.Since(start).Milliseconds()}) }()
+	defer func() { usage.Add(meter.Cost{Requests: 1, TookMS: time.Since(start).Milliseconds()}) }()
 	return p.pool.SendBatch(ctx, &batch).Close()
 }
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"picket/internal/core/config"
+	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
-	"picket/internal/server/audit"
 )
 
 // countShards returns how many shards a query would search, at the cost of a look at each. It is 0 if that fails:
@@ -45,7 +45,7 @@ type lease struct {
 func (l *leases) take(ctx context.Context, id string, limits config.Limits) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	caller, held := audit.MeterOf(ctx).Caller, 0
+	caller, held := meter.Of(ctx).Caller, 0
 	for other, lease := range l.byID {
 		if time.Now().After(lease.expires) {
 			delete(l.byID, other)

@@ -11,9 +11,9 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
+	"picket/internal/core/meter"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
-	"picket/internal/server/audit"
 )
 
 // A Client reads logs as one persona. It is safe for concurrent use.
@@ -81,7 +81,7 @@ func (c *Client) attempt(ctx context.Context, n need, l *layout, ask func(*plan)
 }
 
 func metered(ctx context.Context, r query.Result) query.Result {
-	audit.MeterOf(ctx).Add(audit.Cost{Hits: r.Total})
+	meter.Of(ctx).Add(meter.Cost{Hits: r.Total})
 	return r
 }
 

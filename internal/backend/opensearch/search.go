@@ -10,8 +10,8 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/config"
+	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
-	"picket/internal/server/audit"
 )
 
 // mostHits is the engines' default index.max_result_window.
@@ -32,7 +32,7 @@ func (p *plan) search(ctx context.Context, req request) (*reply, error) {
 	}
 	shards := r.Shards
 	searched := shards.Total - shards.Skipped
-	audit.MeterOf(ctx).Add(audit.Cost{TookMS: r.Took, Shards: searched, Indexes: min(searched, len(p.layout.indexes))})
+	meter.Of(ctx).Add(meter.Cost{TookMS: r.Took, Shards: searched, Indexes: min(searched, len(p.layout.indexes))})
 	if req.PIT == nil {
 		if p.shards = shards.Total; p.layout.shards != 0 && p.layout.shards != shards.Total {
 			return nil, errStale

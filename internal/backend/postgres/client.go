@@ -12,8 +12,8 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
+	"picket/internal/core/meter"
 	"picket/internal/core/query"
-	"picket/internal/server/audit"
 )
 
 // A Client reads tables as one persona. It is safe for concurrent use.
@@ -130,7 +130,7 @@ func (c *Client) read(ctx context.Context, scope query.Scope, more func(*pgx.Bat
 		batch.Queue(sql, s.args...).QueryRow(func(row pgx.Row) error { return row.Scan(&result.Total) })
 		more(batch)
 	})
-	audit.MeterOf(ctx).Add(audit.Cost{Hits: result.Total})
+	meter.Of(ctx).Add(meter.Cost{Hits: result.Total})
 	return result, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"picket/internal/client/mcpclient"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
+	"picket/internal/core/meter"
 	"picket/internal/server/audit"
 	"picket/internal/server/gate"
 	"picket/internal/server/mcpserver"
@@ -49,13 +50,13 @@ func (l *Lab) remember(r audit.Record) {
 }
 
 // Cost returns what a recent call asked of the back ends.
-func (l *Lab) Cost(receipt string) audit.Cost {
+func (l *Lab) Cost(receipt string) meter.Cost {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if i := slices.IndexFunc(l.recent, func(r audit.Record) bool { return r.Receipt == receipt }); i >= 0 {
 		return l.recent[i].Cost
 	}
-	return audit.Cost{}
+	return meter.Cost{}
 }
 
 // A Bench is a lab as one persona uses it.

@@ -4,6 +4,8 @@ package audit
 import (
 	"encoding/json"
 	"time"
+
+	"picket/internal/core/meter"
 )
 
 // Version is the format of the records that this package writes.
@@ -40,7 +42,7 @@ type Record struct {
 	MS         float64   `json:"ms"`
 	Bytes      int       `json:"bytes"`
 	Catalog    string    `json:"catalog_version"`
-	Cost
+	meter.Cost
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 
 	// Remote is the address that an HTTP request came from.
@@ -57,16 +59,4 @@ type Record struct {
 	Seq      int64  `json:"seq,omitempty"`
 	Previous string `json:"prev,omitempty"`
 	Opens    bool   `json:"opens,omitempty"`
-}
-
-// Cost is what a call asked of the back ends.
-type Cost struct {
-	Requests int `json:"requests"`
-	// Indexes and Shards are those of the call's widest search. Skipped shards do not count.
-	Indexes  int   `json:"indexes"`
-	Shards   int   `json:"shards"`
-	TookMS   int64 `json:"took_ms"`
-	Hits     int64 `json:"hits"`
-	Returned int   `json:"returned"`
-	Page     int   `json:"page,omitempty"`
 }

@@ -13,6 +13,7 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/config"
+	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
 	"picket/internal/server/fairqueue"
@@ -66,7 +67,7 @@ func turnstile(limits config.Limits) conn.Turnstile {
 	queue := fairqueue.New(limits.SourceConcurrency)
 	return func(ctx context.Context) (func(), error) {
 		switch {
-		case queue.Acquire(ctx, audit.MeterOf(ctx).Caller, limits.QueueWait.Duration()):
+		case queue.Acquire(ctx, meter.Of(ctx).Caller, limits.QueueWait.Duration()):
 			return queue.Release, nil
 		case errors.Is(ctx.Err(), context.Canceled):
 			return nil, ctx.Err()

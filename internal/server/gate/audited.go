@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
 )
@@ -46,10 +47,10 @@ func (s *Session) audited(ctx context.Context, trace Trace, answer func(context.
 	started := time.Now()
 	record := s.gate.newRecord(s.caller, trace)
 	record.Catalog = s.view.Version
-	meter := &audit.Meter{Caller: s.caller.Name, Label: fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt)}
-	text, err := recovered(func() ([]byte, error) { return answer(audit.WithMeter(ctx, meter), &record) })
+	usage := &meter.Meter{Caller: s.caller.Name, Label: fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt)}
+	text, err := recovered(func() ([]byte, error) { return answer(meter.With(ctx, usage), &record) })
 	reply := conclude(&record, string(text), err)
-	record.Cost, record.Bytes, record.MS = meter.Cost(), len(reply.Text), float64(time.Since(started).Microseconds())/1000
+	record.Cost, record.Bytes, record.MS = usage.Cost(), len(reply.Text), float64(time.Since(started).Microseconds())/1000
 	if record.AnswerHash = hash(reply.Text); strings.Contains(reply.Text, `"next_cursor":`) {
 		record.ContentHash = contentHash(reply.Text)
 	}

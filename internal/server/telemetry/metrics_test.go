@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"picket/internal/core/meter"
 	"picket/internal/server/audit"
 	"picket/internal/server/telemetry"
 	. "picket/test/pickettest"
@@ -12,7 +13,7 @@ import (
 
 func TestMetricsHaveNoSeriesThatACallerMadeUp(t *testing.T) {
 	observe, handler := telemetry.Metrics()
-	observe(audit.Record{Toolset: "siem", Tool: "count_events", Persona: "l1", Outcome: audit.OK, Bytes: 120, MS: 500, Cost: audit.Cost{Shards: 3}})
+	observe(audit.Record{Toolset: "siem", Tool: "count_events", Persona: "l1", Outcome: audit.OK, Bytes: 120, MS: 500, Cost: meter.Cost{Shards: 3}})
 	observe(audit.Record{Tool: "made-up", Outcome: audit.Refused})
 	page := httptest.NewRecorder()
 	handler.ServeHTTP(page, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil))

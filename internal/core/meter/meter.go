@@ -1,4 +1,5 @@
-package audit
+// Package meter follows a call into the back ends, and adds up what it costs them.
+package meter
 
 import (
 	"context"
@@ -19,13 +20,13 @@ type Meter struct {
 
 type meterKey struct{}
 
-// WithMeter returns a context whose back-end requests count on m.
-func WithMeter(ctx context.Context, m *Meter) context.Context {
+// With returns a context whose back-end requests count on m.
+func With(ctx context.Context, m *Meter) context.Context {
 	return context.WithValue(ctx, meterKey{}, m)
 }
 
-// MeterOf returns the call's meter. Outside a call, it returns one that nobody reads.
-func MeterOf(ctx context.Context) *Meter {
+// Of returns the call's meter. Outside a call, it returns one that nobody reads.
+func Of(ctx context.Context) *Meter {
 	if m, ok := ctx.Value(meterKey{}).(*Meter); ok {
 		return m
 	}
@@ -50,4 +51,16 @@ func (m *Meter) Cost() Cost {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.cost
+}
+
+// Cost is what a call asked of the back ends.
+type Cost struct {
+	Requests int `json:"requests"`
+	// Indexes and Shards are those of the call's widest search. Skipped shards do not count.
+	Indexes  int   `json:"indexes"`
+	Shards   int   `json:"shards"`
+	TookMS   int64 `json:"took_ms"`
+	Hits     int64 `json:"hits"`
+	Returned int   `json:"returned"`
+	Page     int   `json:"page,omitempty"`
 }
