@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/config"
 	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
@@ -13,9 +14,9 @@ import (
 
 // countShards returns how many shards a query would search, at the cost of a look at each. It is 0 if that fails:
 // the real search then names the fault.
-func (c *Client) countShards(ctx context.Context, target string, q clause) (all, searched int) {
-	var r reply
-	_ = c.http.JSON(ctx, http.MethodPost, "/"+Escape(target)+"/_search?pre_filter_shard_size=1&ignore_unavailable=true&terminate_after=1", request{Query: q}, &r)
+func (c *Client) countShards(ctx context.Context, target string, q wire.Clause) (all, searched int) {
+	var r wire.Reply
+	_ = c.http.JSON(ctx, http.MethodPost, "/"+wire.Escape(target)+"/_search?pre_filter_shard_size=1&ignore_unavailable=true&terminate_after=1", wire.Request{Query: q}, &r)
 	return r.Shards.Total, r.Shards.Total - r.Shards.Skipped
 }
 

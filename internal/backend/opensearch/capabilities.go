@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 )
@@ -31,7 +32,7 @@ func (c *Client) readCapabilities(ctx context.Context, target string, fields []s
 	}
 	var caps capabilities // Each reply adds to its Fields.
 	for _, list := range lists(fields) {
-		if err := c.http.JSON(ctx, http.MethodGet, "/"+Escape(target)+"/_field_caps?"+options+"&fields="+list, nil, &caps); err != nil {
+		if err := c.http.JSON(ctx, http.MethodGet, "/"+wire.Escape(target)+"/_field_caps?"+options+"&fields="+list, nil, &caps); err != nil {
 			return caps, unlessMissing(err)
 		}
 	}

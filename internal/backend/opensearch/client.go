@@ -5,7 +5,6 @@ package opensearch
 import (
 	"context"
 	"errors"
-	"net/url"
 	"strings"
 
 	"picket/internal/backend/conn"
@@ -84,8 +83,3 @@ func metered(ctx context.Context, r query.Result) query.Result {
 	meter.Of(ctx).Add(meter.Cost{Hits: r.Total})
 	return r
 }
-
-// Escape makes a list of names safe as one segment of a path.
-func Escape(list string) string { return listMarks.Replace(url.PathEscape(list)) }
-
-var listMarks = strings.NewReplacer("%2C", ",", "%2A", "*", "+", "%2B")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf16"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -16,8 +17,8 @@ import (
 var errOtherType = errors.New("opensearch: the field has another type")
 
 // perVariant joins one clause for each way in which a field is held, each confined to its indexes.
-func perVariant(held []variant, build func(variant) (clause, error)) (clause, error) {
-	var either []clause
+func perVariant(held []variant, build func(variant) (wire.Clause, error)) (wire.Clause, error) {
+	var either []wire.Clause
 	for _, v := range held {
 		if !v.mapped() {
 			continue
@@ -27,16 +28,16 @@ func perVariant(held []variant, build func(variant) (clause, error)) (clause, er
 			return c, err
 		}
 		if c = v.reach(c); len(held) > 1 {
-			c = allOf(inIndexes(v.indexes...), c)
+			c = wire.AllOf(wire.InIndexes(v.indexes...), c)
 		}
 		either = append(either, c)
 	}
-	return anyOf(either...), nil
+	return wire.AnyOf(either...), nil
 }
 
-func (p *plan) condition(ctx context.Context, c query.Condition) (clause, error) {
+func (p *plan) condition(ctx context.Context, c query.Condition) (wire.Clause, error) {
 	held := p.variants(c.Field)
-	test, err := perVariant(held, func(v variant) (clause, error) { return p.test(ctx, c, v) })
+	test, err := perVariant(held, func(v variant) (wire.Clause, error) { return p.test(ctx, c, v) })
 	if errors.Is(err, errOtherType) {
 		return test, p.conflict(c.Subject(), c.Field, held)
 	}
@@ -44,9 +45,9 @@ func (p *plan) condition(ctx context.Context, c query.Condition) (clause, error)
 	switch {
 	case c.Negated && c.Fixed:
 		// A fixed filter guards access, so it fails closed where it cannot be tested.
-		test = noneOf(test, inIndexes(unmapped...))
+		test = wire.NoneOf(test, wire.InIndexes(unmapped...))
 	case c.Negated:
-		test = noneOf(test)
+		test = wire.NoneOf(test)
 	}
 	return test, err
 }
@@ -61,28 +62,28 @@ func (p *plan) noteUnmapped(subject string, held []variant) []string {
 	return held[i].indexes
 }
 
-func (p *plan) test(ctx context.Context, c query.Condition, v variant) (clause, error) {
+func (p *plan) test(ctx context.Context, c query.Condition, v variant) (wire.Clause, error) {
 	switch {
 	case !v.searchable:
-		return nothing, refusal.New(refusal.Mismatch, "The log store keeps %s but has not indexed it, so it cannot be filtered on. Read it with search_events.", c.Subject())
+		return wire.Nothing, refusal.New(refusal.Mismatch, "The log store keeps %s but has not indexed it, so it cannot be filtered on. Read it with search_events.", c.Subject())
 	case v.typeName == "flat_object" && (c.Op != query.Equals || c.IgnoreCase || c.Networks != nil):
-		return nothing, refusal.New(refusal.Mismatch, "The log store holds %s inside a flat_object, which matches only whole, exact values. Send a value or a list.", c.Subject())
+		return wire.Nothing, refusal.New(refusal.Mismatch, "The log store holds %s inside a flat_object, which matches only whole, exact values. Send a value or a list.", c.Subject())
 	case v.typeName == "flattened" && c.IgnoreCase: // The engine would fold the key's case too.
-		return nothing, refusal.New(refusal.Mismatch, "The log store holds %s inside a flattened field, which cannot ignore letter case. Send each spelling in a list.", c.Subject())
+		return wire.Nothing, refusal.New(refusal.Mismatch, "The log store holds %s inside a flattened field, which cannot ignore letter case. Send each spelling in a list.", c.Subject())
 	case c.Op == query.Exists:
-		return exists(v.name), nil
+		return wire.Exists(v.name), nil
 	case v.kind == catalog.Instant && c.Kind == catalog.Instant:
 		return instants(v.indexed, c), nil
 	case v.kind == catalog.Keyword && c.Kind != catalog.Instant:
 		return p.keywords(ctx, c, v)
 	case c.Op == query.Prefix || c.IgnoreCase || c.Hosts != nil || !fits(c, v.kind):
-		return nothing, errOtherType
+		return wire.Nothing, errOtherType
 	case c.Op == query.Range:
-		return within(v.name, boundsOf(c)), nil
+		return wire.Within(v.name, boundsOf(c)), nil
 	case v.kind == catalog.Address:
 		return addresses(v.name, c), nil
 	}
-	return terms(v.name, c.Values...), nil
+	return wire.Terms(v.name, c.Values...), nil
 }
 
 // fits reports whether a condition means the same on a field of another kind than the catalog's.
@@ -100,7 +101,7 @@ func fits(c query.Condition, kind catalog.Kind) bool {
 	return false
 }
 
-func boundsOf(c query.Condition) (b bounds) {
+func boundsOf(c query.Condition) (b wire.Bounds) {
 	switch {
 	case c.Min != nil && c.Min.Inclusive:
 		b.Gte = c.Min.Value
@@ -116,9 +117,9 @@ func boundsOf(c query.Condition) (b bounds) {
 	return b
 }
 
-func addresses(field string, c query.Condition) clause {
+func addresses(field string, c query.Condition) wire.Clause {
 	var single []string
-	var either []clause
+	var either []wire.Clause
 	for _, value := range c.Values {
 		if addr, err := netip.ParseAddr(value); err == nil {
 			single = append(single, addr.WithZone("").String())
@@ -129,21 +130,21 @@ func addresses(field string, c query.Condition) clause {
 			single = append(single, network.Addr().String())
 			continue
 		}
-		inside := clause{Term: map[string]pattern{field: {Value: network.String()}}}
+		inside := wire.Clause{Term: map[string]wire.Pattern{field: {Value: network.String()}}}
 		if network.Contains(netip.MustParseAddr("::ffff:0:0")) {
 			// The engines keep IPv4 inside IPv6, so ::/0 would hold all of it.
-			inside = allOf(inside, anyOf(within(field, bounds{Lt: "0.0.0.0"}), within(field, bounds{Gt: "255.255.255.255"})))
+			inside = wire.AllOf(inside, wire.AnyOf(wire.Within(field, wire.Bounds{Lt: "0.0.0.0"}), wire.Within(field, wire.Bounds{Gt: "255.255.255.255"})))
 		}
 		either = append(either, inside)
 	}
 	if single != nil {
-		either = append(either, terms(field, single...))
+		either = append(either, wire.Terms(field, single...))
 	}
-	return anyOf(either...)
+	return wire.AnyOf(either...)
 }
 
 func (p *plan) addEither(ctx context.Context) error {
-	var either []clause
+	var either []wire.Clause
 	for _, c := range p.Either {
 		part, err := p.condition(ctx, c)
 		if err != nil {
@@ -152,7 +153,7 @@ func (p *plan) addEither(ctx context.Context) error {
 		either = append(either, part)
 	}
 	if either != nil {
-		p.parts = append(p.parts, anyOf(either...))
+		p.parts = append(p.parts, wire.AnyOf(either...))
 	}
 	return nil
 }
@@ -161,19 +162,19 @@ func (p *plan) addText() error {
 	if p.Phrases == nil {
 		return nil
 	}
-	either := make([][]clause, len(p.Phrases))
+	either := make([][]wire.Clause, len(p.Phrases))
 	searched := false
 	for _, f := range p.SearchFields() {
 		held := p.variants(f)
 		searched = searched || slices.ContainsFunc(held, variant.mapped)
 		p.noteUnmapped(f.Name, held)
 		for i, phrase := range p.Phrases {
-			c, err := perVariant(held, func(v variant) (clause, error) {
+			c, err := perVariant(held, func(v variant) (wire.Clause, error) {
 				if v.kind != catalog.Text || !v.searchable {
-					return nothing, refusal.New(refusal.Mismatch, "There is a type conflict: the indexes of this window map %s as %s, not all of it split into words, "+
+					return wire.Nothing, refusal.New(refusal.Mismatch, "There is a type conflict: the indexes of this window map %s as %s, not all of it split into words, "+
 						"so text would miss events. Narrow the window, or use filters; and tell picket's operator.", f.Name, describe(held))
 				}
-				return clause{MatchPhrase: map[string]string{v.name: phrase}}, nil
+				return wire.Clause{MatchPhrase: map[string]string{v.name: phrase}}, nil
 			})
 			if err != nil {
 				return err
@@ -185,7 +186,7 @@ func (p *plan) addText() error {
 		return p.unmapped(p.SearchFields()[0].Name)
 	}
 	for _, clauses := range either {
-		p.parts = append(p.parts, anyOf(clauses...))
+		p.parts = append(p.parts, wire.AnyOf(clauses...))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -54,17 +55,17 @@ func (g *grouper) read(ctx context.Context) error {
 			return err
 		}
 		if after == nil {
-			g.found.Total, g.found.Missing = r.total(), r.Aggregations.or().Missing.or().DocCount
-			if r.Aggregations.or().Events.or().DocCount != r.total() {
+			g.found.Total, g.found.Missing = r.Total(), r.Aggregation("missing").DocCount
+			if r.Aggregation("events").DocCount != r.Total() {
 				g.warn("Some documents are roll-ups (_doc_count): the counts weigh them as many events, and the total as one.")
 			}
 		}
-		for _, b := range r.values().Buckets {
+		for _, b := range valuesOf(r).Buckets {
 			g.add(b)
 		}
-		after = r.values().AfterKey
+		after = valuesOf(r).AfterKey
 		switch {
-		case len(r.values().Buckets) < groupsAtOnce:
+		case len(valuesOf(r).Buckets) < groupsAtOnce:
 			return g.verify(ctx)
 		case len(g.found.Groups) > query.MostGroups:
 			return query.TooManyGroups()
@@ -93,39 +94,39 @@ func (g *grouper) fit() error {
 	return nil
 }
 
-func (g *grouper) request(after json.RawMessage) request {
-	values := aggregation{Composite: &compositeAgg{Size: groupsAtOnce, After: after}}
-	var present []clause
+func (g *grouper) request(after json.RawMessage) wire.Request {
+	values := wire.Aggregation{Composite: &wire.CompositeAgg{Size: groupsAtOnce, After: after}}
+	var present []wire.Clause
 	for i, h := range g.held[:len(g.q.Keys)] {
-		values.Composite.Sources = append(values.Composite.Sources, compositeSource{strconv.Itoa(i): {"terms": {Field: h.name}}})
-		present = append(present, h.reach(exists(h.name)))
+		values.Composite.Sources = append(values.Composite.Sources, wire.CompositeSource{strconv.Itoa(i): {"terms": {Field: h.name}}})
+		present = append(present, h.reach(wire.Exists(h.name)))
 	}
 	if g.held[0].nestedIn != "" {
-		values.Aggs = aggregations{"events": {ReverseNested: &struct{}{}}}
+		values.Aggs = wire.Aggregations{"events": {ReverseNested: &struct{}{}}}
 	} else if g.q.Sum.Field != nil {
-		values.Aggs = aggregations{"sum": {Sum: &fieldRef{Field: g.held[len(g.held)-1].name}}}
+		values.Aggs = wire.Aggregations{"sum": {Sum: &wire.FieldRef{Field: g.held[len(g.held)-1].name}}}
 	}
-	aggs := g.held[0].inside(aggregations{"values": values})
+	aggs := g.held[0].inside(wire.Aggregations{"values": values})
 	if after == nil {
-		aggs["missing"], aggs["events"] = aggregation{Filter: new(noneOf(allOf(present...)))}, aggregation{Filter: &everything}
+		aggs["missing"], aggs["events"] = wire.Aggregation{Filter: new(wire.NoneOf(wire.AllOf(present...)))}, wire.Aggregation{Filter: &wire.Everything}
 	}
-	return request{Query: g.query(), TrackTotalHits: after == nil, Aggs: aggs}
+	return wire.Request{Query: g.query(), TrackTotalHits: after == nil, Aggs: aggs}
 }
 
 // add merges equal keys, which come apart where the engine masks them.
-func (g *grouper) add(b aggregated) {
+func (g *grouper) add(b wire.Aggregated) {
 	keys, _ := b.Key.(map[string]query.Value)
 	group := query.Group{Key: make([]query.Value, len(g.q.Keys))}
 	for i, p := range g.q.Keys {
-		group.Key[i] = (&aggregated{Key: keys[strconv.Itoa(i)]}).value(g.held[i], p.Kind)
+		group.Key[i] = bucketKey(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Kind)
 	}
 	id := query.Identity(group.Key)
 	at, known := g.byKey[id]
 	if !known {
 		at, g.byKey[id], g.found.Groups = len(g.found.Groups), len(g.found.Groups), append(g.found.Groups, group)
 	}
-	sum, _ := b.Sum.or().Value.Float64()
-	g.found.Groups[at].Count += b.events()
+	sum, _ := b.Sum.OrEmpty().Value.Float64()
+	g.found.Groups[at].Count += eventsIn(&b)
 	g.found.Groups[at].Sum += sum
 }
 
@@ -159,11 +160,11 @@ func (g *grouper) repeats(ctx context.Context, p catalog.Path, h indexed) (strin
 	if h.kind == catalog.Keyword || h.kind == catalog.Address || h.nestedIn != "" {
 		return "", nil
 	}
-	r, err := g.search(ctx, request{Query: g.query(exists(h.name)), TrackTotalHits: true, Aggs: aggregations{"values": {ValueCount: &fieldRef{Field: h.name}}}})
+	r, err := g.search(ctx, wire.Request{Query: g.query(wire.Exists(h.name)), TrackTotalHits: true, Aggs: wire.Aggregations{"values": {ValueCount: &wire.FieldRef{Field: h.name}}}})
 	if err != nil {
 		return "", err
 	}
-	if n, _ := r.values().Value.Float64(); int64(n) > r.total() {
+	if n, _ := valuesOf(r).Value.Float64(); int64(n) > r.Total() {
 		return fmt.Sprintf("Some events hold a list in %s: one that repeats a value may be counted for it more than once.", p), nil
 	}
 	return "", nil

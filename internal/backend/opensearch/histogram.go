@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/query"
 	"picket/internal/core/window"
 )
@@ -13,7 +14,7 @@ import (
 // Histogram counts the events of each bucket. The edges are sent as they are,
 // so the engine's own ideas of zones and bounds play no part.
 func (c *Client) Histogram(ctx context.Context, scope query.Scope, buckets []window.Bucket) (query.Histogram, error) {
-	ranges := make([]dateRange, len(buckets))
+	ranges := make([]wire.DateRange, len(buckets))
 	for i, b := range buckets {
 		ranges[i].Key = strconv.Itoa(i)
 		if i > 0 { // The query bounds the first and the last.
@@ -31,14 +32,14 @@ func (c *Client) Histogram(ctx context.Context, scope query.Scope, buckets []win
 			return total, err
 		}
 		// Inside a filter, because at the top level the engine takes a shortcut that puts all of date_nanos in one bucket.
-		r, err := p.search(ctx, request{Query: p.query(), TrackTotalHits: true, Aggs: aggregations{"inside": {Filter: &everything, Aggs: aggregations{
-			"values": {DateRange: &dateRangeAgg{Field: scope.Dataset.Time.Name, Format: "epoch_millis", Ranges: ranges}},
+		r, err := p.search(ctx, wire.Request{Query: p.query(), TrackTotalHits: true, Aggs: wire.Aggregations{"inside": {Filter: &wire.Everything, Aggs: wire.Aggregations{
+			"values": {DateRange: &wire.DateRangeAgg{Field: scope.Dataset.Time.Name, Format: "epoch_millis", Ranges: ranges}},
 		}}}})
 		if err != nil {
 			return 0, err
 		}
 		var sum int64
-		for _, b := range r.values().Buckets {
+		for _, b := range valuesOf(r).Buckets {
 			key, _ := b.Key.(string)
 			i, err := strconv.Atoi(key)
 			if err != nil || i < 0 || i >= len(buckets) {
@@ -47,10 +48,10 @@ func (c *Client) Histogram(ctx context.Context, scope query.Scope, buckets []win
 			h.Counts[i] = b.DocCount
 			sum += b.DocCount
 		}
-		if sum != r.total() {
+		if sum != r.Total() {
 			p.warn("The buckets add up to %d, not to the total: some documents have several times, or are roll-ups (_doc_count) that stand for many events.", sum)
 		}
-		return r.total(), nil
+		return r.Total(), nil
 	})
 	return h, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 )
@@ -112,11 +113,11 @@ func (l *layout) sourceOf(index string, f *catalog.Field) string {
 func (h indexed) mapped() bool { return h.name != "" }
 
 // reach wraps a clause so that it can see into a nested object.
-func (h indexed) reach(c clause) clause {
+func (h indexed) reach(c wire.Clause) wire.Clause {
 	if h.nestedIn == "" {
 		return c
 	}
-	return clause{Nested: &nestedClause{Path: h.nestedIn, Query: &c, IgnoreUnmapped: true}}
+	return wire.Clause{Nested: &wire.Nested{Path: h.nestedIn, Query: &c, IgnoreUnmapped: true}}
 }
 
 // describe lists the types of variants, for a refusal.

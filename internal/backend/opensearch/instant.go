@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 )
@@ -12,18 +13,18 @@ import (
 const isoFormat = "strict_date_optional_time_nanos"
 
 // inWindow selects the events of the plan's window.
-func (p *plan) inWindow() clause {
+func (p *plan) inWindow() wire.Clause {
 	if !p.HasWindow() {
-		return everything
+		return wire.Everything
 	}
 	return p.during(p.Window.Start, p.Window.End)
 }
 
 // during selects the events from one time up to another. A zero time leaves its side open.
-func (p *plan) during(from, to time.Time) clause {
-	c, _ := perVariant(p.variants(p.Dataset.Time), func(v variant) (clause, error) {
+func (p *plan) during(from, to time.Time) wire.Clause {
+	c, _ := perVariant(p.variants(p.Dataset.Time), func(v variant) (wire.Clause, error) {
 		if v.kind != catalog.Instant {
-			return nothing, nil // Planning refuses this, if the index matters.
+			return wire.Nothing, nil // Planning refuses this, if the index matters.
 		}
 		return halfOpen(v.indexed, from, to), nil
 	})
@@ -31,7 +32,7 @@ func (p *plan) during(from, to time.Time) clause {
 }
 
 // instants tests a date field. Every test becomes gte and lt, since the engines round gt and lte up.
-func instants(h indexed, c query.Condition) clause {
+func instants(h indexed, c query.Condition) wire.Clause {
 	at := func(value string, justAfter bool) time.Time {
 		t, _ := time.Parse(time.RFC3339Nano, value) // Conditions hold this spelling.
 		if justAfter {
@@ -40,11 +41,11 @@ func instants(h indexed, c query.Condition) clause {
 		return t
 	}
 	if c.Op == query.Equals {
-		either := make([]clause, len(c.Values))
+		either := make([]wire.Clause, len(c.Values))
 		for i, value := range c.Values {
 			either[i] = halfOpen(h, at(value, false), at(value, true))
 		}
-		return anyOf(either...)
+		return wire.AnyOf(either...)
 	}
 	var from, to time.Time
 	if c.Min != nil {
@@ -56,8 +57,8 @@ func instants(h indexed, c query.Condition) clause {
 	return halfOpen(h, from, to)
 }
 
-func halfOpen(h indexed, from, to time.Time) clause {
-	return within(h.name, bounds{Gte: h.edge(from), Lt: h.edge(to), Format: isoFormat})
+func halfOpen(h indexed, from, to time.Time) wire.Clause {
+	return wire.Within(h.name, wire.Bounds{Gte: h.edge(from), Lt: h.edge(to), Format: isoFormat})
 }
 
 // edge spells a bound as the first time at or after t that the field can hold.

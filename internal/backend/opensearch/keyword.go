@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -17,20 +18,20 @@ import (
 const mostEnumerated = 60_000
 
 // keywords tests a field that the index holds as plain strings, whatever the catalog knows them to be.
-func (p *plan) keywords(ctx context.Context, c query.Condition, v variant) (clause, error) {
+func (p *plan) keywords(ctx context.Context, c query.Condition, v variant) (wire.Clause, error) {
 	if v.ignoreAbove > 0 && slices.ContainsFunc(c.Values, func(s string) bool { return javaLength(s) > v.ignoreAbove }) {
-		return nothing, refusal.New(refusal.Mismatch, "The log store does not index values of %s that are longer than %d characters (ignore_above), "+
+		return wire.Nothing, refusal.New(refusal.Mismatch, "The log store does not index values of %s that are longer than %d characters (ignore_above), "+
 			"so this one could never be found. Filter on other fields, or use text, and read the events.", c.Subject(), v.ignoreAbove)
 	}
 	switch {
 	case c.Hosts != nil:
 		return p.enumerate(ctx, c, v, "", c.Hosts.Has)
 	case c.Op == query.Range && c.Kind == catalog.Address:
-		return nothing, errOtherType
+		return wire.Nothing, errOtherType
 	case c.Op == query.Range:
 		return p.enumerate(ctx, c, v, "-?[0-9].*", c.InRange)
 	}
-	var either []clause
+	var either []wire.Clause
 	exact := slices.Clone(c.Values)
 	if c.Op == query.Prefix || c.IgnoreCase {
 		exact = nil
@@ -48,22 +49,22 @@ func (p *plan) keywords(ctx context.Context, c query.Condition, v variant) (clau
 		case v.typeName == "flattened": // It takes no regexp query.
 			listed = append(listed, "(::ffff:)?[0-9.]+")
 		default:
-			either = append(either, clause{Regexp: map[string]pattern{v.name: {Value: ipv4Pattern(network)}}})
+			either = append(either, wire.Clause{Regexp: map[string]wire.Pattern{v.name: {Value: ipv4Pattern(network)}}})
 		}
 	}
 	if exact != nil {
-		either = append(either, terms(v.name, exact...))
+		either = append(either, wire.Terms(v.name, exact...))
 	}
 	if listed != nil {
 		found, err := p.enumerate(ctx, c, v, strings.Join(sortedSet(listed), "|"), c.InNetworks)
-		return anyOf(append(either, found)...), err
+		return wire.AnyOf(append(either, found)...), err
 	}
-	return anyOf(either...), nil
+	return wire.AnyOf(either...), nil
 }
 
 // loosely matches a prefix, or a value in any letter case.
-func loosely(field, value string, c query.Condition) clause {
-	match := map[string]pattern{field: {Value: value, CaseInsensitive: c.IgnoreCase}}
+func loosely(field, value string, c query.Condition) wire.Clause {
+	match := map[string]wire.Pattern{field: {Value: value, CaseInsensitive: c.IgnoreCase}}
 	switch {
 	case c.IgnoreCase && strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII }):
 		// The engines' own case_insensitive folds only ASCII.
@@ -82,11 +83,11 @@ func loosely(field, value string, c query.Condition) clause {
 		if c.Op == query.Prefix {
 			b.WriteString(".*")
 		}
-		return clause{Regexp: map[string]pattern{field: {Value: b.String()}}}
+		return wire.Clause{Regexp: map[string]wire.Pattern{field: {Value: b.String()}}}
 	case c.Op == query.Prefix:
-		return clause{Prefix: match}
+		return wire.Clause{Prefix: match}
 	}
-	return clause{Term: match}
+	return wire.Clause{Term: match}
 }
 
 func regexpLiteral(r rune) string {
@@ -111,32 +112,32 @@ func ipv4Pattern(network netip.Prefix) string {
 
 // enumerate answers a test that the engine cannot make on strings: it lists
 // the window's values that fit a pattern, and keeps those that pass.
-func (p *plan) enumerate(ctx context.Context, c query.Condition, v variant, include string, passes func(string) bool) (clause, error) {
+func (p *plan) enumerate(ctx context.Context, c query.Condition, v variant, include string, passes func(string) bool) (wire.Clause, error) {
 	if !v.countable || slices.ContainsFunc(p.variants(c.Field), func(o variant) bool { return o.mapped() && (o.kind != v.kind || o.name != v.name) }) {
-		return nothing, errOtherType
+		return wire.Nothing, errOtherType
 	}
-	values := aggregation{Terms: &termsAgg{Field: v.name, Size: mostEnumerated, ShardSize: mostEnumerated, Include: include}}
-	r, err := p.search(ctx, request{Query: p.query(), Aggs: v.inside(aggregations{"values": values})})
+	values := wire.Aggregation{Terms: &wire.TermsAgg{Field: v.name, Size: mostEnumerated, ShardSize: mostEnumerated, Include: include}}
+	r, err := p.search(ctx, wire.Request{Query: p.query(), Aggs: v.inside(wire.Aggregations{"values": values})})
 	if err != nil {
-		return nothing, err
+		return wire.Nothing, err
 	}
-	if r.values().Other > 0 {
-		return nothing, refusal.New(refusal.OverLimit, "The log store holds %s as a keyword, and this window has too many of its values to compare them one by one. "+
+	if valuesOf(r).Other > 0 {
+		return wire.Nothing, refusal.New(refusal.OverLimit, "The log store holds %s as a keyword, and this window has too many of its values to compare them one by one. "+
 			"Narrow the window, or send exact values.", c.Subject())
 	}
 	var passed []string
-	for _, b := range r.values().Buckets {
+	for _, b := range valuesOf(r).Buckets {
 		if value := fmt.Sprint(b.Key); passes(value) {
 			passed = append(passed, value)
 		}
 	}
-	return terms(v.name, passed...), nil
+	return wire.Terms(v.name, passed...), nil
 }
 
 // inside wraps aggregations so that they can see into a nested object.
-func (h indexed) inside(aggs aggregations) aggregations {
+func (h indexed) inside(aggs wire.Aggregations) wire.Aggregations {
 	if h.nestedIn == "" {
 		return aggs
 	}
-	return aggregations{"inside": {Nested: &nestedClause{Path: h.nestedIn}, Aggs: aggs}}
+	return wire.Aggregations{"inside": {Nested: &wire.Nested{Path: h.nestedIn}, Aggs: aggs}}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 )
@@ -76,7 +77,7 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 	group.Go(func() { l.resolved, errs[0] = c.resolve(ctx, target) })
 	group.Go(func() { errs[1] = c.readMappings(ctx, l, slices.Concat(names, parents)) })
 	group.Go(func() { caps, errs[2] = c.readCapabilities(ctx, target, fields) })
-	group.Go(func() { l.width, _ = c.countShards(ctx, target, nothing) })
+	group.Go(func() { l.width, _ = c.countShards(ctx, target, wire.Nothing) })
 	group.Wait()
 	for _, err := range errs {
 		if conn.Engine(err).Status == http.StatusForbidden {
@@ -117,7 +118,7 @@ func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
 		Aliases []entry `json:"aliases"`
 		Streams []entry `json:"data_streams"`
 	}
-	request := "/_resolve/index/" + Escape(target) + "?expand_wildcards=open,closed"
+	request := "/_resolve/index/" + wire.Escape(target) + "?expand_wildcards=open,closed"
 	err := c.http.JSON(ctx, http.MethodGet, request, nil, &reply)
 	if c.http.Type == config.Elasticsearch && conn.Engine(err).Has("index_not_found_exception") {
 		// One absent name fails the whole list. Not every version knows this parameter, so it is sent only now.
@@ -154,7 +155,7 @@ func (c *Client) readMappings(ctx context.Context, l *layout, names []string) er
 				Mapping map[string]mapping `json:"mapping"`
 			} `json:"mappings"`
 		}
-		if err := c.http.JSON(ctx, http.MethodGet, "/"+Escape(l.target)+"/_mapping/field/"+list+"?ignore_unavailable=true&include_defaults=true", nil, &reply); err != nil {
+		if err := c.http.JSON(ctx, http.MethodGet, "/"+wire.Escape(l.target)+"/_mapping/field/"+list+"?ignore_unavailable=true&include_defaults=true", nil, &reply); err != nil {
 			return unlessMissing(err)
 		}
 		for index, fields := range reply {

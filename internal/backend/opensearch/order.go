@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
 )
 
 // Events are ordered by time, then by sequence number. Unlike a document's place
@@ -29,24 +30,24 @@ func (p *plan) inNanos() bool {
 	return p.layout.blind || slices.ContainsFunc(p.layout.variants(p.Dataset.Time, p.layout.indexes), func(v variant) bool { return v.typeName == "date_nanos" })
 }
 
-func (p *plan) order(descending bool) []sortKey {
+func (p *plan) order(descending bool) []wire.SortKey {
 	direction := "asc"
 	if descending {
 		direction = "desc"
 	}
 	// Missing times go last, said as a number. With the default, the engine skips a shard by comparing
 	// its times with one that it has rounded to the field's format, and so loses events.
-	byTime := sortOrder{Order: direction, UnmappedType: "date", Missing: math.MaxInt64}
+	byTime := wire.SortOrder{Order: direction, UnmappedType: "date", Missing: math.MaxInt64}
 	if descending {
 		byTime.Missing = math.MinInt64
 	}
 	if p.inNanos() {
 		byTime.NumericType, byTime.UnmappedType, byTime.Missing = "date_nanos", "date_nanos", max(byTime.Missing, 1)
 	}
-	return []sortKey{{p.Dataset.Time.Name: byTime}, {sequence: {Order: direction, UnmappedType: "long"}}}
+	return []wire.SortKey{{p.Dataset.Time.Name: byTime}, {sequence: {Order: direction, UnmappedType: "long"}}}
 }
 
-func (p *plan) keyOf(h hit) (key, error) {
+func (p *plan) keyOf(h wire.Hit) (key, error) {
 	if len(h.Sort) < 2 {
 		return key{}, conn.NotTheEngine(errors.New("a hit lacks its sort values"))
 	}
@@ -63,21 +64,21 @@ func (p *plan) keyOf(h hit) (key, error) {
 
 // beyond selects the events after a position. It excludes what came before,
 // rather than including what comes after, so that an event with several times is not met twice.
-func (p *plan) beyond(at position, descending bool) clause {
+func (p *plan) beyond(at position, descending bool) wire.Clause {
 	var never time.Time
 	start, end := at.time, at.time.Add(time.Nanosecond)
 	n := strconv.FormatInt(at.sequence, 10)
-	ahead, behind, passed := p.during(start, never), p.during(never, start), bounds{Lt: n}
+	ahead, behind, passed := p.during(start, never), p.during(never, start), wire.Bounds{Lt: n}
 	if descending {
-		ahead, behind, passed = p.during(never, end), p.during(end, never), bounds{Gt: n}
+		ahead, behind, passed = p.during(never, end), p.during(end, never), wire.Bounds{Gt: n}
 	}
-	delivered := within(sequence, bounds{Gte: n, Lte: n})
+	delivered := wire.Within(sequence, wire.Bounds{Gte: n, Lte: n})
 	if at.tied != nil {
-		var either []clause
+		var either []wire.Clause
 		for _, ref := range at.tied {
-			either = append(either, allOf(inIndexes(ref.index), terms("_id", ref.ids...)))
+			either = append(either, wire.AllOf(wire.InIndexes(ref.index), wire.Terms("_id", ref.ids...)))
 		}
-		delivered = allOf(delivered, anyOf(either...))
+		delivered = wire.AllOf(delivered, wire.AnyOf(either...))
 	}
-	return allOf(ahead, noneOf(behind, allOf(p.during(start, end), anyOf(within(sequence, passed), delivered))))
+	return wire.AllOf(ahead, wire.NoneOf(behind, wire.AllOf(p.during(start, end), wire.AnyOf(wire.Within(sequence, passed), delivered))))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 )
@@ -72,23 +73,23 @@ func (pg *pager) read(ctx context.Context) (query.Events, error) {
 }
 
 // request asks for one event more than a page, which tells whether any follow and whether they tie.
-func (pg *pager) request(more ...clause) request {
-	return pg.reading(request{Query: pg.query(more...), Size: pg.q.Limit + 1, Sort: pg.order(pg.q.Descending)})
+func (pg *pager) request(more ...wire.Clause) wire.Request {
+	return pg.reading(wire.Request{Query: pg.query(more...), Size: pg.q.Limit + 1, Sort: pg.order(pg.q.Descending)})
 }
 
-func (pg *pager) opening(ctx context.Context) ([]hit, error) {
+func (pg *pager) opening(ctx context.Context) ([]wire.Hit, error) {
 	req := pg.request()
 	req.TrackTotalHits = true
 	r, err := pg.search(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	pg.at.total = r.total()
+	pg.at.total = r.Total()
 	return r.Hits.Hits, nil
 }
 
 // later reads on within the point in time. If there is none, or it has expired, it opens one if it can, and counts again.
-func (pg *pager) later(ctx context.Context) ([]hit, error) {
+func (pg *pager) later(ctx context.Context) ([]wire.Hit, error) {
 	if pg.at.snapshot != "" {
 		hits, err := pg.following(ctx)
 		if !snapshotLost(err) {
@@ -115,7 +116,7 @@ func (pg *pager) later(ctx context.Context) ([]hit, error) {
 	return hits, err
 }
 
-func (pg *pager) following(ctx context.Context) ([]hit, error) {
+func (pg *pager) following(ctx context.Context) ([]wire.Hit, error) {
 	req := pg.request(pg.beyond(pg.at, pg.q.Descending))
 	req.PIT = pg.pointInTime(pg.at.snapshot)
 	r, err := pg.search(ctx, req)
@@ -137,7 +138,7 @@ func snapshotLost(err error) bool {
 }
 
 // after returns the position that follows the first n hits, or nil if they are the last.
-func (pg *pager) after(hits []hit, keys []key, n int) []byte {
+func (pg *pager) after(hits []wire.Hit, keys []key, n int) []byte {
 	if n == len(hits) || n == 0 {
 		return nil
 	}

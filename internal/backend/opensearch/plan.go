@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -20,9 +21,9 @@ type plan struct {
 	// indexes are those whose mappings matter: all, or, where they differ, those with events in the window.
 	indexes []string
 	// base selects the dataset and the window. parts holds one clause for each of tests, then the text's.
-	base  []clause
+	base  []wire.Clause
 	tests []query.Condition
-	parts []clause
+	parts []wire.Clause
 
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
 	vacant bool
@@ -41,7 +42,9 @@ func (p *plan) warn(format string, args ...any) {
 	}
 }
 
-func (p *plan) query(more ...clause) clause { return allOf(slices.Concat(p.base, p.parts, more)...) }
+func (p *plan) query(more ...wire.Clause) wire.Clause {
+	return wire.AllOf(slices.Concat(p.base, p.parts, more)...)
+}
 
 // compared returns the fields whose mapping decides what the answer holds.
 func (n need) compared() []*catalog.Field {
@@ -194,7 +197,7 @@ func (p *plan) narrowToWindow(ctx context.Context) error {
 			timeless = append(timeless, v.indexes...)
 		}
 	}
-	names, err := p.indexesMatching(ctx, anyOf(p.inWindow(), inIndexes(timeless...)))
+	names, err := p.indexesMatching(ctx, wire.AnyOf(p.inWindow(), wire.InIndexes(timeless...)))
 	if err != nil {
 		return err
 	}
@@ -207,7 +210,7 @@ func (p *plan) narrowToWindow(ctx context.Context) error {
 	if p.HasWindow() && slices.ContainsFunc(p.variants(p.Dataset.Time), func(v variant) bool { return !v.mapped() }) {
 		p.warn("Some indexes do not map the time field %s, so no window can find their events.", p.Dataset.Time.Name)
 	}
-	p.base, p.vacant = append(p.base, inIndexes(p.indexes...)), len(p.indexes) == 0
+	p.base, p.vacant = append(p.base, wire.InIndexes(p.indexes...)), len(p.indexes) == 0
 	return nil
 }
 

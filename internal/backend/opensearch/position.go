@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/cursor"
 )
 
@@ -25,7 +26,7 @@ type indexIDs struct {
 	ids   []string
 }
 
-func (at *position) tie(h hit) {
+func (at *position) tie(h wire.Hit) {
 	i := slices.IndexFunc(at.tied, func(t indexIDs) bool { return t.index == h.Index })
 	if i < 0 {
 		i, at.tied = len(at.tied), append(at.tied, indexIDs{index: h.Index})
@@ -64,7 +65,7 @@ func decodePosition(state []byte) (position, error) {
 		at.snapshot = string(r.Bytes())
 	}
 	for r.More() {
-		at.tie(hit{Index: string(r.Bytes()), ID: string(r.Bytes())})
+		at.tie(wire.Hit{Index: string(r.Bytes()), ID: string(r.Bytes())})
 	}
 	return at, r.Err()
 }

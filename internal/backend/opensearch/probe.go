@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 )
 
@@ -13,9 +14,9 @@ import (
 func (c *Client) Probe(ctx context.Context, d *catalog.Dataset) (needed []error, paging error) {
 	p := &plan{Client: c, layout: &layout{target: d.Index, mappings: map[string]map[string]mapping{}}}
 	p.Dataset = d
-	_, searchErr := p.search(ctx, request{Query: nothing})
+	_, searchErr := p.search(ctx, wire.Request{Query: wire.Nothing})
 	_, resolveErr := c.resolve(ctx, d.Index)
-	capsErr := c.http.JSON(ctx, http.MethodGet, "/"+Escape(d.Index)+"/_field_caps?fields=_id", nil, &struct{}{})
+	capsErr := c.http.JSON(ctx, http.MethodGet, "/"+wire.Escape(d.Index)+"/_field_caps?fields=_id", nil, &struct{}{})
 	needed = []error{searchErr, resolveErr, c.readMappings(ctx, p.layout, []string{d.Time.Name}), unlessMissing(capsErr)}
 	if needed = slices.DeleteFunc(needed, func(err error) bool { return err == nil }); len(needed) > 0 {
 		return needed, nil

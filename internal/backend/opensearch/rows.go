@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -18,8 +19,8 @@ func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 	if q.Offset > mostHits-q.Limit {
 		return query.Table{}, refusal.New(refusal.OverLimit, "offset: only the first %d rows can be reached. Add filters.", mostHits)
 	}
-	return c.table(ctx, need{Scope: q.Scope, shown: q.Columns}, func(p *plan) request {
-		return request{Query: p.query(), Size: q.Limit, From: q.Offset, Sort: p.order(q.NewestFirst)}
+	return c.table(ctx, need{Scope: q.Scope, shown: q.Columns}, func(p *plan) wire.Request {
+		return wire.Request{Query: p.query(), Size: q.Limit, From: q.Offset, Sort: p.order(q.NewestFirst)}
 	})
 }
 
@@ -39,8 +40,8 @@ func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after 
 	return before, after, err
 }
 
-func (p *plan) first(ctx context.Context, among clause, descending bool) (time.Time, error) {
-	r, err := p.search(ctx, request{Query: p.query(among), Size: 1, Sort: p.order(descending)})
+func (p *plan) first(ctx context.Context, among wire.Clause, descending bool) (time.Time, error) {
+	r, err := p.search(ctx, wire.Request{Query: p.query(among), Size: 1, Sort: p.order(descending)})
 	if err != nil || len(r.Hits.Hits) == 0 {
 		return time.Time{}, err
 	}
@@ -53,14 +54,14 @@ func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Table, error
 	if q.Field.Field == nil {
 		return query.Table{}, query.ErrUnchecked
 	}
-	return c.table(ctx, need{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) request {
-		random := scored{Query: p.query(), BoostMode: "replace"}
+	return c.table(ctx, need{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) wire.Request {
+		random := wire.Scored{Query: p.query(), BoostMode: "replace"}
 		random.Random.Seed, random.Random.Field = 1, sequence
-		return request{Query: clause{Scored: &random}, Size: q.Limit}
+		return wire.Request{Query: wire.Clause{Scored: &random}, Size: q.Limit}
 	})
 }
 
-func (c *Client) table(ctx context.Context, n need, build func(*plan) request) (table query.Table, err error) {
+func (c *Client) table(ctx context.Context, n need, build func(*plan) wire.Request) (table query.Table, err error) {
 	table.Result, err = c.answer(ctx, n, func(p *plan) (int64, error) {
 		req := p.reading(build(p))
 		req.TrackTotalHits = true
@@ -69,7 +70,7 @@ func (c *Client) table(ctx context.Context, n need, build func(*plan) request) (
 			return 0, err
 		}
 		table.Rows = p.rows(r.Hits.Hits)
-		return r.total(), nil
+		return r.Total(), nil
 	})
 	return table, err
 }

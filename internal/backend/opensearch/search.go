@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/config"
 	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
@@ -19,9 +21,9 @@ const mostHits = 10_000
 
 // search runs a request, and accepts only a reply from every shard.
 // If shards are unavailable it settles for the others, and marks the plan incomplete.
-func (p *plan) search(ctx context.Context, req request) (*reply, error) {
+func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error) {
 	if p.vacant && req.PIT == nil {
-		return &reply{}, nil
+		return &wire.Reply{}, nil
 	}
 	r, err := p.send(ctx, req, false)
 	if e := conn.Engine(err); e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception") && req.PIT == nil {
@@ -52,10 +54,10 @@ func (p *plan) search(ctx context.Context, req request) (*reply, error) {
 	return r, nil
 }
 
-func (p *plan) send(ctx context.Context, req request, allowPartial bool) (*reply, error) {
+func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*wire.Reply, error) {
 	path := fmt.Sprintf("/_search?pre_filter_shard_size=1&allow_partial_search_results=%t", allowPartial)
 	if req.PIT == nil {
-		path = "/" + Escape(p.layout.target) + path + "&ignore_unavailable=true"
+		path = "/" + wire.Escape(p.layout.target) + path + "&ignore_unavailable=true"
 	}
 	if deadline, ok := ctx.Deadline(); ok {
 		// Whole seconds, so that equal requests stay equal for the node's request cache.
@@ -64,29 +66,29 @@ func (p *plan) send(ctx context.Context, req request, allowPartial bool) (*reply
 			path += "&cancel_after_time_interval=" + req.Timeout
 		}
 	}
-	var r reply
+	var r wire.Reply
 	return &r, p.http.JSON(ctx, http.MethodPost, path, req, &r)
 }
 
-func (p *plan) count(ctx context.Context, pit *pointInTime) (int64, error) {
-	r, err := p.search(ctx, request{Query: p.query(), TrackTotalHits: true, PIT: pit})
+func (p *plan) count(ctx context.Context, pit *wire.PointInTime) (int64, error) {
+	r, err := p.search(ctx, wire.Request{Query: p.query(), TrackTotalHits: true, PIT: pit})
 	if err != nil {
 		return 0, err
 	}
-	return r.total(), nil
+	return r.Total(), nil
 }
 
 // indexesMatching returns the indexes that hold an event which matches q.
-func (p *plan) indexesMatching(ctx context.Context, q clause) ([]string, error) {
-	r, err := p.search(ctx, request{Query: q, Aggs: aggregations{"values": {Terms: &termsAgg{Field: "_index", Size: mostHits}}}})
+func (p *plan) indexesMatching(ctx context.Context, q wire.Clause) ([]string, error) {
+	r, err := p.search(ctx, wire.Request{Query: q, Aggs: wire.Aggregations{"values": {Terms: &wire.TermsAgg{Field: "_index", Size: mostHits}}}})
 	if err != nil {
 		return nil, err
 	}
-	if r.values().Other > 0 {
+	if valuesOf(r).Other > 0 {
 		return nil, refusal.New(refusal.OverLimit, "The window covers more than %d indexes. Narrow it.", mostHits)
 	}
 	var names []string
-	for _, b := range r.values().Buckets {
+	for _, b := range valuesOf(r).Buckets {
 		names = append(names, fmt.Sprint(b.Key))
 	}
 	return names, nil
@@ -95,4 +97,9 @@ func (p *plan) indexesMatching(ctx context.Context, q clause) ([]string, error) 
 func (p *plan) noIndex() error {
 	return refusal.New(refusal.Mismatch, "%s matches no index that is open to you, so nothing was searched. This is not an empty result: "+
 		"its indexes are missing or closed, or the catalog names them wrongly. Tell picket's operator.", p.Dataset.Name)
+}
+
+// valuesOf returns the aggregation named "values", inside another or not.
+func valuesOf(r *wire.Reply) *wire.Aggregated {
+	return cmp.Or(r.Aggregation("inside").Values, r.Aggregation("values"))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/config"
 )
 
@@ -60,7 +61,7 @@ func (c *Client) requestSnapshot(ctx context.Context, target string) (string, er
 			Successful int `json:"successful"`
 		} `json:"_shards"`
 	}
-	err := c.http.JSON(ctx, http.MethodPost, "/"+Escape(target)+path+"ignore_unavailable=true&keep_alive="+c.keepAliveParam(), nil, &reply)
+	err := c.http.JSON(ctx, http.MethodPost, "/"+wire.Escape(target)+path+"ignore_unavailable=true&keep_alive="+c.keepAliveParam(), nil, &reply)
 	id := cmp.Or(reply.OpenSearchID, reply.ElasticsearchID)
 	if reply.Shards.Successful != reply.Shards.Total || len(id) > longestSnapshotID {
 		c.closeSnapshot(ctx, id)
@@ -98,11 +99,11 @@ func (c *Client) releaseSnapshot(ctx context.Context, id string) error {
 	return c.http.JSON(ctx, http.MethodDelete, path, body, &struct{}{})
 }
 
-func (c *Client) pointInTime(id string) *pointInTime {
+func (c *Client) pointInTime(id string) *wire.PointInTime {
 	if id == "" {
 		return nil
 	}
-	return &pointInTime{ID: id, KeepAlive: c.keepAliveParam()}
+	return &wire.PointInTime{ID: id, KeepAlive: c.keepAliveParam()}
 }
 
 func (c *Client) keepAliveParam() string {

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 )
 
 // reading asks for the plan's shown fields. Values come from _source, as they were logged;
 // only the engine can read a date in its field's own format, or a constant or computed value that no event stores.
-func (p *plan) reading(req request) request {
+func (p *plan) reading(req wire.Request) wire.Request {
 	for _, column := range p.shown {
 		if column.Name == catalog.EventID {
 			continue
@@ -23,9 +24,9 @@ func (p *plan) reading(req request) request {
 		}
 		switch {
 		case len(held) > 0 && !column.Masked && !slices.ContainsFunc(held, func(v variant) bool { return v.kind != catalog.Instant }):
-			req.Fields = append(req.Fields, fieldRef{Field: column.Name, Format: isoFormat})
+			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name, Format: isoFormat})
 		case slices.ContainsFunc(held, func(v variant) bool { return v.typeName == "constant_keyword" || v.computed }):
-			req.Fields = append(req.Fields, fieldRef{Field: column.Name})
+			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name})
 		}
 	}
 	req.Source = sortedSet(req.Source)
@@ -33,7 +34,7 @@ func (p *plan) reading(req request) request {
 }
 
 // rows projects hits onto the shown fields, and nothing else.
-func (p *plan) rows(hits []hit) [][]query.Value {
+func (p *plan) rows(hits []wire.Hit) [][]query.Value {
 	rows := make([][]query.Value, len(hits))
 	for i, h := range hits {
 		rows[i] = make([]query.Value, len(p.shown))
@@ -44,7 +45,7 @@ func (p *plan) rows(hits []hit) [][]query.Value {
 	return rows
 }
 
-func (p *plan) valueOf(h hit, f *catalog.Field) query.Value {
+func (p *plan) valueOf(h wire.Hit, f *catalog.Field) query.Value {
 	if f.Name == catalog.EventID {
 		return h.ID
 	}

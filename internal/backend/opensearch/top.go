@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -41,23 +42,23 @@ func (p *plan) top(ctx context.Context, q query.Top) (query.Values, error) {
 		return query.Values{}, err
 	}
 	r, err := p.search(ctx, p.topRequest(h, max(listed, q.Limit), shallowShard))
-	if err == nil && !certain(r.values(), h, q.Limit) {
+	if err == nil && !certain(valuesOf(r), h, q.Limit) {
 		r, err = p.search(ctx, p.topRequest(h, mostHits, deepShard))
 	}
 	if err != nil {
 		return query.Values{}, err
 	}
-	found, aggs := r.values(), r.Aggregations.or()
+	found := valuesOf(r)
 	if !certain(found, h, q.Limit) {
 		p.warn("%s has too many values to rank them exactly across shards: a count may be low, or a value missing, by up to %d. Narrow the window or add filters.",
 			q.Field, max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount))
 	}
-	if aggs.Events.or().DocCount != r.total() {
+	if r.Aggregation("events").DocCount != r.Total() {
 		p.warn("Some documents are roll-ups (_doc_count): the counts weigh them as many events, and the total as one.")
 	}
-	v := query.Values{Result: query.Result{Total: r.total()}, Other: found.Other, Missing: aggs.Missing.or().DocCount, Distinct: int64(len(found.Buckets))}
+	v := query.Values{Result: query.Result{Total: r.Total()}, Other: found.Other, Missing: r.Aggregation("missing").DocCount, Distinct: int64(len(found.Buckets))}
 	for _, b := range found.Buckets {
-		v.Top = append(v.Top, query.Counted{Value: b.value(h, q.Field.Kind), Count: b.events()})
+		v.Top = append(v.Top, query.Counted{Value: bucketKey(&b, h, q.Field.Kind), Count: eventsIn(&b)})
 	}
 	slices.SortStableFunc(v.Top, func(a, b query.Counted) int { return cmp.Compare(b.Count, a.Count) })
 	for _, rest := range v.Top[min(q.Limit, len(v.Top)):] {
@@ -65,7 +66,7 @@ func (p *plan) top(ctx context.Context, q query.Top) (query.Values, error) {
 	}
 	v.Top = v.Top[:min(q.Limit, len(v.Top))]
 	if found.Other > 0 {
-		estimate, _ := cmp.Or(aggs.Inside, aggs).Distinct.or().Value.Int64()
+		estimate, _ := cmp.Or(r.Aggregation("inside").Distinct, r.Aggregation("distinct")).Value.Int64()
 		v.Distinct, v.DistinctEstimated = max(estimate, v.Distinct+1), true
 	}
 	occurrences := found.Other
@@ -108,23 +109,23 @@ func (p *plan) countable(f *catalog.Field) (indexed, error) {
 	return first, nil
 }
 
-func (p *plan) topRequest(h indexed, size, shardSize int) request {
-	values := aggregation{Terms: &termsAgg{Field: h.name, Size: size, ShardSize: shardSize, ShowError: true}}
-	missing := aggregation{Missing: &fieldRef{Field: h.name}}
+func (p *plan) topRequest(h indexed, size, shardSize int) wire.Request {
+	values := wire.Aggregation{Terms: &wire.TermsAgg{Field: h.name, Size: size, ShardSize: shardSize, ShowError: true}}
+	missing := wire.Aggregation{Missing: &wire.FieldRef{Field: h.name}}
 	if h.kind == catalog.Instant {
 		values.Terms.Format = isoFormat
 	}
 	if h.nestedIn != "" {
-		values.Aggs = aggregations{"events": {ReverseNested: &struct{}{}}}
-		missing = aggregation{Filter: new(noneOf(h.reach(exists(h.name))))}
+		values.Aggs = wire.Aggregations{"events": {ReverseNested: &struct{}{}}}
+		missing = wire.Aggregation{Filter: new(wire.NoneOf(h.reach(wire.Exists(h.name))))}
 	}
-	aggs := h.inside(aggregations{"values": values, "distinct": {Cardinality: &fieldRef{Field: h.name}}})
-	aggs["missing"], aggs["events"] = missing, aggregation{Filter: &everything}
-	return request{Query: p.query(), TrackTotalHits: true, Aggs: aggs}
+	aggs := h.inside(wire.Aggregations{"values": values, "distinct": {Cardinality: &wire.FieldRef{Field: h.name}}})
+	aggs["missing"], aggs["events"] = missing, wire.Aggregation{Filter: &wire.Everything}
+	return wire.Request{Query: p.query(), TrackTotalHits: true, Aggs: aggs}
 }
 
 // certain reports whether the first limit values are the true top, each with its true count.
-func certain(found *aggregated, h indexed, limit int) bool {
+func certain(found *wire.Aggregated, h indexed, limit int) bool {
 	if found.Other == 0 || len(found.Buckets) == 0 {
 		return true
 	}
@@ -142,11 +143,11 @@ func certain(found *aggregated, h indexed, limit int) bool {
 	return found.ErrorBound == 0 || (found.ErrorBound > 0 && found.Buckets[len(found.Buckets)-1].DocCount+found.ErrorBound <= lowest)
 }
 
-// events returns how many events a bucket holds, which for a nested field is not how many objects.
-func (a *aggregated) events() int64 { return cmp.Or(a.Events, a).DocCount }
+// eventsIn returns how many events a bucket holds, which for a nested field is not how many objects.
+func eventsIn(a *wire.Aggregated) int64 { return cmp.Or(a.Events, a).DocCount }
 
-// value returns a bucket's key as the event had it.
-func (a *aggregated) value(h indexed, kind catalog.Kind) query.Value {
+// bucketKey returns a bucket's key as the event had it.
+func bucketKey(a *wire.Aggregated, h indexed, kind catalog.Kind) query.Value {
 	key := a.Key
 	switch number, _ := key.(json.Number); h.kind {
 	case catalog.Boolean:

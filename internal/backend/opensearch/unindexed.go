@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -14,7 +15,7 @@ import (
 // A test for whole values needs no look: one that is too long or malformed equals none that can be sent.
 func (p *plan) checkConditionsSeeAll(ctx context.Context) error {
 	var open []int
-	var others []clause
+	var others []wire.Clause
 	for i, part := range p.parts {
 		if i < len(p.tests) && (p.tests[i].Op == query.Prefix || p.tests[i].Op == query.Exists) {
 			open = append(open, i)
@@ -29,7 +30,7 @@ func (p *plan) checkConditionsSeeAll(ctx context.Context) error {
 				among = append(among, p.parts[j])
 			}
 		}
-		reason, err := p.unindexed(ctx, c, allOf(among...), suspicion{absent: true, lists: c.Op == query.Prefix})
+		reason, err := p.unindexed(ctx, c, wire.AllOf(among...), suspicion{absent: true, lists: c.Op == query.Prefix})
 		switch {
 		case err != nil:
 			return err
@@ -49,10 +50,10 @@ func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
 		return nil
 	}
 	fixed := p.parts[:len(p.Where(p.Dataset))]
-	r, err := p.search(ctx, request{Query: allOf(append(slices.Clip(fixed), terms("_ignored", p.Dataset.Time.Name))...), TrackTotalHits: true})
-	if err == nil && r.total() > 0 {
+	r, err := p.search(ctx, wire.Request{Query: wire.AllOf(append(slices.Clip(fixed), wire.Terms("_ignored", p.Dataset.Time.Name))...), TrackTotalHits: true})
+	if err == nil && r.Total() > 0 {
 		p.regular = false
-		p.warn("%d events have a malformed %s (ignore_malformed), so no window can find them.", r.total(), p.Dataset.Time.Name)
+		p.warn("%d events have a malformed %s (ignore_malformed), so no window can find them.", r.Total(), p.Dataset.Time.Name)
 	}
 	return err
 }
@@ -67,7 +68,7 @@ type suspicion struct {
 
 // A look is one search for such values.
 type look struct {
-	suspects clause
+	suspects wire.Clause
 	flaw     string
 	// sampled looks end after a few events, unless those hold lists.
 	sampled bool
@@ -75,32 +76,32 @@ type look struct {
 
 func (s suspicion) looks(h indexed) (looks []look) {
 	if h.ignoreMalformed && (s.absent || s.lists) {
-		looks = append(looks, look{suspects: terms("_ignored", h.name), flaw: "malformed (ignore_malformed)"})
+		looks = append(looks, look{suspects: wire.Terms("_ignored", h.name), flaw: "malformed (ignore_malformed)"})
 	}
 	// OpenSearch keeps no mark of a value that was too long, so the events themselves are read.
 	tooLong := fmt.Sprintf("longer than %d characters (ignore_above)", h.ignoreAbove)
 	if h.ignoreAbove > 0 && s.absent {
-		without := noneOf(h.reach(exists(h.name)))
+		without := wire.NoneOf(h.reach(wire.Exists(h.name)))
 		if h.source != h.name {
-			without = allOf(without, h.reach(exists(h.source)))
+			without = wire.AllOf(without, h.reach(wire.Exists(h.source)))
 		}
 		looks = append(looks, look{suspects: without, flaw: tooLong})
 	}
 	if h.ignoreAbove > 0 && s.lists {
-		looks = append(looks, look{suspects: h.reach(exists(h.name)), flaw: tooLong, sampled: true})
+		looks = append(looks, look{suspects: h.reach(wire.Exists(h.name)), flaw: tooLong, sampled: true})
 	}
 	if h.mapped() && h.kind != catalog.Keyword && s.masked {
-		looks = append(looks, look{suspects: everything, flaw: "masked by the log store", sampled: true})
+		looks = append(looks, look{suspects: wire.Everything, flaw: "masked by the log store", sampled: true})
 	}
 	return looks
 }
 
 // unindexed says why, if some of the events hold a value of c's field that the index left out.
-func (p *plan) unindexed(ctx context.Context, c query.Condition, events clause, s suspicion) (string, error) {
+func (p *plan) unindexed(ctx context.Context, c query.Condition, events wire.Clause, s suspicion) (string, error) {
 	for _, v := range p.variants(c.Field) {
 		among := events
 		if len(v.indexes) < len(p.indexes) {
-			among = allOf(events, inIndexes(v.indexes...))
+			among = wire.AllOf(events, wire.InIndexes(v.indexes...))
 		}
 		for _, l := range s.looks(v.indexed) {
 			switch found, sure, err := p.look(ctx, v.indexed, among, l); {
@@ -118,11 +119,11 @@ func (p *plan) unindexed(ctx context.Context, c query.Condition, events clause, 
 }
 
 // look reads the suspects' stored values, and reports whether one is flawed, or else whether it is sure that none is.
-func (p *plan) look(ctx context.Context, h indexed, events clause, l look) (found, sure bool, err error) {
+func (p *plan) look(ctx context.Context, h indexed, events wire.Clause, l look) (found, sure bool, err error) {
 	flawed := func(v query.Value) bool { return h.ignoreAbove == 0 || javaLength(fmt.Sprint(v)) > h.ignoreAbove }
 	// A few first: if many events have long values, reading them all would be a huge reply.
 	for _, size := range []int{100, mostHits} {
-		r, err := p.search(ctx, request{Query: allOf(events, l.suspects), Size: size, TrackTotalHits: true, Source: sourceFilter{h.source}, Sort: []sortKey{{"_doc": {Order: "asc"}}}})
+		r, err := p.search(ctx, wire.Request{Query: wire.AllOf(events, l.suspects), Size: size, TrackTotalHits: true, Source: wire.SourceFilter{h.source}, Sort: []wire.SortKey{{"_doc": {Order: "asc"}}}})
 		if err != nil {
 			return false, false, err
 		}
@@ -131,7 +132,7 @@ func (p *plan) look(ctx context.Context, h indexed, events clause, l look) (foun
 			values := valuesAt(event.Source, h.source, false)
 			found, lists = found || slices.ContainsFunc(values, flawed), lists || len(values) > 1
 		}
-		if sure = r.total() <= int64(size) || (l.sampled && !lists); found || sure {
+		if sure = r.Total() <= int64(size) || (l.sampled && !lists); found || sure {
 			break
 		}
 	}

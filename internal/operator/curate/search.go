@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"picket/internal/backend/conn"
-	"picket/internal/backend/opensearch"
+	"picket/internal/backend/opensearch/wire"
 )
 
 // This file types the parts of the Query DSL that a survey sends.
@@ -115,7 +115,7 @@ func newIndex(store *conn.HTTP, pattern string) index {
 	return index{store, pattern, clause{MatchAll: &struct{}{}}}
 }
 
-func (x index) path(endpoint string) string { return "/" + opensearch.Escape(x.pattern) + endpoint }
+func (x index) path(endpoint string) string { return "/" + wire.Escape(x.pattern) + endpoint }
 
 // search accepts only an answer from every shard.
 func (x index) search(ctx context.Context, size int, aggs map[string]aggregation) (*searchReply, error) {

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"picket/internal/backend/opensearch"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/client/agent"
 	"picket/internal/client/mcpclient"
 	"picket/internal/core/catalog"
@@ -119,7 +119,7 @@ func (c *costing) discovery(ctx context.Context, pattern string) CostTable {
 			}
 		}
 		c.describe(ctx, t.row("curated: logs"), c.View.Logs())
-		mapping, err := store.Send(ctx, http.MethodGet, "/"+opensearch.Escape(pattern)+"/_mapping", nil)
+		mapping, err := store.Send(ctx, http.MethodGet, "/"+wire.Escape(pattern)+"/_mapping", nil)
 		t.row("raw: the mapping of "+pattern+", uncapped").measured(len(mapping), err)
 	}
 	c.call(ctx, t.row("curated: the list of datasets"), "list_datasets", nil)

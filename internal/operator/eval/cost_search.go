@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/backend/opensearch"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 )
@@ -107,7 +107,7 @@ func (c *costing) documents(ctx context.Context, way string, d *catalog.Dataset,
 	if q.Start != "" {
 		filters = append(filters, fmt.Sprintf(`{"range":{%s:{"gte":%q,"lt":%q,"format":"strict_date_optional_time"}}}`, quote(d.Time.Name), q.Start, q.End))
 	}
-	reply, err := c.access.Logs[d.Source].Send(ctx, http.MethodPost, "/"+opensearch.Escape(d.Index)+"/_search?pre_filter_shard_size=1",
+	reply, err := c.access.Logs[d.Source].Send(ctx, http.MethodPost, "/"+wire.Escape(d.Index)+"/_search?pre_filter_shard_size=1",
 		fmt.Appendf(nil, `{"size":%d,"track_total_hits":true,"query":{"bool":{"filter":[%s]}}}`, size, strings.Join(filters, ",")))
 	var r struct {
 		Shards struct{ Total, Skipped int } `json:"_shards"`

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"picket/internal/backend/conn"
-	"picket/internal/backend/opensearch"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
@@ -29,7 +29,7 @@ func Patterns(cfg *config.Config, v *catalog.View, source string) []string {
 
 // perIndex asks an endpoint whose reply has an entry for each index. A pattern that is forbidden, or matches nothing, has none.
 func perIndex(ctx context.Context, store *conn.HTTP, pattern, endpoint string) (entries map[string]json.RawMessage, forbidden bool, err error) {
-	err = store.JSON(ctx, http.MethodGet, "/"+opensearch.Escape(pattern)+endpoint, nil, &entries)
+	err = store.JSON(ctx, http.MethodGet, "/"+wire.Escape(pattern)+endpoint, nil, &entries)
 	if status := conn.Engine(err).Status; status == http.StatusForbidden || status == http.StatusNotFound || status == http.StatusBadRequest {
 		return nil, status == http.StatusForbidden, nil
 	}

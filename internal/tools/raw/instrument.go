@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"picket/internal/backend/conn"
-	"picket/internal/backend/opensearch"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/refusal"
 	"picket/internal/operator/curate"
 	"picket/internal/tools"
@@ -45,7 +45,7 @@ func Search(ctx context.Context, a *curate.Access, index string, body []byte) (j
 	if err != nil {
 		return nil, err
 	}
-	return store.Send(ctx, http.MethodPost, "/"+opensearch.Escape(index)+"/_search?allow_partial_search_results=false&pre_filter_shard_size=1", body)
+	return store.Send(ctx, http.MethodPost, "/"+wire.Escape(index)+"/_search?allow_partial_search_results=false&pre_filter_shard_size=1", body)
 }
 
 func runSQL(ctx context.Context, c *tools.Call, a *curate.Access, args sqlArgs) (any, error) {

@@ -1,0 +1,119 @@
+// Package wire types the search protocol that OpenSearch and Elasticsearch share.
+// It is the only place that spells the Query DSL, and no caller's JSON ever joins it.
+package wire
+
+// A Clause is a query. It has exactly one field set.
+type Clause struct {
+	Bool        *Bool               `json:"bool,omitempty"`
+	Term        map[string]Pattern  `json:"term,omitempty"`
+	Terms       map[string][]string `json:"terms,omitempty"`
+	Prefix      map[string]Pattern  `json:"prefix,omitempty"`
+	Regexp      map[string]Pattern  `json:"regexp,omitempty"`
+	Range       map[string]Bounds   `json:"range,omitempty"`
+	MatchPhrase map[string]string   `json:"match_phrase,omitempty"`
+	Exists      *FieldRef           `json:"exists,omitempty"`
+	Nested      *Nested             `json:"nested,omitempty"`
+	Scored      *Scored             `json:"function_score,omitempty"`
+	MatchAll    *struct{}           `json:"match_all,omitempty"`
+	MatchNone   *struct{}           `json:"match_none,omitempty"`
+}
+
+// Bool combines clauses without scoring them. picket sets one of its lists at a time.
+type Bool struct {
+	Filter  []Clause `json:"filter,omitempty"`
+	MustNot []Clause `json:"must_not,omitempty"`
+	Should  []Clause `json:"should,omitempty"`
+}
+
+// Scored ranks the events of a query at random.
+type Scored struct {
+	Query     Clause `json:"query"`
+	Random    Random `json:"random_score"`
+	BoostMode string `json:"boost_mode"`
+}
+
+// Random is a score that is the same for the same seed and value of a field.
+type Random struct {
+	Seed  int    `json:"seed"`
+	Field string `json:"field"`
+}
+
+// A Pattern is the operand of a test on single terms.
+type Pattern struct {
+	Value string `json:"value"`
+	// CaseInsensitive folds ASCII only.
+	CaseInsensitive bool `json:"case_insensitive,omitempty"`
+}
+
+// Bounds are the sides of a range. An empty one is open.
+type Bounds struct {
+	Gt     string `json:"gt,omitempty"`
+	Gte    string `json:"gte,omitempty"`
+	Lt     string `json:"lt,omitempty"`
+	Lte    string `json:"lte,omitempty"`
+	Format string `json:"format,omitempty"`
+}
+
+// A FieldRef names a field, and perhaps the format of its dates.
+type FieldRef struct {
+	Field  string `json:"field"`
+	Format string `json:"format,omitempty"`
+}
+
+// Nested looks into the objects of a nested field. An aggregation gives only the path.
+type Nested struct {
+	Path           string  `json:"path"`
+	Query          *Clause `json:"query,omitempty"`
+	IgnoreUnmapped bool    `json:"ignore_unmapped,omitempty"`
+}
+
+// Everything matches every document, and Nothing none.
+var (
+	Everything = Clause{MatchAll: &struct{}{}}
+	Nothing    = Clause{MatchNone: &struct{}{}}
+)
+
+// AllOf matches what every clause matches.
+func AllOf(clauses ...Clause) Clause {
+	switch len(clauses) {
+	case 0:
+		return Everything
+	case 1:
+		return clauses[0]
+	}
+	return Clause{Bool: &Bool{Filter: clauses}}
+}
+
+// AnyOf matches what some clause matches.
+func AnyOf(clauses ...Clause) Clause {
+	switch len(clauses) {
+	case 0:
+		return Nothing
+	case 1:
+		return clauses[0]
+	}
+	return Clause{Bool: &Bool{Should: clauses}}
+}
+
+// NoneOf matches what no clause matches.
+func NoneOf(clauses ...Clause) Clause { return Clause{Bool: &Bool{MustNot: clauses}} }
+
+// Terms matches a field that has any of the values.
+func Terms(field string, values ...string) Clause {
+	if len(values) == 0 {
+		return Nothing
+	}
+	return Clause{Terms: map[string][]string{field: values}}
+}
+
+// Within matches a field that has a value within bounds.
+func Within(field string, b Bounds) Clause { return Clause{Range: map[string]Bounds{field: b}} }
+
+// Exists matches a field that has an indexed value.
+func Exists(field string) Clause { return Clause{Exists: &FieldRef{Field: field}} }
+
+// Phrase matches a field that has the words of a text in order, as its own analyzer splits them.
+func Phrase(field, text string) Clause { return Clause{MatchPhrase: map[string]string{field: text}} }
+
+// InIndexes matches the documents of some indexes.
+func InIndexes(names ...string) Clause { return Terms("_index", names...) }

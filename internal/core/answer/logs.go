@@ -1,0 +1,111 @@
+package answer
+
+import (
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/window"
+)
+
+// A Tally is how every answer about one dataset's events starts.
+type Tally struct {
+	Window window.Echo `json:"window"`
+	Total  int64       `json:"total"`
+	// Assets is how many of those that the caller may see matched in_assets.
+	Assets int `json:"assets,omitempty"`
+	// Empty says why Total is 0.
+	Empty string `json:"empty,omitempty"`
+}
+
+// Count answers count_events.
+type Count struct {
+	Tally
+	Caveats
+	Receipted
+}
+
+// Histogram answers event_histogram.
+type Histogram struct {
+	Tally
+	Interval string                   `json:"interval"`
+	Buckets  jsonobject.Object[int64] `json:"buckets"`
+	// Partial labels the buckets that the window cuts short.
+	Partial []string `json:"partial,omitempty"`
+	Peak    *Peak    `json:"peak,omitempty"`
+	Caveats
+	Receipted
+}
+
+// A Peak is the first of the fullest buckets.
+type Peak struct {
+	Start string `json:"start"`
+	Count int64  `json:"count"`
+}
+
+// Top answers top_values.
+type Top struct {
+	Tally
+	Baseline *Baseline `json:"baseline,omitempty"`
+	Table
+	OtherCount  int64  `json:"other_count"`
+	Missing     int64  `json:"missing"`
+	Distinct    int64  `json:"distinct"`
+	Approximate bool   `json:"distinct_is_approximate,omitempty"`
+	Note        string `json:"note,omitempty"`
+	Caveats
+	Receipted
+}
+
+// A Baseline is the time before the window, and how many events of the same filters it held.
+type Baseline struct {
+	Start string `json:"start"`
+	End   string `json:"end"`
+	Total int64  `json:"total"`
+}
+
+// Events answers search_events.
+type Events struct {
+	Tally
+	Page int `json:"page"`
+	Table
+	NextCursor string `json:"next_cursor,omitempty"`
+	Hint       string `json:"hint,omitempty"`
+	Caveats
+	Receipted
+}
+
+// Patterns answers log_patterns.
+type Patterns struct {
+	Tally
+	Sampled  bool  `json:"sampled"`
+	Patterns int   `json:"patterns"`
+	Missing  int64 `json:"missing,omitempty"`
+	Page
+	Caveats
+	Receipted
+}
+
+// Trace answers trace_indicator.
+type Trace struct {
+	Window window.Echo `json:"window"`
+	// Total counts the events of all datasets. Two datasets may share some.
+	Total    int64      `json:"total"`
+	Datasets []Sighting `json:"datasets"`
+	// None names the datasets that were searched in vain; NoField, those without a field of this kind for the caller.
+	None        []string                  `json:"none,omitempty"`
+	NoField     []string                  `json:"no_such_field,omitempty"`
+	NotSearched jsonobject.Object[string] `json:"not_searched,omitempty"`
+	CMDB        Value                     `json:"cmdb,omitempty"`
+	Empty       string                    `json:"empty,omitempty"`
+	Caveats
+	Receipted
+}
+
+// A Sighting is where an indicator was seen in one dataset.
+type Sighting struct {
+	Dataset string   `json:"dataset"`
+	Count   int64    `json:"count"`
+	First   string   `json:"first"`
+	Last    string   `json:"last"`
+	Fields  []string `json:"fields"`
+	// With maps each other field to its top values and their counts. If the dataset has outcomes, it does so under each.
+	With Record `json:"seen_with,omitempty"`
+}
