@@ -4,6 +4,8 @@
 // PICKET_TEST_OPENSEARCH chooses the version of OpenSearch, or
 // PICKET_TEST_ELASTICSEARCH one of Elasticsearch to run in its place. Each version
 // has its own estate. PICKET_HOME, which is the user's demo, plays no part.
+//
+// Under go test -short, a test that asks for an estate is skipped.
 package estatetest
 
 import (
@@ -73,6 +75,8 @@ func up(suffix string) (*Estate, error) {
 // Tests that run at the same time must pass different names.
 func Own(t testing.TB, name string) *Estate {
 	t.Helper()
+	skipIfShort(t)
+
 	e, err := up("-" + name)
 	if err != nil {
 		t.Fatalf("test estate %s: %v", name, err)
@@ -89,11 +93,20 @@ func Own(t testing.TB, name string) *Estate {
 // fails the test if the engines cannot be had.
 func Shared(t testing.TB) *Estate {
 	t.Helper()
+	skipIfShort(t)
+
 	e, err := shared()
 	if err != nil {
 		t.Fatalf("test estate: %v", err)
 	}
 	return e
+}
+
+func skipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs the engines, which -short leaves out")
+	}
 }
 
 // OpenSearch sends one request as estate.Admin or as a persona. It returns the
