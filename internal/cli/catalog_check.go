@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/terminal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/check"
 	"picket/internal/server/gate"
 )
 
@@ -23,14 +23,14 @@ func (a *app) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			check := curate.Check
+			run := check.Check
 			if drift {
-				check = curate.Drift
+				run = check.Drift
 			}
-			var report *curate.Report
+			var report *check.Report
 			if c, loadErr := gate.LoadCatalog(cfg); loadErr != nil {
-				report = curate.Unloadable(loadErr)
-			} else if report, err = check(cmd.Context(), cfg, c, personas); err != nil {
+				report = check.Unloadable(loadErr)
+			} else if report, err = run(cmd.Context(), cfg, c, personas); err != nil {
 				return err
 			}
 			return failIf(!report.OK, a.report(cmd, report, func(p terminal.Printer) { showCheck(p, report) }))
@@ -42,10 +42,10 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-func showCheck(p terminal.Printer, report *curate.Report) {
+func showCheck(p terminal.Printer, report *check.Report) {
 	for _, section := range []struct {
 		title    string
-		findings curate.Findings
+		findings check.Findings
 	}{
 		{"Enforced by the back end and by picket", report.ByBackend},
 		{"Enforced only by picket", report.ByPicket},

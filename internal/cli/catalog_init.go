@@ -12,11 +12,12 @@ import (
 	"golang.org/x/term"
 
 	"picket/internal/client/terminal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/draft"
+	"picket/internal/operator/survey"
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var s curate.Origin
+	var s draft.Origin
 	cmd := &cobra.Command{
 		Use:   "init --opensearch URL --postgres URL --user U --password-file F --as PERSONA",
 		Short: "Draft picket.yaml and catalog.yaml from what a login can read",
@@ -35,9 +36,9 @@ func (a *app) initCommand() *cobra.Command {
 				return usageError{err}
 			}
 			notes := terminal.New(cmd.ErrOrStderr())
-			made, err := curate.Init(cmd.Context(), s, func(what string) { notes.Line(terminal.Faint, "Reading %s", what) })
+			made, err := draft.Init(cmd.Context(), s, func(what string) { notes.Line(terminal.Faint, "Reading %s", what) })
 			if err != nil {
-				return errors.New(curate.Explain(err))
+				return errors.New(survey.Explain(err))
 			}
 			return a.report(cmd, made, func(p terminal.Printer) { showDraft(p, made, s.Persona) })
 		},
@@ -67,7 +68,7 @@ func (a *app) initCommand() *cobra.Command {
 	return cmd
 }
 
-func askForOrigin(cmd *cobra.Command, s *curate.Origin) error {
+func askForOrigin(cmd *cobra.Command, s *draft.Origin) error {
 	lines := bufio.NewScanner(cmd.InOrStdin())
 	var indexes string
 	for _, q := range []struct {
@@ -87,7 +88,7 @@ func askForOrigin(cmd *cobra.Command, s *curate.Origin) error {
 	return nil
 }
 
-func showDraft(p terminal.Printer, made *curate.Made, persona string) {
+func showDraft(p terminal.Printer, made *draft.Made, persona string) {
 	var rows [][]string
 	for _, d := range made.Datasets {
 		rows = append(rows, []string{d.Name, fmt.Sprint(d.Offered), fmt.Sprint(d.TODO), strings.Join(d.Withheld, ", ")})

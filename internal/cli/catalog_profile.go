@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/terminal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 	"picket/internal/server/gate"
 )
 
 func (a *app) profileCommand() *cobra.Command {
-	var subject curate.Subject
+	var subject survey.Subject
 	var since string
 	cmd := &cobra.Command{
 		Use:   "profile PATTERN|TABLE|DATASET --as PERSONA",
@@ -37,7 +37,7 @@ func (a *app) profileCommand() *cobra.Command {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) { // A profile helps to write the first one.
 				return err
 			}
-			inv, err := curate.Profile(cmd.Context(), cfg, c, a.persona, subject)
+			inv, err := survey.Profile(cmd.Context(), cfg, c, a.persona, subject)
 			if err != nil {
 				return err
 			}
@@ -51,7 +51,7 @@ func (a *app) profileCommand() *cobra.Command {
 	return cmd
 }
 
-func showProfile(p terminal.Printer, inv *curate.Inventory) {
+func showProfile(p terminal.Printer, inv *survey.Inventory) {
 	const longestValue = 40
 	p.Line(terminal.Bold, "%s", inv.Summary())
 	p.Blank()

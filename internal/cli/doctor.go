@@ -9,7 +9,7 @@ import (
 
 	"picket/internal/client/terminal"
 	"picket/internal/core/catalog"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/check"
 	"picket/internal/server/gate"
 )
 
@@ -30,8 +30,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			} else if err != nil {
 				return err
 			}
-			all := curate.Doctor(cmd.Context(), cfg, c, personas)
-			failed := slices.ContainsFunc(all, func(d curate.Diagnosis) bool { return len(d.Problems) > 0 })
+			all := check.Doctor(cmd.Context(), cfg, c, personas)
+			failed := slices.ContainsFunc(all, func(d check.Diagnosis) bool { return len(d.Problems) > 0 })
 			return failIf(failed, a.report(cmd, all, func(p terminal.Printer) { showDiagnoses(p, all) }))
 		},
 	}
@@ -40,7 +40,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func showDiagnoses(p terminal.Printer, all []curate.Diagnosis) {
+func showDiagnoses(p terminal.Printer, all []check.Diagnosis) {
 	for _, d := range all {
 		verdict := "ok  "
 		if len(d.Problems) > 0 {

@@ -12,7 +12,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 	"picket/internal/tools"
 )
 
@@ -50,7 +50,7 @@ func (s *Set) reachable(ctx context.Context, v *catalog.View, source string, sto
 	return slices.Compact(names), nil
 }
 
-func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *curate.Access, _ struct{}) (any, error) {
+func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *survey.Access, _ struct{}) (any, error) {
 	t := Table{Columns: []string{"index"}, Rows: [][]string{}}
 	for _, source := range slices.Sorted(maps.Keys(a.Logs)) {
 		names, err := s.reachable(ctx, c.View, source, a.Logs[source])
@@ -64,7 +64,7 @@ func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *curate.Access, 
 	return t, nil
 }
 
-func (s *Set) describeIndex(ctx context.Context, c *tools.Call, a *curate.Access, args nameArgs) (any, error) {
+func (s *Set) describeIndex(ctx context.Context, c *tools.Call, a *survey.Access, args nameArgs) (any, error) {
 	forbidden := false
 	for _, source := range slices.Sorted(maps.Keys(a.Logs)) {
 		mappings, denied, err := perIndex(ctx, a.Logs[source], args.Name, "/_mapping")

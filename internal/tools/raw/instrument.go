@@ -13,7 +13,7 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 	"picket/internal/tools"
 )
 
@@ -27,10 +27,10 @@ type searchArgs struct {
 }
 
 // Database returns the persona's first database.
-func Database(a *curate.Access) (*conn.Postgres, error) { return first(a.Databases) }
+func Database(a *survey.Access) (*conn.Postgres, error) { return first(a.Databases) }
 
 // Store returns the persona's first log store.
-func Store(a *curate.Access) (*conn.HTTP, error) { return first(a.Logs) }
+func Store(a *survey.Access) (*conn.HTTP, error) { return first(a.Logs) }
 
 func first[T any](bySource map[string]*T) (*T, error) {
 	if len(bySource) == 0 {
@@ -40,7 +40,7 @@ func first[T any](bySource map[string]*T) (*T, error) {
 }
 
 // Search sends a search as it is, and returns the reply as it came.
-func Search(ctx context.Context, a *curate.Access, index string, body []byte) (json.RawMessage, error) {
+func Search(ctx context.Context, a *survey.Access, index string, body []byte) (json.RawMessage, error) {
 	store, err := Store(a)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func Search(ctx context.Context, a *curate.Access, index string, body []byte) (j
 	return store.Send(ctx, http.MethodPost, "/"+wire.Escape(index)+"/_search?allow_partial_search_results=false&pre_filter_shard_size=1", body)
 }
 
-func runSQL(ctx context.Context, c *tools.Call, a *curate.Access, args sqlArgs) (any, error) {
+func runSQL(ctx context.Context, c *tools.Call, a *survey.Access, args sqlArgs) (any, error) {
 	db, err := Database(a)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func runSQL(ctx context.Context, c *tools.Call, a *curate.Access, args sqlArgs) 
 	return t, plainly(err)
 }
 
-func runSearch(ctx context.Context, c *tools.Call, a *curate.Access, args searchArgs) (any, error) {
+func runSearch(ctx context.Context, c *tools.Call, a *survey.Access, args searchArgs) (any, error) {
 	body := tools.Arguments(args.Body)
 	if size, _ := strconv.ParseFloat(strings.Trim(string(body.Get("size")), `"`), 64); size > float64(c.Limits.Rows) {
 		return nil, refusal.New(refusal.OverLimit, "size is over the limit of %d. Count or aggregate instead.", c.Limits.Rows)

@@ -11,7 +11,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 	"picket/internal/tools"
 )
 
@@ -25,18 +25,18 @@ const (
 type Set struct {
 	cfg    *config.Config
 	mu     sync.Mutex
-	access map[string]*curate.Access
+	access map[string]*survey.Access
 }
 
 // New returns a set that connects at its first use.
-func New(cfg *config.Config) *Set { return &Set{cfg: cfg, access: map[string]*curate.Access{}} }
+func New(cfg *config.Config) *Set { return &Set{cfg: cfg, access: map[string]*survey.Access{}} }
 
 // Access returns a persona's connections.
-func (s *Set) Access(persona string) (*curate.Access, error) {
+func (s *Set) Access(persona string) (*survey.Access, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.access[persona] == nil {
-		a, err := curate.Open(s.cfg, persona)
+		a, err := survey.Open(s.cfg, persona)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (s *Set) WithDefaults() []tools.Tool {
 	)
 }
 
-func tool[A any](s *Set, name, toolset string, onDatabase bool, description string, run func(context.Context, *tools.Call, *curate.Access, A) (any, error)) tools.Tool {
+func tool[A any](s *Set, name, toolset string, onDatabase bool, description string, run func(context.Context, *tools.Call, *survey.Access, A) (any, error)) tools.Tool {
 	return tools.Tool{
 		Name: name, Toolset: toolset, Description: description,
 		Offered: func(v *catalog.View) bool {

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"picket/internal/backend/conn"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 	"picket/internal/tools"
 )
 
@@ -42,7 +42,7 @@ func Query(ctx context.Context, db *conn.Postgres, most int, sql string, args ..
 }
 
 // everyDatabase joins the rows that each database gives.
-func everyDatabase(ctx context.Context, a *curate.Access, sql string, args ...any) (all Table, err error) {
+func everyDatabase(ctx context.Context, a *survey.Access, sql string, args ...any) (all Table, err error) {
 	for _, source := range slices.Sorted(maps.Keys(a.Databases)) {
 		t, err := Query(ctx, a.Databases[source], mostListed, sql, args...)
 		if err != nil {
@@ -54,12 +54,12 @@ func everyDatabase(ctx context.Context, a *curate.Access, sql string, args ...an
 	return all, nil
 }
 
-func listTables(ctx context.Context, _ *tools.Call, a *curate.Access, _ struct{}) (any, error) {
+func listTables(ctx context.Context, _ *tools.Call, a *survey.Access, _ struct{}) (any, error) {
 	return everyDatabase(ctx, a, `SELECT table_schema || '.' || table_name AS name, table_type AS type FROM information_schema.tables
 		WHERE table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1`)
 }
 
-func describeTable(ctx context.Context, _ *tools.Call, a *curate.Access, args nameArgs) (any, error) {
+func describeTable(ctx context.Context, _ *tools.Call, a *survey.Access, args nameArgs) (any, error) {
 	t, err := everyDatabase(ctx, a, `SELECT column_name AS name, data_type AS type, is_nullable AS nullable, col_description(r.oid, ordinal_position) AS comment,
 		(SELECT string_agg(pg_get_constraintdef(k.oid), '; ') FROM pg_constraint k WHERE k.conrelid = r.oid AND ordinal_position = ANY (k.conkey)) AS constraints
 		FROM information_schema.columns JOIN pg_namespace n ON n.nspname = table_schema JOIN pg_class r ON r.relnamespace = n.oid AND r.relname = table_name

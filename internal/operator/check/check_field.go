@@ -1,4 +1,4 @@
-package curate
+package check
 
 import (
 	"cmp"
@@ -14,35 +14,36 @@ import (
 	"picket/internal/core/config"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/query"
+	"picket/internal/operator/survey"
 )
 
 // offered tests a field that the persona is told it can use.
 func (k *checkup) offered(ctx context.Context, f *catalog.Field) {
 	k.report.Checked++
-	held := k.inv.byName[f.Name]
+	held := k.inv.ByName[f.Name]
 	for _, name := range catalog.Parents(f.Name) {
-		if outer := k.inv.byName[name]; held == nil && outer != nil && (outer.Type == "flat_object" || outer.Type == "flattened") {
+		if outer := k.inv.ByName[name]; held == nil && outer != nil && (outer.Type == "flat_object" || outer.Type == "flattened") {
 			return // The mapping does not list what lies inside.
 		}
 	}
 	switch {
-	case f.Name == catalog.EventID && !k.inv.isTable():
-	case held == nil && k.inv.isTable():
+	case f.Name == catalog.EventID && !k.inv.IsTable():
+	case held == nil && k.inv.IsTable():
 		k.fail(f.Name, "%s has no such column", k.inv.Target)
 	case held == nil:
 		k.fail(f.Name, "no index of %s maps it for this login: it is misspelt, or the log store hides it", k.spec.Index)
-	case held.unreadable:
+	case held.Unreadable:
 		k.fail(f.Name, "is offered, but the login lacks the SELECT permission on that column")
-	case k.inv.isTable():
+	case k.inv.IsTable():
 		k.column(ctx, f, held)
 	default:
 		k.indexed(ctx, f, held)
 	}
 }
 
-func (k *checkup) column(ctx context.Context, f *catalog.Field, held *Field) {
+func (k *checkup) column(ctx context.Context, f *catalog.Field, held *survey.Field) {
 	// Any column that is compared as text may be called text.
-	same := f.Type == held.Type || (f.Type == "text" && k.inv.kind(held) == catalog.Keyword && !strings.HasSuffix(held.Type, "[]"))
+	same := f.Type == held.Type || (f.Type == "text" && k.inv.Kind(held) == catalog.Keyword && !strings.HasSuffix(held.Type, "[]"))
 	if !same {
 		_ = k.Databases[k.spec.Source].Read(ctx, func(batch *pgx.Batch) { // A name that is no type is not the same one.
 			batch.Queue("SELECT format_type($1::regtype, NULL) = $2", f.Type, held.Type).QueryRow(func(row pgx.Row) error { return row.Scan(&same) })
@@ -56,22 +57,22 @@ func (k *checkup) column(ctx context.Context, f *catalog.Field, held *Field) {
 	}
 }
 
-func (k *checkup) indexed(ctx context.Context, f *catalog.Field, held *Field) {
-	origin := cmp.Or(held.parent, held)
+func (k *checkup) indexed(ctx context.Context, f *catalog.Field, held *survey.Field) {
+	origin := cmp.Or(held.Parent, held)
 	types := append([]string{held.Type}, held.OtherTypes...)
 	differs := slices.ContainsFunc(types, func(t string) bool {
-		viaTwin := t == "text" && held.twin != nil && f.Kind == catalog.Keyword && f.Use != catalog.UseSearch
+		viaTwin := t == "text" && held.Twin != nil && f.Kind == catalog.Keyword && f.Use != catalog.UseSearch
 		// Elasticsearch reports a type's family in its place.
 		family := k.spec.Backend == config.Elasticsearch && (t == "keyword" || t == "text") && catalog.KindOf(k.spec.Backend, t) == f.Kind
 		return t != f.Type && !viaTwin && !family
 	})
-	switch indexed := held.searchable || held.countable; {
+	switch indexed := held.Searchable || held.Countable; {
 	case held.Type != "" && differs:
 		k.fail(f.Name, "is mapped as %s, not %s", strings.Join(types, " and "), f.Type)
 	case f.Kind == catalog.Object:
 	case !indexed && f.Use != catalog.UseDisplay:
 		k.fail(f.Name, "is not indexed, so it can only be read: set use: display")
-	case origin.Filled > 0 && origin.stored == nil && !k.readsAValue(ctx, f):
+	case origin.Filled > 0 && origin.Stored == nil && !k.readsAValue(ctx, f):
 		k.fail(f.Name, "is indexed, but events do not store it, so it would read as absent")
 	case indexed:
 		k.masking(ctx, f, origin)
@@ -95,10 +96,10 @@ func (k *checkup) readsAValue(ctx context.Context, f *catalog.Field) bool {
 var digest = lazyregexp.New(`^[0-9a-f]{32,128}$`)
 
 // masking finds a mask by its effect, since no mapping shows one: the login reads values that it cannot then find.
-func (k *checkup) masking(ctx context.Context, f *catalog.Field, held *Field) {
+func (k *checkup) masking(ctx context.Context, f *catalog.Field, held *survey.Field) {
 	const tries = 3
 	found, tried := false, 0
-	for _, value := range slices.Compact(slices.Clone(held.stored)) {
+	for _, value := range slices.Compact(slices.Clone(held.Stored)) {
 		if found || tried == tries || f.Kind == catalog.Instant {
 			break
 		}
@@ -124,6 +125,6 @@ func (k *checkup) countValue(ctx context.Context, f *catalog.Field, value string
 		}
 		return 1, true
 	}
-	n, err := newIndex(k.Logs[k.spec.Source], k.spec.Index).countPhrase(ctx, k.inv.byName[f.Name], value)
+	n, err := survey.NewIndex(k.Logs[k.spec.Source], k.spec.Index).CountPhrase(ctx, k.inv.ByName[f.Name], value)
 	return n, err == nil && len(value) <= 128 && strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }

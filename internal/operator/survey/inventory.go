@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"cmp"
@@ -21,10 +21,10 @@ type Inventory struct {
 	// Fields leaves out objects and multi-fields.
 	Fields []*Field `json:"fields"`
 
-	comment     string
-	rowSecurity bool
-	// byName also has the multi-fields and the objects.
-	byName map[string]*Field
+	Comment     string
+	RowSecurity bool
+	// ByName also has the multi-fields and the objects.
+	ByName map[string]*Field
 }
 
 // A Field is one field or column of an inventory.
@@ -42,22 +42,22 @@ type Field struct {
 	// Withheld says why a profile does not show the values.
 	Withheld string `json:"withheld,omitempty"`
 
-	// stored holds values as some events or rows have them. suspects holds indexed ones that may be sensitive.
-	stored, suspects []string
-	// moreValues is set if Top is not all of them.
-	moreValues  bool
-	first, last time.Time
+	// Stored holds values as some events or rows have them. suspects holds indexed ones that may be sensitive.
+	Stored, suspects []string
+	// MoreValues is set if Top is not all of them.
+	MoreValues  bool
+	First, Last time.Time
 
-	searchable, countable, unreadable bool
-	// parent is set for a multi-field, and twin for text that has a keyword one.
-	parent, twin *Field
+	Searchable, Countable, Unreadable bool
+	// Parent is set for a multi-field, and twin for text that has a keyword one.
+	Parent, Twin *Field
 	nestedIn     string
 
-	comment    string
-	enum       []string
-	primaryKey bool
-	// refersTo is a foreign key's table and column.
-	refersTo [2]string
+	Comment    string
+	Enum       []string
+	PrimaryKey bool
+	// RefersTo is a foreign key's table and column.
+	RefersTo [2]string
 }
 
 // Counted is a value, and how many events or rows have it.
@@ -75,24 +75,24 @@ func (inv *Inventory) Filled() []*Field {
 }
 
 func (inv *Inventory) add(f *Field) {
-	if inv.byName == nil {
-		inv.byName = map[string]*Field{}
+	if inv.ByName == nil {
+		inv.ByName = map[string]*Field{}
 	}
-	inv.Fields, inv.byName[f.Name] = append(inv.Fields, f), f
+	inv.Fields, inv.ByName[f.Name] = append(inv.Fields, f), f
 }
 
-func (inv *Inventory) kind(f *Field) catalog.Kind { return catalog.KindOf(inv.Backend, f.Type) }
+func (inv *Inventory) Kind(f *Field) catalog.Kind { return catalog.KindOf(inv.Backend, f.Type) }
 
-func (inv *Inventory) isTable() bool { return inv.Backend == config.Postgres }
+func (inv *Inventory) IsTable() bool { return inv.Backend == config.Postgres }
 
 // has reports whether all the named fields hold data.
 func (inv *Inventory) has(names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return inv.byName[name] == nil || inv.byName[name].Filled == 0 })
+	return !slices.ContainsFunc(names, func(name string) bool { return inv.ByName[name] == nil || inv.ByName[name].Filled == 0 })
 }
 
-// values returns each value that was seen, once.
-func (f *Field) values() []string {
-	all := slices.Concat(f.stored, f.suspects)
+// Values returns each value that was seen, once.
+func (f *Field) Values() []string {
+	all := slices.Concat(f.Stored, f.suspects)
 	for _, c := range f.Top {
 		all = append(all, c.Value)
 	}
@@ -101,7 +101,7 @@ func (f *Field) values() []string {
 
 // Summary compares the mapped fields with the filled ones.
 func (inv *Inventory) Summary() string {
-	if inv.isTable() {
+	if inv.IsTable() {
 		return fmt.Sprintf("%s: %d of %d columns hold data, in %d rows", inv.Target, len(inv.Filled()), len(inv.Fields), inv.Total)
 	}
 	return fmt.Sprintf("%s: %d of %d fields hold data, in %d events of %d indexes", inv.Target, len(inv.Filled()), len(inv.Fields), inv.Total, inv.Indexes)

@@ -1,6 +1,4 @@
-// Package curate helps an operator write a catalog and keep it true: it profiles data, drafts
-// a catalog, and checks one against the back ends. It sees all that a persona's login can, not just a view.
-package curate
+package survey
 
 import (
 	"errors"
@@ -27,7 +25,7 @@ func Open(cfg *config.Config, persona string) (*Access, error) {
 	}
 	a := &Access{Persona: persona, Logs: map[string]*conn.HTTP{}, Databases: map[string]*conn.Postgres{}}
 	for name, login := range logins {
-		if err := a.add(name, cfg.Sources[name], login); err != nil {
+		if err := a.Add(name, cfg.Sources[name], login); err != nil {
 			a.Close()
 			return nil, fmt.Errorf("persona %s, source %s: %w", persona, name, err)
 		}
@@ -35,7 +33,7 @@ func Open(cfg *config.Config, persona string) (*Access, error) {
 	return a, nil
 }
 
-func (a *Access) add(name string, source config.Source, login config.Login) error {
+func (a *Access) Add(name string, source config.Source, login config.Login) error {
 	if source.Type == config.Postgres {
 		db, err := conn.NewPostgres(source, login)
 		if err == nil {

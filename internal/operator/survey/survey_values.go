@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"cmp"
@@ -24,7 +24,7 @@ const (
 
 // sample reads some events. They show what no aggregation can: text, and fields that are masked or not indexed.
 func (x index) sample(ctx context.Context, inv *Inventory) error {
-	r, err := x.search(ctx, sampledEvents, nil)
+	r, err := x.Search(ctx, sampledEvents, nil)
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (x index) sample(ctx context.Context, inv *Inventory) error {
 	}
 	rare := slices.DeleteFunc(inv.Filled(), func(f *Field) bool { return seen[f] >= min(fewestStored, f.Filled) })
 	for fields := range slices.Chunk(rare, fieldsAtOnce) {
-		r, err := x.search(ctx, 0, map[string]aggregation{"some": {Filters: existence(fields), Aggs: map[string]aggregation{"inner": {TopHits: &topHitsAgg{fewestStored}}}}})
+		r, err := x.Search(ctx, 0, map[string]Aggregation{"some": {Filters: existence(fields), Aggs: map[string]Aggregation{"inner": {TopHits: &topHitsAgg{fewestStored}}}}})
 		if err != nil {
 			return err
 		}
@@ -55,11 +55,11 @@ func (inv *Inventory) store(events hits) map[*Field]int64 {
 	for _, event := range events.Hits {
 		has := map[*Field]bool{}
 		inv.walk("", event.Source, func(name, value string) {
-			if inv.byName[name] == nil {
+			if inv.ByName[name] == nil {
 				inv.add(&Field{Name: name})
 			}
-			f := inv.byName[name]
-			f.stored, has[f] = append(f.stored, value), true
+			f := inv.ByName[name]
+			f.Stored, has[f] = append(f.Stored, value), true
 		})
 		for f := range has {
 			seen[f]++
@@ -82,7 +82,7 @@ func (inv *Inventory) walk(name string, node any, visit func(name, value string)
 		}
 	default:
 		for _, parent := range catalog.Parents(name) {
-			if f := inv.byName[parent]; f != nil && inv.kind(f) == catalog.Object && f.Type != "object" && f.Type != "nested" {
+			if f := inv.ByName[parent]; f != nil && inv.Kind(f) == catalog.Object && f.Type != "object" && f.Type != "nested" {
 				name = parent
 				break
 			}
@@ -91,10 +91,10 @@ func (inv *Inventory) walk(name string, node any, visit func(name, value string)
 	}
 }
 
-// countValues finds the top values of the filled fields, and the first and last of dates.
-func (x index) countValues(ctx context.Context, inv *Inventory) error {
+// CountValues finds the top values of the filled fields, and the first and last of dates.
+func (x index) CountValues(ctx context.Context, inv *Inventory) error {
 	countable := slices.DeleteFunc(inv.Filled(), func(f *Field) bool {
-		return f.Sampled || len(f.OtherTypes) > 0 || !cmp.Or(f.twin, f).countable || inv.kind(f) == catalog.Object || inv.kind(f) == catalog.Untyped
+		return f.Sampled || len(f.OtherTypes) > 0 || !cmp.Or(f.Twin, f).Countable || inv.Kind(f) == catalog.Object || inv.Kind(f) == catalog.Untyped
 	})
 	for fields := range slices.Chunk(countable, fieldsAtOnce) {
 		if err := x.countValuesOf(ctx, inv, fields); err != nil {
@@ -105,26 +105,26 @@ func (x index) countValues(ctx context.Context, inv *Inventory) error {
 }
 
 func (x index) countValuesOf(ctx context.Context, inv *Inventory, fields []*Field) error {
-	aggs := map[string]aggregation{}
+	aggs := map[string]Aggregation{}
 	for i, f := range fields {
-		counted := cmp.Or(f.twin, f)
-		add := func(prefix string, a aggregation) {
+		counted := cmp.Or(f.Twin, f)
+		add := func(prefix string, a Aggregation) {
 			if f.nestedIn != "" {
-				a = aggregation{Nested: &nestedClause{Path: f.nestedIn}, Aggs: map[string]aggregation{"inner": a}}
+				a = Aggregation{Nested: &nestedClause{Path: f.nestedIn}, Aggs: map[string]Aggregation{"inner": a}}
 			}
 			aggs[prefix+strconv.Itoa(i)] = a
 		}
-		if inv.kind(f) == catalog.Instant {
-			add("first", aggregation{Min: &fieldRef{f.Name}})
-			add("last", aggregation{Max: &fieldRef{f.Name}})
+		if inv.Kind(f) == catalog.Instant {
+			add("first", Aggregation{Min: &FieldRef{f.Name}})
+			add("last", Aggregation{Max: &FieldRef{f.Name}})
 			continue
 		}
-		add("top", aggregation{Terms: &termsAgg{Field: counted.Name, Size: mostValues, ShardSize: 1000}})
+		add("top", Aggregation{Terms: &TermsAgg{Field: counted.Name, Size: mostValues, ShardSize: 1000}})
 		if counted.Type == "keyword" {
-			add("suspects", aggregation{Terms: &termsAgg{Field: counted.Name, Size: fewestStored, Include: suspectForms}})
+			add("suspects", Aggregation{Terms: &TermsAgg{Field: counted.Name, Size: fewestStored, Include: suspectForms}})
 		}
 	}
-	r, err := x.search(ctx, 0, aggs)
+	r, err := x.Search(ctx, 0, aggs)
 	switch rejected := refusal.Is(err, refusal.Mismatch); {
 	case rejected && len(fields) == 1: // A masked address, for one, cannot be counted.
 		return nil
@@ -139,7 +139,7 @@ func (x index) countValuesOf(ctx context.Context, inv *Inventory, fields []*Fiel
 			a := r.Aggregations[prefix+strconv.Itoa(i)]
 			return cmp.Or(a.Inner, &a)
 		}
-		f.first, f.last, f.moreValues = result("first").time(), result("last").time(), result("top").Other > 0
+		f.First, f.Last, f.MoreValues = result("first").Time(), result("last").Time(), result("top").Other > 0
 		for _, b := range result("top").Buckets {
 			f.Top = append(f.Top, Counted{cmp.Or(b.KeyAsString, fmt.Sprint(b.Key)), b.DocCount})
 		}

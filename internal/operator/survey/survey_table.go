@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"context"
@@ -21,22 +21,22 @@ var columnsSQL string
 const rowsForValues = 100_000
 
 // A relation is a table, or an operator's own SELECT.
-type relation struct {
-	db                     *conn.Postgres
-	table, selectStatement string
+type Relation struct {
+	Db                     *conn.Postgres
+	Table, SelectStatement string
 }
 
-func (r relation) sql() string { return postgres.Relation(r.table, r.selectStatement) }
+func (r Relation) sql() string { return postgres.Relation(r.Table, r.SelectStatement) }
 
-// listTables describes the named relation, or for nil all that the login can read.
-func listTables(ctx context.Context, db *conn.Postgres, name *string) (tables []*Inventory, err error) {
+// ListTables describes the named relation, or for nil all that the login can read.
+func ListTables(ctx context.Context, db *conn.Postgres, name *string) (tables []*Inventory, err error) {
 	err = db.Read(ctx, func(batch *pgx.Batch) {
 		batch.Queue(columnsSQL, name).Query(func(rows pgx.Rows) error {
 			var t Inventory
 			var f Field
 			tables = nil
 			_, err := pgx.ForEachRow(rows, []any{
-				&t.Target, &t.comment, &t.rowSecurity, &f.Name, &f.Type, &f.comment, &f.unreadable, &f.enum, &f.primaryKey, &f.refersTo[0], &f.refersTo[1],
+				&t.Target, &t.Comment, &t.RowSecurity, &f.Name, &f.Type, &f.Comment, &f.Unreadable, &f.Enum, &f.PrimaryKey, &f.RefersTo[0], &f.RefersTo[1],
 			}, func() error {
 				if t.Backend = config.Postgres; tables == nil || tables[len(tables)-1].Target != t.Target {
 					tables = append(tables, new(t))
@@ -50,25 +50,25 @@ func listTables(ctx context.Context, db *conn.Postgres, name *string) (tables []
 	return tables, err
 }
 
-// fields lists the relation's columns, readable or not.
-func (r relation) fields(ctx context.Context) (*Inventory, error) {
-	if r.selectStatement != "" {
+// Fields lists the relation's columns, readable or not.
+func (r Relation) Fields(ctx context.Context) (*Inventory, error) {
+	if r.SelectStatement != "" {
 		return r.selected(ctx)
 	}
-	tables, err := listTables(ctx, r.db, new(r.sql()))
+	tables, err := ListTables(ctx, r.Db, new(r.sql()))
 	if err != nil {
 		return nil, err
 	}
 	if tables == nil {
-		return nil, fmt.Errorf("there is no table %s: write it as schema.table, in its own letter case", r.table)
+		return nil, fmt.Errorf("there is no table %s: write it as schema.table, in its own letter case", r.Table)
 	}
 	return tables[0], nil
 }
 
-func (r relation) selected(ctx context.Context) (*Inventory, error) {
+func (r Relation) selected(ctx context.Context) (*Inventory, error) {
 	var inv *Inventory
 	var types []uint32
-	err := r.db.Read(ctx, func(batch *pgx.Batch) {
+	err := r.Db.Read(ctx, func(batch *pgx.Batch) {
 		batch.Queue("SELECT * FROM " + r.sql() + " t LIMIT 0").Query(func(rows pgx.Rows) error {
 			inv, types = &Inventory{Target: "the select", Backend: config.Postgres}, nil
 			for _, column := range rows.FieldDescriptions() {
@@ -81,31 +81,31 @@ func (r relation) selected(ctx context.Context) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inv, r.db.Read(ctx, func(batch *pgx.Batch) {
+	return inv, r.Db.Read(ctx, func(batch *pgx.Batch) {
 		for i, f := range inv.Fields {
 			batch.Queue("SELECT format_type($1::oid, NULL)", types[i]).QueryRow(func(row pgx.Row) error { return row.Scan(&f.Type) })
 		}
 	})
 }
 
-func (inv *Inventory) readable() []*Field {
-	return slices.DeleteFunc(slices.Clone(inv.Fields), func(f *Field) bool { return f.unreadable })
+func (inv *Inventory) Readable() []*Field {
+	return slices.DeleteFunc(slices.Clone(inv.Fields), func(f *Field) bool { return f.Unreadable })
 }
 
-// countFilled counts the rows, and those that have each readable column. Empty text is no value.
-func (r relation) countFilled(ctx context.Context, inv *Inventory) error {
+// CountFilled counts the rows, and those that have each readable column. Empty text is no value.
+func (r Relation) CountFilled(ctx context.Context, inv *Inventory) error {
 	counts, into := []string{"count(*)"}, []any{&inv.Total}
-	for _, f := range inv.readable() {
+	for _, f := range inv.Readable() {
 		counts, into = append(counts, fmt.Sprintf("count(*) FILTER (WHERE %s::text NOT IN ('', '{}'))", pgx.Identifier{f.Name}.Sanitize())), append(into, &f.Filled)
 	}
-	return r.db.Read(ctx, func(batch *pgx.Batch) {
+	return r.Db.Read(ctx, func(batch *pgx.Batch) {
 		batch.Queue(fmt.Sprintf("SELECT %s FROM %s t", strings.Join(counts, ", "), r.sql())).QueryRow(func(row pgx.Row) error { return row.Scan(into...) })
 	})
 }
 
 // countValues finds the top values of the filled columns, and those that may be sensitive.
-func (r relation) countValues(ctx context.Context, inv *Inventory) error {
-	return r.db.Read(ctx, func(batch *pgx.Batch) {
+func (r Relation) countValues(ctx context.Context, inv *Inventory) error {
+	return r.Db.Read(ctx, func(batch *pgx.Batch) {
 		for _, f := range inv.Filled() {
 			column := pgx.Identifier{f.Name}.Sanitize()
 			if strings.HasSuffix(f.Type, "[]") {
@@ -114,7 +114,7 @@ func (r relation) countValues(ctx context.Context, inv *Inventory) error {
 			values := fmt.Sprintf("FROM (SELECT left(to_json(%s) #>> '{}', 2000) AS v FROM %s t LIMIT %d) s", column, r.sql(), rowsForValues)
 			batch.Queue(fmt.Sprintf("SELECT v, count(*) %s WHERE v <> '' GROUP BY v ORDER BY 2 DESC, v LIMIT %d", values, mostValues+1)).Query(func(rows pgx.Rows) (err error) {
 				f.Top, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Counted])
-				f.moreValues, f.Top = len(f.Top) > mostValues, f.Top[:min(len(f.Top), mostValues)]
+				f.MoreValues, f.Top = len(f.Top) > mostValues, f.Top[:min(len(f.Top), mostValues)]
 				return err
 			})
 			batch.Queue(fmt.Sprintf("SELECT DISTINCT v %s WHERE v ~ $1 LIMIT %d", values, fewestStored), "^("+suspectForms+")$").Query(func(rows pgx.Rows) (err error) {
@@ -125,8 +125,8 @@ func (r relation) countValues(ctx context.Context, inv *Inventory) error {
 	})
 }
 
-func (r relation) survey(ctx context.Context, inv *Inventory) error {
-	if err := r.countFilled(ctx, inv); err != nil {
+func (r Relation) Survey(ctx context.Context, inv *Inventory) error {
+	if err := r.CountFilled(ctx, inv); err != nil {
 		return err
 	}
 	return r.countValues(ctx, inv)

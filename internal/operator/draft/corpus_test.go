@@ -1,4 +1,4 @@
-package curate_test
+package draft_test
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"picket/internal/estate"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/draft"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
 )
@@ -57,7 +57,7 @@ func indexed(t *testing.T, mappings string, documents ...string) string {
 
 func TestZeek(t *testing.T) {
 	index := indexed(t, `{}`, documents(t, "zeek/ssl.ndjson")...)
-	c, text := drafted(t, curate.Origin{Indexes: []string{index}})
+	c, text := drafted(t, draft.Origin{Indexes: []string{index}})
 	Contains(t, text, "time_field: ts", "Address that opened the connection")
 	want := int64(bytes.Count(Corpus(t, "zeek/ssl.ndjson"), []byte(`"id.orig_h":"10.47.`)))
 	Equal(t, "by CIDR", c.Ask("count_events", `{"dataset":%q,"start":"2018-03-24","end":"2018-03-25","filters":{"id.orig_h":"10.47.0.0/16"}}`, index).Total, want)
@@ -69,7 +69,7 @@ func TestBeatsUnderTheECSTemplate(t *testing.T) {
 		events[i] = regexp.MustCompile(`location\.lat":(.*?),"source\.geo\.location\.lon":(.*?),`).ReplaceAllString(events[i], `location":{"lat":$1,"lon":$2},`)
 	}
 	index := indexed(t, mappings(t, "ecs/legacy-template.json"), events...)
-	c, text := drafted(t, curate.Origin{Indexes: []string{index}})
+	c, text := drafted(t, draft.Origin{Indexes: []string{index}})
 	if n := strings.Count(text, "{type:"); n > 50 {
 		t.Errorf("%d fields were drafted, and few are filled", n)
 	}
@@ -79,7 +79,7 @@ func TestBeatsUnderTheECSTemplate(t *testing.T) {
 
 func TestOpenTelemetryInADataStream(t *testing.T) {
 	stream := DataStream(t, mappings(t, "otel/ss4o/logs-1.0.0.mapping"), documents(t, "otel/ss4o/nginx-sample.json")...)
-	c, text := drafted(t, curate.Origin{Indexes: []string{stream}})
+	c, text := drafted(t, draft.Origin{Indexes: []string{stream}})
 	Contains(t, text, "OpenTelemetry", "communication.source.ip: {type: keyword, use: filter, entity: ip")
 	want := int64(bytes.Count(Corpus(t, "otel/ss4o/nginx-sample.json"), []byte(`"method": "DELETE"`)))
 	Equal(t, "by text", c.Ask("count_events", `{"dataset":%q,"start":"2023-06-19","end":"2023-06-20","text":"DELETE"}`, stream).Total, want)
@@ -95,7 +95,7 @@ func TestWazuh(t *testing.T) {
 	alert := cases[0].Metadata.Alert
 	minor := strings.NewReplacer(`"level":10`, `"level":3`, "172.17.1.1", "172.170.1.1", "1549653", "1").Replace(alert)
 	index := indexed(t, mappings(t, "wazuh/wazuh-template.json"), alert, minor)
-	c, _ := drafted(t, curate.Origin{Indexes: []string{index}})
+	c, _ := drafted(t, draft.Origin{Indexes: []string{index}})
 	Equal(t, "incidents", Column("id", c.Ask("list_incidents", `{"status":"active"}`)), []string{"1652272159.1549653"})
 	Equal(t, "by CIDR", c.Ask("count_events", `{"dataset":%q,"incident_id":"1652272159.1549653","start":"incident-1h","end":"incident+1h","filters":{"data.srcip":"172.16.0.0/12"}}`, index).Total, 1)
 }
@@ -113,7 +113,7 @@ func TestNetBox(t *testing.T) {
 	if output, err := psql.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %.2000s", err, output)
 	}
-	c, text := drafted(t, curate.Origin{Postgres: database(t, name)})
+	c, text := drafted(t, draft.Origin{Postgres: database(t, name)})
 	Lacks(t, text, "pbkdf2", "users_token", "psk")
 	Equal(t, "assets", c.Ask("find_assets", `{}`).Total, 252)
 	Equal(t, "pp:mdf", c.Ask("get_asset", `{"hostname":"pp:mdf"}`).Total, 3)

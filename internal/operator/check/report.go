@@ -1,4 +1,4 @@
-package curate
+package check
 
 import (
 	"fmt"

@@ -1,9 +1,8 @@
-package curate
+package survey
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,28 +17,6 @@ var (
 	// enginesOwn are the indexes that the engines and their plugins keep for themselves.
 	enginesOwn = lazyregexp.New(`^(\.|security-auditlog-|top_queries-|ilm-history-|wazuh-(monitoring|statistics)-)`)
 )
-
-// AddIndexes drafts the named patterns, each of which must work. Without any, it drafts all that it can find.
-func (d *Draft) AddIndexes(ctx context.Context, source string, store *conn.HTTP, patterns []string, progress func(string)) error {
-	named := patterns != nil
-	if !named {
-		var err error
-		if patterns, err = Discover(ctx, store); conn.Engine(err).Status == http.StatusForbidden {
-			return errors.New("this login may not list the indexes: name those that it can read, such as --index 'logs-*'")
-		} else if err != nil {
-			return err
-		}
-	}
-	for _, pattern := range patterns {
-		progress(pattern)
-		if err := d.AddIndex(ctx, source, store, pattern, ""); err != nil && (named || ctx.Err() != nil) {
-			return fmt.Errorf("%s: %w", pattern, err)
-		} else if err != nil {
-			d.skip(pattern, err)
-		}
-	}
-	return nil
-}
 
 // Discover names each data stream, each alias, and each series of indexes that no alias stands for.
 func Discover(ctx context.Context, store *conn.HTTP) ([]string, error) {
@@ -65,7 +42,7 @@ func Discover(ctx context.Context, store *conn.HTTP) ([]string, error) {
 		switch takesOthers := slices.ContainsFunc(found.Indexes, func(o entry) bool {
 			return strings.HasPrefix(o.Name, stem) && seriesSuffix().ReplaceAllString(o.Name, "$1*") != pattern
 		}); {
-		case slices.ContainsFunc(found.Aliases, func(a entry) bool { return a.Name == datasetName(pattern) && slices.Contains(a.Indexes, e.Name) }):
+		case slices.ContainsFunc(found.Aliases, func(a entry) bool { return a.Name == DatasetName(pattern) && slices.Contains(a.Indexes, e.Name) }):
 		case takesOthers && pattern != e.Name: // logs-* would also match logs-web-2026.01.01.
 			names = append(names, e.Name[:len(stem)+1]+"*")
 		default:
@@ -74,4 +51,10 @@ func Discover(ctx context.Context, store *conn.HTTP) ([]string, error) {
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), enginesOwn().MatchString), nil
+}
+
+var patternEdges = lazyregexp.New(`[-_.]*\*[-_.]*|,.*`)
+
+func DatasetName(pattern string) string {
+	return cmp.Or(strings.Trim(patternEdges().ReplaceAllString(pattern, "-"), "-"), "events")
 }

@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"context"
@@ -16,7 +16,7 @@ import (
 
 type clause struct {
 	MatchAll *struct{}         `json:"match_all,omitempty"`
-	Exists   *fieldRef         `json:"exists,omitempty"`
+	Exists   *FieldRef         `json:"exists,omitempty"`
 	Range    map[string]bounds `json:"range,omitempty"`
 	Nested   *nestedClause     `json:"nested,omitempty"`
 	Phrase   map[string]string `json:"match_phrase,omitempty"`
@@ -27,7 +27,7 @@ type bounds struct {
 	Format string `json:"format"`
 }
 
-type fieldRef struct {
+type FieldRef struct {
 	Field string `json:"field"`
 }
 
@@ -36,21 +36,21 @@ type nestedClause struct {
 	Query *clause `json:"query,omitempty"`
 }
 
-type aggregation struct {
+type Aggregation struct {
 	Filters *filtersAgg            `json:"filters,omitempty"`
-	Terms   *termsAgg              `json:"terms,omitempty"`
-	Min     *fieldRef              `json:"min,omitempty"`
-	Max     *fieldRef              `json:"max,omitempty"`
+	Terms   *TermsAgg              `json:"terms,omitempty"`
+	Min     *FieldRef              `json:"min,omitempty"`
+	Max     *FieldRef              `json:"max,omitempty"`
 	TopHits *topHitsAgg            `json:"top_hits,omitempty"`
 	Nested  *nestedClause          `json:"nested,omitempty"`
-	Aggs    map[string]aggregation `json:"aggs,omitempty"`
+	Aggs    map[string]Aggregation `json:"aggs,omitempty"`
 }
 
 type filtersAgg struct {
 	Filters []clause `json:"filters"`
 }
 
-type termsAgg struct {
+type TermsAgg struct {
 	Field     string `json:"field"`
 	Size      int    `json:"size"`
 	ShardSize int    `json:"shard_size,omitempty"`
@@ -85,8 +85,8 @@ type aggregated struct {
 	Last  *aggregated `json:"last"`
 }
 
-// time reads a minimum or maximum of dates. It is zero if no event had one.
-func (a *aggregated) time() time.Time {
+// Time reads a minimum or maximum of dates. It is zero if no event had one.
+func (a *aggregated) Time() time.Time {
 	millis, err := a.Value.Float64()
 	if err != nil {
 		return time.Time{}
@@ -111,20 +111,20 @@ type index struct {
 	within  clause
 }
 
-func newIndex(store *conn.HTTP, pattern string) index {
+func NewIndex(store *conn.HTTP, pattern string) index {
 	return index{store, pattern, clause{MatchAll: &struct{}{}}}
 }
 
 func (x index) path(endpoint string) string { return "/" + wire.Escape(x.pattern) + endpoint }
 
-// search accepts only an answer from every shard.
-func (x index) search(ctx context.Context, size int, aggs map[string]aggregation) (*searchReply, error) {
+// Search accepts only an answer from every shard.
+func (x index) Search(ctx context.Context, size int, aggs map[string]Aggregation) (*searchReply, error) {
 	var r searchReply
 	err := x.store.JSON(ctx, http.MethodPost, x.path("/_search?allow_partial_search_results=false&request_cache=false"), struct {
 		Query clause                 `json:"query"`
 		Size  int                    `json:"size"`
 		Total bool                   `json:"track_total_hits"`
-		Aggs  map[string]aggregation `json:"aggs,omitempty"`
+		Aggs  map[string]Aggregation `json:"aggs,omitempty"`
 	}{x.within, size, true, aggs}, &r)
 	switch {
 	case err != nil:
@@ -139,21 +139,21 @@ func (x index) search(ctx context.Context, size int, aggs map[string]aggregation
 	return &r, nil
 }
 
-var errNoIndex = errors.New("matches no open index")
+var ErrNoIndex = errors.New("matches no open index")
 
-func (x index) noIndex() error { return fmt.Errorf("%s %w", x.pattern, errNoIndex) }
+func (x index) noIndex() error { return fmt.Errorf("%s %w", x.pattern, ErrNoIndex) }
 
-// countPhrase counts the events in which a field has a value, or holds its words.
-func (x index) countPhrase(ctx context.Context, f *Field, value string) (int64, error) {
+// CountPhrase counts the events in which a field has a value, or holds its words.
+func (x index) CountPhrase(ctx context.Context, f *Field, value string) (int64, error) {
 	x.within = f.reach(clause{Phrase: map[string]string{f.Name: value}})
-	r, err := x.search(ctx, 0, nil)
+	r, err := x.Search(ctx, 0, nil)
 	if err != nil {
 		return 0, err
 	}
 	return r.Hits.Total.Value, nil
 }
 
-func (f *Field) exists() clause { return f.reach(clause{Exists: &fieldRef{f.Name}}) }
+func (f *Field) exists() clause { return f.reach(clause{Exists: &FieldRef{f.Name}}) }
 
 func (f *Field) reach(c clause) clause {
 	if f.nestedIn != "" {

@@ -1,4 +1,4 @@
-package curate
+package draft
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/survey"
 )
 
 // A Draft is a catalog that a person has yet to read.
@@ -27,7 +28,7 @@ type DatasetDraft struct {
 	where   string
 	// todo says what a person has to decide about the dataset.
 	todo []string
-	inv  *Inventory
+	inv  *survey.Inventory
 }
 
 // A FieldDraft is one of a dataset's fields.
@@ -54,7 +55,9 @@ func (d *Draft) add(dataset *DatasetDraft) {
 	d.Datasets = append(d.Datasets, dataset)
 }
 
-func (d *Draft) skip(what string, why error) { d.Skipped = append(d.Skipped, what+": "+Explain(why)) }
+func (d *Draft) skip(what string, why error) {
+	d.Skipped = append(d.Skipped, what+": "+survey.Explain(why))
+}
 
 // addRole keeps the first dataset that is found for each role. members are keys and YAML values in turn; empty values are left out.
 func (d *Draft) addRole(name string, dataset *DatasetDraft, members ...string) {
@@ -67,7 +70,7 @@ func (d *Draft) addRole(name string, dataset *DatasetDraft, members ...string) {
 func (d *DatasetDraft) usable(pattern string) *FieldDraft {
 	form := regexp.MustCompile("^(" + pattern + ")$")
 	if i := slices.IndexFunc(d.Drafted, func(f *FieldDraft) bool {
-		return !f.Withheld() && f.Use != catalog.UseSearch && form.MatchString(words(f.Name))
+		return !f.Withheld() && f.Use != catalog.UseSearch && form.MatchString(survey.Words(f.Name))
 	}); i >= 0 {
 		return d.Drafted[i]
 	}

@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"flag"
@@ -22,8 +22,8 @@ func BenchmarkFilledFields(b *testing.B) {
 	access, err := Open(cfg, L1)
 	Must(b, err)
 	defer access.Close()
-	x := newIndex(access.Logs["siem"], pattern)
-	inv, err := x.fields(b.Context())
+	x := NewIndex(access.Logs["siem"], pattern)
+	inv, err := x.Fields(b.Context())
 	Must(b, err)
 	b.Run("aggregation", func(b *testing.B) {
 		for b.Loop() {
@@ -41,7 +41,7 @@ func BenchmarkFilledFields(b *testing.B) {
 		for b.Loop() {
 			for _, f := range inv.Fields {
 				x.within = f.exists()
-				r, err := x.search(b.Context(), 0, nil)
+				r, err := x.Search(b.Context(), 0, nil)
 				Must(b, err)
 				Equal(b, f.Name, r.Hits.Total.Value, f.Filled)
 			}

@@ -1,4 +1,4 @@
-package curate
+package draft
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"picket/internal/backend/conn"
+	"picket/internal/operator/survey"
 )
 
 //go:embed netbox.sql.tmpl
@@ -21,10 +22,10 @@ var netBoxTables = []string{"dcim_site", "dcim_region", "tenancy_tenant", "ipam_
 // A netBox is a schema that holds NetBox's tables.
 type netBox struct {
 	schema string
-	tables []*Inventory
+	tables []*survey.Inventory
 }
 
-func findNetBox(tables []*Inventory) *netBox {
+func findNetBox(tables []*survey.Inventory) *netBox {
 	for _, t := range tables {
 		if schema, ok := strings.CutSuffix(t.Target, ".dcim_device"); ok {
 			return &netBox{schema, tables}
@@ -38,9 +39,9 @@ func (nb *netBox) Table(name string) string { return pgx.Identifier{nb.schema, n
 
 // Column names the first of some columns that a table has under an alias, since releases rename them.
 func (nb *netBox) Column(alias, table string, names ...string) string {
-	t := firstOf(nb.tables, func(t *Inventory) bool { return t.Target == nb.schema+"."+table })
+	t := firstOf(nb.tables, func(t *survey.Inventory) bool { return t.Target == nb.schema+"."+table })
 	for _, name := range names {
-		if t != nil && t.byName[name] != nil {
+		if t != nil && t.ByName[name] != nil {
 			return alias + "." + name
 		}
 	}
@@ -50,7 +51,7 @@ func (nb *netBox) Column(alias, table string, names ...string) string {
 // addNetBox presents devices and virtual machines as one table of assets, with their addresses and networks.
 func (d *Draft) addNetBox(ctx context.Context, source string, db *conn.Postgres, nb *netBox) error {
 	selects := template.Must(template.New("").Parse(netBoxSelects))
-	known := vocabularyWhere(func(schema string, _ []string) bool { return schema == "NetBox" })
+	known := survey.VocabularyWhere(func(schema string, _ []string) bool { return schema == "NetBox" })
 	for _, v := range []struct {
 		name, description, grain string
 		role                     []string
@@ -65,12 +66,12 @@ func (d *Draft) addNetBox(ctx context.Context, source string, db *conn.Postgres,
 		if err := selects.ExecuteTemplate(&sql, v.name, nb); err != nil {
 			return err
 		}
-		r := relation{db: db, selectStatement: sql.String()}
-		inv, err := r.fields(ctx)
+		r := survey.Relation{Db: db, SelectStatement: sql.String()}
+		inv, err := r.Fields(ctx)
 		if err != nil {
 			return fmt.Errorf("NetBox's %s: %w", v.name, err)
 		}
-		inv.Target, inv.comment = v.name, v.description
+		inv.Target, inv.Comment = v.name, v.description
 		dataset, err := d.addTable(ctx, source, r, inv, known)
 		if err != nil {
 			return fmt.Errorf("NetBox's %s: %w", v.name, err)

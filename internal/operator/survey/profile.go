@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"context"
@@ -59,16 +59,16 @@ func Profile(ctx context.Context, cfg *config.Config, c *catalog.Catalog, person
 
 func (a *Access) profile(ctx context.Context, source string, spec *catalog.DatasetSpec, since time.Time) (*Inventory, error) {
 	if db := a.Databases[source]; db != nil {
-		r := relation{db, spec.Table, spec.Select}
-		inv, err := r.fields(ctx)
+		r := Relation{db, spec.Table, spec.Select}
+		inv, err := r.Fields(ctx)
 		if err != nil {
 			return nil, err
 		}
-		inv.Fields = inv.readable()
-		return inv, r.survey(ctx, inv)
+		inv.Fields = inv.Readable()
+		return inv, r.Survey(ctx, inv)
 	}
-	x := newIndex(a.Logs[source], spec.Index)
-	inv, err := x.fields(ctx)
+	x := NewIndex(a.Logs[source], spec.Index)
+	inv, err := x.Fields(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -80,20 +80,20 @@ func (a *Access) profile(ctx context.Context, source string, spec *catalog.Datas
 	if err := x.survey(ctx, inv); err != nil {
 		return nil, err
 	}
-	return inv, x.countValues(ctx, inv)
+	return inv, x.CountValues(ctx, inv)
 }
 
 // limitTo leaves out the events before a time. Without a time field, it uses the best filled date.
 func (x *index) limitTo(ctx context.Context, inv *Inventory, timeField string, since time.Time) error {
 	if timeField == "" {
 		dates := *inv
-		dates.Fields = slices.DeleteFunc(slices.Clone(inv.Fields), func(f *Field) bool { return inv.kind(f) != catalog.Instant })
+		dates.Fields = slices.DeleteFunc(slices.Clone(inv.Fields), func(f *Field) bool { return inv.Kind(f) != catalog.Instant })
 		if err := x.countFilled(ctx, &dates); err != nil {
 			return err
 		}
-		f := dates.timeField()
+		f := dates.TimeField()
 		if f == nil {
-			return errNoTime
+			return ErrNoTime
 		}
 		timeField = f.Name
 	}
@@ -104,10 +104,10 @@ func (x *index) limitTo(ctx context.Context, inv *Inventory, timeField string, s
 const profiledValues = 5
 
 func withholdValues(inv *Inventory, spec *catalog.DatasetSpec, persona string) {
-	known := vocabularyOf(inv)
+	known := VocabularyOf(inv)
 	for _, f := range inv.Fields {
 		if listed := spec.FieldsByName[f.Name]; listed == nil {
-			f.Withheld = judge(inv, f, known.lookup(f.Name)).why
+			f.Withheld = Judge(inv, f, known.Lookup(f.Name)).Why
 		} else if !spec.Grants(persona, listed) || slices.Contains(listed.MaskedFor, persona) {
 			f.Withheld = "the catalog withholds or masks it"
 		}

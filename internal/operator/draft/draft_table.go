@@ -1,4 +1,4 @@
-package curate
+package draft
 
 import (
 	"cmp"
@@ -13,22 +13,23 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/survey"
 )
 
 // AddTables drafts the tables that match any of the patterns, such as cmdb.*. Without patterns it drafts
 // every table that the login can read, or, of a NetBox, those that an investigation needs.
 func (d *Draft) AddTables(ctx context.Context, source string, db *conn.Postgres, patterns []string, progress func(string)) error {
-	tables, err := listTables(ctx, db, nil)
+	tables, err := survey.ListTables(ctx, db, nil)
 	if err != nil {
 		return err
 	}
-	matches := func(pattern string, t *Inventory) bool {
+	matches := func(pattern string, t *survey.Inventory) bool {
 		whole, _ := path.Match(pattern, t.Target)
 		bare, _ := path.Match("*."+pattern, t.Target)
 		return whole || bare
 	}
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(tables, func(t *Inventory) bool { return matches(pattern, t) }) {
+		if !slices.ContainsFunc(tables, func(t *survey.Inventory) bool { return matches(pattern, t) }) {
 			return fmt.Errorf("%s matches no table that this login can read", pattern)
 		}
 	}
@@ -48,7 +49,7 @@ func (d *Draft) AddTables(ctx context.Context, source string, db *conn.Postgres,
 			continue
 		}
 		progress(t.Target)
-		if _, err := d.addTable(ctx, source, relation{db: db, table: t.Target}, t, vocabulary{}); ctx.Err() != nil {
+		if _, err := d.addTable(ctx, source, survey.Relation{Db: db, Table: t.Target}, t, survey.Vocabulary{}); ctx.Err() != nil {
 			return err
 		} else if err != nil {
 			d.skip(t.Target, err)
@@ -62,23 +63,23 @@ func (d *Draft) AddTables(ctx context.Context, source string, db *conn.Postgres,
 	return nil
 }
 
-func (d *Draft) addTable(ctx context.Context, source string, r relation, inv *Inventory, known vocabulary) (*DatasetDraft, error) {
-	if err := r.survey(ctx, inv); err != nil {
+func (d *Draft) addTable(ctx context.Context, source string, r survey.Relation, inv *survey.Inventory, known survey.Vocabulary) (*DatasetDraft, error) {
+	if err := r.Survey(ctx, inv); err != nil {
 		return nil, err
 	}
 	dataset := &DatasetDraft{inv: inv, DatasetSpec: catalog.DatasetSpec{
-		Name: strings.TrimPrefix(inv.Target, "public."), Source: source, Table: r.table, Select: r.selectStatement,
-		Description: cmp.Or(inv.comment, "Rows of "+inv.Target+"."),
+		Name: strings.TrimPrefix(inv.Target, "public."), Source: source, Table: r.Table, Select: r.SelectStatement,
+		Description: cmp.Or(inv.Comment, "Rows of "+inv.Target+"."),
 	}}
-	if inv.comment == "" {
+	if inv.Comment == "" {
 		dataset.todo = []string{"say in description what this table holds, and in grain what one row is"}
 	}
-	if inv.rowSecurity {
+	if inv.RowSecurity {
 		dataset.RowRules = "The database hides some rows from some logins, so counts cover only yours."
 	}
-	for _, f := range inv.readable() {
-		if (f.Filled > 0 || r.selectStatement != "") && !strings.ContainsAny(f.Name, "*,^") {
-			dataset.Drafted = append(dataset.Drafted, draftField(inv, f, known.lookup(f.Name)))
+	for _, f := range inv.Readable() {
+		if (f.Filled > 0 || r.SelectStatement != "") && !strings.ContainsAny(f.Name, "*,^") {
+			dataset.Drafted = append(dataset.Drafted, draftField(inv, f, known.Lookup(f.Name)))
 		}
 	}
 	if dataset.Drafted == nil {
@@ -92,7 +93,7 @@ func (d *Draft) addTable(ctx context.Context, source string, r relation, inv *In
 // join declares the foreign keys that lead to another drafted table.
 func (d *DatasetDraft) join(drafted []*DatasetDraft) {
 	for _, f := range d.Drafted {
-		target := d.inv.byName[f.Name].refersTo
+		target := d.inv.ByName[f.Name].RefersTo
 		if other := d.referred(f, drafted); other != nil && slices.ContainsFunc(other.Drafted, func(key *FieldDraft) bool { return key.Name == target[1] && !key.Withheld() }) {
 			as := strings.ReplaceAll(cmp.Or(strings.TrimSuffix(f.Name, "_id"), f.Name), ".", "_")
 			if slices.ContainsFunc(d.Drafted, func(o *FieldDraft) bool { return o.As == as }) {
@@ -105,7 +106,7 @@ func (d *DatasetDraft) join(drafted []*DatasetDraft) {
 
 // referred returns the drafted table that a field's foreign key leads to, or nil.
 func (d *DatasetDraft) referred(f *FieldDraft, drafted []*DatasetDraft) *DatasetDraft {
-	return firstOf(drafted, func(o *DatasetDraft) bool { return o.Table == d.inv.byName[f.Name].refersTo[0] })
+	return firstOf(drafted, func(o *DatasetDraft) bool { return o.Table == d.inv.ByName[f.Name].RefersTo[0] })
 }
 
 func firstOf[T any](items []*T, test func(*T) bool) *T {
@@ -171,7 +172,7 @@ func (d *DatasetDraft) details(drafted []*DatasetDraft, except ...*FieldDraft) s
 		}
 		if f.As == "" {
 			members = append(members, scalar(f.Name), scalar(f.Name))
-		} else if name := d.referred(f, drafted).usable("name|user ?name"); name != nil && d.inv.byName[f.As] == nil {
+		} else if name := d.referred(f, drafted).usable("name|user ?name"); name != nil && d.inv.ByName[f.As] == nil {
 			members = append(members, scalar(f.As), scalar(f.As+"."+name.Name))
 		}
 	}

@@ -1,4 +1,4 @@
-package curate_test
+package check_test
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/check"
 	"picket/internal/server/gate"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
@@ -28,18 +28,18 @@ func edited(t *testing.T, text, from, to string) string {
 	return strings.Replace(text, from, to, 1)
 }
 
-type checker = func(context.Context, *config.Config, *catalog.Catalog, []string) (*curate.Report, error)
+type checker = func(context.Context, *config.Config, *catalog.Catalog, []string) (*check.Report, error)
 
-func run(t *testing.T, check checker, cfg *config.Config) *curate.Report {
+func run(t *testing.T, test checker, cfg *config.Config) *check.Report {
 	t.Helper()
 	c, err := gate.LoadCatalog(cfg)
 	Must(t, err)
-	report, err := check(t.Context(), cfg, c, cfg.PersonaNames)
+	report, err := test(t.Context(), cfg, c, cfg.PersonaNames)
 	Must(t, err)
 	return report
 }
 
-func lines(findings curate.Findings) string {
+func lines(findings check.Findings) string {
 	var all []string
 	for _, f := range findings {
 		all = append(all, f.String())
@@ -49,7 +49,7 @@ func lines(findings curate.Findings) string {
 
 func TestTheDemoCatalogIsTrue(t *testing.T) {
 	NeedsSecurity(t)
-	report := run(t, curate.Check, Config(t, Setup{OwnLogins: true}))
+	report := run(t, check.Check, Config(t, Setup{OwnLogins: true}))
 	Equal(t, "failures", lines(report.Failures), "")
 	Equal(t, "left to picket", lines(report.ByPicket), "")
 	Contains(t, lines(report.ByBackend), "web: user.email: the field is masked (as l3_responder)", "edr: the dataset is withheld (as l1_analyst, auditor)")
@@ -72,7 +72,7 @@ func TestPlantedMistakesAreFound(t *testing.T) {
 	for _, m := range mistakes {
 		text = edited(t, text, m.from, m.to)
 	}
-	report := run(t, curate.Check, Config(t, Setup{OwnLogins: true, Catalog: text}))
+	report := run(t, check.Check, Config(t, Setup{OwnLogins: true, Catalog: text}))
 	for _, m := range mistakes {
 		Contains(t, lines(report.Failures), m.want)
 	}
@@ -81,8 +81,8 @@ func TestPlantedMistakesAreFound(t *testing.T) {
 }
 
 func TestASharedLoginLeavesTheRulesToPicket(t *testing.T) {
-	Contains(t, lines(run(t, curate.Check, Config(t, Setup{})).Failures), "labels.api_token: is secret, but the back end serves it")
-	report := run(t, curate.Check, Config(t, Setup{Edit: func(cfg *config.Config) {
+	Contains(t, lines(run(t, check.Check, Config(t, Setup{})).Failures), "labels.api_token: is secret, but the back end serves it")
+	report := run(t, check.Check, Config(t, Setup{Edit: func(cfg *config.Config) {
 		source := cfg.Sources["siem"]
 		source.EnforcedBy = "picket"
 		cfg.Sources["siem"] = source
@@ -95,14 +95,14 @@ func TestDailyIsTestedAgainstTheData(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("2026.03.01", 1, "", `{"@timestamp":"2026-03-01T23:59:59Z"}`)
 	cfg := Config(t, Setup{Catalog: x.Catalog("    daily: YYYY.MM.DD")})
-	Equal(t, "while it is true", lines(run(t, curate.Check, cfg).Failures), "")
+	Equal(t, "while it is true", lines(run(t, check.Check, cfg).Failures), "")
 	x.Create("2026.03.02", 1, "", `{"@timestamp":"2026-03-01T23:59:58Z"}`)
-	Contains(t, lines(run(t, curate.Check, cfg).Failures), "daily would lose events in 1 of its indexes", "2026.03.02 has an event at 2026-03-01T23:59:58Z")
+	Contains(t, lines(run(t, check.Check, cfg).Failures), "daily would lose events in 1 of its indexes", "2026.03.02 has an event at 2026-03-01T23:59:58Z")
 }
 
 func TestDriftListsWhatTheCatalogLacks(t *testing.T) {
 	drifted := func(text string) (fields []string) {
-		for _, f := range run(t, curate.Drift, Config(t, Setup{OwnLogins: true, Catalog: text})).Failures {
+		for _, f := range run(t, check.Drift, Config(t, Setup{OwnLogins: true, Catalog: text})).Failures {
 			fields = append(fields, f.Dataset+" "+f.Field)
 		}
 		return fields
@@ -116,7 +116,7 @@ func TestDoctorNamesTheMissingPermission(t *testing.T) {
 		cfg := Config(t, setup)
 		c, err := gate.LoadCatalog(cfg)
 		Must(t, err)
-		for _, d := range curate.Doctor(t.Context(), cfg, c, []string{L1}) {
+		for _, d := range check.Doctor(t.Context(), cfg, c, []string{L1}) {
 			said += strings.Join(append(d.Problems, d.Warnings...), "\n")
 		}
 		return said

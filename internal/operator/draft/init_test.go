@@ -1,22 +1,22 @@
-package curate_test
+package draft_test
 
 import (
 	"fmt"
-	"net/http"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	"picket/internal/core/config"
 	"picket/internal/estate"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/check"
+	"picket/internal/operator/draft"
+	"picket/internal/server/gate"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
 )
 
 // drafted runs Init as the administrator, requires the result to pass its own check, and serves it.
-func drafted(t *testing.T, s curate.Origin) (*Client, string) {
+func drafted(t *testing.T, s draft.Origin) (*Client, string) {
 	t.Helper()
 	e := estatetest.Shared(t)
 	s.Persona, s.Dir, s.CAFile = "analyst", t.TempDir(), e.Status.OpenSearch.CAFile
@@ -27,11 +27,15 @@ func drafted(t *testing.T, s curate.Origin) (*Client, string) {
 	} else if s.Postgres == "" {
 		s.OpenSearch = e.Status.OpenSearch.URL
 	}
-	made, err := curate.Init(t.Context(), s, func(string) {})
+	made, err := draft.Init(t.Context(), s, func(string) {})
 	Must(t, err)
 	cfg, err := config.Load(made.Config)
 	Must(t, err)
-	Equal(t, "failures", lines(run(t, curate.Check, cfg).Failures), "")
+	c, err := gate.LoadCatalog(cfg)
+	Must(t, err)
+	report, err := check.Check(t.Context(), cfg, c, cfg.PersonaNames)
+	Must(t, err)
+	Equal(t, "failures", report.Failures, check.Findings{})
 	text, err := os.ReadFile(made.Catalog)
 	Must(t, err)
 	return Serve(t, Setup{Edit: func(test *config.Config) { cfg.KeyFile = test.KeyFile; *test = *cfg }}).As(t, "analyst"), string(text)
@@ -54,7 +58,7 @@ func TestADraftWithholdsPersonalDataAndSecrets(t *testing.T) {
 		properties += fmt.Sprintf(`,%q:{"type":"keyword"}`, name)
 	}
 	x.Create("2026.03.01", 2, properties, append(documents, `{"@timestamp":"2026-03-01T11:00:00Z","rare":"zx@example.org"}`)...)
-	c, text := drafted(t, curate.Origin{Indexes: []string{x.Pattern()}})
+	c, text := drafted(t, draft.Origin{Indexes: []string{x.Pattern()}})
 	Lacks(t, strings.ReplaceAll(text, strings.TrimSuffix(x.Prefix, "-"), ""), "zx", "7946", "unused", "daily")
 	Contains(t, text, "src: {type: keyword, use: filter, entity: ip", "username: {type: keyword, use: filter, entity: user", "hostname: {type: keyword, use: filter, entity: host", "# TODO: explain")
 	described := c.Ask("describe_dataset", `{"name":%q}`, x.Pattern())
@@ -70,38 +74,8 @@ func TestADraftReadsKeysCommentsEnumsAndViews(t *testing.T) {
 		COMMENT ON TABLE hosts IS 'Machines: all of "them"'; COMMENT ON COLUMN hosts.env IS 'Where it runs';
 		INSERT INTO services VALUES (1, 'shop'); INSERT INTO hosts VALUES (1, 'Web-1', '10.0.0.1/24', 'live', 1, 'zx', 'zx@example.org', NULL);
 		CREATE MATERIALIZED VIEW totals AS SELECT count(*) AS n FROM hosts`)
-	c, text := drafted(t, curate.Origin{Postgres: database(t, "cmdb"), Tables: []string{schema + ".*"}})
+	c, text := drafted(t, draft.Origin{Postgres: database(t, "cmdb"), Tables: []string{schema + ".*"}})
 	Contains(t, text, `Machines: all of \"them\"`, "desc: Where it runs, examples: [live, test, retired]", "references: "+schema+".services.id, as: service", schema+".totals:")
 	Lacks(t, strings.ReplaceAll(text, schema, ""), "zx", "never:")
 	Contains(t, c.Ask("get_asset", `{"hostname":"10.0.0.1"}`).Text, `"hostname":"Web-1"`, `"service":"shop"`, `"environment":"live"`)
-}
-
-func TestInitFindsSeriesAliasesAndDataStreams(t *testing.T) {
-	x, event := NewIndexes(t), `{"@timestamp":"2026-03-01T10:00:00Z"}`
-	x.Create("day-2026.03.01", 1, "", event)
-	x.Create("day-2026.03.02", 1, "", event)
-	x.Create("roll-000001", 1, "", event)
-	Admin(t, http.MethodPut, "/"+x.Prefix+"roll-000001/_alias/"+x.Prefix+"roll", "")
-	stream := DataStream(t, `{}`, event)
-	access, err := curate.Open(Config(t, Setup{}), L1)
-	Must(t, err)
-	defer access.Close()
-	found, err := curate.Discover(t.Context(), access.Logs["siem"])
-	Must(t, err)
-	Equal(t, "stream", slices.Contains(found, stream), true)
-	Equal(t, "found", slices.DeleteFunc(found, func(name string) bool { return !strings.HasPrefix(name, x.Prefix) }), []string{x.Prefix + "day-*", x.Prefix + "roll"})
-}
-
-func TestProfileCountsFilledFields(t *testing.T) {
-	x := NewIndexes(t)
-	x.Create("a", 2, `"f":{"type":"keyword"},"empty":{"type":"long"},"mail":{"type":"keyword"},"raw":{"type":"keyword","index":false,"doc_values":false}`,
-		`{"@timestamp":"2026-03-01T10:00:00Z","f":"a","mail":"zx@example.org","raw":"r"}`, `{"@timestamp":"2026-03-02T10:00:00Z","f":["a","b"]}`, `{"@timestamp":"2026-03-02T10:00:00Z"}`)
-	inv, err := curate.Profile(t.Context(), Config(t, Setup{}), nil, L1, curate.Subject{Name: x.Pattern()})
-	Must(t, err)
-	Contains(t, inv.Summary(), "4 of 5 fields hold data, in 3 events")
-	var got []string
-	for _, f := range inv.Filled()[1:] {
-		got = append(got, fmt.Sprint(f.Name, " ", inv.Fill(f), " ", f.Top))
-	}
-	Equal(t, "fields", got, []string{"f 2 (66.6%) [{a 2} {b 1}]", "mail 1 (33.3%) []", "raw in a sample []"})
 }

@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"slices"
@@ -11,8 +11,8 @@ import (
 
 // A verdict says why a field is withheld. The zero verdict lets it be served.
 type verdict struct {
-	sensitivity catalog.Sensitivity
-	why         string
+	Sensitivity catalog.Sensitivity
+	Why         string
 }
 
 // These match a field's words: user.apiKey is "user api key".
@@ -47,29 +47,29 @@ var givenNames = strings.Fields(`aaron adam ahmed aisha alan alex alexander ali 
 	oliver olivia omar patricia patrick paul pedro peter pierre priya rachel rahul raj richard robert ryan sam sandra sara sarah sofia sophie stefan stephen steve steven susan
 	thomas tim tom wei william yuki`)
 
-func words(name string) string {
+func Words(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(wordBreak().ReplaceAllString(name, "$1 $2"))), " ")
 }
 
-// judge decides by a field's name and values whether to withhold it. Where in doubt it does.
-func judge(inv *Inventory, f *Field, known term) verdict {
-	name, kind := words(f.Name), inv.kind(f)
+// Judge decides by a field's name and values whether to withhold it. Where in doubt it does.
+func Judge(inv *Inventory, f *Field, known Term) verdict {
+	name, kind := Words(f.Name), inv.Kind(f)
 	qualified := name
-	if inv.isTable() {
-		qualified = words(inv.Target) + " " + name
+	if inv.IsTable() {
+		qualified = Words(inv.Target) + " " + name
 	}
 	switch {
-	case kind == catalog.Boolean || kind == catalog.Instant || kind == catalog.Date || kind == catalog.Address || f.refersTo[0] != "":
+	case kind == catalog.Boolean || kind == catalog.Instant || kind == catalog.Date || kind == catalog.Address || f.RefersTo[0] != "":
 		return verdict{}
 	case phoneName().MatchString(name):
 		return verdict{catalog.PII, "its name suggests phone numbers"}
 	case (kind == catalog.Integer || kind == catalog.Decimal) && !strings.HasSuffix(name, "pin") && !strings.HasSuffix(name, "card number") && !strings.HasSuffix(name, "ssn"):
 		return verdict{}
-	case kind == catalog.Integer, known.desc == "" && secretName().MatchString(name) && !aboutASecret().MatchString(name), name == "key" && secretName().MatchString(qualified):
+	case kind == catalog.Integer, known.Desc == "" && secretName().MatchString(name) && !aboutASecret().MatchString(name), name == "key" && secretName().MatchString(qualified):
 		return verdict{catalog.Secret, "its name suggests a secret"}
 	case emailName().MatchString(name):
 		return verdict{catalog.PII, "its name suggests e-mail addresses"}
-	case personName().MatchString(name) && !thingName().MatchString(name), name == "name" && peopleTable().MatchString(qualified) && share(f.values(), fullName().MatchString) > 0:
+	case personName().MatchString(name) && !thingName().MatchString(name), name == "name" && peopleTable().MatchString(qualified) && share(f.Values(), fullName().MatchString) > 0:
 		return verdict{catalog.PII, "its name suggests people's names"}
 	case (kind == catalog.Object && !strings.HasPrefix(f.Type, "geo_")) || f.Type == "bytea":
 		return verdict{catalog.Internal, "it may hold anything"}
@@ -77,34 +77,34 @@ func judge(inv *Inventory, f *Field, known term) verdict {
 	return judgeValues(f, name, known)
 }
 
-func judgeValues(f *Field, name string, known term) verdict {
-	values := f.values()
+func judgeValues(f *Field, name string, known Term) verdict {
+	values := f.Values()
 	// An account or a message that is only sometimes an e-mail address stays usable.
 	mostly := func(test func(string) bool) bool {
-		if entityOf(f, known) == catalog.User || isProse(f, known) {
-			return share((&Field{stored: f.stored, Top: f.Top}).values(), test) > 0.5
+		if EntityOf(f, known) == catalog.User || IsProse(f, known) {
+			return share((&Field{Stored: f.Stored, Top: f.Top}).Values(), test) > 0.5
 		}
 		return slices.ContainsFunc(values, test)
 	}
 	switch names := share(values, fullName().MatchString); {
 	case mostly(logtext.IsCredential):
 		return verdict{catalog.Secret, "it holds credentials"}
-	case mostly(isEmail), !isProse(f, known) && entityOf(f, known) != catalog.User && share(values, hasEmail) > 0.5:
+	case mostly(isEmail), !IsProse(f, known) && EntityOf(f, known) != catalog.User && share(values, HasEmail) > 0.5:
 		return verdict{catalog.PII, "it holds e-mail addresses"}
 	case mostly(isPhone):
 		return verdict{catalog.PII, "it holds phone numbers"}
-	case known.desc == "" && names > 0.5 && (personRole().MatchString(name) || share(values, hasGivenName) >= 0.2):
+	case known.Desc == "" && names > 0.5 && (personRole().MatchString(name) || share(values, hasGivenName) >= 0.2):
 		return verdict{catalog.PII, "it holds people's names"}
 	}
 	return verdict{}
 }
 
-func hasEmail(v string) bool {
+func HasEmail(v string) bool {
 	return slices.ContainsFunc(email().FindAllString(v, -1), func(found string) bool { return !notEmail().MatchString(found) })
 }
 
 func isEmail(v string) bool {
-	return hasEmail(v) && email().FindString(v) == strings.Trim(strings.TrimPrefix(v, "mailto:"), "<> ")
+	return HasEmail(v) && email().FindString(v) == strings.Trim(strings.TrimPrefix(v, "mailto:"), "<> ")
 }
 
 func isPhone(v string) bool { return len(v) >= 9 && phone().MatchString(v) }
@@ -113,9 +113,9 @@ func hasGivenName(v string) bool {
 	return slices.ContainsFunc(strings.Fields(strings.ToLower(v)), func(word string) bool { return slices.Contains(givenNames, word) })
 }
 
-// sensitiveValue reports whether one value must not be copied into a catalog.
-func sensitiveValue(v string) bool {
-	return hasEmail(v) || strings.Contains(v, "%40") || isPhone(v) || logtext.Redact(v) != v || (fullName().MatchString(v) && hasGivenName(v))
+// SensitiveValue reports whether one value must not be copied into a catalog.
+func SensitiveValue(v string) bool {
+	return HasEmail(v) || strings.Contains(v, "%40") || isPhone(v) || logtext.Redact(v) != v || (fullName().MatchString(v) && hasGivenName(v))
 }
 
 func share(values []string, test func(string) bool) float64 {

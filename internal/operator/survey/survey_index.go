@@ -1,4 +1,4 @@
-package curate
+package survey
 
 import (
 	"context"
@@ -14,8 +14,8 @@ import (
 // filtersAtOnce bounds what one request holds in a node's memory.
 const filtersAtOnce = 500
 
-// fields lists what the indexes map.
-func (x index) fields(ctx context.Context) (*Inventory, error) {
+// Fields lists what the indexes map.
+func (x index) Fields(ctx context.Context) (*Inventory, error) {
 	var reply struct {
 		Indexes []string `json:"indices"`
 		Fields  map[string]map[string]struct {
@@ -31,7 +31,7 @@ func (x index) fields(ctx context.Context) (*Inventory, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	inv := &Inventory{Target: x.pattern, Backend: x.store.Type, Indexes: len(reply.Indexes), byName: map[string]*Field{}}
+	inv := &Inventory{Target: x.pattern, Backend: x.store.Type, Indexes: len(reply.Indexes), ByName: map[string]*Field{}}
 	for _, name := range slices.Sorted(maps.Keys(reply.Fields)) {
 		held := reply.Fields[name]
 		types := slices.Sorted(maps.Keys(held))
@@ -40,7 +40,7 @@ func (x index) fields(ctx context.Context) (*Inventory, error) {
 		if usual.Metadata || strings.HasPrefix(types[0], "_") || name == "_doc_count" {
 			continue
 		}
-		inv.place(&Field{Name: name, Type: types[0], OtherTypes: types[1:], searchable: usual.Searchable, countable: usual.Aggregatable})
+		inv.place(&Field{Name: name, Type: types[0], OtherTypes: types[1:], Searchable: usual.Searchable, Countable: usual.Aggregatable})
 	}
 	return inv, nil
 }
@@ -48,27 +48,27 @@ func (x index) fields(ctx context.Context) (*Inventory, error) {
 // place adds a mapped field. Its parents must be there already.
 func (inv *Inventory) place(f *Field) {
 	for _, name := range catalog.Parents(f.Name) {
-		switch outer := inv.byName[name]; {
+		switch outer := inv.ByName[name]; {
 		case outer == nil || outer.Type == "object":
 		case outer.Type == "nested":
 			f.nestedIn = name
 		default:
-			f.parent = outer
+			f.Parent = outer
 		}
 	}
-	if f.parent != nil && f.Name == f.parent.Name+".keyword" && inv.kind(f) == catalog.Keyword && f.countable {
-		f.parent.twin = f
+	if f.Parent != nil && f.Name == f.Parent.Name+".keyword" && inv.Kind(f) == catalog.Keyword && f.Countable {
+		f.Parent.Twin = f
 	}
-	if inv.byName[f.Name] = f; f.parent == nil && f.Type != "object" && f.Type != "nested" {
+	if inv.ByName[f.Name] = f; f.Parent == nil && f.Type != "object" && f.Type != "nested" {
 		inv.add(f)
 	}
 }
 
 // countFilled counts the events that have each field. One aggregation does it for many, in one pass over the events.
 func (x index) countFilled(ctx context.Context, inv *Inventory) error {
-	indexed := slices.DeleteFunc(slices.Clone(inv.Fields), func(f *Field) bool { return !f.searchable && !f.countable })
+	indexed := slices.DeleteFunc(slices.Clone(inv.Fields), func(f *Field) bool { return !f.Searchable && !f.Countable })
 	for fields := range slices.Chunk(indexed, filtersAtOnce) {
-		r, err := x.search(ctx, 0, map[string]aggregation{"filled": {Filters: existence(fields)}})
+		r, err := x.Search(ctx, 0, map[string]Aggregation{"filled": {Filters: existence(fields)}})
 		if err != nil {
 			return err
 		}
@@ -96,10 +96,10 @@ func (x index) survey(ctx context.Context, inv *Inventory) error {
 	return x.sample(ctx, inv)
 }
 
-// surveyIndex is fields and survey together.
-func surveyIndex(ctx context.Context, store *conn.HTTP, pattern string) (*Inventory, error) {
-	x := newIndex(store, pattern)
-	inv, err := x.fields(ctx)
+// SurveyIndex is fields and survey together.
+func SurveyIndex(ctx context.Context, store *conn.HTTP, pattern string) (*Inventory, error) {
+	x := NewIndex(store, pattern)
+	inv, err := x.Fields(ctx)
 	if err != nil {
 		return nil, err
 	}

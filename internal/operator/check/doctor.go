@@ -1,4 +1,4 @@
-package curate
+package check
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"picket/internal/backend/opensearch"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
+	"picket/internal/operator/survey"
 )
 
 // A Diagnosis is how one persona's login fares on one source.
@@ -40,10 +41,10 @@ func Doctor(ctx context.Context, cfg *config.Config, c *catalog.Catalog, persona
 }
 
 func (d *Diagnosis) examine(ctx context.Context, cfg *config.Config, datasets []*catalog.Dataset) {
-	source, a := cfg.Sources[d.Source], &Access{Logs: map[string]*conn.HTTP{}, Databases: map[string]*conn.Postgres{}}
+	source, a := cfg.Sources[d.Source], &survey.Access{Logs: map[string]*conn.HTTP{}, Databases: map[string]*conn.Postgres{}}
 	defer a.Close()
 	d.Datasets = len(datasets)
-	err := a.add(d.Source, source, cfg.Personas[d.Persona][d.Source])
+	err := a.Add(d.Source, source, cfg.Personas[d.Persona][d.Source])
 	db, store := a.Databases[d.Source], a.Logs[d.Source]
 	switch {
 	case db != nil:
@@ -57,7 +58,7 @@ func (d *Diagnosis) examine(ctx context.Context, cfg *config.Config, datasets []
 		d.Warnings = append(d.Warnings, "insecure_skip_verify lets anyone on the way read the login: use ca_file and server_name")
 	}
 	if err != nil {
-		d.Problems = append(d.Problems, Explain(err))
+		d.Problems = append(d.Problems, survey.Explain(err))
 		return
 	}
 	for _, dataset := range datasets {
@@ -85,16 +86,16 @@ func (d *Diagnosis) role(ctx context.Context, db *conn.Postgres) error {
 }
 
 func (d *Diagnosis) table(ctx context.Context, db *conn.Postgres, dataset *catalog.Dataset) {
-	inv, err := relation{db, dataset.Table, dataset.Select}.fields(ctx)
+	inv, err := survey.Relation{db, dataset.Table, dataset.Select}.Fields(ctx)
 	if err != nil {
-		d.Problems = append(d.Problems, dataset.Name+": "+Explain(err))
+		d.Problems = append(d.Problems, dataset.Name+": "+survey.Explain(err))
 		return
 	}
 	var denied []string
 	for _, f := range dataset.Fields {
-		if held := inv.byName[f.Name]; held == nil {
+		if held := inv.ByName[f.Name]; held == nil {
 			d.Problems = append(d.Problems, fmt.Sprintf("%s: there is no column %s", dataset.Name, f.Name))
-		} else if held.unreadable {
+		} else if held.Unreadable {
 			denied = append(denied, f.Name)
 		}
 	}
@@ -106,9 +107,9 @@ func (d *Diagnosis) table(ctx context.Context, db *conn.Postgres, dataset *catal
 func (d *Diagnosis) index(ctx context.Context, store *conn.HTTP, dataset *catalog.Dataset) {
 	needed, paging := opensearch.New(store, config.DefaultLimits()).Probe(ctx, dataset)
 	for _, err := range needed {
-		d.Problems = append(d.Problems, fmt.Sprintf("%s (%s): %s", dataset.Name, dataset.Index, Explain(err)))
+		d.Problems = append(d.Problems, fmt.Sprintf("%s (%s): %s", dataset.Name, dataset.Index, survey.Explain(err)))
 	}
 	if paging != nil && needed == nil {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("%s (%s): paging cannot hold a point in time, and counts again on every page: %s", dataset.Name, dataset.Index, Explain(paging)))
+		d.Warnings = append(d.Warnings, fmt.Sprintf("%s (%s): paging cannot hold a point in time, and counts again on every page: %s", dataset.Name, dataset.Index, survey.Explain(paging)))
 	}
 }

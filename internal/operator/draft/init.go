@@ -1,4 +1,4 @@
-package curate
+package draft
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"picket/internal/core/config"
+	"picket/internal/operator/survey"
 )
 
 // The names that Init gives its sources.
@@ -145,7 +146,7 @@ func takePassword(u *url.URL) string {
 }
 
 func (s Origin) survey(ctx context.Context, draft *Draft, sources map[string]config.Source, logins config.Persona, progress func(string)) error {
-	access, err := Open(&config.Config{Sources: sources, Personas: map[string]config.Persona{s.Persona: logins}}, s.Persona)
+	access, err := survey.Open(&config.Config{Sources: sources, Personas: map[string]config.Persona{s.Persona: logins}}, s.Persona)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package curate
+package check
 
 import (
 	"context"
@@ -16,25 +16,26 @@ import (
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
+	"picket/internal/operator/survey"
 )
 
 // A checkup is one dataset, looked at through one persona's login.
 type checkup struct {
-	*Access
+	*survey.Access
 	report  *Report
 	cfg     *config.Config
 	catalog *catalog.Catalog
 	spec    *catalog.DatasetSpec
 	// view is nil if the persona may not see the dataset.
 	view *catalog.Dataset
-	inv  *Inventory
+	inv  *survey.Inventory
 }
 
 // eachDataset visits every dataset with a checkup for each persona that has a login for its source.
 func eachDataset(ctx context.Context, cfg *config.Config, c *catalog.Catalog, personas []string, visit func([]*checkup)) (*Report, error) {
 	report, byDataset := newReport(), map[*catalog.DatasetSpec][]*checkup{}
 	for _, persona := range personas {
-		access, err := Open(cfg, persona)
+		access, err := survey.Open(cfg, persona)
 		if err != nil {
 			return nil, err
 		}
@@ -92,10 +93,10 @@ func (k *checkup) run(ctx context.Context) {
 		}
 		return
 	case k.view == nil:
-		k.note(&k.report.Notes, "", "who enforces that it is withheld is unknown: %s", Explain(err))
+		k.note(&k.report.Notes, "", "who enforces that it is withheld is unknown: %s", survey.Explain(err))
 		return
 	case err != nil:
-		k.fail("", "is offered, but cannot be read: %s", Explain(err))
+		k.fail("", "is offered, but cannot be read: %s", survey.Explain(err))
 		return
 	}
 	failures := len(k.report.Failures)
@@ -110,11 +111,11 @@ func (k *checkup) run(ctx context.Context) {
 	if k.view.Where != nil {
 		k.rule("", "where hides some rows", false)
 	}
-	if k.inv.rowSecurity {
+	if k.inv.RowSecurity {
 		k.rule("", "row security decides which rows show", true)
 	}
 	if _, err := k.count(ctx, k.view); err != nil && len(k.report.Failures) == failures {
-		k.fail("", "cannot be queried: %s", Explain(err))
+		k.fail("", "cannot be queried: %s", survey.Explain(err))
 	}
 	if k.view.IsDaily() {
 		k.daily(ctx)
@@ -124,36 +125,36 @@ func (k *checkup) run(ctx context.Context) {
 // isForbidden tells a missing permission from a wrong password, which hides everything.
 func isForbidden(err error) bool {
 	cause, _ := errors.AsType[*conn.SQLError](err)
-	return errors.Is(err, errNoColumn) || errors.Is(err, errNoIndex) || conn.Engine(err).Status == http.StatusForbidden || (cause != nil && cause.Code == "42501")
+	return errors.Is(err, errNoColumn) || errors.Is(err, survey.ErrNoIndex) || conn.Engine(err).Status == http.StatusForbidden || (cause != nil && cause.Code == "42501")
 }
 
 var errNoColumn = errors.New("the login lacks the SELECT permission on it")
 
 // survey lists the fields that the login can read, and with counts also how often they are filled.
-func (k *checkup) survey(ctx context.Context, counts bool) (*Inventory, error) {
+func (k *checkup) survey(ctx context.Context, counts bool) (*survey.Inventory, error) {
 	if db := k.Databases[k.spec.Source]; db != nil {
-		r := relation{db, k.spec.Table, k.spec.Select}
-		inv, err := r.fields(ctx)
+		r := survey.Relation{db, k.spec.Table, k.spec.Select}
+		inv, err := r.Fields(ctx)
 		switch {
 		case err != nil:
 			return nil, err
-		case len(inv.readable()) == 0:
+		case len(inv.Readable()) == 0:
 			return nil, errNoColumn
 		case counts:
-			err = r.countFilled(ctx, inv)
+			err = r.CountFilled(ctx, inv)
 		}
 		return inv, err
 	}
 	if counts {
-		return surveyIndex(ctx, k.Logs[k.spec.Source], k.spec.Index)
+		return survey.SurveyIndex(ctx, k.Logs[k.spec.Source], k.spec.Index)
 	}
-	return newIndex(k.Logs[k.spec.Source], k.spec.Index).fields(ctx)
+	return survey.NewIndex(k.Logs[k.spec.Source], k.spec.Index).Fields(ctx)
 }
 
 // serves reports whether the back end lets the login read a field.
 func (k *checkup) serves(name string) bool {
-	f := k.inv.byName[name]
-	return f != nil && !f.unreadable
+	f := k.inv.ByName[name]
+	return f != nil && !f.Unreadable
 }
 
 func (k *checkup) secrets() {
@@ -231,4 +232,11 @@ func (k *checkup) examples(ctx context.Context, all []*checkup) {
 			}
 		}
 	}
+}
+
+func firstOf[T any](items []*T, test func(*T) bool) *T {
+	if i := slices.IndexFunc(items, test); i >= 0 {
+		return items[i]
+	}
+	return nil
 }
