@@ -15,7 +15,7 @@ const catalogFile = "catalog.yaml"
 // LogSource is the log store's name in the estate's configuration.
 const LogSource = "siem"
 
-//go:embed catalog.yaml
+//go:embed demo/catalog.yaml
 var embeddedCatalog []byte
 
 func (e *Estate) writeCatalog(st *state) error {

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v4"
 
-	"picket/internal/estate/synth"
+	"picket/internal/estate/demo/synth"
 )
 
 type catalogued struct {

@@ -10,7 +10,7 @@ import (
 
 const configFile = "picket.yaml"
 
-//go:embed picket.yaml.tmpl
+//go:embed demo/picket.yaml.tmpl
 var configTemplate string
 
 func (e *Estate) writeConfig(st *state) error {

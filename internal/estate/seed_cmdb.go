@@ -9,13 +9,13 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"picket/internal/estate/synth"
+	"picket/internal/estate/demo/synth"
 )
 
 var (
-	//go:embed schema.sql
+	//go:embed demo/schema.sql
 	schemaSQL string
-	//go:embed access.sql
+	//go:embed demo/access.sql
 	accessSQL string
 )
 

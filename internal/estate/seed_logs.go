@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"picket/internal/estate/synth"
+	"picket/internal/estate/demo/synth"
 )
 
 const bulkBytes = 2 << 20

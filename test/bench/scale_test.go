@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"picket/internal/estate"
-	"picket/internal/estate/synth"
+	"picket/internal/estate/demo/synth"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
 )
