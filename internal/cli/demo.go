@@ -10,6 +10,7 @@ import (
 	"picket/internal/client/terminal"
 	"picket/internal/core/config"
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 )
 
 const (
@@ -31,14 +32,14 @@ func (a *app) demoCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) runDemo(cmd *cobra.Command, e *estate.Estate) error {
+func (a *app) runDemo(cmd *cobra.Command, e *demo.Estate) error {
 	ctx := cmd.Context()
 	if err := e.Up(ctx, estate.Options{}); err != nil {
 		return err
 	}
 	status, err := e.Status(ctx)
 	if err == nil && status.Anchor != time.Now().UTC().Format(time.DateOnly) {
-		err = e.Seed(ctx, estate.SeedOptions{})
+		err = e.Seed(ctx, demo.SeedOptions{})
 	}
 	if err != nil {
 		return err

@@ -11,15 +11,16 @@ import (
 
 	"picket/internal/client/terminal"
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 )
 
-func openEstate(progress io.Writer) (*estate.Estate, error) {
+func openEstate(progress io.Writer) (*demo.Estate, error) {
 	home, err := estate.DefaultHome()
-	return estate.Open(home, progress), err
+	return demo.Open(home, progress), err
 }
 
 // onEstate makes a command's RunE from a function of the estate.
-func onEstate(run func(*cobra.Command, *estate.Estate) error) func(*cobra.Command, []string) error {
+func onEstate(run func(*cobra.Command, *demo.Estate) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
 		e, err := openEstate(cmd.ErrOrStderr())
 		if err != nil {
@@ -33,7 +34,7 @@ func (a *app) estateCommand() *cobra.Command {
 	var opts estate.Options
 	up := &cobra.Command{
 		Use: "up", Short: "Install, start and seed the engines, as far as needed", Args: cobra.NoArgs,
-		RunE: onEstate(func(cmd *cobra.Command, e *estate.Estate) error {
+		RunE: onEstate(func(cmd *cobra.Command, e *demo.Estate) error {
 			if err := e.Up(cmd.Context(), opts); err != nil {
 				return err
 			}
@@ -43,7 +44,7 @@ func (a *app) estateCommand() *cobra.Command {
 	up.Flags().StringVar(&opts.OpenSearch, "opensearch", "", "the `version` of a new estate: 2.19.1 (the default, with the security plugin) or 3.5.0 (without)")
 	down := &cobra.Command{
 		Use: "down", Short: "Stop the engines, and keep their data", Args: cobra.NoArgs,
-		RunE: onEstate(func(cmd *cobra.Command, e *estate.Estate) error { return e.Down(cmd.Context()) }),
+		RunE: onEstate(func(cmd *cobra.Command, e *demo.Estate) error { return e.Down(cmd.Context()) }),
 	}
 	status := &cobra.Command{Use: "status", Short: "Say where the engines are, and whether they run", Args: cobra.NoArgs, RunE: onEstate(a.showStatus)}
 	a.jsonFlag(up)
@@ -52,10 +53,10 @@ func (a *app) estateCommand() *cobra.Command {
 }
 
 func seedCommand() *cobra.Command {
-	var opts estate.SeedOptions
+	var opts demo.SeedOptions
 	cmd := &cobra.Command{
 		Use: "seed", Short: "Generate the estate's data again", Args: cobra.NoArgs,
-		RunE: onEstate(func(cmd *cobra.Command, e *estate.Estate) error {
+		RunE: onEstate(func(cmd *cobra.Command, e *demo.Estate) error {
 			if opts.Scale < 1 {
 				return usagef("--scale must be 1 or more")
 			}
@@ -73,7 +74,7 @@ func seedCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) showStatus(cmd *cobra.Command, e *estate.Estate) error {
+func (a *app) showStatus(cmd *cobra.Command, e *demo.Estate) error {
 	s, err := e.Status(cmd.Context())
 	if err != nil {
 		return err

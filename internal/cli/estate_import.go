@@ -18,6 +18,7 @@ import (
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/internal/operator/curate"
 	"picket/internal/operator/importer"
 )
@@ -27,9 +28,9 @@ func (a *app) importCommand() *cobra.Command {
 	var zone string
 	cmd := &cobra.Command{
 		Use:   "import FILE... --index NAME",
-		Short: "Load your own exports, and offer them to " + estate.L3Responder,
+		Short: "Load your own exports, and offer them to " + demo.L3Responder,
 		Long: "Load NDJSON, JSON or CSV files, gzipped or not, into the estate's OpenSearch, and add a drafted dataset\n" +
-			"of the index's name for " + estate.L3Responder + ". Bad rows are reported with their lines. A second import doubles nothing.",
+			"of the index's name for " + demo.L3Responder + ". Bad rows are reported with their lines. A second import doubles nothing.",
 		Example: "  picket estate import dns.ndjson.gz --index zeek-dns\n  picket estate import logins.csv --index logins --time-field Date,Time --tz Europe/Paris",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) (err error) {
@@ -39,7 +40,7 @@ func (a *app) importCommand() *cobra.Command {
 			if opts.DateOrder = strings.ToLower(opts.DateOrder); !slices.Contains([]string{"", "dmy", "mdy"}, opts.DateOrder) {
 				return usagef("--date-order must be dmy or mdy")
 			}
-			if err := estate.CheckImportName(opts.Index); err != nil {
+			if err := demo.CheckImportName(opts.Index); err != nil {
 				return usagef("--index: %w", err)
 			}
 			opts.Progress = fileProgress(cmd.ErrOrStderr())
@@ -79,7 +80,7 @@ func importFiles(cmd *cobra.Command, files []string, opts importer.Options) (rep
 	if err != nil {
 		return report, err
 	}
-	store, err := e.AdminLogs()
+	store, err := e.ConnectOpenSearch(estate.Admin)
 	if err != nil {
 		return report, err
 	}
@@ -87,13 +88,13 @@ func importFiles(cmd *cobra.Command, files []string, opts importer.Options) (rep
 	if report.Report, err = importer.Import(ctx, store, files, opts); err != nil {
 		return report, err
 	}
-	draft := &curate.Draft{Persona: estate.L3Responder}
-	if err := draft.AddIndex(ctx, estate.LogSource, store, opts.Index, report.TimeField); err != nil {
+	draft := &curate.Draft{Persona: demo.L3Responder}
+	if err := draft.AddIndex(ctx, demo.LogSource, store, opts.Index, report.TimeField); err != nil {
 		return report, err
 	}
 	draft.Datasets[0].Name = opts.Index
 	report.Dataset, report.Notes = draft.Outlines()[0], append(report.Notes, draft.Skipped...)
-	return report, e.Offer(ctx, opts.Index, []byte(draft.YAML()), draft.Datasets[0].Secrets())
+	return report, e.Offer(ctx, demo.L3Responder, opts.Index, []byte(draft.YAML()), draft.Datasets[0].Secrets())
 }
 
 // fileProgress draws a bar on a terminal, and otherwise writes a line for each step.
@@ -127,7 +128,7 @@ func showImport(p terminal.Printer, report importReport) {
 	if d.Withheld != nil {
 		p.Line(terminal.Plain, "Withheld until the estate's catalog.yaml allows them: %s", strings.Join(d.Withheld, ", "))
 	}
-	p.Indented(2).Line(terminal.Plain, "%s", shellLine("picket", "call", "describe_dataset", fmt.Sprintf(`{"name":%q}`, d.Name), "--demo", "--as", estate.L3Responder))
+	p.Indented(2).Line(terminal.Plain, "%s", shellLine("picket", "call", "describe_dataset", fmt.Sprintf(`{"name":%q}`, d.Name), "--demo", "--as", demo.L3Responder))
 }
 
 func lineList(lines []int) string {

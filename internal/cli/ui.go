@@ -9,6 +9,7 @@ import (
 	"picket/internal/client/terminal"
 	"picket/internal/core/config"
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/internal/operator/eval"
 	"picket/internal/operator/workbench"
 )
@@ -24,7 +25,7 @@ func (a *app) uiCommand() *cobra.Command {
 				return usagef("--listen must be on loopback, such as 127.0.0.1:7070: the workbench can act as every persona. From afar, use an SSH tunnel")
 			}
 			if a.demo {
-				if err := onEstate(func(cmd *cobra.Command, e *estate.Estate) error { return e.Up(cmd.Context(), estate.Options{}) })(cmd, nil); err != nil {
+				if err := onEstate(func(cmd *cobra.Command, e *demo.Estate) error { return e.Up(cmd.Context(), estate.Options{}) })(cmd, nil); err != nil {
 					return err
 				}
 			}

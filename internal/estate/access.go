@@ -2,74 +2,74 @@ package estate
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
 	"net/http"
+	"slices"
+
+	"picket/internal/backend/conn"
 )
 
-// role, roleMapping and internalUser are the security plugin's own documents.
-type (
-	role struct {
-		Indexes []indexPermission `json:"index_permissions"`
-	}
-	indexPermission struct {
-		Patterns []string `json:"index_patterns"`
-		Actions  []string `json:"allowed_actions"`
-		Fields   []string `json:"fls,omitzero"` // ~name hides a field
-		Masked   []string `json:"masked_fields,omitzero"`
-	}
-	roleMapping struct {
-		Users []string `json:"users"`
-	}
-	internalUser struct {
-		Hash string `json:"hash"`
-	}
-)
-
-const (
-	authIndexes     = "logs-auth-*"
-	webIndexes      = "logs-web-*"
-	syslogIndexes   = "logs-syslog-*"
-	edrIndexes      = "edr-events-*"
-	incidentIndexes = "incidents"
-)
-
-var seededPatterns = []string{authIndexes, webIndexes, syslogIndexes, edrIndexes, incidentIndexes}
-
-func readPermission(patterns ...string) indexPermission {
-	return indexPermission{Patterns: patterns, Actions: []string{"read", "indices:admin/mappings/get", "indices:monitor/stats"}}
-}
-
-// logRoles says what each persona may read in OpenSearch.
+// A Role is what a login may read in the log store, as the security plugin spells it.
 //
 // No role has a cluster permission. That rules out _cat/indices, which needs
 // cluster:monitor/state and so would show every index and mapping through
 // _cluster/state. _resolve/index and _stats tell the same of a role's own indexes.
-func logRoles() map[string]role {
+type Role struct {
+	Indexes []IndexPermission `json:"index_permissions"`
+}
 
-	webWithoutEmail, webMasked := readPermission(webIndexes), readPermission(webIndexes)
-	webWithoutEmail.Fields = []string{"~labels.api_token", "~user.email"}
-	webMasked.Fields, webMasked.Masked = []string{"~labels.api_token"}, []string{"user.email"}
-	return map[string]role{
-		L1Analyst:   {[]indexPermission{readPermission(incidentIndexes, authIndexes, syslogIndexes), webWithoutEmail}},
-		L3Responder: {[]indexPermission{readPermission(incidentIndexes, authIndexes, syslogIndexes, edrIndexes), webMasked}},
-		Auditor:     {[]indexPermission{readPermission(incidentIndexes)}},
+// An IndexPermission covers the indexes that match any of its patterns.
+type IndexPermission struct {
+	Patterns []string `json:"index_patterns"`
+	Actions  []string `json:"allowed_actions"`
+	Fields   []string `json:"fls,omitzero"` // ~name hides a field
+	Masked   []string `json:"masked_fields,omitzero"`
+}
+
+// ReadPermission allows all that picket asks of some indexes.
+func ReadPermission(patterns ...string) IndexPermission {
+	return IndexPermission{
+		Patterns: patterns,
+		Actions:  []string{"read", "indices:admin/mappings/get", "indices:monitor/stats"},
 	}
 }
 
-// grantLogs gives each persona a login and a role of the same name. Other roles
-// that are mapped to a persona stay as they are.
-func (e *Estate) grantLogs(ctx context.Context, admin *Client) error {
-	users, mappings := map[string]internalUser{}, map[string]roleMapping{}
-	for _, persona := range personas {
-		hash, err := e.passwordHash(persona)
+type roleMapping struct {
+	Users []string `json:"users"`
+}
+
+type internalUser struct {
+	Hash string `json:"hash"`
+}
+
+// personas lists the logins other than Admin.
+func (e *Estate) personas() []string { return slices.Sorted(maps.Keys(e.contents.Roles)) }
+
+func (e *Estate) logins() []string { return append([]string{Admin}, e.personas()...) }
+
+// GrantLogs gives each persona a login and a role of the same name. Other roles that
+// are mapped to a persona stay as they are. Without the security plugin it does nothing.
+func (l *Locked) GrantLogs(ctx context.Context, admin *conn.HTTP) error {
+	if !l.state.Security {
+		return nil
+	}
+
+	users := map[string]internalUser{}
+	mappings := map[string]roleMapping{}
+	for _, persona := range l.estate.personas() {
+		hash, err := l.estate.passwordHash(persona)
 		if err != nil {
 			return err
 		}
-		users[persona], mappings[persona] = internalUser{hash}, roleMapping{[]string{persona}}
+		users[persona] = internalUser{Hash: hash}
+		mappings[persona] = roleMapping{Users: []string{persona}}
 	}
+
 	if err := putSecurity(ctx, admin, "internalusers", users); err != nil {
 		return err
 	}
-	if err := putSecurity(ctx, admin, "roles", logRoles()); err != nil {
+	if err := putSecurity(ctx, admin, "roles", l.estate.contents.Roles); err != nil {
 		return err
 	}
 	return putSecurity(ctx, admin, "rolesmapping", mappings)
@@ -77,7 +77,7 @@ func (e *Estate) grantLogs(ctx context.Context, admin *Client) error {
 
 // putSecurity adds or replaces several documents at once, since each request
 // makes the plugin reload its configuration.
-func putSecurity[T any](ctx context.Context, admin *Client, kind string, byName map[string]T) error {
+func putSecurity[T any](ctx context.Context, admin *conn.HTTP, kind string, byName map[string]T) error {
 	type operation struct {
 		Op    string `json:"op"`
 		Path  string `json:"path"`
@@ -85,7 +85,12 @@ func putSecurity[T any](ctx context.Context, admin *Client, kind string, byName 
 	}
 	var patch []operation
 	for name, value := range byName {
-		patch = append(patch, operation{"add", "/" + name, value})
+		patch = append(patch, operation{Op: "add", Path: "/" + name, Value: value})
 	}
-	return admin.send(ctx, http.MethodPatch, "/_plugins/_security/api/"+kind, patch)
+
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	return Call(ctx, admin, http.MethodPatch, "/_plugins/_security/api/"+kind, body, nil)
 }

@@ -1,36 +1,16 @@
 package estate
 
 import (
-	_ "embed" // the catalog
+	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
 
-const catalogFile = "catalog.yaml"
-
-// LogSource is the log store's name in the estate's configuration.
-const LogSource = "siem"
-
-//go:embed demo/catalog.yaml
-var embeddedCatalog []byte
-
-func (e *Estate) writeCatalog(st *state) error {
-	return e.generate(st, catalogFile, embeddedCatalog, func() ([]byte, error) {
-		current, err := os.ReadFile(e.path(catalogFile))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		merged, err := keepAddedDatasets(embeddedCatalog, current)
-		if err != nil {
-			return nil, fmt.Errorf("repair or delete %s: %w", e.path(catalogFile), err)
-		}
-		return merged, nil
-	})
-}
+// draftedNotes begins the notes that a draft gives a dataset. They state the
+// span of its events, which each import changes.
+const draftedNotes = "Events run from"
 
 // keepAddedDatasets returns the fresh catalog, with those datasets of the
 // current one that it lacks.
@@ -39,22 +19,60 @@ func keepAddedDatasets(fresh, current []byte) ([]byte, error) {
 	if err := errors.Join(yaml.Unmarshal(fresh, &freshDoc), yaml.Unmarshal(current, &currentDoc)); err != nil {
 		return nil, err
 	}
-	datasets, had := child(&freshDoc, "datasets"), child(&currentDoc, "datasets")
+
+	had := child(&currentDoc, "datasets")
 	if had == nil {
 		return fresh, nil
 	}
-	if !addMissing(datasets, had) {
+	if added := addMissing(child(&freshDoc, "datasets"), had); !added {
 		return fresh, nil
 	}
 	return dump(&freshDoc)
+}
+
+// addDataset returns the current catalog with one dataset of a draft.
+// If it has that dataset already, the dataset only gains the new fields.
+func addDataset(current, draft []byte, name string) ([]byte, error) {
+	var doc, draftDoc yaml.Node
+	if err := errors.Join(yaml.Unmarshal(current, &doc), yaml.Unmarshal(draft, &draftDoc)); err != nil {
+		return nil, err
+	}
+	datasets := child(&doc, "datasets")
+	if datasets == nil {
+		return nil, errors.New("it has no datasets")
+	}
+
+	drafted := child(child(&draftDoc, "datasets"), name)
+	if had := child(datasets, name); had != nil {
+		updateDataset(had, drafted)
+	} else {
+		key := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}
+		datasets.Content = append(datasets.Content, key, drafted)
+	}
+	return dump(&doc)
+}
+
+// updateDataset adds a draft's new fields, and takes its notes unless the user has written others.
+func updateDataset(dataset, drafted *yaml.Node) {
+	fields := child(dataset, "fields")
+	if fields == nil {
+		return
+	}
+	addMissing(fields, child(drafted, "fields"))
+
+	notes := child(dataset, "notes")
+	if notes != nil && strings.HasPrefix(notes.Value, draftedNotes) {
+		*notes = *cmp.Or(child(drafted, "notes"), &yaml.Node{Kind: yaml.ScalarNode})
+	}
 }
 
 // addMissing adds to a mapping the entries of another that it lacks, and reports whether there were any.
 func addMissing(to, from *yaml.Node) bool {
 	before := len(to.Content)
 	for i := 0; i+1 < len(from.Content); i += 2 {
-		if child(to, from.Content[i].Value) == nil {
-			to.Content = append(to.Content, from.Content[i:i+2]...)
+		key, value := from.Content[i], from.Content[i+1]
+		if child(to, key.Value) == nil {
+			to.Content = append(to.Content, key, value)
 		}
 	}
 	return len(to.Content) > before
@@ -69,7 +87,11 @@ func child(n *yaml.Node, key string) *yaml.Node {
 	if n.Kind == yaml.DocumentNode && len(n.Content) == 1 {
 		n = n.Content[0]
 	}
-	for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
+	if n.Kind != yaml.MappingNode {
+		return nil
+	}
+
+	for i := 0; i+1 < len(n.Content); i += 2 {
 		if n.Content[i].Value == key {
 			return n.Content[i+1]
 		}

@@ -1,107 +1,32 @@
 package estate
 
 import (
-	"bytes"
-	"encoding/json"
-	"maps"
 	"os"
-	"path"
-	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"go.yaml.in/yaml/v4"
-
-	"picket/internal/estate/demo/synth"
 )
 
-type catalogued struct {
-	Index, Table string
-	Fields       map[string]struct{ Type string }
-}
-
-func parseDatasets(t *testing.T, text []byte) map[string]catalogued {
-	t.Helper()
-	var catalog struct{ Datasets map[string]catalogued }
-	if err := yaml.Unmarshal(text, &catalog); err != nil {
-		t.Fatal(err)
-	}
-	return catalog.Datasets
-}
-
-// collect records the mapped type of each field that a document fills.
-func collect(types map[string]string, prefix string, doc map[string]any, mapping synth.Mapping) {
-	for name, value := range doc {
-		if nested, ok := value.(map[string]any); ok {
-			collect(types, prefix+name+".", nested, mapping.Properties[name])
-		} else {
-			types[prefix+name] = mapping.Properties[name].Type
-		}
-	}
-}
-
-func TestCatalogCoversTheData(t *testing.T) {
-	company := synth.New(synth.Options{Anchor: time.Date(2026, 3, 11, 0, 0, 0, 0, time.UTC), Seed: 1, Scale: 1})
-	datasets := parseDatasets(t, embeddedCatalog)
-	if len(datasets) != 12 {
-		t.Errorf("%d datasets, want 12", len(datasets))
-	}
-	for _, table := range tables(company.CMDB) {
-		fields := slices.Sorted(maps.Keys(datasets["cmdb."+table.name].Fields))
-		if diff := cmp.Diff(slices.Sorted(strings.FieldsSeq(table.columns)), fields); diff != "" {
-			t.Errorf("cmdb.%s (-table +catalog):\n%s", table.name, diff)
-		}
-	}
-	for name, dataset := range datasets {
-		filled, want := map[string]string{}, map[string]string{}
-		for _, index := range company.Indexes() {
-			if ok, _ := path.Match(dataset.Index, index.Name); !ok {
-				continue
-			}
-			for _, doc := range index.Documents {
-				var fields map[string]any
-				if text, err := json.Marshal(doc); err != nil || json.Unmarshal(text, &fields) != nil {
-					t.Fatalf("%+v does not encode: %v", doc, err)
-				}
-				collect(filled, "", fields, index.Mapping)
-			}
-		}
-		for field, f := range dataset.Fields {
-			want[field] = f.Type
-		}
-		if strings.HasPrefix(dataset.Index, "logs-") {
-			want["trace.id"] = "keyword" // left out, for the drift check to find
-		}
-		if name == "web" {
-			want["labels.api_token"] = "keyword" // a secret has no type in the catalog
-		}
-		if diff := cmp.Diff(want, filled); diff != "" && dataset.Table == "" {
-			t.Errorf("%s (-catalog +data):\n%s", name, diff)
-		}
-	}
-}
-
 func TestRewritingTheCatalogKeepsAddedDatasets(t *testing.T) {
-	e := Open(t.TempDir(), nil)
-	old := "version: 1\ndatasets:\n  auth: {index: outdated}\n  zeek:\n    index: imported-zeek # from the sensor\n"
+	const (
+		shipped = "version: 1\ndatasets:\n  auth: {index: current}\n  web: {index: new}\n"
+		added   = "  zeek:\n    index: imported-zeek # from the sensor\n"
+		old     = "version: 1\ndatasets:\n  auth: {index: outdated}\n" + added
+	)
+	e := Open(t.TempDir(), Contents{Catalog: []byte(shipped)}, nil)
 	if err := os.WriteFile(e.path(catalogFile), []byte(old), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	if err := e.writeCatalog(newState()); err != nil {
 		t.Fatal(err)
 	}
+
 	text, err := os.ReadFile(e.path(catalogFile))
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := parseDatasets(t, embeddedCatalog)
-	want["zeek"] = catalogued{Index: "imported-zeek"}
-	if diff := cmp.Diff(want, parseDatasets(t, text)); diff != "" {
+	if diff := cmp.Diff(shipped+added, string(text)); diff != "" {
 		t.Error(diff)
-	}
-	if !bytes.Contains(text, []byte("# from the sensor")) {
-		t.Error("a comment was lost")
 	}
 }

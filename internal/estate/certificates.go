@@ -16,23 +16,34 @@ import (
 type certificates struct{ ca, node, nodeKey []byte }
 
 func newCertificates() (certificates, error) {
-	from, until := time.Now().AddDate(0, 0, -1), time.Now().AddDate(10, 0, 0)
+	from := time.Now().AddDate(0, 0, -1)
+	until := time.Now().AddDate(10, 0, 0)
+
 	ca, caKey, err := issue(&x509.Certificate{
-		Subject: pkix.Name{CommonName: "picket demo estate"}, NotBefore: from, NotAfter: until,
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		Subject:               pkix.Name{CommonName: "picket demo estate"},
+		NotBefore:             from,
+		NotAfter:              until,
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+		KeyUsage:              x509.KeyUsageCertSign,
 	}, nil, nil)
 	if err != nil {
 		return certificates{}, err
 	}
+
 	node, nodeKey, err := issue(&x509.Certificate{
-		Subject: pkix.Name{CommonName: "node"}, NotBefore: from, NotAfter: until,
-		DNSNames: []string{"localhost"}, IPAddresses: []net.IP{net.ParseIP(loopback)},
+		Subject:     pkix.Name{CommonName: "node"},
+		NotBefore:   from,
+		NotAfter:    until,
+		DNSNames:    []string{"localhost"},
+		IPAddresses: []net.IP{net.ParseIP(loopback)},
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
 	}, ca, caKey)
 	if err != nil {
 		return certificates{}, err
 	}
+
 	key, err := x509.MarshalPKCS8PrivateKey(nodeKey)
 	return certificates{
 		ca:      pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: ca.Raw}),
@@ -48,8 +59,10 @@ func issue(template, parent *x509.Certificate, parentKey *ecdsa.PrivateKey) (*x5
 		return nil, nil, err
 	}
 	if parent == nil {
-		parent, parentKey = template, key
+		parent = template
+		parentKey = key
 	}
+
 	der, err := x509.CreateCertificate(rand.Reader, template, parent, key.Public(), parentKey)
 	if err != nil {
 		return nil, nil, err

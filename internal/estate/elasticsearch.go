@@ -1,11 +1,13 @@
 package estate
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
 
 	"picket/internal/estate/install"
 )
@@ -24,59 +26,95 @@ action.destructive_requires_name: false
 xpack.security.enabled: true
 `
 
-// elasticsearchRole also grants each privilege alone, by an index's name.
-// Tests cannot make roles of their own: the security index needs a module that the distribution lacks.
-const elasticsearchRole = `%s:
-  indices:
-    - {names: %s, privileges: [read, view_index_metadata]}
-    - {names: ["*-mayread*"], privileges: [read]}
-    - {names: ["*-mayview*"], privileges: [view_index_metadata]}
+const elasticsearchJVMOptions = `-Xms512m
+-Xmx512m
+-XX:+UseSerialGC
+-XX:TieredStopAtLevel=1
+-XX:-UsePerfData
+-XX:+ExitOnOutOfMemoryError
+-Djava.io.tmpdir=%s
 `
 
 // elasticsearchArguments run the distribution's launcher, since the server reads its settings from that alone.
 func elasticsearchArguments(software install.Software, config, tmp string) []string {
 	home := software.ElasticsearchHome()
+	classPath := filepath.Join(home, "lib", "*") + ":" + filepath.Join(home, "lib", "cli-launcher", "*")
 	return []string{
 		"-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + tmp,
-		"-Dcli.name=server", "-Dcli.libs=lib/tools/server-cli", "-Des.distribution.type=zip", "-Des.path.home=" + home, "-Des.path.conf=" + config,
-		"-cp", filepath.Join(home, "lib", "*") + ":" + filepath.Join(home, "lib", "cli-launcher", "*"), "org.elasticsearch.launcher.CliToolLauncher",
+		"-Dcli.name=server", "-Dcli.libs=lib/tools/server-cli",
+		"-Des.distribution.type=zip", "-Des.path.home=" + home, "-Des.path.conf=" + config,
+		"-cp", classPath, "org.elasticsearch.launcher.CliToolLauncher",
 	}
 }
 
-// configureElasticsearch gives each persona its indexes. The free licence cannot hide fields, so only picket does.
+// configureElasticsearch keeps logins and roles in files: the security index
+// needs a module that the distribution lacks.
 func (e *Estate) configureElasticsearch(dir string, settings openSearchSettings) error {
 	logging, err := openSearchTemplates.ReadFile("opensearch/log4j2.properties")
 	if err != nil {
 		return err
 	}
-	files := map[string]string{
-		"elasticsearch.yml": fmt.Sprintf(elasticsearchSettings, settings.Port, settings.Data, settings.Logs),
-		"jvm.options":       "-Xms512m\n-Xmx512m\n-XX:+UseSerialGC\n-XX:TieredStopAtLevel=1\n-XX:-UsePerfData\n-XX:+ExitOnOutOfMemoryError\n-Djava.io.tmpdir=" + settings.Logs + "\n",
-		"log4j2.properties": string(logging),
-		"users_roles":       "superuser:" + Admin + "\n",
+	roles, err := elasticsearchRoles(e.contents.Roles)
+	if err != nil {
+		return err
 	}
-	for _, login := range append([]string{Admin}, personas...) {
+
+	var users, usersRoles strings.Builder
+	for _, login := range e.logins() {
 		hash, err := e.passwordHash(login)
 		if err != nil {
 			return err
 		}
-		files["users"] += login + ":" + hash + "\n"
+		role := login
+		if login == Admin {
+			role = "superuser"
+		}
+		fmt.Fprintf(&users, "%s:%s\n", login, hash)
+		fmt.Fprintf(&usersRoles, "%s:%s\n", role, login)
 	}
-	for persona, role := range logRoles() {
-		var patterns []string
-		for _, permission := range role.Indexes {
-			patterns = append(patterns, permission.Patterns...)
-		}
-		names, err := json.Marshal(patterns)
-		if err != nil {
-			return err
-		}
-		files["roles.yml"] += fmt.Sprintf(elasticsearchRole, persona, names)
-		files["users_roles"] += persona + ":" + persona + "\n"
+
+	files := map[string]string{
+		"elasticsearch.yml": fmt.Sprintf(elasticsearchSettings, settings.Port, settings.Data, settings.Logs),
+		"jvm.options":       fmt.Sprintf(elasticsearchJVMOptions, settings.Logs),
+		"log4j2.properties": string(logging),
+		"roles.yml":         string(roles),
+		"users":             users.String(),
+		"users_roles":       usersRoles.String(),
 	}
 	err = os.Mkdir(dir, 0o700)
 	for name, text := range files {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	return err
+}
+
+// elasticsearchRoles writes roles.yml. The free licence cannot hide fields, so only picket does.
+// Since tests cannot make roles, each role also grants each privilege alone, by an index's name.
+func elasticsearchRoles(roles map[string]Role) ([]byte, error) {
+	type grant struct {
+		Names      []string `yaml:"names"`
+		Privileges []string `yaml:"privileges"`
+	}
+	type role struct {
+		Indices []grant `yaml:"indices"`
+	}
+
+	byPersona := map[string]role{}
+	for persona, r := range roles {
+		var patterns []string
+		for _, permission := range r.Indexes {
+			patterns = append(patterns, permission.Patterns...)
+		}
+		byPersona[persona] = role{Indices: []grant{
+			{Names: patterns, Privileges: []string{"read", "view_index_metadata"}},
+			{Names: []string{"*-mayread*"}, Privileges: []string{"read"}},
+			{Names: []string{"*-mayview*"}, Privileges: []string{"view_index_metadata"}},
+		}}
+	}
+
+	var doc yaml.Node
+	if err := doc.Encode(byPersona); err != nil {
+		return nil, err
+	}
+	return dump(&doc)
 }

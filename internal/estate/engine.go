@@ -38,8 +38,20 @@ type engine struct {
 
 // engines has the slower starter first.
 var engines = []engine{
-	{OpenSearch, "OpenSearch", syscall.SIGTERM, (*Estate).prepareOpenSearch, (*Estate).pingOpenSearch},
-	{Postgres, "PostgreSQL", syscall.SIGINT, (*Estate).preparePostgres, (*Estate).pingPostgres},
+	{
+		name:       OpenSearch,
+		title:      "OpenSearch",
+		stopSignal: syscall.SIGTERM,
+		prepare:    (*Estate).prepareOpenSearch,
+		ping:       (*Estate).pingOpenSearch,
+	},
+	{
+		name:       Postgres,
+		title:      "PostgreSQL",
+		stopSignal: syscall.SIGINT,
+		prepare:    (*Estate).preparePostgres,
+		ping:       (*Estate).pingPostgres,
+	},
 }
 
 // launch is what an engine needs to know in order to start.
@@ -75,6 +87,7 @@ func (e *Estate) start(ctx context.Context, st *state, which ...engine) error {
 	if err != nil {
 		return err
 	}
+
 	for _, eng := range which {
 		running, err := eng.daemon(dirs).Running()
 		if err == nil && !running {
@@ -84,9 +97,11 @@ func (e *Estate) start(ctx context.Context, st *state, which ...engine) error {
 			return fmt.Errorf("start %s: %w", eng.title, err)
 		}
 	}
+
 	if err := errors.Join(e.writeConfig(st), e.writeCatalog(st)); err != nil {
 		return err
 	}
+
 	for _, eng := range which {
 		if err := e.await(ctx, st, dirs, eng); err != nil {
 			return err
@@ -107,17 +122,28 @@ func (e *Estate) launch(ctx context.Context, st *state, dirs folders, eng engine
 	if err != nil {
 		return err
 	}
-	if st.Ports[eng.name], err = freePort(ctx, st.Ports[eng.name]); err != nil {
+
+	port, err := freePort(ctx, st.Ports[eng.name])
+	if err != nil {
 		return err
 	}
+	st.Ports[eng.name] = port
 	if !exists(eng.dataDir(dirs)) {
-		st.Seeded = seeding{}
+		st.Seeded = Seeding{}
 	}
 	if err := e.saveState(st); err != nil {
 		return err
 	}
-	e.sayf("Starting %s on %s", eng.title, address(st.Ports[eng.name]))
-	cmd, err := eng.prepare(e, ctx, launch{software, account, dirs.run, eng.dataDir(dirs), st.Ports[eng.name], st.Security})
+
+	e.Announcef("Starting %s on %s", eng.title, address(port))
+	cmd, err := eng.prepare(e, ctx, launch{
+		software: software,
+		account:  account,
+		run:      dirs.run,
+		data:     eng.dataDir(dirs),
+		port:     port,
+		security: st.Security,
+	})
 	if err != nil {
 		return err
 	}
@@ -127,13 +153,11 @@ func (e *Estate) launch(ctx context.Context, st *state, dirs folders, eng engine
 // install fetches the software. A missing security plugin is no error, and is
 // tried again whenever OpenSearch starts.
 func (e *Estate) install(ctx context.Context, st *state, dirs folders, eng engine) (install.Software, error) {
-	release, err := install.FindRelease(st.OpenSearch)
-	if err == nil {
-		release, err = release.WithElasticsearch(st.Elasticsearch)
-	}
+	release, err := install.FindRelease(st.OpenSearch, st.Elasticsearch)
 	if err != nil {
 		return install.Software{}, err
 	}
+
 	installer := install.Installer{Dir: dirs.software, Progress: e.progress}
 	software, err := installer.Engines(ctx, release)
 	if err != nil || eng.name != OpenSearch {
@@ -142,34 +166,43 @@ func (e *Estate) install(ctx context.Context, st *state, dirs folders, eng engin
 	if release.Elasticsearch != "" {
 		return software, installer.Elasticsearch(ctx, software)
 	}
-	if err := installer.SecurityPlugin(ctx, software); ctx.Err() != nil {
+
+	err = installer.SecurityPlugin(ctx, software)
+	if ctx.Err() != nil {
 		return software, ctx.Err()
-	} else if err != nil {
-		e.sayf("Going on without the security plugin, so only picket enforces access to the logs: %v", err)
+	}
+	if err != nil {
+		e.Announcef("Going on without the security plugin, so only picket enforces access to the logs: %v", err)
 	}
 	if st.Security != software.Secured() {
-		st.Security, st.Seeded = software.Secured(), seeding{} // seeding creates the personas' logins
+		st.Security = software.Secured()
+		st.Seeded = Seeding{} // seeding creates the personas' logins
 	}
 	return software, nil
 }
 
 func (e *Estate) await(ctx context.Context, st *state, dirs folders, eng engine) error {
 	d := eng.daemon(dirs)
-	for deadline := time.Now().Add(startTimeout); ; {
+	deadline := time.Now().Add(startTimeout)
+	for {
 		attempt, cancel := context.WithTimeout(ctx, 10*time.Second)
-		silence := eng.ping(e, attempt, st)
+		pingErr := eng.ping(e, attempt, st)
 		cancel()
-		if silence == nil {
+		if pingErr == nil {
 			return nil
 		}
-		if running, err := d.Running(); err != nil {
+
+		running, err := d.Running()
+		switch {
+		case err != nil:
 			return err
-		} else if !running {
+		case !running:
 			return fmt.Errorf("%s stopped while starting; its log, %s, ends:\n%s", eng.title, d.LogFile, d.LogTail())
+		case time.Now().After(deadline):
+			return fmt.Errorf("%s does not answer: read %s, or run `picket estate down` and try again: %w",
+				eng.title, d.LogFile, pingErr)
 		}
-		if time.Now().After(deadline) {
-			return fmt.Errorf("%s does not answer: read %s, or run `picket estate down` and try again: %w", eng.title, d.LogFile, silence)
-		}
+
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -183,6 +216,7 @@ func (e *Estate) stop(ctx context.Context, which ...engine) error {
 	if err != nil {
 		return err
 	}
+
 	var failures []error
 	for _, eng := range which {
 		if err := eng.daemon(dirs).Stop(ctx); err != nil {
@@ -197,9 +231,10 @@ func freePort(ctx context.Context, preferred int) (int, error) {
 	var config net.ListenConfig
 	l, err := config.Listen(ctx, "tcp4", address(preferred))
 	if err != nil {
-		if l, err = config.Listen(ctx, "tcp4", address(0)); err != nil {
-			return 0, fmt.Errorf("find a free port: %w", err)
-		}
+		l, err = config.Listen(ctx, "tcp4", address(0))
+	}
+	if err != nil {
+		return 0, fmt.Errorf("find a free port: %w", err)
 	}
 	return l.Addr().(*net.TCPAddr).Port, l.Close()
 }

@@ -1,25 +1,30 @@
-// Package estate installs, starts, seeds and stops the demo estate: a small
-// company on a real PostgreSQL and a real OpenSearch, both on loopback.
+// Package estate installs, starts and stops a real OpenSearch and a real PostgreSQL on
+// loopback. It knows nothing of the data in them: its caller gives it [Contents], as
+// package demo does for the invented company.
 //
-// An estate's home holds what its user reads: picket.yaml, catalog.yaml and the
-// passwords. Methods that change an estate lock its home, so they are safe to
-// call from several goroutines or processes at once.
+// An estate lives in two places. Its home holds what its user reads: picket.yaml,
+// catalog.yaml, the passwords, and estate.json, which is all that it remembers between
+// runs. Its engines' software and data lie in folders of their own, because under root
+// the engines run as another user. Package install fetches the software, and package
+// daemon keeps track of the servers, which outlive the process that started them.
+//
+// Any step can be interrupted. So each one looks at what exists and does only what is
+// missing, and a file or folder is made under another name and renamed when it is whole.
+// [Estate.Up] is the sum of those steps, and is cheap when there is nothing to do.
+//
+// Methods that change an estate lock its home, so they are safe to call from several
+// goroutines or processes at once. A caller that loads data takes the same lock with
+// [Estate.Change], and records there what it loaded.
 package estate
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
-
-	"github.com/gofrs/flock"
 )
-
-const lockFile = "estate.lock"
 
 // ErrNotSetUp is returned for an estate that Up has never run in.
 var ErrNotSetUp = errors.New("the demo estate is not set up: run `picket estate up`")
@@ -27,7 +32,20 @@ var ErrNotSetUp = errors.New("the demo estate is not set up: run `picket estate 
 // Estate is a handle on the estate in one home, which need not exist yet.
 type Estate struct {
 	home     string
+	contents Contents
 	progress io.Writer
+}
+
+// Contents is what an estate must know of its data in order to start.
+type Contents struct {
+	// Roles has each persona, and what it may read in the log store. Each gets a password for both engines.
+	Roles map[string]Role
+	// Database names the database in PostgreSQL.
+	Database string
+	// Config returns picket.yaml for engines at the addresses in a status.
+	Config func(Status) ([]byte, error)
+	// Catalog is catalog.yaml. When it changes, the datasets that were added to the home's copy are kept.
+	Catalog []byte
 }
 
 // DefaultHome returns the absolute path of $PICKET_HOME, or else of picket in
@@ -39,6 +57,7 @@ func DefaultHome() (string, error) {
 	if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
 		return filepath.Join(data, "picket"), nil
 	}
+
 	user, err := userHome()
 	if err != nil {
 		return "", fmt.Errorf("set PICKET_HOME to a folder for the demo estate: %w", err)
@@ -48,14 +67,14 @@ func DefaultHome() (string, error) {
 
 // Open returns the estate in home, without touching it. Long steps are
 // announced on progress, a line each; nil discards them.
-func Open(home string, progress io.Writer) *Estate {
+func Open(home string, contents Contents, progress io.Writer) *Estate {
 	if abs, err := filepath.Abs(home); err == nil {
 		home = abs
 	}
 	if progress == nil {
 		progress = io.Discard
 	}
-	return &Estate{home: home, progress: &serialWriter{w: progress}}
+	return &Estate{home: home, contents: contents, progress: &serialWriter{w: progress}}
 }
 
 // Home is the estate's folder.
@@ -66,36 +85,8 @@ func (e *Estate) ConfigPath() string { return e.path(configFile) }
 
 func (e *Estate) path(name ...string) string { return filepath.Join(e.home, filepath.Join(name...)) }
 
-// locked runs do while no other caller can change the estate.
-func (e *Estate) locked(ctx context.Context, do func() error) (err error) {
-	lock := flock.New(e.path(lockFile))
-	got, err := lock.TryLock()
-	if err == nil && !got {
-		e.sayf("Waiting for another picket to finish with this estate")
-		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
-	}
-	if err != nil {
-		return fmt.Errorf("lock the estate: %w", err)
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	return do()
-}
-
-// change runs do on the state of an estate that is set up, under its lock.
-func (e *Estate) change(ctx context.Context, do func(*state) error) error {
-	if _, err := e.loadState(); err != nil {
-		return err
-	}
-	return e.locked(ctx, func() error {
-		st, err := e.loadState()
-		if err != nil {
-			return err
-		}
-		return do(st)
-	})
-}
-
-func (e *Estate) sayf(format string, args ...any) {
+// Announcef writes a line of progress.
+func (e *Estate) Announcef(format string, args ...any) {
 	_, _ = fmt.Fprintf(e.progress, format+"\n", args...)
 }
 

@@ -9,15 +9,16 @@ import (
 	"testing"
 
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/test/estatetest"
 )
 
 func TestEstateThatWasNeverSetUp(t *testing.T) {
-	e := estate.Open(filepath.Join(t.TempDir(), "missing"), nil)
+	e := demo.Open(filepath.Join(t.TempDir(), "missing"), nil)
 	if _, err := e.Status(t.Context()); !errors.Is(err, estate.ErrNotSetUp) {
 		t.Errorf("Status: %v", err)
 	}
-	if err := e.Seed(t.Context(), estate.SeedOptions{}); !errors.Is(err, estate.ErrNotSetUp) {
+	if err := e.Seed(t.Context(), demo.SeedOptions{}); !errors.Is(err, estate.ErrNotSetUp) {
 		t.Errorf("Seed: %v", err)
 	}
 	if err := e.Down(t.Context()); err != nil {
@@ -32,7 +33,7 @@ func TestEstateThatWasNeverSetUp(t *testing.T) {
 }
 
 func TestUpSparesAForeignConfiguration(t *testing.T) {
-	e := estate.Open(t.TempDir(), nil)
+	e := estate.Open(t.TempDir(), estate.Contents{}, nil)
 	if err := os.WriteFile(e.ConfigPath(), []byte("version: 1\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -44,8 +45,8 @@ func TestUpSparesAForeignConfiguration(t *testing.T) {
 func TestUpAgainHasNothingToDo(t *testing.T) {
 	shared := estatetest.Shared(t)
 	var progress strings.Builder
-	e := estate.Open(shared.Home(), &progress)
-	if err := errors.Join(e.Up(t.Context(), estate.Options{}), e.Refresh(t.Context(), estate.SeedOptions{Anchor: shared.Anchor})); err != nil {
+	e := demo.Open(shared.Home(), &progress)
+	if err := errors.Join(e.Up(t.Context(), estate.Options{}), e.Refresh(t.Context(), demo.SeedOptions{Anchor: shared.Anchor})); err != nil {
 		t.Fatal(err)
 	}
 	if said := progress.String(); strings.Contains(said, "ing OpenSearch") || strings.Contains(said, "Seeding") {
@@ -72,7 +73,7 @@ func TestSecretsArePrivate(t *testing.T) {
 }
 
 func TestUpSparesALaterReleasesEstate(t *testing.T) {
-	e := estate.Open(t.TempDir(), nil)
+	e := estate.Open(t.TempDir(), estate.Contents{}, nil)
 	if err := os.WriteFile(filepath.Join(e.Home(), "estate.json"), []byte(`{"version":2}`), 0o600); err != nil {
 		t.Fatal(err)
 	}

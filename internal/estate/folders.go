@@ -29,19 +29,26 @@ func (e *Estate) folders() (folders, error) {
 	if err != nil {
 		return folders{}, err
 	}
+
 	base := systemDir
 	if os.Geteuid() != 0 {
 		if plainPath().MatchString(home) {
 			return folders{software: filepath.Join(home, "software"), run: filepath.Join(home, "engines")}, nil
 		}
+
 		user, err := userHome()
 		base = filepath.Join(user, ".local", "state", "picket-engines")
 		if err != nil || !plainPath().MatchString(base) {
-			return folders{}, fmt.Errorf("the engines cannot run from %s: set PICKET_HOME to a short path without spaces", home)
+			return folders{}, fmt.Errorf("the engines cannot run from %s: "+
+				"set PICKET_HOME to a short path without spaces", home)
 		}
 	}
+
 	id := sha256.Sum256([]byte(home))
-	return folders{software: filepath.Join(base, "software"), run: filepath.Join(base, fmt.Sprintf("estate-%x", id[:6]))}, nil
+	return folders{
+		software: filepath.Join(base, "software"),
+		run:      filepath.Join(base, fmt.Sprintf("estate-%x", id[:6])),
+	}, nil
 }
 
 // create makes the folder for the engines' data. Others may pass through it,

@@ -53,36 +53,53 @@ type openSearchSettings struct {
 func (e *Estate) prepareOpenSearch(ctx context.Context, l launch) (*exec.Cmd, error) {
 	// Made afresh for each start, so root never writes where the server could have.
 	dir := filepath.Join(l.run, "opensearch-run")
-	config, tmp := filepath.Join(dir, "config"), filepath.Join(dir, "tmp")
+	config := filepath.Join(dir, "config")
+	tmp := filepath.Join(dir, "tmp")
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(tmp, 0o700)); err != nil {
 		return nil, err
 	}
-	configure, arguments, workDir := e.configureOpenSearch, openSearchArguments, dir
+
+	configure := e.configureOpenSearch
+	arguments := openSearchArguments
+	workDir := dir
 	if l.software.Release.Elasticsearch != "" {
-		configure, arguments, workDir = e.configureElasticsearch, elasticsearchArguments, l.software.ElasticsearchHome()
+		configure = e.configureElasticsearch
+		arguments = elasticsearchArguments
+		workDir = l.software.ElasticsearchHome()
 	}
-	if err := configure(config, openSearchSettings{Port: l.port, Data: l.data, Logs: tmp, Security: l.security}); err != nil {
+
+	settings := openSearchSettings{Port: l.port, Data: l.data, Logs: tmp, Security: l.security}
+	if err := configure(config, settings); err != nil {
 		return nil, err
 	}
 	if err := l.account.Give(dir); err != nil {
 		return nil, err
 	}
-	if !exists(l.data) {
-		fresh := l.data + ".new"
-		if err := errors.Join(os.RemoveAll(fresh), os.Mkdir(fresh, 0o700), l.account.Give(fresh)); err != nil {
-			return nil, err
-		}
-		if err := os.Rename(fresh, l.data); err != nil {
-			return nil, err
-		}
+	if err := createDataDir(l); err != nil {
+		return nil, err
 	}
+
 	java := filepath.Join(l.software.JavaHome(), "bin", "java")
 	return l.account.Command(context.WithoutCancel(ctx), workDir, java, arguments(l.software, config, tmp)...), nil
 }
 
+// createDataDir makes an empty data folder that the server owns, unless there is one.
+func createDataDir(l launch) error {
+	if exists(l.data) {
+		return nil
+	}
+
+	fresh := l.data + ".new"
+	if err := errors.Join(os.RemoveAll(fresh), os.Mkdir(fresh, 0o700), l.account.Give(fresh)); err != nil {
+		return err
+	}
+	return os.Rename(fresh, l.data)
+}
+
 func openSearchArguments(software install.Software, config, tmp string) []string {
 	home := software.OpenSearchHome()
-	args := append([]string{"-Djava.io.tmpdir=" + tmp, "-Dopensearch.path.home=" + home, "-Dopensearch.path.conf=" + config}, jvmOptions...)
+	args := []string{"-Djava.io.tmpdir=" + tmp, "-Dopensearch.path.home=" + home, "-Dopensearch.path.conf=" + config}
+	args = append(args, jvmOptions...)
 	args = append(args, heapOptions()...)
 	for _, option := range software.Release.JVMOptions {
 		args = append(args, strings.ReplaceAll(option, "$HOME", home))
@@ -97,23 +114,10 @@ func (e *Estate) configureOpenSearch(dir string, settings openSearchSettings) (e
 	if settings.AdminHash, err = e.passwordHash(Admin); err != nil {
 		return err
 	}
-	err = fs.WalkDir(openSearchTemplates, "opensearch", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		target := filepath.Join(dir, strings.TrimPrefix(name, "opensearch"))
-		if entry.IsDir() {
-			return os.Mkdir(target, 0o700)
-		}
-		var text bytes.Buffer
-		if err := template.Must(template.ParseFS(openSearchTemplates, name)).Execute(&text, settings); err != nil {
-			return err
-		}
-		return os.WriteFile(target, text.Bytes(), 0o600)
-	})
-	if err != nil {
+	if err := renderOpenSearchConfig(dir, settings); err != nil {
 		return err
 	}
+
 	for _, name := range []string{caFile, nodeCert, nodeKeyFile} {
 		text, err := e.secret(name)
 		if err != nil {
@@ -126,9 +130,28 @@ func (e *Estate) configureOpenSearch(dir string, settings openSearchSettings) (e
 	return nil
 }
 
+func renderOpenSearchConfig(dir string, settings openSearchSettings) error {
+	return fs.WalkDir(openSearchTemplates, "opensearch", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		target := filepath.Join(dir, strings.TrimPrefix(name, "opensearch"))
+		if entry.IsDir() {
+			return os.Mkdir(target, 0o700)
+		}
+
+		var text bytes.Buffer
+		t := template.Must(template.ParseFS(openSearchTemplates, name))
+		if err := t.Execute(&text, settings); err != nil {
+			return err
+		}
+		return os.WriteFile(target, text.Bytes(), 0o600)
+	})
+}
+
 // passwordHash uses bcrypt's lowest cost: 192 random bits need no stretching.
 func (e *Estate) passwordHash(login string) (string, error) {
-	password, err := e.secret(passwordFile(OpenSearch, login))
+	password, err := e.secret(PasswordPath(OpenSearch, login))
 	if err != nil {
 		return "", err
 	}
@@ -137,11 +160,12 @@ func (e *Estate) passwordHash(login string) (string, error) {
 }
 
 func (e *Estate) pingOpenSearch(ctx context.Context, st *state) error {
-	admin, err := e.openSearchClient(st, Admin)
+	admin, err := e.connectOpenSearch(st, Admin)
 	if err != nil {
 		return err
 	}
 	defer admin.Close()
+
 	var health struct {
 		Status       string `json:"status"`
 		Active       int    `json:"active_shards"`
@@ -149,11 +173,13 @@ func (e *Estate) pingOpenSearch(ctx context.Context, st *state) error {
 		Fetching     int    `json:"number_of_in_flight_fetch"`
 		Pending      int    `json:"number_of_pending_tasks"`
 	}
-	if err := admin.call(ctx, http.MethodGet, "/_cluster/health", nil, &health); err != nil {
+	if err := Call(ctx, admin, http.MethodGet, "/_cluster/health", nil, &health); err != nil {
 		return err
 	}
+
 	// An index that stays red after recovery is no reason to wait.
-	if health.Status == "red" && (health.Active == 0 || health.Initializing+health.Fetching+health.Pending > 0) {
+	recovering := health.Active == 0 || health.Initializing+health.Fetching+health.Pending > 0
+	if health.Status == "red" && recovering {
 		return fmt.Errorf("%d shards are still recovering", health.Initializing)
 	}
 	return nil

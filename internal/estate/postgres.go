@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,33 +12,55 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-const database = "cmdb"
+// maintenanceDatabase exists in every cluster.
+const maintenanceDatabase = "postgres"
 
-// ConnectPostgres opens a connection to the CMDB as Admin or as a persona.
-func (e *Estate) ConnectPostgres(ctx context.Context, login string) (*pgx.Conn, error) {
-	st, err := e.loadState()
+// Each of these yields the statement that makes what is missing, so the server does the quoting.
+const (
+	missingRole = `SELECT format('CREATE ROLE %I LOGIN PASSWORD %L', $1::text, $2::text)
+		WHERE NOT EXISTS (SELECT FROM pg_roles WHERE rolname = $1)`
+	missingDatabase = `SELECT format('CREATE DATABASE %I', $1::text)
+		WHERE NOT EXISTS (SELECT FROM pg_database WHERE datname = $1)`
+)
+
+// CreateDatabase makes the database and the personas' logins, where they are missing.
+func (l *Locked) CreateDatabase(ctx context.Context) (err error) {
+	e := l.estate
+	conn, err := e.connectPostgres(ctx, l.state, Admin, maintenanceDatabase)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return e.connect(ctx, st, login, database)
+	defer func() { err = errors.Join(err, conn.Close(ctx)) }()
+
+	for _, persona := range e.personas() {
+		password, err := e.secret(PasswordPath(Postgres, persona))
+		if err != nil {
+			return err
+		}
+		if err := execResult(ctx, conn, missingRole, persona, password); err != nil {
+			return err
+		}
+	}
+	return execResult(ctx, conn, missingDatabase, e.contents.Database)
 }
 
-func (st *state) postgresURL(db string) *url.URL {
-	return &url.URL{Scheme: "postgres", Host: address(st.Ports[Postgres]), Path: "/" + db, RawQuery: "sslmode=disable"}
-}
-
-func (e *Estate) connect(ctx context.Context, st *state, login, db string) (*pgx.Conn, error) {
-	password, err := e.secret(passwordFile(Postgres, login))
-	if err != nil {
-		return nil, err
+// execResult runs the statement that a query returns, if it returns one.
+func execResult(ctx context.Context, conn *pgx.Conn, query string, args ...any) error {
+	var statement string
+	err := conn.QueryRow(ctx, query, args...).Scan(&statement)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
 	}
-	u := st.postgresURL(db)
-	u.User = url.UserPassword(login, password)
-	return pgx.Connect(ctx, u.String())
+	if err != nil {
+		return err
+	}
+
+	_, err = conn.Exec(ctx, statement)
+	return err
 }
 
 func (e *Estate) pingPostgres(ctx context.Context, st *state) error {
-	conn, err := e.connect(ctx, st, Admin, "postgres")
+	conn, err := e.connectPostgres(ctx, st, Admin, maintenanceDatabase)
 	if err != nil {
 		return err
 	}
@@ -53,11 +74,13 @@ func (e *Estate) preparePostgres(ctx context.Context, l launch) (*exec.Cmd, erro
 			return nil, err
 		}
 	}
+
 	// No server of ours is running, but after a crash PostgreSQL would take any
 	// process that has since been given its old pid for one.
 	if err := removeIn(l.data, "cluster/postmaster.pid"); err != nil {
 		return nil, err
 	}
+
 	return l.account.Command(context.WithoutCancel(ctx), l.run, l.software.Program("postgres"),
 		"-D", cluster, "-p", strconv.Itoa(l.port),
 		"-c", "listen_addresses="+loopback,
@@ -71,10 +94,11 @@ func (e *Estate) preparePostgres(ctx context.Context, l launch) (*exec.Cmd, erro
 // initCluster works in a folder of its own and renames it, so that the data
 // folder is either missing or complete.
 func (e *Estate) initCluster(ctx context.Context, l launch) error {
-	password, err := e.secret(passwordFile(Postgres, Admin))
+	password, err := e.secret(PasswordPath(Postgres, Admin))
 	if err != nil {
 		return err
 	}
+
 	attempts := filepath.Join(l.run, "initdb")
 	_ = os.RemoveAll(attempts) // an orphaned initdb may still be writing there
 	if err := errors.Join(os.MkdirAll(attempts, 0o711), os.Chmod(attempts, 0o711)); err != nil {
@@ -90,6 +114,7 @@ func (e *Estate) initCluster(ctx context.Context, l launch) error {
 	if err := l.account.Give(dir); err != nil {
 		return err
 	}
+
 	output, err := l.account.Command(ctx, dir, l.software.Program("initdb"),
 		"--pgdata=cluster", "--username="+Admin, "--pwfile=password", "--auth=scram-sha-256",
 		"--encoding=UTF8", "--locale=C", "--no-sync",
@@ -97,6 +122,7 @@ func (e *Estate) initCluster(ctx context.Context, l launch) error {
 	if err != nil {
 		return fmt.Errorf("initdb: %w\n%s", errors.Join(ctx.Err(), err), output)
 	}
+
 	if err := removeIn(dir, "password"); err != nil {
 		return err
 	}

@@ -10,15 +10,8 @@ import (
 	"strings"
 )
 
-// The logins that exist on both engines.
-const (
-	Admin       = "admin"
-	L1Analyst   = "l1_analyst"
-	L3Responder = "l3_responder"
-	Auditor     = "auditor"
-)
-
-var personas = []string{L1Analyst, L3Responder, Auditor}
+// Admin is the administrator's login on both engines.
+const Admin = "admin"
 
 // Paths within the home.
 const (
@@ -30,19 +23,24 @@ const (
 	nodeKeyFile = secretsDir + "/node-key.pem"
 )
 
-func passwordFile(engine, login string) string { return filepath.Join(secretsDir, engine+"-"+login) }
+// PasswordPath is PasswordFile, relative to the home.
+func PasswordPath(engine, login string) string { return filepath.Join(secretsDir, engine+"-"+login) }
 
 // PasswordFile is the file that holds a login's password on an engine.
 func (e *Estate) PasswordFile(engine, login string) string {
-	return e.path(passwordFile(engine, login))
+	return e.path(PasswordPath(engine, login))
 }
 
 func (e *Estate) secret(name string) (string, error) {
 	text, err := os.ReadFile(e.path(name))
 	if err != nil {
-		return "", fmt.Errorf("read a secret (to start afresh, delete %s): %w", e.path(stateFile), err)
+		return "", e.unreadableSecret(err)
 	}
 	return strings.TrimSpace(string(text)), nil
+}
+
+func (e *Estate) unreadableSecret(cause error) error {
+	return fmt.Errorf("read a secret (to start afresh, delete %s): %w", e.path(stateFile), cause)
 }
 
 func (e *Estate) createSecrets() error {
@@ -53,15 +51,20 @@ func (e *Estate) createSecrets() error {
 	if err != nil {
 		return err
 	}
+
 	files := map[string][]byte{
-		keyFile: randomHex(32), saltFile: randomHex(8),
-		caFile: certs.ca, nodeCert: certs.node, nodeKeyFile: certs.nodeKey,
+		keyFile:     randomHex(32),
+		saltFile:    randomHex(8),
+		caFile:      certs.ca,
+		nodeCert:    certs.node,
+		nodeKeyFile: certs.nodeKey,
 	}
 	for _, eng := range engines {
-		for _, login := range append([]string{Admin}, personas...) {
-			files[passwordFile(eng.name, login)] = randomHex(24)
+		for _, login := range e.logins() {
+			files[PasswordPath(eng.name, login)] = randomHex(24)
 		}
 	}
+
 	for name, content := range files {
 		err = errors.Join(err, replaceFile(e.path(name), content))
 	}

@@ -8,9 +8,13 @@ import (
 	"os"
 
 	"picket/internal/core/atomicfile"
+	"picket/internal/core/config"
 )
 
-const stateFile, stateVersion = "estate.json", 1
+const (
+	stateFile    = "estate.json"
+	stateVersion = 1
+)
 
 // state is what an estate remembers between runs.
 type state struct {
@@ -21,14 +25,15 @@ type state struct {
 	Security      bool           `json:"security"`
 	Ports         map[string]int `json:"ports"` // by engine
 	// Seeded is zero until a seeding has finished, and again while one runs.
-	Seeded seeding `json:"seeded,omitzero"`
+	Seeded Seeding `json:"seeded,omitzero"`
 	// Indexes are the ones that seeding made, and so the only ones it deletes.
 	Indexes []string `json:"indexes"`
 	// Generated has a digest of what each generated file was last made from.
 	Generated map[string]string `json:"generated"`
 }
 
-type seeding struct {
+// A Seeding identifies the data that was loaded into the engines.
+type Seeding struct {
 	Anchor string `json:"anchor"`
 	Seed   uint64 `json:"seed"`
 	Scale  int    `json:"scale"`
@@ -36,11 +41,18 @@ type seeding struct {
 }
 
 // sourceType is the log store's type in picket.yaml.
-func (st *state) sourceType() string {
+func (st *state) sourceType() config.SourceType {
 	if st.Elasticsearch != "" {
-		return "elasticsearch"
+		return config.Elasticsearch
 	}
-	return "opensearch"
+	return config.OpenSearch
+}
+
+func (st *state) openSearchURL() string {
+	if st.Security {
+		return "https://" + address(st.Ports[OpenSearch])
+	}
+	return "http://" + address(st.Ports[OpenSearch])
 }
 
 func newState() *state {
@@ -51,15 +63,19 @@ func (e *Estate) loadState() (*state, error) {
 	text, err := os.ReadFile(e.path(stateFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotSetUp
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
+
 	st := newState()
 	if err := json.Unmarshal(text, st); err != nil {
-		return nil, fmt.Errorf("%s is damaged: delete it, and `picket estate up` starts afresh: %w", e.path(stateFile), err)
+		return nil, fmt.Errorf("%s is damaged: delete it, and `picket estate up` starts afresh: %w",
+			e.path(stateFile), err)
 	}
 	if st.Version != stateVersion {
-		return nil, fmt.Errorf("%s has version %d, and this picket reads version %d: upgrade picket, or set PICKET_HOME to another folder", e.path(stateFile), st.Version, stateVersion)
+		return nil, fmt.Errorf("%s has version %d, and this picket reads version %d: "+
+			"upgrade picket, or set PICKET_HOME to another folder", e.path(stateFile), st.Version, stateVersion)
 	}
 	return st, nil
 }

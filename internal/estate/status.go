@@ -42,7 +42,10 @@ type PostgresStatus struct {
 	Version           string `json:"version"`
 }
 
-// Status describes the estate, or returns ErrNotSetUp. It never waits for Up or Seed.
+// URL is the database's address, without a login.
+func (s PostgresStatus) URL() string { return postgresURL(s.Port, s.Database).String() }
+
+// Status describes the estate, or returns ErrNotSetUp. It never waits for the lock.
 func (e *Estate) Status(context.Context) (Status, error) {
 	st, err := e.loadState()
 	if err != nil {
@@ -52,23 +55,42 @@ func (e *Estate) Status(context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+
 	running := map[string]bool{}
 	for _, eng := range engines {
-		if running[eng.name], err = eng.daemon(dirs).Running(); err != nil {
+		running[eng.name], err = eng.daemon(dirs).Running()
+		if err != nil {
 			return Status{}, err
 		}
 	}
+
+	status := e.describe(st)
+	status.OpenSearch.Running = running[OpenSearch]
+	status.Postgres.Running = running[Postgres]
+	return status, nil
+}
+
+// describe is the status apart from what runs.
+func (e *Estate) describe(st *state) Status {
 	return Status{
-		Config: e.ConfigPath(), Anchor: st.Seeded.Anchor, Security: st.Security,
+		Config:   e.ConfigPath(),
+		Anchor:   st.Seeded.Anchor,
+		Security: st.Security,
 		OpenSearch: OpenSearchStatus{
-			Type: st.sourceType(), URL: st.openSearchURL(), CAFile: e.path(caFile),
-			AdminUser: Admin, AdminPasswordFile: e.PasswordFile(OpenSearch, Admin),
-			Running: running[OpenSearch], Version: cmp.Or(st.Elasticsearch, st.OpenSearch),
+			Type:              string(st.sourceType()),
+			URL:               st.openSearchURL(),
+			CAFile:            e.path(caFile),
+			AdminUser:         Admin,
+			AdminPasswordFile: e.PasswordFile(OpenSearch, Admin),
+			Version:           cmp.Or(st.Elasticsearch, st.OpenSearch),
 		},
 		Postgres: PostgresStatus{
-			Host: loopback, Port: st.Ports[Postgres], Database: database,
-			AdminUser: Admin, AdminPasswordFile: e.PasswordFile(Postgres, Admin),
-			Running: running[Postgres], Version: install.PostgreSQL,
+			Host:              loopback,
+			Port:              st.Ports[Postgres],
+			Database:          e.contents.Database,
+			AdminUser:         Admin,
+			AdminPasswordFile: e.PasswordFile(Postgres, Admin),
+			Version:           install.PostgreSQL,
 		},
-	}, nil
+	}
 }

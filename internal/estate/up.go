@@ -19,24 +19,21 @@ type Options struct {
 	Elasticsearch string
 }
 
-// Up installs and starts whatever is missing, and seeds an estate that has no
-// data. The engines keep running after the process ends. If Up is interrupted,
-// the next one carries on.
+// Up installs and starts whatever is missing. The engines keep running after
+// the process ends. If Up is interrupted, the next one carries on.
 func (e *Estate) Up(ctx context.Context, opts Options) error {
 	if !daemon.Supported {
 		return daemon.ErrUnsupported
 	}
-	release, err := install.FindRelease(opts.OpenSearch)
-	if err == nil {
-		release, err = release.WithElasticsearch(opts.Elasticsearch)
-	}
+	release, err := install.FindRelease(opts.OpenSearch, opts.Elasticsearch)
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(e.home, 0o700); err != nil {
 		return fmt.Errorf("set PICKET_HOME to a folder that you can write to: %w", err)
 	}
-	return e.locked(ctx, func() error {
+
+	return e.withLock(ctx, func() error {
 		st, err := e.loadState()
 		if errors.Is(err, ErrNotSetUp) {
 			st, err = e.setUp(ctx, release)
@@ -44,16 +41,12 @@ func (e *Estate) Up(ctx context.Context, opts Options) error {
 		if err != nil {
 			return err
 		}
+
 		if opts.OpenSearch != "" && opts.OpenSearch != st.OpenSearch {
-			return fmt.Errorf("the estate in %s runs OpenSearch %s: set PICKET_HOME to another folder for %s", e.home, st.OpenSearch, opts.OpenSearch)
+			return fmt.Errorf("the estate in %s runs OpenSearch %s: set PICKET_HOME to another folder for %s",
+				e.home, st.OpenSearch, opts.OpenSearch)
 		}
-		if err := e.start(ctx, st, engines...); err != nil {
-			return err
-		}
-		if st.Seeded != (seeding{}) {
-			return nil
-		}
-		return e.seed(ctx, st, SeedOptions{})
+		return e.start(ctx, st, engines...)
 	})
 }
 
@@ -65,6 +58,7 @@ func (e *Estate) setUp(ctx context.Context, release install.Release) (*state, er
 			return nil, fmt.Errorf("the estate would overwrite %s: set PICKET_HOME to a folder of its own", e.path(name))
 		}
 	}
+
 	dirs, err := e.folders()
 	if err != nil {
 		return nil, err
@@ -77,11 +71,13 @@ func (e *Estate) setUp(ctx context.Context, release install.Release) (*state, er
 			return nil, err
 		}
 	}
+
 	if err := e.createSecrets(); err != nil {
 		return nil, err
 	}
 	st := newState()
-	st.OpenSearch, st.Elasticsearch = release.OpenSearch, release.Elasticsearch
+	st.OpenSearch = release.OpenSearch
+	st.Elasticsearch = release.Elasticsearch
 	return st, e.saveState(st)
 }
 
@@ -91,7 +87,7 @@ func (e *Estate) Down(ctx context.Context) error {
 	if !exists(e.path(lockFile)) {
 		return nil
 	}
-	return e.locked(ctx, func() error { return e.stop(ctx, engines...) })
+	return e.withLock(ctx, func() error { return e.stop(ctx, engines...) })
 }
 
 // StartEngine starts OpenSearch or Postgres alone, and waits until it answers.
@@ -100,7 +96,7 @@ func (e *Estate) StartEngine(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return e.change(ctx, func(st *state) error { return e.start(ctx, st, eng) })
+	return e.Change(ctx, func(l *Locked) error { return e.start(ctx, l.state, eng) })
 }
 
 // StopEngine stops OpenSearch or Postgres alone.
@@ -109,5 +105,5 @@ func (e *Estate) StopEngine(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return e.change(ctx, func(*state) error { return e.stop(ctx, eng) })
+	return e.Change(ctx, func(*Locked) error { return e.stop(ctx, eng) })
 }

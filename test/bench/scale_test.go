@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/internal/estate/demo/synth"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
@@ -55,7 +56,7 @@ func BenchmarkMoreEvents(b *testing.B) {
 	e, binary := estatetest.Own(b, "bench"), buildPicket(b)
 	scaleHeader()
 	for _, scale := range []int{1, 10, 100} {
-		Must(b, e.Refresh(b.Context(), estate.SeedOptions{Scale: scale}))
+		Must(b, e.Refresh(b.Context(), demo.SeedOptions{Scale: scale}))
 		measureAtScale(b, fmt.Sprintf("%d×, one day", scale), binary, Setup{Estate: e, OwnLogins: true}, 1)
 	}
 }

@@ -22,13 +22,14 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/internal/estate/install"
 )
 
 // Estate is the estate that all test processes share. A test may add indexes,
 // schemas and logins under names of its own, and must not stop or seed it.
 type Estate struct {
-	*estate.Estate
+	*demo.Estate
 	Status estate.Status // as it was once seeded
 	Anchor time.Time     // midnight UTC at the start of the last day of logs
 }
@@ -38,10 +39,8 @@ var shared = sync.OnceValues(func() (*Estate, error) { return up("") })
 func up(suffix string) (*Estate, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 9*time.Minute)
 	defer cancel()
-	release, err := install.FindRelease(os.Getenv("PICKET_TEST_OPENSEARCH"))
-	if err == nil {
-		release, err = release.WithElasticsearch(os.Getenv("PICKET_TEST_ELASTICSEARCH"))
-	}
+
+	release, err := install.FindRelease(os.Getenv("PICKET_TEST_OPENSEARCH"), os.Getenv("PICKET_TEST_ELASTICSEARCH"))
 	if err != nil {
 		return nil, err
 	}
@@ -53,19 +52,23 @@ func up(suffix string) (*Estate, error) {
 	if release.Elasticsearch != "" {
 		name = "elasticsearch-" + release.Elasticsearch
 	}
-	e := estate.Open(filepath.Join(dir, name+suffix), os.Stderr)
-	if err := e.Up(ctx, estate.Options{OpenSearch: release.OpenSearch, Elasticsearch: release.Elasticsearch}); err != nil {
+
+	e := demo.Open(filepath.Join(dir, name+suffix), os.Stderr)
+	opts := estate.Options{OpenSearch: release.OpenSearch, Elasticsearch: release.Elasticsearch}
+	if err := e.Up(ctx, opts); err != nil {
 		return nil, err
 	}
-	if err := e.Refresh(ctx, estate.SeedOptions{}); err != nil {
+	if err := e.Refresh(ctx, demo.SeedOptions{}); err != nil {
 		return nil, err
 	}
+
 	status, err := e.Status(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if release.Securable() && !status.Security {
-		return nil, errors.New("the security plugin could not be installed: get Maven working, stop the test estate and try again")
+		return nil, errors.New("the security plugin could not be installed: " +
+			"get Maven working, stop the test estate and try again")
 	}
 	anchor, err := time.Parse(time.DateOnly, status.Anchor)
 	return &Estate{Estate: e, Status: status, Anchor: anchor}, err
@@ -152,7 +155,7 @@ func StopAll(ctx context.Context) error {
 		homes, globErr := fs.Glob(os.DirFS(dir), pattern)
 		err = errors.Join(err, globErr)
 		for _, home := range homes {
-			err = errors.Join(err, estate.Open(filepath.Join(dir, home), os.Stderr).Down(ctx))
+			err = errors.Join(err, demo.Open(filepath.Join(dir, home), os.Stderr).Down(ctx))
 		}
 	}
 	return err

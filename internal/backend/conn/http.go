@@ -46,11 +46,13 @@ func NewHTTP(source config.Source, login config.Login) (*HTTP, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &HTTP{Type: source.Type, hosts: source.URLs(), authorize: authorize, client: &http.Client{
+
+	client := &http.Client{
 		Transport: transport,
 		// A redirect is a login page or a wrong url, and must not carry the login elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
+	}
+	return &HTTP{Type: source.Type, hosts: source.URLs(), authorize: authorize, client: client}, nil
 }
 
 // Close drops the idle connections.
@@ -61,15 +63,18 @@ func (h *HTTP) Close() { h.client.CloseIdleConnections() }
 func (h *HTTP) JSON(ctx context.Context, method, path string, body, out any) error {
 	var payload []byte
 	if body != nil {
-		var err error
-		if payload, err = json.Marshal(body); err != nil {
+		encoded, err := json.Marshal(body)
+		if err != nil {
 			return err
 		}
+		payload = encoded
 	}
+
 	reply, err := h.Send(ctx, method, path, payload)
 	if err != nil {
 		return err
 	}
+
 	if err := jsonobject.Unmarshal(reply, out); err != nil {
 		return NotTheEngine(fmt.Errorf("%s: %d bytes that are not the expected JSON", method, len(reply)))
 	}
@@ -83,56 +88,109 @@ func (h *HTTP) Send(ctx context.Context, method, path string, payload []byte) (r
 		return nil, err
 	}
 	defer leave()
+
 	for range h.hosts {
 		at := h.current.Load()
-		reply, err = h.sendTo(ctx, strings.TrimRight(h.hosts[at], "/"), method, path, payload)
-		if silent := refusal.Is(err, refusal.Timeout) || refusal.Is(err, refusal.Unavailable); !silent || Engine(err).Types != nil || errors.Is(err, errTooLarge) {
+		reply, err = h.sendTo(ctx, h.hosts[at], method, path, payload)
+		if !hostFailed(err) {
 			break
 		}
-		if h.current.CompareAndSwap(at, (at+1)%int32(len(h.hosts))); ctx.Err() != nil {
+
+		next := (at + 1) % int32(len(h.hosts))
+		h.current.CompareAndSwap(at, next)
+		if ctx.Err() != nil {
 			break
 		}
 	}
 	return reply, err
 }
 
+// Do sends one request to the current host, without waiting its turn, and returns the reply whatever
+// its status. A failed reply holds the engine's own words: it is for the engine's owner, never for a caller.
+func (h *HTTP) Do(ctx context.Context, method, path string, payload []byte) (status int, reply []byte, err error) {
+	return h.exchange(ctx, h.hosts[h.current.Load()], method, path, payload)
+}
+
+// hostFailed reports whether the engine never answered, so that another host may do better.
+func hostFailed(err error) bool {
+	if Engine(err).Types != nil || errors.Is(err, errTooLarge) {
+		return false
+	}
+	return refusal.Is(err, refusal.Timeout) || refusal.Is(err, refusal.Unavailable)
+}
+
 func (h *HTTP) sendTo(ctx context.Context, host, method, path string, payload []byte) ([]byte, error) {
-	req, err := http.NewRequestWithContext(ctx, method, host+path, bytes.NewReader(payload))
+	status, reply, err := h.exchange(ctx, host, method, path, payload)
 	if err != nil {
 		return nil, err
 	}
+	if status/100 != 2 {
+		return nil, rejection(status, reply)
+	}
+	return reply, nil
+}
+
+func (h *HTTP) exchange(ctx context.Context, host, method, path string, payload []byte) (int, []byte, error) {
+	req, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(host, "/")+path, bytes.NewReader(payload))
+	if err != nil {
+		return 0, nil, err
+	}
+
 	usage := meter.Of(ctx)
 	usage.Add(meter.Cost{Requests: 1})
+
 	req.Header = http.Header{
-		"Accept": {"application/json"}, "Content-Type": {"application/json"},
-		"User-Agent": {"picket"}, "X-Opaque-Id": {usage.Label},
+		"Accept":       {"application/json"},
+		"Content-Type": {"application/json"},
+		"User-Agent":   {"picket"},
+		"X-Opaque-Id":  {usage.Label},
 	}
 	if err := h.authorize(req, payload); err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 	// Not sent, and so not signed. It lets net/http repeat a read on a connection that closed while idle.
 	req.Header["Idempotency-Key"] = nil
+
 	resp, err := h.client.Do(req)
-	if err != nil && req.URL.Scheme == "http" && (errors.Is(err, io.EOF) || strings.Contains(err.Error(), "malformed HTTP response")) {
-		return nil, logStore.fault(refusal.Unavailable, "is unavailable: it closed the connection without an answer, as it also does if its url says http:// and should say https://", retry, withoutURL(err))
-	} else if err != nil {
-		return nil, logStore.unreachable(ctx, withoutURL(err))
+	if err != nil {
+		return 0, nil, noResponse(req, withoutURL(err))
 	}
 	defer resp.Body.Close()
-	var reply []byte
-	if resp.ContentLength <= largestReply {
-		if reply, err = io.ReadAll(io.LimitReader(resp.Body, largestReply+1)); err != nil {
-			return nil, logStore.unreachable(ctx, err)
-		}
+
+	reply, err := readReply(ctx, resp)
+	return resp.StatusCode, reply, err
+}
+
+func noResponse(req *http.Request, err error) error {
+	// net/http gives the second of these no type.
+	hungUp := errors.Is(err, io.EOF) || strings.Contains(err.Error(), "malformed HTTP response")
+	if hungUp && req.URL.Scheme == "http" {
+		const what = "is unavailable: it closed the connection without an answer, " +
+			"as it also does if its url says http:// and should say https://"
+		return logStore.fault(refusal.Unavailable, what, retry, err)
 	}
-	if max(resp.ContentLength, int64(len(reply))) > largestReply {
-		return nil, logStore.fault(refusal.Unavailable, fmt.Sprintf("sent a reply that is too large, over %d MB", largestReply>>20),
-			"This is not an empty result. Ask for fewer events or fields.", errTooLarge)
+	return logStore.unreachable(req.Context(), err)
+}
+
+func readReply(ctx context.Context, resp *http.Response) ([]byte, error) {
+	if resp.ContentLength > largestReply {
+		return nil, replyTooLarge()
 	}
-	if resp.StatusCode/100 != 2 {
-		return nil, rejection(resp.StatusCode, reply)
+
+	reply, err := io.ReadAll(io.LimitReader(resp.Body, largestReply+1))
+	if err != nil {
+		return nil, logStore.unreachable(ctx, err)
+	}
+	if len(reply) > largestReply {
+		return nil, replyTooLarge()
 	}
 	return reply, nil
+}
+
+func replyTooLarge() error {
+	what := fmt.Sprintf("sent a reply that is too large, over %d MB", largestReply>>20)
+	const advice = "This is not an empty result. Ask for fewer events or fields."
+	return logStore.fault(refusal.Unavailable, what, advice, errTooLarge)
 }
 
 // withoutURL drops the URL from an error, since it holds the names that the caller asked for.

@@ -26,8 +26,12 @@ type Release struct {
 // releases has the default first.
 var releases = []Release{
 	{
-		OpenSearch:   "2.19.1",
-		JVMOptions:   []string{"-Djava.security.manager=allow", "-Djava.util.concurrent.ForkJoinPool.common.threadFactory=org.opensearch.secure_sm.SecuredForkJoinWorkerThreadFactory"},
+		OpenSearch: "2.19.1",
+		JVMOptions: []string{
+			"-Djava.security.manager=allow",
+			"-Djava.util.concurrent.ForkJoinPool.common.threadFactory=" +
+				"org.opensearch.secure_sm.SecuredForkJoinWorkerThreadFactory",
+		},
 		plugin:       "2.19.1.0",
 		pluginSHA256: "94a04f12ac6033902209fac1e4e512618d45beee604bbf0e42c3ed79c55220cf",
 	},
@@ -37,8 +41,24 @@ var releases = []Release{
 	},
 }
 
-// FindRelease returns the release of an OpenSearch version; "" is the default.
-func FindRelease(version string) (Release, error) {
+// FindRelease returns the release of an OpenSearch version, where "" is the default.
+// A version of Elasticsearch, unless it is "", runs in OpenSearch's place.
+func FindRelease(openSearch, elasticsearch string) (Release, error) {
+	r, err := findOpenSearch(openSearch)
+	if err != nil || elasticsearch == "" {
+		return r, err
+	}
+
+	sum, ok := elasticsearchSHA256[elasticsearch]
+	if !ok {
+		known := slices.Sorted(maps.Keys(elasticsearchSHA256))
+		return Release{}, fmt.Errorf("the estate has no Elasticsearch %q: choose %s",
+			elasticsearch, strings.Join(known, " or "))
+	}
+	return Release{OpenSearch: r.OpenSearch, Elasticsearch: elasticsearch, elasticsearchSHA256: sum}, nil
+}
+
+func findOpenSearch(version string) (Release, error) {
 	var known []string
 	for _, r := range releases {
 		if version == "" || version == r.OpenSearch {
@@ -53,18 +73,6 @@ func FindRelease(version string) (Release, error) {
 var elasticsearchSHA256 = map[string]string{
 	"8.19.21": "215d5f3dbf0609a149f6218a9e47b6ae2df34ebbff3c5754e35f15a5e5393c8a",
 	"9.1.0":   "be5c5440bb6344cee4070f8f77a6c3cd72363db494944047cdd93748c4e19111",
-}
-
-// WithElasticsearch returns the release with a version of Elasticsearch as its log store; "" changes nothing.
-func (r Release) WithElasticsearch(version string) (Release, error) {
-	if version == "" {
-		return r, nil
-	}
-	sum, ok := elasticsearchSHA256[version]
-	if !ok {
-		return Release{}, fmt.Errorf("the estate has no Elasticsearch %q: choose %s", version, strings.Join(slices.Sorted(maps.Keys(elasticsearchSHA256)), " or "))
-	}
-	return Release{OpenSearch: r.OpenSearch, Elasticsearch: version, elasticsearchSHA256: sum}, nil
 }
 
 // Securable reports whether the release has a security plugin.

@@ -1,4 +1,4 @@
-package estate_test
+package demo_test
 
 import (
 	"encoding/json"
@@ -10,13 +10,14 @@ import (
 	"testing"
 
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/test/estatetest"
 )
 
 var readable = map[string][]string{
-	estate.L1Analyst:   {"incidents", "logs-auth-*", "logs-web-*", "logs-syslog-*"},
-	estate.L3Responder: {"incidents", "logs-auth-*", "logs-web-*", "logs-syslog-*", "edr-events-*"},
-	estate.Auditor:     {"incidents"},
+	demo.L1Analyst:   {"incidents", "logs-auth-*", "logs-web-*", "logs-syslog-*"},
+	demo.L3Responder: {"incidents", "logs-auth-*", "logs-web-*", "logs-syslog-*", "edr-events-*"},
+	demo.Auditor:     {"incidents"},
 }
 
 // secured skips only for a version that was chosen without the plugin; Shared
@@ -56,7 +57,7 @@ func count(t *testing.T, e *estatetest.Estate, login, index, query string) int {
 func TestIndexPermissions(t *testing.T) {
 	e := secured(t)
 	for persona, own := range readable {
-		for _, index := range readable[estate.L3Responder] {
+		for _, index := range readable[demo.L3Responder] {
 			want := http.StatusForbidden
 			if slices.Contains(own, index) {
 				want = http.StatusOK
@@ -114,7 +115,7 @@ func TestFieldSecurity(t *testing.T) {
 	}](t, ask(t, e, estate.Admin, "POST /logs-web-*/_search", `{"query":`+withBoth+`}`, http.StatusOK)).Hits.Hits[0]
 
 	for login, want := range map[string]struct{ email, token bool }{
-		estate.Admin: {true, true}, estate.L3Responder: {true, false}, estate.L1Analyst: {false, false},
+		estate.Admin: {true, true}, demo.L3Responder: {true, false}, demo.L1Analyst: {false, false},
 	} {
 		for _, reply := range []string{
 			ask(t, e, login, "POST /logs-web-*/_search", `{"query":{"ids":{"values":["`+hit.ID+`"]}}}`, http.StatusOK),
@@ -143,27 +144,27 @@ func TestMasking(t *testing.T) {
 			Aggregations struct{ Top struct{ Buckets []bucket } }
 		}](t, ask(t, e, login, "POST /logs-web-*/_search", body, http.StatusOK)).Aggregations.Top.Buckets[0]
 	}
-	plain, masked := commonest(estate.Admin), commonest(estate.L3Responder)
+	plain, masked := commonest(estate.Admin), commonest(demo.L3Responder)
 	if !strings.HasSuffix(plain.Key, "@example.org") || !regexp.MustCompile(`^[0-9a-f]{64}$`).MatchString(masked.Key) || plain.Count != masked.Count {
 		t.Errorf("the admin counts %+v and the responder %+v", plain, masked)
 	}
-	if n := count(t, e, estate.L3Responder, "logs-web-*", `{"term":{"user.email":"`+plain.Key+`"}}`); n != 0 {
+	if n := count(t, e, demo.L3Responder, "logs-web-*", `{"term":{"user.email":"`+plain.Key+`"}}`); n != 0 {
 		t.Errorf("the responder confirmed an address with %d hits", n)
 	}
 }
 
 func TestAdminManagesLogins(t *testing.T) {
 	e := secured(t)
-	if roles := ask(t, e, estate.Admin, "GET /_plugins/_security/api/roles", "", http.StatusOK); !strings.Contains(roles, estate.L1Analyst) {
+	if roles := ask(t, e, estate.Admin, "GET /_plugins/_security/api/roles", "", http.StatusOK); !strings.Contains(roles, demo.L1Analyst) {
 		t.Errorf("the roles lack the personas: %.300s", roles)
 	}
-	ask(t, e, estate.L3Responder, "GET /_plugins/_security/api/roles", "", http.StatusForbidden)
+	ask(t, e, demo.L3Responder, "GET /_plugins/_security/api/roles", "", http.StatusForbidden)
 }
 
 func TestAttackIsIndexed(t *testing.T) {
 	e := estatetest.Shared(t)
 	index := "logs-auth-" + e.Anchor.AddDate(0, 0, -2).Format("2006.01.02")
-	if n := count(t, e, estate.L1Analyst, index, `{"term":{"source.ip":"203.0.113.77"}}`); n != 1501 {
+	if n := count(t, e, demo.L1Analyst, index, `{"term":{"source.ip":"203.0.113.77"}}`); n != 1501 {
 		t.Errorf("%s has %d of the attacker's events, want 1501", index, n)
 	}
 }

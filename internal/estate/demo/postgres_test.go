@@ -1,4 +1,4 @@
-package estate_test
+package demo_test
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/test/estatetest"
 )
 
@@ -16,7 +17,7 @@ const denied = "denied"
 func wantAnswers(t *testing.T, query, l1, l3, auditor string) {
 	t.Helper()
 	e := estatetest.Shared(t)
-	for persona, want := range map[string]string{estate.L1Analyst: l1, estate.L3Responder: l3, estate.Auditor: auditor} {
+	for persona, want := range map[string]string{demo.L1Analyst: l1, demo.L3Responder: l3, demo.Auditor: auditor} {
 		var got string
 		err := e.Postgres(t, persona).QueryRow(t.Context(), query).Scan(&got)
 		if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == "42501" {
@@ -60,7 +61,7 @@ func TestPersonasCannotWriteToPostgres(t *testing.T) {
 func TestStatementTimeout(t *testing.T) {
 	t.Parallel()
 	wantAnswers(t, `SHOW statement_timeout`, "5s", "15s", "10s")
-	_, err := estatetest.Shared(t).Postgres(t, estate.L1Analyst).Exec(t.Context(), `SELECT pg_sleep(8)`)
+	_, err := estatetest.Shared(t).Postgres(t, demo.L1Analyst).Exec(t.Context(), `SELECT pg_sleep(8)`)
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); !ok || pgErr.Code != "57014" {
 		t.Errorf("a slow statement ended with %v, want it cancelled", err)
 	}

@@ -1,4 +1,4 @@
-package estate_test
+package demo_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"picket/internal/estate"
+	"picket/internal/estate/demo"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
 )
@@ -17,7 +17,7 @@ func TestAnImportIsOfferedAndALaterOneKeepsEdits(t *testing.T) {
 	shared, x := estatetest.Shared(t), NewIndexes(t)
 	x.Create("a", 1, `"f":{"type":"keyword"},"g":{"type":"keyword"},"token":{"type":"keyword"}`, `{"@timestamp":"2026-03-01T10:00:00Z","f":"one","g":"two","token":"zzsecret"}`)
 	// A second home on the same engines, so that the shared catalog stays as it is.
-	e, index := estate.Open(t.TempDir(), nil), x.Prefix+"a"
+	e, index := demo.Open(t.TempDir(), nil), x.Prefix+"a"
 	Must(t, os.CopyFS(filepath.Join(e.Home(), "secrets"), os.DirFS(filepath.Join(shared.Home(), "secrets"))))
 	for _, name := range []string{"estate.json", "ca.pem", "catalog.yaml"} {
 		text, err := os.ReadFile(filepath.Join(shared.Home(), name))
@@ -26,7 +26,7 @@ func TestAnImportIsOfferedAndALaterOneKeepsEdits(t *testing.T) {
 	}
 	const draft = `datasets: {%s: {source: siem, index: %[1]s, time_field: "@timestamp", allowed: [l3_responder], fields: {"@timestamp": {type: date}, %s}}}`
 	for _, fields := range []string{"f: {type: keyword, desc: Edited.}", "f: {type: keyword}, g: {type: keyword}"} {
-		Must(t, e.Offer(t.Context(), index, fmt.Appendf(nil, draft, index, fields), []string{"token"}))
+		Must(t, e.Offer(t.Context(), demo.L3Responder, index, fmt.Appendf(nil, draft, index, fields), []string{"token"}))
 	}
 	t.Cleanup(func() {
 		Admin(t, http.MethodDelete, "/_plugins/_security/api/rolesmapping/imported-"+index, "")

@@ -1,4 +1,4 @@
-package estate
+package demo
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"picket/internal/estate"
 	"picket/internal/estate/demo/synth"
 )
 
@@ -27,20 +28,27 @@ func (o SeedOptions) resolve() (synth.Options, error) {
 	if o.Scale < 0 || o.Scale > maxScale {
 		return synth.Options{}, fmt.Errorf("scale %d is out of range: choose 1 to %d", o.Scale, maxScale)
 	}
+
 	if o.Anchor.IsZero() {
 		o.Anchor = time.Now().UTC()
 	}
 	year, month, day := o.Anchor.Date()
 	if year < 1971 || year > 2200 {
-		return synth.Options{}, fmt.Errorf("anchor %s is out of range: choose a date from 1971 to 2200", o.Anchor.Format(time.DateOnly))
+		return synth.Options{}, fmt.Errorf("anchor %s is out of range: choose a date from 1971 to 2200",
+			o.Anchor.Format(time.DateOnly))
 	}
-	return synth.Options{Anchor: time.Date(year, month, day, 0, 0, 0, 0, time.UTC), Seed: cmp.Or(o.Seed, 1), Scale: cmp.Or(o.Scale, 1)}, nil
+
+	return synth.Options{
+		Anchor: time.Date(year, month, day, 0, 0, 0, 0, time.UTC),
+		Seed:   cmp.Or(o.Seed, 1),
+		Scale:  cmp.Or(o.Scale, 1),
+	}, nil
 }
 
 // Seed replaces the generated data and the personas' rights in a running estate.
 // It leaves alone every index, schema and catalog entry that it did not make.
 func (e *Estate) Seed(ctx context.Context, opts SeedOptions) error {
-	return e.change(ctx, func(st *state) error { return e.seed(ctx, st, opts) })
+	return e.Change(ctx, func(l *estate.Locked) error { return e.seed(ctx, l, opts) })
 }
 
 // Refresh is Seed, unless the last seeding wrote just what this one would.
@@ -53,47 +61,45 @@ func (e *Estate) Refresh(ctx context.Context, opts SeedOptions) error {
 	if err != nil {
 		return err
 	}
-	return e.change(ctx, func(st *state) error {
-		if st.Seeded == want {
+
+	return e.Change(ctx, func(l *estate.Locked) error {
+		if l.Seeded() == want {
 			return nil
 		}
-		return e.seed(ctx, st, opts)
+		return e.seed(ctx, l, opts)
 	})
 }
 
-func (e *Estate) seed(ctx context.Context, st *state, opts SeedOptions) error {
+func (e *Estate) seed(ctx context.Context, l *estate.Locked, opts SeedOptions) error {
 	resolved, err := opts.resolve()
 	if err != nil {
 		return err
 	}
-	if status, err := e.Status(ctx); err != nil {
-		return err
-	} else if !status.OpenSearch.Running || !status.Postgres.Running {
-		return errors.New("the demo estate is not running: run `picket estate up`")
-	}
-	if err := e.start(ctx, st, engines...); err != nil { // an interrupted Up may have left them starting
+	if err := e.awaitEngines(ctx, l); err != nil {
 		return err
 	}
-	admin, err := e.openSearchClient(st, Admin)
+
+	admin, err := e.ConnectOpenSearch(estate.Admin)
 	if err != nil {
 		return err
 	}
 	defer admin.Close()
+
 	company := synth.New(resolved)
 	indexes := company.Indexes()
-	if err := refuseForeign(ctx, admin, indexes, st.Indexes); err != nil {
+	if err := refuseForeign(ctx, admin, indexes, l.SeededIndexes()); err != nil {
 		return err
 	}
 
-	e.sayf("Seeding the CMDB and %d days of logs, up to %s", synth.Days, resolved.Anchor.Format(time.DateOnly))
-	st.Seeded = seeding{}
-	if err := e.saveState(st); err != nil {
+	e.Announcef("Seeding the CMDB and %d days of logs, up to %s", synth.Days, resolved.Anchor.Format(time.DateOnly))
+	if err := l.RecordSeeded(estate.Seeding{}); err != nil {
 		return err
 	}
-	var done seeding
+
+	var done estate.Seeding
 	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return e.seedLogs(ctx, st, admin, indexes) })
-	g.Go(func() error { return e.seedCMDB(ctx, st, company.CMDB) })
+	g.Go(func() error { return seedLogs(ctx, l, admin, indexes) })
+	g.Go(func() error { return e.seedCMDB(ctx, l, company.CMDB) })
 	g.Go(func() (err error) {
 		done, err = describeSeeding(resolved)
 		return err
@@ -101,15 +107,25 @@ func (e *Estate) seed(ctx context.Context, st *state, opts SeedOptions) error {
 	if err := g.Wait(); err != nil {
 		return fmt.Errorf("seed the estate (`picket estate seed` tries again): %w", err)
 	}
-	st.Seeded = done
-	return e.saveState(st)
+	return l.RecordSeeded(done)
+}
+
+// awaitEngines refuses engines that are down, and waits for those that an interrupted Up left starting.
+func (e *Estate) awaitEngines(ctx context.Context, l *estate.Locked) error {
+	status, err := e.Status(ctx)
+	if err != nil {
+		return err
+	}
+	if !status.OpenSearch.Running || !status.Postgres.Running {
+		return errors.New("the demo estate is not running: run `picket estate up`")
+	}
+	return l.Start(ctx)
 }
 
 // describeSeeding digests all that seeding writes, at scale 1 to keep it quick.
-func describeSeeding(opts synth.Options) (seeding, error) {
-	s := seeding{Anchor: opts.Anchor.Format(time.DateOnly), Seed: opts.Seed, Scale: opts.Scale}
-	opts.Scale = 1
-	company := synth.New(opts)
+func describeSeeding(opts synth.Options) (estate.Seeding, error) {
+	company := synth.New(synth.Options{Anchor: opts.Anchor, Seed: opts.Seed, Scale: 1})
+
 	digest := sha256.New()
 	enc := json.NewEncoder(digest)
 	err := enc.Encode([]any{company.CMDB, schemaSQL, accessSQL, logRoles()})
@@ -119,6 +135,11 @@ func describeSeeding(opts synth.Options) (seeding, error) {
 			err = errors.Join(err, enc.Encode(id), enc.Encode(doc))
 		}
 	}
-	s.Digest = fmt.Sprintf("%x", digest.Sum(nil))
-	return s, err
+
+	return estate.Seeding{
+		Anchor: opts.Anchor.Format(time.DateOnly),
+		Seed:   opts.Seed,
+		Scale:  opts.Scale,
+		Digest: fmt.Sprintf("%x", digest.Sum(nil)),
+	}, err
 }
