@@ -29,59 +29,81 @@ func (t Turnstile) pass(ctx context.Context) (leave func(), err error) {
 	return t(ctx)
 }
 
-// A name is what messages call a back end. Hosts and source names are not the caller's business.
-type name string
+// A subject is what messages call a back end. Hosts and source names are not the caller's business.
+type subject string
 
 const (
-	logStore name = "The log store"
-	database name = "The database"
+	logStore subject = "The log store"
+	database subject = "The database"
 )
 
 // What a caller should do about a fault.
 const (
-	retry        = "Nothing was read, so this is not an empty result. Retry shortly; if it lasts, tell picket's operator."
-	tellOperator = "Nothing was read, so this is not an empty result. Tell picket's operator."
+	nothingRead  = "Nothing was read, so this is not an empty result. "
+	retry        = nothingRead + "Retry shortly; if it lasts, tell picket's operator."
+	tellOperator = nothingRead + "Tell picket's operator."
 )
 
-func (n name) fault(reason refusal.Reason, what, advice string, cause error) error {
-	return refusal.New(reason, "%s %s. %s", n, what, advice).Because(cause)
+func (s subject) fault(reason refusal.Reason, what, advice string, cause error) error {
+	return refusal.New(reason, "%s %s. %s", s, what, advice).Because(cause)
 }
 
-func (n name) tooSlow(cause error) error {
-	return n.fault(refusal.Timeout, "timed out, and the query was cancelled",
+func (s subject) tooSlow(cause error) error {
+	return s.fault(refusal.Timeout, "timed out, and the query was cancelled",
 		"This is not an empty result. Narrow the window or add filters, and retry.", cause)
 }
 
 // unreachable explains a failure below the back end's own protocol.
-func (n name) unreachable(ctx context.Context, err error) error {
+func (s subject) unreachable(ctx context.Context, err error) error {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return fmt.Errorf("%w: %s", context.Canceled, err.Error())
 	}
-	invalidCert, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
-	var netErr net.Error
-	switch {
-	case isInvalid && invalidCert.Reason == x509.Expired:
-		return n.fault(refusal.Unavailable, "has a TLS certificate that has expired or is not yet valid", tellOperator, err)
-	case is[x509.HostnameError](err):
-		return n.fault(refusal.Unavailable, "has a TLS certificate for another host name than its url", tellOperator, err)
-	case is[*tls.CertificateVerificationError](err), is[x509.UnknownAuthorityError](err):
-		return n.fault(refusal.Unavailable, "has a TLS certificate that picket does not trust: its ca_file is missing or wrong", tellOperator, err)
-	case is[tls.RecordHeaderError](err), errors.Is(err, http.ErrSchemeMismatch):
-		return n.fault(refusal.Unavailable, "does not speak TLS at its url", tellOperator, err)
-	case strings.Contains(err.Error(), "server refused TLS connection"): // pgx gives this no type.
-		return n.fault(refusal.Unavailable, "does not offer TLS, which picket's sslmode for it requires", tellOperator, err)
-	case strings.Contains(err.Error(), "remote error: tls:") && strings.Contains(err.Error(), "certificate"):
-		return n.fault(refusal.Denied, "wants a client certificate, or rejected picket's cert_file for you", tellOperator, err)
-	case is[*net.DNSError](err):
-		return n.fault(refusal.Unavailable, "is unreachable: its host name did not resolve", retry, err)
-	case errors.Is(err, syscall.ECONNREFUSED):
-		return n.fault(refusal.Unavailable, "is down or unreachable: it refused the connection", retry, err)
-	case ctx.Err() != nil:
-		return n.tooSlow(err)
-	case errors.As(err, &netErr) && netErr.Timeout():
-		return n.fault(refusal.Timeout, "is unreachable: connecting to it timed out", retry, err)
+
+	if problem := tlsProblem(err); problem != "" {
+		return s.fault(refusal.Unavailable, problem, tellOperator, err)
 	}
-	return n.fault(refusal.Unavailable, "is unavailable: the connection failed or broke before the answer was whole", retry, err)
+
+	netErr, isNetErr := errors.AsType[net.Error](err)
+	switch {
+	case clientCertificateRefused(err):
+		const what = "wants a client certificate, or rejected picket's cert_file for you"
+		return s.fault(refusal.Denied, what, tellOperator, err)
+	case is[*net.DNSError](err):
+		return s.fault(refusal.Unavailable, "is unreachable: its host name did not resolve", retry, err)
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return s.fault(refusal.Unavailable, "is down or unreachable: it refused the connection", retry, err)
+	case ctx.Err() != nil:
+		return s.tooSlow(err)
+	case isNetErr && netErr.Timeout():
+		return s.fault(refusal.Timeout, "is unreachable: connecting to it timed out", retry, err)
+	}
+
+	const what = "is unavailable: the connection failed or broke before the answer was whole"
+	return s.fault(refusal.Unavailable, what, retry, err)
+}
+
+// tlsProblem says what is wrong with the server's side of TLS, or returns "".
+func tlsProblem(err error) string {
+	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
+	switch {
+	case isInvalid && invalid.Reason == x509.Expired:
+		return "has a TLS certificate that has expired or is not yet valid"
+	case is[x509.HostnameError](err):
+		return "has a TLS certificate for another host name than its url"
+	case is[*tls.CertificateVerificationError](err), is[x509.UnknownAuthorityError](err):
+		return "has a TLS certificate that picket does not trust: its ca_file is missing or wrong"
+	case is[tls.RecordHeaderError](err), errors.Is(err, http.ErrSchemeMismatch):
+		return "does not speak TLS at its url"
+	case strings.Contains(err.Error(), "server refused TLS connection"): // pgx gives this no type.
+		return "does not offer TLS, which picket's sslmode for it requires"
+	}
+	return ""
+}
+
+// clientCertificateRefused reads the text, since crypto/tls does not export the type of a peer's alert.
+func clientCertificateRefused(err error) bool {
+	text := err.Error()
+	return strings.Contains(text, "remote error: tls:") && strings.Contains(text, "certificate")
 }
 
 func is[E error](err error) bool {

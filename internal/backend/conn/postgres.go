@@ -33,19 +33,13 @@ func NewPostgres(source config.Source, login config.Login) (*Postgres, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := source.URL
-	for key, value := range map[string]string{"user": login.User, "sslrootcert": source.CAFile, "sslcert": login.CertFile, "sslkey": login.KeyFile} {
-		settings = withSetting(settings, key, value)
-	}
-	cfg, err := pgxpool.ParseConfig(settings)
-	// libpq's default accepts any certificate, or none. picket's does so only on this machine.
-	if err == nil && !strings.Contains(source.URL, "sslmode") && os.Getenv("PGSSLMODE") == "" && (source.CAFile != "" || !isLocal(&cfg.ConnConfig.Config)) {
-		cfg, err = pgxpool.ParseConfig(withSetting(settings, "sslmode", "verify-full"))
-	}
+	cfg, err := parseSettings(source, login)
 	if err != nil {
 		// The parser's own message quotes the url, which may hold a password.
-		return nil, fmt.Errorf("url is not a usable PostgreSQL connection string (%s): write it like postgres://db.example/cmdb", withoutSettings(err))
+		return nil, fmt.Errorf("url is not a usable PostgreSQL connection string (%s): "+
+			"write it like postgres://db.example/cmdb", withoutSettings(err))
 	}
+
 	c := cfg.ConnConfig
 	c.Password = cmp.Or(password, c.Password)
 	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, connectTimeout)
@@ -54,8 +48,28 @@ func NewPostgres(source config.Source, login config.Login) (*Postgres, error) {
 	c.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: pg, DeadlineDelay: 250 * time.Millisecond}
 	}
+
 	pool, err := pgxpool.NewWithConfig(context.Background(), cfg)
 	return &Postgres{pool: pool}, err
+}
+
+func parseSettings(source config.Source, login config.Login) (*pgxpool.Config, error) {
+	settings := withSetting(source.URL, "user", login.User)
+	settings = withSetting(settings, "sslrootcert", source.CAFile)
+	settings = withSetting(settings, "sslcert", login.CertFile)
+	settings = withSetting(settings, "sslkey", login.KeyFile)
+
+	cfg, err := pgxpool.ParseConfig(settings)
+	if err != nil {
+		return nil, err
+	}
+
+	// libpq's default accepts any certificate, or none. picket's does so only on this machine.
+	modeChosen := strings.Contains(source.URL, "sslmode") || os.Getenv("PGSSLMODE") != ""
+	if modeChosen || (source.CAFile == "" && isLocal(&cfg.ConnConfig.Config)) {
+		return cfg, nil
+	}
+	return pgxpool.ParseConfig(withSetting(settings, "sslmode", "verify-full"))
 }
 
 func withSetting(settings, key, value string) string {
@@ -100,6 +114,7 @@ func (p *Postgres) Read(ctx context.Context, queue func(*pgx.Batch)) error {
 		return err
 	}
 	defer leave()
+
 	err = p.read(ctx, queue)
 	if err != nil && ctx.Err() == nil && lostConnection(err) {
 		p.pool.Reset()
@@ -118,6 +133,7 @@ func (p *Postgres) read(ctx context.Context, queue func(*pgx.Batch)) error {
 	batch.Queue("SELECT set_config('TimeZone', 'UTC', true), set_config('application_name', $1, true)", usage.Label)
 	queue(&batch)
 	batch.Queue("ROLLBACK")
+
 	start := time.Now()
 	defer func() { usage.Add(meter.Cost{Requests: 1, TookMS: time.Since(start).Milliseconds()}) }()
 	return p.pool.SendBatch(ctx, &batch).Close()
@@ -141,6 +157,22 @@ type SQLError struct {
 
 func (e *SQLError) Error() string { return strings.TrimSpace("SQLSTATE " + e.Code + " " + e.Message) }
 
+// SQLSTATE codes, and their classes: the first two characters.
+const (
+	codeNoPrivilege = "42501"
+	codeCancelled   = "57014"
+	classBadData    = "22"
+	classBadLogin   = "28"
+)
+
+var temporaryClasses = []string{
+	"08", // connection exception
+	"40", // transaction rollback
+	"53", // insufficient resources
+	"55", // object not in prerequisite state
+	"57", // operator intervention
+}
+
 var missingObjects = map[string]string{
 	"3D000": "database as its url names",
 	"42P01": "table as the catalog names for this dataset",
@@ -152,20 +184,26 @@ func explain(ctx context.Context, err error) error {
 	if !ok || errors.Is(ctx.Err(), context.Canceled) {
 		return database.unreachable(ctx, err)
 	}
+
 	cause := &SQLError{Code: pgErr.Code, Message: pgErr.Message}
-	switch class := pgErr.Code[:min(2, len(pgErr.Code))]; {
-	case class == "28":
-		return database.fault(refusal.Denied, "rejected picket's login for you: its password or credentials are wrong", tellOperator, cause)
-	case pgErr.Code == "42501":
-		return database.fault(refusal.Denied, "denies your login the permission that this needs, although the catalog grants it", tellOperator, cause)
+	class := pgErr.Code[:min(2, len(pgErr.Code))]
+	switch {
+	case class == classBadLogin:
+		const what = "rejected picket's login for you: its password or credentials are wrong"
+		return database.fault(refusal.Denied, what, tellOperator, cause)
+	case pgErr.Code == codeNoPrivilege:
+		const what = "denies your login the permission that this needs, although the catalog grants it"
+		return database.fault(refusal.Denied, what, tellOperator, cause)
 	case missingObjects[pgErr.Code] != "":
 		return database.fault(refusal.Mismatch, "has no such "+missingObjects[pgErr.Code], tellOperator, cause)
-	case pgErr.Code == "57014":
+	case pgErr.Code == codeCancelled:
 		return database.tooSlow(cause)
-	case class == "53", class == "57", class == "08", class == "40", class == "55":
+	case slices.Contains(temporaryClasses, class):
 		return database.fault(refusal.Unavailable, "is unavailable: it is busy, starting or stopping", retry, cause)
-	case class == "22":
+	case class == classBadData:
 		cause.Message = ""
 	}
-	return database.fault(refusal.Mismatch, "failed the query: a column may not be of the type that the catalog says", tellOperator, cause)
+
+	const what = "failed the query: a column may not be of the type that the catalog says"
+	return database.fault(refusal.Mismatch, what, tellOperator, cause)
 }

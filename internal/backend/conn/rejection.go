@@ -41,7 +41,8 @@ func Engine(err error) *EngineError {
 
 // NotTheEngine refuses a reply that OpenSearch or Elasticsearch would not have sent.
 func NotTheEngine(cause error) error {
-	return logStore.fault(refusal.Unavailable, "sent a reply that is not its own JSON, such as a proxy's HTML page", retry, cause)
+	const what = "sent a reply that is not its own JSON, such as a proxy's HTML page"
+	return logStore.fault(refusal.Unavailable, what, retry, cause)
 }
 
 // TooSlow refuses a search that the engine gave up on.
@@ -70,9 +71,11 @@ func (x *exception) collect(into *EngineError) {
 	if kind != "" && !into.Has(kind) {
 		into.Types = append(into.Types, kind)
 	}
+
 	if m := missingAction().FindStringSubmatch(x.Reason); m != nil {
 		into.Permission = m[1]
 	}
+
 	for _, cause := range x.RootCause {
 		cause.collect(into)
 	}
@@ -84,6 +87,15 @@ func (x *exception) collect(into *EngineError) {
 	}
 }
 
+// The exception types of a search that ran too long, and of one that asked too much.
+var (
+	timeoutTypes    = []string{"timeout_exception", "task_cancelled_exception", "search_timeout_exception"}
+	complexityTypes = []string{
+		"too_many_clauses", "too_many_nested_clauses",
+		"too_many_buckets_exception", "too_complex_to_determinize_exception",
+	}
+)
+
 func rejection(status int, body []byte) error {
 	e := &EngineError{Status: status}
 	var reply struct {
@@ -92,25 +104,34 @@ func rejection(status int, body []byte) error {
 	if json.Unmarshal(body, &reply) == nil {
 		reply.Error.collect(e)
 	}
+
 	switch {
 	case status == http.StatusUnauthorized:
-		return logStore.fault(refusal.Denied, "rejected picket's login for you (HTTP 401): its password or credentials are wrong", tellOperator, e)
+		const what = "rejected picket's login for you (HTTP 401): its password or credentials are wrong"
+		return logStore.fault(refusal.Denied, what, tellOperator, e)
 	case status == http.StatusForbidden:
-		return logStore.fault(refusal.Denied, "denies your login the permission that this needs (HTTP 403), although the catalog grants it", tellOperator, e)
+		const what = "denies your login the permission that this needs (HTTP 403), although the catalog grants it"
+		return logStore.fault(refusal.Denied, what, tellOperator, e)
 	case status == http.StatusTooManyRequests:
 		return logStore.fault(refusal.Unavailable, "is busy, and rejected the request (HTTP 429)",
 			"This is not an empty result. Retry in a few seconds, or narrow the window.", e)
-	case status == http.StatusGatewayTimeout, e.Has("timeout_exception", "task_cancelled_exception", "search_timeout_exception"):
+	case status == http.StatusGatewayTimeout, e.Has(timeoutTypes...):
 		return logStore.tooSlow(e)
-	case e.Has("too_many_clauses", "too_many_nested_clauses", "too_many_buckets_exception", "too_complex_to_determinize_exception"):
-		return refusal.New(refusal.OverLimit, "The query is too complex for the log store. Send fewer values or words, or a narrower window.").Because(e)
+	case e.Has(complexityTypes...):
+		return refusal.New(refusal.OverLimit,
+			"The query is too complex for the log store. Send fewer values or words, or a narrower window.").Because(e)
 	case status == http.StatusServiceUnavailable, status == http.StatusBadGateway:
-		return logStore.fault(refusal.Unavailable, fmt.Sprintf("is unavailable (HTTP %d), or some of its shards are", status), retry, e)
+		what := fmt.Sprintf("is unavailable (HTTP %d), or some of its shards are", status)
+		return logStore.fault(refusal.Unavailable, what, retry, e)
 	case e.Has("source_disabled"):
-		return logStore.fault(refusal.Mismatch, "keeps no _source for some of these events, so they can be counted but not read", "Use top_values.", e)
+		const what = "keeps no _source for some of these events, so they can be counted but not read"
+		return logStore.fault(refusal.Mismatch, what, "Use top_values.", e)
 	case e.Types == nil:
 		return NotTheEngine(e)
 	}
-	return logStore.fault(refusal.Mismatch, fmt.Sprintf("failed the query on some or all shards (HTTP %d): a field may be mapped or masked otherwise than the catalog says", status),
-		"This is not an empty result. Try other fields, and tell picket's operator.", e)
+
+	what := fmt.Sprintf("failed the query on some or all shards (HTTP %d): "+
+		"a field may be mapped or masked otherwise than the catalog says", status)
+	const advice = "This is not an empty result. Try other fields, and tell picket's operator."
+	return logStore.fault(refusal.Mismatch, what, advice, e)
 }

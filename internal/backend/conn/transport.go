@@ -13,6 +13,10 @@ import (
 
 func newTransport(source config.Source, login config.Login) (*http.Transport, error) {
 	tlsConfig, err := clientTLS(source, login)
+	if err != nil {
+		return nil, err
+	}
+
 	t := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
@@ -27,7 +31,7 @@ func newTransport(source config.Source, login config.Login) (*http.Transport, er
 		proxy, _ := url.Parse(source.Proxy) // Loading has checked it.
 		t.Proxy = http.ProxyURL(proxy)
 	}
-	return t, err
+	return t, nil
 }
 
 func clientTLS(source config.Source, login config.Login) (*tls.Config, error) {
@@ -35,7 +39,13 @@ func clientTLS(source config.Source, login config.Login) (*tls.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: roots, ServerName: source.ServerName, InsecureSkipVerify: source.InsecureSkipVerify}
+
+	c := &tls.Config{
+		MinVersion:         tls.VersionTLS12,
+		RootCAs:            roots,
+		ServerName:         source.ServerName,
+		InsecureSkipVerify: source.InsecureSkipVerify,
+	}
 	if login.CertFile != "" {
 		cert, err := tls.LoadX509KeyPair(login.CertFile, login.KeyFile)
 		if err != nil {

@@ -24,9 +24,11 @@ func Unprivileged() (Account, error) {
 	if os.Geteuid() != 0 {
 		return Account{}, nil
 	}
+
 	u, err := user.Lookup("nobody")
 	if err != nil {
-		return Account{}, fmt.Errorf("the engines refuse to run as root: add the user nobody, or run as an ordinary user: %w", err)
+		return Account{}, fmt.Errorf("the engines refuse to run as root: "+
+			"add the user nobody, or run as an ordinary user: %w", err)
 	}
 	uid, uidErr := strconv.Atoi(u.Uid)
 	gid, gidErr := strconv.Atoi(u.Gid)
@@ -36,7 +38,8 @@ func Unprivileged() (Account, error) {
 // Command prepares a program to run in dir, with none of the caller's environment.
 func (a Account) Command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.SysProcAttr = dir, a.attributes()
+	cmd.Dir = dir
+	cmd.SysProcAttr = a.attributes()
 	cmd.Env = []string{"PATH=/usr/bin:/bin", "LC_CTYPE=C.UTF-8", "TZ=UTC"}
 	return cmd
 }
@@ -47,6 +50,7 @@ func (a Account) Give(dir string) error {
 	if !a.other {
 		return nil
 	}
+
 	var paths []string
 	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		paths = append(paths, path)
@@ -55,6 +59,7 @@ func (a Account) Give(dir string) error {
 	if err != nil {
 		return err
 	}
+
 	for _, path := range slices.Backward(paths) {
 		if err := os.Lchown(path, a.uid, a.gid); err != nil {
 			return err

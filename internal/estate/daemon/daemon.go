@@ -20,8 +20,8 @@ import (
 // ErrUnsupported is returned on systems that cannot run the servers.
 var ErrUnsupported = errors.New("the demo estate is Unix only: run it on Linux, macOS or WSL")
 
-// patience is how long a server may take over a clean stop before it is killed.
-const patience = 30 * time.Second
+// stopTimeout is how long a server may take over a clean stop before it is killed.
+const stopTimeout = 30 * time.Second
 
 // Daemon names one server. Both files belong to the caller, in a folder that
 // the server cannot write to. Calls of Start and Stop must not overlap.
@@ -56,6 +56,7 @@ func (d Daemon) signal(sig syscall.Signal) error {
 	if err != nil || pid <= 1 {
 		return fmt.Errorf("%s holds no process id: end the process that has this file open", d.PIDFile)
 	}
+
 	p, err := os.FindProcess(pid)
 	if err != nil {
 		return err
@@ -67,7 +68,8 @@ func (d Daemon) signal(sig syscall.Signal) error {
 }
 
 func (d Daemon) awaitEnd(ctx context.Context) (bool, error) {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
+	deadline := time.Now().Add(stopTimeout)
+	for time.Now().Before(deadline) {
 		if running, err := d.Running(); err != nil || !running {
 			return err == nil, err
 		}
@@ -85,9 +87,11 @@ func (d Daemon) Running() (bool, error) {
 	f, err := os.Open(d.PIDFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
+
 	held, err := locked(f)
 	return held, errors.Join(err, f.Close())
 }
@@ -98,6 +102,7 @@ func (d Daemon) LogTail() string {
 	if err != nil {
 		return err.Error()
 	}
+
 	var lines []string
 	for line := range strings.Lines(string(text)) {
 		if !strings.HasPrefix(line, "\tat ") { // a Java stack frame

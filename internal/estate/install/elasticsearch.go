@@ -14,7 +14,11 @@ func (s Software) ElasticsearchHome() string {
 func (in Installer) Elasticsearch(ctx context.Context, s Software) error {
 	r := s.Release
 	return in.unpack(ctx, s, artifact{
-		group: "org.elasticsearch.distribution.integ-test-zip", name: "elasticsearch", version: r.Elasticsearch, sha256: r.elasticsearchSHA256,
-		title: "Elasticsearch", root: "elasticsearch-" + r.Elasticsearch,
+		group:   "org.elasticsearch.distribution.integ-test-zip",
+		name:    "elasticsearch",
+		version: r.Elasticsearch,
+		sha256:  r.elasticsearchSHA256,
+		title:   "Elasticsearch",
+		root:    "elasticsearch-" + r.Elasticsearch,
 	}, s.ElasticsearchHome())
 }

@@ -48,10 +48,9 @@ func (in Installer) Engines(ctx context.Context, r Release) (Software, error) {
 	pins := sha256.Sum256([]byte(strings.Join(r.packages(), " ")))
 	name := fmt.Sprintf("%s-%x", r.OpenSearch, pins[:3])
 	link := filepath.Join(in.Dir, name)
-	var prefix string
+
 	installed := func() bool {
-		var err error
-		prefix, err = filepath.EvalSymlinks(link)
+		_, err := filepath.EvalSymlinks(link)
 		return err == nil
 	}
 	err := in.once(ctx, installed, func() error {
@@ -62,15 +61,17 @@ func (in Installer) Engines(ctx context.Context, r Release) (Software, error) {
 		if err := in.createEnvironment(ctx, filepath.Join(attempt, "env"), r); err != nil {
 			return errors.Join(err, os.RemoveAll(attempt))
 		}
+
 		if err := os.RemoveAll(link); err != nil {
 			return err
 		}
-		if err := os.Symlink(filepath.Join(filepath.Base(attempt), "env"), link); err != nil {
-			return err
-		}
-		prefix, err = filepath.EvalSymlinks(link)
-		return err
+		return os.Symlink(filepath.Join(filepath.Base(attempt), "env"), link)
 	})
+	if err != nil {
+		return Software{}, err
+	}
+
+	prefix, err := filepath.EvalSymlinks(link)
 	return Software{Release: r, prefix: prefix}, err
 }
 
@@ -79,11 +80,17 @@ func (in Installer) createEnvironment(ctx context.Context, prefix string, r Rele
 	if err != nil {
 		return err
 	}
-	in.sayf("Installing OpenSearch %s and PostgreSQL %s from conda-forge (once)", r.OpenSearch, PostgreSQL)
-	args := []string{"create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}
-	if err := in.run(ctx, env, client, append(args, r.packages()...)...); err != nil {
-		return fmt.Errorf("install the engines (check that %s can reach conda-forge, then try again): %w", filepath.Base(client), err)
+
+	in.announcef("Installing OpenSearch %s and PostgreSQL %s from conda-forge (once)", r.OpenSearch, PostgreSQL)
+	args := []string{
+		"create", "--yes", "--quiet", "--prefix", prefix,
+		"--override-channels", "--channel", "conda-forge",
 	}
+	if err := in.run(ctx, env, client, append(args, r.packages()...)...); err != nil {
+		return fmt.Errorf("install the engines (check that %s can reach conda-forge, then try again): %w",
+			filepath.Base(client), err)
+	}
+
 	// The package leaves this folder out, and OpenSearch does not start without it.
 	return mkdir(Software{prefix: prefix}.plugins())
 }
@@ -96,11 +103,13 @@ func (in Installer) once(ctx context.Context, done func() bool, do func() error)
 	if err := mkdir(in.Dir); err != nil {
 		return err
 	}
+
 	lock := flock.New(filepath.Join(in.Dir, "lock"))
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
+
 	if done() {
 		return nil
 	}
@@ -115,9 +124,11 @@ func (in Installer) scratch(name string) (string, error) {
 	}
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), name+".") {
-			_ = os.RemoveAll(filepath.Join(in.Dir, entry.Name())) // an orphaned client may still be writing there
+			// This may fail: an orphaned client may still be writing there.
+			_ = os.RemoveAll(filepath.Join(in.Dir, entry.Name()))
 		}
 	}
+
 	dir, err := os.MkdirTemp(in.Dir, name+".")
 	if err != nil {
 		return "", err
@@ -127,19 +138,23 @@ func (in Installer) scratch(name string) (string, error) {
 
 // run runs a package client, under a umask that lets the engines' user read its work.
 func (in Installer) run(ctx context.Context, env []string, program string, args ...string) error {
-	cmd := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", `umask 022; exec "$@"`, "sh", program}, args...)...)
-	cmd.Dir, cmd.WaitDelay = in.Dir, time.Second
+	shellArgs := append([]string{"-c", `umask 022; exec "$@"`, "sh", program}, args...)
+	cmd := exec.CommandContext(ctx, "/bin/sh", shellArgs...)
+	cmd.Dir = in.Dir
+	cmd.WaitDelay = time.Second
 	cmd.Env = append(cmd.Environ(), env...)
+
 	output, err := cmd.CombinedOutput()
 	if ctx.Err() != nil {
 		return ctx.Err()
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", filepath.Base(program), err, bytes.TrimSpace(output))
 	}
 	return nil
 }
 
-func (in Installer) sayf(format string, args ...any) {
+func (in Installer) announcef(format string, args ...any) {
 	_, _ = fmt.Fprintf(in.Progress, format+"\n", args...)
 }
 

@@ -17,6 +17,15 @@ import (
 
 const micromambaRelease = "https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0"
 
+// condaPlatforms has conda's name for each of Go's platforms.
+var condaPlatforms = map[string]string{
+	"linux/amd64":   "linux-64",
+	"linux/arm64":   "linux-aarch64",
+	"linux/ppc64le": "linux-ppc64le",
+	"darwin/amd64":  "osx-64",
+	"darwin/arm64":  "osx-arm64",
+}
+
 // condaClient returns the machine's client, or else a downloaded micromamba and
 // the environment that keeps its package cache in the installer's folder.
 func (in Installer) condaClient(ctx context.Context) (program string, env []string, err error) {
@@ -25,6 +34,7 @@ func (in Installer) condaClient(ctx context.Context) (program string, env []stri
 			return program, nil, nil
 		}
 	}
+
 	program, err = in.micromamba(ctx, micromambaRelease)
 	if err != nil {
 		return "", nil, fmt.Errorf("download micromamba (or put micromamba, mamba or conda on PATH): %w", err)
@@ -38,14 +48,12 @@ func (in Installer) micromamba(ctx context.Context, release string) (string, err
 	if _, err := os.Stat(program); err == nil {
 		return program, nil
 	}
-	platform, ok := map[string]string{
-		"linux/amd64": "linux-64", "linux/arm64": "linux-aarch64", "linux/ppc64le": "linux-ppc64le",
-		"darwin/amd64": "osx-64", "darwin/arm64": "osx-arm64",
-	}[runtime.GOOS+"/"+runtime.GOARCH]
+	platform, ok := condaPlatforms[runtime.GOOS+"/"+runtime.GOARCH]
 	if !ok {
 		return "", fmt.Errorf("there is no build for %s/%s", runtime.GOOS, runtime.GOARCH)
 	}
-	in.sayf("Downloading micromamba")
+
+	in.announcef("Downloading micromamba")
 	asset := release + "/micromamba-" + platform
 	published, err := download(ctx, asset+".sha256")
 	if err != nil {
@@ -55,10 +63,12 @@ func (in Installer) micromamba(ctx context.Context, release string) (string, err
 	if err != nil {
 		return "", err
 	}
+
 	want, _, _ := strings.Cut(strings.TrimSpace(string(published)), " ")
 	if err := verify(binary, want); err != nil {
 		return "", fmt.Errorf("%s: %w", asset, err)
 	}
+
 	if err := os.WriteFile(program+".part", binary, 0o755); err != nil {
 		return "", err
 	}
@@ -68,6 +78,7 @@ func (in Installer) micromamba(ctx context.Context, release string) (string, err
 func download(ctx context.Context, url string) (body []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
+
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
 	if err != nil {
 		return nil, err
@@ -77,6 +88,7 @@ func download(ctx context.Context, url string) (body []byte, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, resp.Body.Close()) }()
+
 	if resp.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("%s: %s", url, resp.Status)
 	}

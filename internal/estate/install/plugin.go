@@ -30,7 +30,15 @@ func (in Installer) SecurityPlugin(ctx context.Context, s Software) error {
 	if !s.Release.Securable() {
 		return nil
 	}
-	return in.unpack(ctx, s, artifact{"org.opensearch.plugin", pluginName, s.Release.plugin, s.Release.pluginSHA256, "the security plugin", "."}, filepath.Join(s.plugins(), pluginName))
+
+	return in.unpack(ctx, s, artifact{
+		group:   "org.opensearch.plugin",
+		name:    pluginName,
+		version: s.Release.plugin,
+		sha256:  s.Release.pluginSHA256,
+		title:   "the security plugin",
+		root:    ".",
+	}, filepath.Join(s.plugins(), pluginName))
 }
 
 // An artifact is a zip file in Maven's repository.
@@ -43,12 +51,13 @@ type artifact struct {
 // unpack installs an artifact as the folder target, unless that exists.
 func (in Installer) unpack(ctx context.Context, s Software, a artifact, target string) error {
 	return in.once(ctx, func() bool { return isDir(target) }, func() (err error) {
-		in.sayf("Installing %s %s through Maven (once)", a.title, a.version)
+		in.announcef("Installing %s %s through Maven (once)", a.title, a.version)
 		dir, err := in.scratch("maven")
 		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+
 		archive, err := in.fetch(ctx, s, a, dir)
 		if err != nil {
 			return err
@@ -56,6 +65,7 @@ func (in Installer) unpack(ctx context.Context, s Software, a artifact, target s
 		if err := verify(archive, a.sha256); err != nil {
 			return err
 		}
+
 		unpacked := filepath.Join(dir, a.name)
 		if err := unzip(archive, unpacked); err != nil {
 			return err
@@ -74,6 +84,7 @@ func (in Installer) fetch(ctx context.Context, s Software, a artifact, dir strin
 	if u, err := user.Current(); err != nil || !isDir(filepath.Join(u.HomeDir, ".m2", "repository")) {
 		args = append(args, "-Dmaven.repo.local="+filepath.Join(dir, "repository"))
 	}
+
 	mvn, machineErr := exec.LookPath("mvn")
 	if machineErr == nil {
 		machineErr = in.run(ctx, nil, mvn, args...)
@@ -87,13 +98,16 @@ func (in Installer) fetch(ctx context.Context, s Software, a artifact, dir strin
 			return nil, errors.Join(machineErr, err)
 		}
 	}
+
 	return os.ReadFile(filepath.Join(dir, a.name+"-"+a.version+".zip"))
 }
 
 // trustOptions makes Java trust what the machine trusts. The installed JDK has only
 // public authorities of its own, and so would fail behind a company's proxy.
 func trustOptions(dir string) ([]string, error) {
-	bundle, _ := os.ReadFile(cmp.Or(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt")) // Without one, the JDK's own must do.
+	bundleFile := cmp.Or(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt")
+	bundle, _ := os.ReadFile(bundleFile) // Without one, the JDK's own must do.
+
 	var authorities []*x509.Certificate
 	for block, rest := pem.Decode(bundle); block != nil; block, rest = pem.Decode(rest) {
 		if cert, err := x509.ParseCertificate(block.Bytes); err == nil {
@@ -103,6 +117,7 @@ func trustOptions(dir string) ([]string, error) {
 	if authorities == nil {
 		return nil, nil
 	}
+
 	store, err := pkcs12.Passwordless.EncodeTrustStore(authorities, "")
 	if err != nil {
 		return nil, err
@@ -125,6 +140,7 @@ func unzip(archive []byte, dir string) error {
 	if err := os.CopyFS(dir, files); err != nil {
 		return fmt.Errorf("unpack the archive: %w", err)
 	}
+
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

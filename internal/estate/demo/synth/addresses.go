@@ -11,7 +11,7 @@ func outside(ip netip.Addr) endpoint {
 }
 
 // scanner is one of the addresses that try every door on the internet.
-func scanner(r dice) endpoint {
+func scanner(r random) endpoint {
 	n := byte(r.IntN(1 + r.IntN(40)))
 	if n%3 == 2 {
 		return outside(netip.AddrFrom4([4]byte{203, 0, 113, 100 + n}))

@@ -29,16 +29,19 @@ type attempt struct {
 	failure string // why it failed; empty for a success
 }
 
-func (a attempt) event(r dice) Event {
-	verb, outcome := "Accepted", "success"
+func (a attempt) event(r random) Event {
+	verb := "Accepted"
+	outcome := "success"
 	if a.failure != "" {
-		verb, outcome = "Failed", "failure"
+		verb = "Failed"
+		outcome = "failure"
 	}
+
 	a.from.Port = r.between(32768, 60999)
 	return Event{
 		Time:    a.at,
 		Message: fmt.Sprintf("%s %s for %s from %s port %d", verb, a.method, a.user, a.from.IP, a.from.Port),
-		Event:   happening{Action: "ssh_" + a.method, Outcome: outcome, Reason: a.failure},
+		Event:   eventDetails{Action: "ssh_" + a.method, Outcome: outcome, Reason: a.failure},
 		Host:    host{a.on.Hostname, a.on.IP},
 		User:    user{Name: a.user},
 		Source:  a.from,
@@ -47,22 +50,31 @@ func (a attempt) event(r dice) Event {
 	}
 }
 
-func guess(r dice, at time.Time, on Asset, from endpoint) attempt {
-	a := attempt{at, on, favour(r, guessedNames), from, "password", "unknown_user"}
+// keyLogin is a successful login from one host to another.
+func keyLogin(at time.Time, from, to Asset, user string) attempt {
+	return attempt{at: at, on: to, user: user, from: endpoint{IP: from.IP}, method: "publickey"}
+}
+
+func guess(r random, at time.Time, on Asset, from endpoint) attempt {
+	name := pickEarly(r, guessedNames)
+	a := attempt{at: at, on: on, user: name, from: from, method: "password", failure: "unknown_user"}
 	if a.user == guessedNames[0] {
 		a.failure = "bad_password"
 	}
 	return a
 }
 
-func (c *Company) auth(r dice, d time.Time) []Event {
+func (c *Company) auth(r random, d time.Time) []Event {
 	attempts := slices.Concat(c.staffLogins(r, d), c.backupLogins(r, d), c.falseLeads(r, d))
 	for range c.volume(r, d, 165, 165) {
-		attempts = append(attempts, guess(r, r.moment(d, allHours), pick(r, c.byService["remote-access"]), scanner(r)))
+		at := r.moment(d, allHours)
+		bastion := pick(r, c.byService["remote-access"])
+		attempts = append(attempts, guess(r, at, bastion, scanner(r)))
 	}
 	if c.daysAgo(d) == intrusionDaysAgo {
 		attempts = append(attempts, c.intrusionLogins(d)...)
 	}
+
 	events := make([]Event, len(attempts))
 	for i, a := range attempts {
 		events[i] = a.event(r)
@@ -72,7 +84,7 @@ func (c *Company) auth(r dice, d time.Time) []Event {
 }
 
 // staffLogins go from a workstation to a bastion, and mostly on from there.
-func (c *Company) staffLogins(r dice, d time.Time) []attempt {
+func (c *Company) staffLogins(r random, d time.Time) []attempt {
 	var attempts []attempt
 	for range c.volume(r, d, 78, 16) {
 		target := pick(r, c.CMDB.Assets)
@@ -82,15 +94,19 @@ func (c *Company) staffLogins(r dice, d time.Time) []attempt {
 		if at.Add(2*time.Minute).Day() != d.Day() {
 			continue // the session would spill into the next day's index
 		}
-		method := "publickey"
+
+		login := attempt{at: at, on: bastion, user: who.Username, from: workstation(who), method: "publickey"}
 		if r.oneIn(5) {
-			method = "password"
-			attempts = append(attempts, attempt{at, bastion, who.Username, workstation(who), method, "bad_password"})
-			at = at.Add(r.seconds(3, 15))
+			login.method = "password"
+			mistyped := login
+			mistyped.failure = "bad_password"
+			attempts = append(attempts, mistyped)
+			login.at = at.Add(r.seconds(3, 15))
 		}
-		attempts = append(attempts, attempt{at, bastion, who.Username, workstation(who), method, ""})
+		attempts = append(attempts, login)
+
 		if target != bastion && !r.oneIn(4) {
-			attempts = append(attempts, attempt{at.Add(r.seconds(5, 90)), target, who.Username, endpoint{IP: bastion.IP}, "publickey", ""})
+			attempts = append(attempts, keyLogin(login.at.Add(r.seconds(5, 90)), bastion, target, who.Username))
 		}
 	}
 	return attempts
@@ -98,31 +114,32 @@ func (c *Company) staffLogins(r dice, d time.Time) []attempt {
 
 // backupLogins are what the backup account normally does: by key, from the
 // backup server, soon after 04:15.
-func (c *Company) backupLogins(r dice, d time.Time) []attempt {
+func (c *Company) backupLogins(r random, d time.Time) []attempt {
 	var attempts []attempt
 	for i, db := range c.byService["customer-db"][:4] {
 		at := d.Add(clock(4, 15+5*i, r.IntN(20)))
-		attempts = append(attempts, attempt{at, db, backupAccount, endpoint{IP: c.hosts[backupHost].IP}, "publickey", ""})
+		attempts = append(attempts, keyLogin(at, c.hosts[backupHost], db, backupAccount))
 	}
 	return attempts
 }
 
 // falseLeads are bursts of failures that come to nothing.
-func (c *Company) falseLeads(r dice, d time.Time) []attempt {
+func (c *Company) falseLeads(r random, d time.Time) []attempt {
 	var attempts []attempt
 	switch c.daysAgo(d) {
 	case 9: // a guesser who never gets in
 		for range 120 {
 			at := d.Add(clock(21, 10, r.IntN(900)))
-			attempts = append(attempts, guess(r, at, c.hosts["jump-prod-01"], outside(luckless)))
+			attempts = append(attempts, guess(r, at, c.hosts["jump-prod-01"], outside(failedGuesser)))
 		}
 	case 5: // a deployment job that retries with an expired key
 		for i := range 45 {
-			from := endpoint{IP: c.hosts["ci-prod-02"].IP}
-			attempts = append(attempts, attempt{d.Add(clock(13, i, 7)), c.hosts["web-prod-03"], "deploy", from, "publickey", "expired_key"})
+			retry := keyLogin(d.Add(clock(13, i, 7)), c.hosts["ci-prod-02"], c.hosts["web-prod-03"], "deploy")
+			retry.failure = "expired_key"
+			attempts = append(attempts, retry)
 		}
 	}
 	return attempts
 }
 
-var luckless = netip.MustParseAddr("192.0.2.66")
+var failedGuesser = netip.MustParseAddr("192.0.2.66")

@@ -9,41 +9,48 @@ import (
 	"time"
 )
 
-// actor is a running program, as the endpoint sensor sees it.
-type actor struct {
+// A program is a running process, as the endpoint sensor sees it.
+type program struct {
 	host, user, parent, command string
 	pid                         int
 }
 
-func (a actor) event(at time.Time, category, action, message string) Event {
+func (a program) event(at time.Time, category, action, message string) Event {
 	name := a.name()
 	return Event{
 		Time:    at,
 		Message: message,
-		Event:   happening{Category: category, Action: action},
+		Event:   eventDetails{Category: category, Action: action},
 		Host:    host{Name: a.host},
 		User:    user{Name: a.user},
-		Process: process{Name: name, PID: a.pid, CommandLine: a.command, Parent: named{a.parent}, Hash: digest(name)},
+		Process: process{
+			Name:        name,
+			PID:         a.pid,
+			CommandLine: a.command,
+			Parent:      named{a.parent},
+			Hash:        digest(name),
+		},
 	}
 }
 
-func (a actor) name() string {
-	program, _, _ := strings.Cut(a.command, " ")
-	return program[strings.LastIndex(program, "/")+1:]
+func (a program) name() string {
+	path, _, _ := strings.Cut(a.command, " ")
+	return path[strings.LastIndex(path, "/")+1:]
 }
 
-func (a actor) starts(at time.Time) Event {
+func (a program) starts(at time.Time) Event {
 	return a.event(at, "process", "exec", a.parent+" started "+a.command)
 }
 
-func (a actor) connects(at time.Time, to endpoint, sent, received int) Event {
+func (a program) connects(at time.Time, to endpoint, sent, received int) Event {
 	e := a.event(at, "network", "connect", fmt.Sprintf("%s connected to %s:%d", a.name(), to.IP, to.Port))
 	to.Bytes = received
-	e.Source, e.Destination = endpoint{Bytes: sent}, to
+	e.Source = endpoint{Bytes: sent}
+	e.Destination = to
 	return e
 }
 
-func (a actor) writes(at time.Time, path string, content hash) Event {
+func (a program) writes(at time.Time, path string, content hash) Event {
 	e := a.event(at, "file", "create", a.name()+" created "+path)
 	e.File = file{path, content}
 	return e
@@ -58,7 +65,7 @@ func site(domain, ip string) endpoint {
 var (
 	metricsSite = site("metrics.example.com", "198.51.100.60")
 	offsite     = site("storage.example.com", "198.51.100.61")
-	errands     = []struct {
+	cronJobs    = []struct {
 		command string
 		to      endpoint
 	}{
@@ -72,31 +79,42 @@ var (
 	}
 )
 
-func (c *Company) edr(r dice, d time.Time) []Event {
-	watched := slices.Concat(c.byService["remote-access"], c.byService["customer-db"][:4], c.byService["payments-api"][:4])
+func (c *Company) edr(r random, d time.Time) []Event {
+	watched := slices.Concat(
+		c.byService["remote-access"],
+		c.byService["customer-db"][:4],
+		c.byService["payments-api"][:4],
+	)
+
 	var events []Event
 	for range c.volume(r, d, 120, 25) {
-		on, at := favour(r, watched), r.moment(d, officeHours).Add(r.millis())
-		a := actor{on.Hostname, pick(r, c.CMDB.People).Username, "bash", r.fill(favour(r, shellCommands)), r.pid()}
+		on := pickEarly(r, watched)
+		at := r.moment(d, officeHours).Add(r.millis())
+		a := program{on.Hostname, pick(r, c.CMDB.People).Username, "bash", r.fill(pickEarly(r, shellCommands)), r.pid()}
 		events = append(events, a.starts(at))
 		if a.name() == "vim" {
 			events = append(events, a.writes(at, "/home/"+a.user+"/notes.txt", digest(r.traceID())))
 		}
 	}
+
 	for range c.volume(r, d, 70, 50) {
-		errand := favour(r, errands)
-		a := actor{pick(r, watched).Hostname, "root", "cron", errand.command, r.pid()}
-		events = append(events, a.connects(r.moment(d, allHours).Add(r.millis()), errand.to, r.between(400, 3000), r.between(2000, 900_000)))
+		job := pickEarly(r, cronJobs)
+		a := program{pick(r, watched).Hostname, "root", "cron", job.command, r.pid()}
+		at := r.moment(d, allHours).Add(r.millis())
+		events = append(events, a.connects(at, job.to, r.between(400, 3000), r.between(2000, 900_000)))
 	}
+
 	// Two innocent look-alikes: an agent that calls home, loosely on time, and a large nightly upload.
 	for _, name := range []string{"jump-prod-01", jumpHost} {
-		agent := actor{name, "monitor", "systemd", "node-agent --push", 812}
+		agent := program{name, "monitor", "systemd", "node-agent --push", 812}
 		for at := r.seconds(0, 900); at < day; at += r.seconds(900, 2700) {
-			events = append(events, agent.connects(d.Add(at+r.millis()), metricsSite, r.between(4000, 9000), r.between(200, 300)))
+			push := agent.connects(d.Add(at+r.millis()), metricsSite, r.between(4000, 9000), r.between(200, 300))
+			events = append(events, push)
 		}
 	}
-	upload := actor{backupHost, backupAccount, "cron", "backup --offsite", r.pid()}
-	events = append(events, upload.connects(d.Add(clock(5, 0, r.IntN(4*3600))), offsite, r.between(600, 900)<<20, r.between(40_000, 90_000)))
+	upload := program{backupHost, backupAccount, "cron", "backup --offsite", r.pid()}
+	at := d.Add(clock(5, 0, r.IntN(4*3600)))
+	events = append(events, upload.connects(at, offsite, r.between(600, 900)<<20, r.between(40_000, 90_000)))
 
 	if c.daysAgo(d) == intrusionDaysAgo {
 		events = append(events, c.intrusionOnHost(d)...)

@@ -7,25 +7,25 @@ import (
 
 // Event is one log document, in the shape of the Elastic Common Schema.
 type Event struct {
-	Time        time.Time   `json:"@timestamp"`
-	Message     string      `json:"message"`
-	Event       happening   `json:"event,omitzero"`
-	Host        host        `json:"host"`
-	Service     service     `json:"service,omitzero"`
-	User        user        `json:"user,omitzero"`
-	Source      endpoint    `json:"source,omitzero"`
-	Destination endpoint    `json:"destination,omitzero"`
-	Process     process     `json:"process,omitzero"`
-	File        file        `json:"file,omitzero"`
-	HTTP        httpMessage `json:"http,omitzero"`
-	URL         location    `json:"url,omitzero"`
-	UserAgent   userAgent   `json:"user_agent,omitzero"`
-	Log         logLine     `json:"log,omitzero"`
-	Labels      labels      `json:"labels,omitzero"`
-	Trace       trace       `json:"trace,omitzero"`
+	Time        time.Time    `json:"@timestamp"`
+	Message     string       `json:"message"`
+	Event       eventDetails `json:"event,omitzero"`
+	Host        host         `json:"host"`
+	Service     service      `json:"service,omitzero"`
+	User        user         `json:"user,omitzero"`
+	Source      endpoint     `json:"source,omitzero"`
+	Destination endpoint     `json:"destination,omitzero"`
+	Process     process      `json:"process,omitzero"`
+	File        file         `json:"file,omitzero"`
+	HTTP        httpMessage  `json:"http,omitzero"`
+	URL         location     `json:"url,omitzero"`
+	UserAgent   userAgent    `json:"user_agent,omitzero"`
+	Log         logLine      `json:"log,omitzero"`
+	Labels      labels       `json:"labels,omitzero"`
+	Trace       trace        `json:"trace,omitzero"`
 }
 
-type happening struct {
+type eventDetails struct {
 	Action   string        `json:"action,omitzero"`
 	Category string        `json:"category,omitzero"`
 	Outcome  string        `json:"outcome,omitzero"`

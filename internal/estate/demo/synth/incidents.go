@@ -5,7 +5,8 @@ import (
 	"time"
 )
 
-const incidentFields = `id title:text status severity created:date host.name source.ip:ip user.name assignee description:text`
+const incidentFields = `id title:text status severity created:date
+host.name source.ip:ip user.name assignee description:text`
 
 // Incident is one document of the incidents index.
 type Incident struct {
@@ -28,7 +29,7 @@ const (
 
 // incidentDocuments yields the incidents in order of creation.
 func (c *Company) incidentDocuments(yield func(string, any) bool) {
-	r := c.dice("incidents")
+	r := c.random("incidents")
 	notable := c.notableIncidents()
 	var responders []Person
 	for _, p := range c.CMDB.People {
@@ -36,12 +37,14 @@ func (c *Company) incidentDocuments(yield func(string, any) bool) {
 			responders = append(responders, p)
 		}
 	}
+
 	for n := 1; n <= incidentCount; n++ {
 		inc, ok := notable[n]
 		if !ok {
 			inc = c.routineIncident(r, n)
 		}
-		inc.ID, inc.Assignee = fmt.Sprintf("INC-%04d", n), pick(r, responders).Username
+		inc.ID = fmt.Sprintf("INC-%04d", n)
+		inc.Assignee = pick(r, responders).Username
 		if !yield(inc.ID, inc) {
 			return
 		}
@@ -71,7 +74,7 @@ func (c *Company) notableIncidents() map[int]Incident {
 		},
 		27: {
 			Title: "Password guessing on jump-prod-01", Status: "resolved", Severity: "high", Created: at(9, 21, 30),
-			Host: host{Name: "jump-prod-01"}, Source: endpoint{IP: luckless},
+			Host: host{Name: "jump-prod-01"}, Source: endpoint{IP: failedGuesser},
 			Description: "A burst of failed SSH logins from one address. None succeeded.",
 		},
 		34: {
@@ -95,7 +98,7 @@ func (c *Company) notableIncidents() map[int]Incident {
 	}
 }
 
-func (c *Company) routineIncident(r dice, n int) Incident {
+func (c *Company) routineIncident(r random, n int) Incident {
 	kinds := []struct{ title, description, service string }{
 		{"Web scanner activity", "Requests for well-known admin paths.", "web-shop"},
 		{"Phishing report", "A member of staff reported a suspicious link.", "support-desk"},
@@ -104,21 +107,24 @@ func (c *Company) routineIncident(r dice, n int) Incident {
 		{"Unapproved package", "Software was installed outside a change.", "analytics"},
 		{"Agent stopped reporting", "No metrics arrived for half an hour.", "monitoring"},
 	}
-	kind := favour(r, kinds)
+
+	kind := pickEarly(r, kinds)
 	on := pick(r, c.byService[kind.service])
 	inc := Incident{
 		Title: kind.title, Description: kind.description, Host: host{Name: on.Hostname},
 		Created:  c.incidentSlot(n).Add(time.Duration(r.IntN(180)) * time.Minute),
-		Status:   favour(r, []string{"resolved", "false_positive"}),
-		Severity: favour(r, []string{"low", "medium", "high", "critical"}),
+		Status:   pickEarly(r, []string{"resolved", "false_positive"}),
+		Severity: pickEarly(r, []string{"low", "medium", "high", "critical"}),
 	}
+
 	if kind == kinds[0] {
 		inc.Source = endpoint{IP: scanner(r).IP}
 	} else {
 		inc.User = user{Name: c.CMDB.People[on.OwnerID-1].Username}
 	}
 	if n > 37 && !r.oneIn(4) {
-		inc.Status, inc.Severity = pick(r, []string{"open", "investigating"}), pick(r, []string{"low", "medium"})
+		inc.Status = pick(r, []string{"open", "investigating"})
+		inc.Severity = pick(r, []string{"low", "medium"})
 	}
 	return inc
 }

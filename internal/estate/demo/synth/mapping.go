@@ -24,7 +24,8 @@ func parseMapping(fields string) Mapping {
 			continue
 		}
 		for word := range strings.FieldsSeq(line) {
-			if path, kind, typed := strings.Cut(word, ":"); typed {
+			path, kind, typed := strings.Cut(word, ":")
+			if typed {
 				root.add(path, Mapping{Type: kind})
 			} else {
 				root.add(path, Mapping{Type: "keyword", IgnoreAbove: 1024})

@@ -76,12 +76,12 @@ func (c *Company) Indexes() []Index {
 }
 
 // documents yields the events of the given days in order of time. Each day of
-// each log has its own dice, so that no log depends on another being read.
-func (c *Company) documents(log string, generate func(dice, time.Time) []Event, days ...time.Time) iter.Seq2[string, any] {
+// each log has its own random numbers, so that no log depends on another being read.
+func (c *Company) documents(log string, generate func(random, time.Time) []Event, days ...time.Time) iter.Seq2[string, any] {
 	return func(yield func(string, any) bool) {
 		for _, d := range days {
 			prefix := log + "-" + d.Format("20060102")
-			events := generate(c.dice(prefix), d)
+			events := generate(c.random(prefix), d)
 			slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 			for i, e := range events {
 				if !yield(fmt.Sprintf("%s-%d", prefix, i+1), e) {
@@ -93,7 +93,7 @@ func (c *Company) documents(log string, generate func(dice, time.Time) []Event, 
 }
 
 // volume is a day's number of background events, within a tenth of the usual.
-func (c *Company) volume(r dice, d time.Time, weekday, weekend int) int {
+func (c *Company) volume(r random, d time.Time, weekday, weekend int) int {
 	usual := weekday
 	if d.Weekday() == time.Saturday || d.Weekday() == time.Sunday {
 		usual = weekend

@@ -23,7 +23,13 @@ var routineLines = []line{
 	{"cron", "cron", "error", "Job # failed with status 1"},
 }
 
-func (c *Company) syslog(r dice, d time.Time) []Event {
+var (
+	backupLine      = line{"backup", "daemon", "info", "Nightly backup finished: # GB written"}
+	outOfMemoryLine = line{"kernel", "kern", "critical", "Out of memory: killed process # (report)"}
+	diskErrorLine   = line{"kernel", "kern", "error", "I/O error on sdb, sector #"}
+)
+
+func (c *Company) syslog(r random, d time.Time) []Event {
 	var events []Event
 	add := func(at time.Time, on Asset, l line) {
 		e := Event{
@@ -35,29 +41,31 @@ func (c *Company) syslog(r dice, d time.Time) []Event {
 			Trace:   trace{r.traceID()},
 		}
 		e.Log.Level = l.level
-		e.Log.Syslog.Facility.Name, e.Log.Syslog.Severity.Code = l.facility, slices.Index(levels, l.level)
+		e.Log.Syslog.Facility.Name = l.facility
+		e.Log.Syslog.Severity.Code = slices.Index(levels, l.level)
 		events = append(events, e)
 	}
+
 	for range c.volume(r, d, 220, 220) {
-		add(r.moment(d, allHours), pick(r, c.prod), favour(r, routineLines))
+		add(r.moment(d, allHours), pick(r, c.prod), pickEarly(r, routineLines))
 	}
 	for range c.volume(r, d, 110, 15) {
-		add(r.moment(d, officeHours), pick(r, c.CMDB.Assets), favour(r, routineLines))
+		add(r.moment(d, officeHours), pick(r, c.CMDB.Assets), pickEarly(r, routineLines))
 	}
 	for _, bastion := range c.byService["remote-access"] {
 		for hour := range 24 {
 			add(d.Add(clock(hour, 17, 1)), bastion, routineLines[1])
 		}
 	}
-	add(d.Add(clock(4, 48, r.IntN(300))), c.hosts[backupHost], line{"backup", "daemon", "info", "Nightly backup finished: # GB written"})
+	add(d.Add(clock(4, 48, r.IntN(300))), c.hosts[backupHost], backupLine)
 
 	switch c.daysAgo(d) {
 	case intrusionDaysAgo:
 		add(d.Add(clock(2, 52, 0)), c.hosts[jumpHost], plantedLine)
-		add(d.Add(clock(2, 20, 41)), c.hosts["etl-prod-04"], line{"kernel", "kern", "critical", "Out of memory: killed process # (report)"})
+		add(d.Add(clock(2, 20, 41)), c.hosts["etl-prod-04"], outOfMemoryLine)
 	case 12:
 		for i := range 30 {
-			add(d.Add(clock(9, 2*i, 0)), c.hosts["mq-prod-05"], line{"kernel", "kern", "error", "I/O error on sdb, sector #"})
+			add(d.Add(clock(9, 2*i, 0)), c.hosts["mq-prod-05"], diskErrorLine)
 		}
 	}
 	return events

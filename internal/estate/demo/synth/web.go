@@ -29,24 +29,28 @@ var browsers = []string{
 	"ExampleShop/4.2 (Android 15)",
 }
 
-func (c *Company) web(r dice, d time.Time) []Event {
+func (c *Company) web(r random, d time.Time) []Event {
 	var events []Event
 	for range c.volume(r, d, 420, 540) {
 		events = append(events, c.visit(r, r.moment(d, shoppingHours)))
 	}
+
 	for range c.volume(r, d, 25, 25) {
 		probe := routes[0]
-		probe.path = favour(r, []string{"/.env", "/wp-login.php", "/.git/config", "/admin", "/phpmyadmin/"})
+		probe.path = pickEarly(r, []string{"/.env", "/wp-login.php", "/.git/config", "/admin", "/phpmyadmin/"})
 		e := c.request(r, r.moment(d, allHours), probe, http.StatusNotFound)
-		e.Source, e.UserAgent = scanner(r), userAgent{pick(r, []string{"curl/8.5.0", "python-requests/2.32"})}
+		e.Source = scanner(r)
+		e.UserAgent = userAgent{pick(r, []string{"curl/8.5.0", "python-requests/2.32"})}
 		events = append(events, e)
 	}
+
 	if c.daysAgo(d) == 6 { // twenty minutes in which payments time out
 		slow := routes[len(routes)-1]
 		slow.millis = 15000
 		for range 60 {
 			e := c.request(r, d.Add(clock(18, 20, r.IntN(1200))), slow, http.StatusGatewayTimeout)
-			e.Source, e.UserAgent = customerAddress(r.IntN(customers)), userAgent{favour(r, browsers)}
+			e.Source = customerAddress(r.IntN(customers))
+			e.UserAgent = userAgent{pickEarly(r, browsers)}
 			events = append(events, e)
 		}
 	}
@@ -55,17 +59,20 @@ func (c *Company) web(r dice, d time.Time) []Event {
 
 const customers = 300
 
-func (c *Company) visit(r dice, at time.Time) Event {
+func (c *Company) visit(r random, at time.Time) Event {
 	status := http.StatusOK
 	if r.oneIn(8) {
-		status = favour(r, []int{304, 302, 404, 401, 500, 503})
+		status = pickEarly(r, []int{304, 302, 404, 401, 500, 503})
 	}
-	e := c.request(r, at, favour(r, routes), status)
+	e := c.request(r, at, pickEarly(r, routes), status)
+
 	n := r.IntN(customers)
-	e.Source, e.UserAgent = customerAddress(n), userAgent{browsers[n%len(browsers)]}
+	e.Source = customerAddress(n)
+	e.UserAgent = userAgent{browsers[n%len(browsers)]}
 	if !r.oneIn(3) {
 		// The address must not follow from the name, or masking it would hide nothing.
-		e.User = user{fmt.Sprintf("cust%04d", n), "shopper." + digest(fmt.Sprint(c.opts.Seed, n)).SHA256[:6] + "@example.org"}
+		tag := digest(fmt.Sprint(c.opts.Seed, n)).SHA256[:6]
+		e.User = user{Name: fmt.Sprintf("cust%04d", n), Email: "shopper." + tag + "@example.org"}
 	}
 	if r.oneIn(190) {
 		e.Labels = labels{fmt.Sprintf("fake_token_%016x", r.Uint64())}
@@ -73,20 +80,25 @@ func (c *Company) visit(r dice, at time.Time) Event {
 	return e
 }
 
-func (c *Company) request(r dice, at time.Time, to route, status int) Event {
+func (c *Company) request(r random, at time.Time, to route, status int) Event {
 	path := r.fill(to.path)
+	at = at.Add(r.millis())
+	took := time.Duration(r.between(to.millis*500, to.millis*2000)) * time.Microsecond
+
 	e := Event{
-		Time:    at.Add(r.millis()),
+		Time:    at,
 		Message: fmt.Sprintf("%s %s %d", to.method, path, status),
-		Event:   happening{Outcome: "success", Duration: time.Duration(r.between(to.millis*500, to.millis*2000)) * time.Microsecond},
+		Event:   eventDetails{Outcome: "success", Duration: took},
 		Host:    host{Name: pick(r, c.byService[to.service]).Hostname},
 		Service: service{Name: to.service},
 		URL:     location{to.domain, path},
 		Trace:   trace{r.traceID()},
 	}
-	e.HTTP.Version = favour(r, []string{"2", "1.1"})
+
+	e.HTTP.Version = pickEarly(r, []string{"2", "1.1"})
 	e.HTTP.Request.Method = to.method
-	e.HTTP.Response.StatusCode, e.HTTP.Response.Bytes = status, r.between(to.bytes/2, to.bytes*3/2)
+	e.HTTP.Response.StatusCode = status
+	e.HTTP.Response.Bytes = r.between(to.bytes/2, to.bytes*3/2)
 	if status != http.StatusOK {
 		e.HTTP.Response.Bytes = r.between(150, 400)
 	}
