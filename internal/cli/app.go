@@ -39,13 +39,15 @@ type app struct {
 
 func (a *app) personaFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.persona, "as", "", "the `persona` to act as")
-	_ = cmd.RegisterFlagCompletionFunc("as", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) { // The flag exists.
-		cfg, err := a.config()
-		if err != nil {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
-		return cfg.PersonaNames, cobra.ShellCompDirectiveNoFileComp
-	})
+	_ = cmd.RegisterFlagCompletionFunc("as", a.completePersona) // The flag exists.
+}
+
+func (a *app) completePersona(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	cfg, err := a.config()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return cfg.PersonaNames, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (a *app) jsonFlag(cmd *cobra.Command) {
@@ -62,12 +64,15 @@ func (a *app) config() (*config.Config, error) {
 		}
 		path = e.ConfigPath()
 	}
+
 	cfg, err := config.Load(path)
-	switch missing := errors.Is(err, fs.ErrNotExist); {
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch {
 	case missing && a.demo:
 		return nil, estate.ErrNotSetUp
 	case missing:
-		return nil, fmt.Errorf("there is no configuration at %s: name one with --config or PICKET_CONFIG, or use the demo estate's with --demo", path)
+		return nil, fmt.Errorf("there is no configuration at %s: "+
+			"name one with --config or PICKET_CONFIG, or use the demo estate's with --demo", path)
 	}
 	return cfg, err
 }
@@ -83,6 +88,7 @@ func (a *app) configAsPersona() (*config.Config, error) {
 	case err != nil:
 		return nil, err
 	}
+
 	if _, err := cfg.Persona(a.persona); err != nil {
 		return nil, usageError{err}
 	}
@@ -99,15 +105,19 @@ func localCaller(persona string) gate.Caller {
 }
 
 // withGate runs use with a gate that serves some toolsets. Without a log, records go to the configuration's file.
-func withGate(opts gate.Options, toolsets []string, use func(*gate.Gate) error) (err error) {
+func withGate(opts gate.Options, toolsets []string, use func(*gate.Gate) error) error {
 	if opts.Audit == nil {
-		if opts.Audit, err = openAudit(opts.Config); err != nil {
+		log, err := openAudit(opts.Config)
+		if err != nil {
 			return err
 		}
+		opts.Audit = log
 	}
+
 	rawTools := raw.New(opts.Config)
 	defer rawTools.Close()
 	opts.Tools = tools.In(rawTools.WithDefaults(), toolsets...)
+
 	g, err := gate.Open(opts)
 	if err != nil {
 		return errors.Join(err, opts.Audit.Close())
@@ -117,7 +127,9 @@ func withGate(opts gate.Options, toolsets []string, use func(*gate.Gate) error) 
 }
 
 // withClient runs use with an MCP client of a gate in this process.
-func withClient(ctx context.Context, cfg *config.Config, persona string, toolsets []string, use func(*mcpclient.Client) error) error {
+func withClient(
+	ctx context.Context, cfg *config.Config, persona string, toolsets []string, use func(*mcpclient.Client) error,
+) error {
 	return withGate(gate.Options{Config: cfg}, toolsets, func(g *gate.Gate) error {
 		session, err := g.Enter(localCaller(persona))
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,42 +19,50 @@ import (
 	"picket/internal/core/window"
 	"picket/internal/estate"
 	"picket/internal/estate/demo"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/draft"
 	"picket/internal/operator/importer"
+	"picket/internal/operator/survey"
 )
 
 func (a *app) importCommand() *cobra.Command {
 	var opts importer.Options
-	var zone string
+	var zone, order string
 	cmd := &cobra.Command{
 		Use:   "import FILE... --index NAME",
 		Short: "Load your own exports, and offer them to " + demo.L3Responder,
-		Long: "Load NDJSON, JSON or CSV files, gzipped or not, into the estate's OpenSearch, and add a drafted dataset\n" +
-			"of the index's name for " + demo.L3Responder + ". Bad rows are reported with their lines. A second import doubles nothing.",
-		Example: "  picket estate import dns.ndjson.gz --index zeek-dns\n  picket estate import logins.csv --index logins --time-field Date,Time --tz Europe/Paris",
-		Args:    cobra.MinimumNArgs(1),
+		Long: "Load NDJSON, JSON or CSV files, gzipped or not, into the estate's OpenSearch, " +
+			"and add a drafted dataset\n" +
+			"of the index's name for " + demo.L3Responder + ". " +
+			"Bad rows are reported with their lines. A second import doubles nothing.",
+		Example: "  picket estate import dns.ndjson.gz --index zeek-dns\n" +
+			"  picket estate import logins.csv --index logins --time-field Date,Time --tz Europe/Paris",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) (err error) {
 			if opts.Zone, err = window.Zone(zone); err != nil {
 				return usagef("--tz: %w", err)
 			}
-			if opts.DateOrder = strings.ToLower(opts.DateOrder); !slices.Contains([]string{"", "dmy", "mdy"}, opts.DateOrder) {
+			opts.DateOrder = importer.DateOrder(strings.ToLower(order))
+			if order != "" && opts.DateOrder != importer.DayFirst && opts.DateOrder != importer.MonthFirst {
 				return usagef("--date-order must be dmy or mdy")
 			}
 			if err := demo.CheckImportName(opts.Index); err != nil {
 				return usagef("--index: %w", err)
 			}
+
 			opts.Progress = fileProgress(cmd.ErrOrStderr())
 			report, err := importFiles(cmd, files, opts)
 			if err != nil {
-				return errors.New(curate.Explain(err))
+				return errors.New(survey.Explain(err))
 			}
 			return a.report(cmd, report, func(p terminal.Printer) { showImport(p, report) })
 		},
 	}
+
 	cmd.Flags().StringVar(&opts.Index, "index", "", "the `name` of the index, and of its dataset")
-	cmd.Flags().StringSliceVar(&opts.TimeField, "time-field", nil, "the `field` that holds an event's time, or several columns such as Date,Time")
+	cmd.Flags().StringSliceVar(&opts.TimeField, "time-field", nil,
+		"the `field` that holds an event's time, or several columns such as Date,Time")
 	cmd.Flags().StringVar(&zone, "tz", "UTC", "the `zone` of times without an offset")
-	cmd.Flags().StringVar(&opts.DateOrder, "date-order", "", "the `order` in dates such as 01/02/2026: dmy or mdy")
+	cmd.Flags().StringVar(&order, "date-order", "", "the `order` in dates such as 01/02/2026: dmy or mdy")
 	cmd.Flags().IntVar(&opts.Year, "year", 0, "the `year` of dates that have none")
 	_ = cmd.MarkFlagRequired("index") // The flag exists.
 	a.jsonFlag(cmd)
@@ -63,7 +71,7 @@ func (a *app) importCommand() *cobra.Command {
 
 type importReport struct {
 	*importer.Report
-	Dataset curate.Outline `json:"dataset"`
+	Dataset draft.Outline `json:"dataset"`
 }
 
 func importFiles(cmd *cobra.Command, files []string, opts importer.Options) (report importReport, err error) {
@@ -73,10 +81,8 @@ func importFiles(cmd *cobra.Command, files []string, opts importer.Options) (rep
 			return report, err
 		}
 	}
-	e, err := openEstate(cmd.ErrOrStderr())
-	if err == nil {
-		err = e.Up(ctx, estate.Options{})
-	}
+
+	e, err := startEstate(cmd)
 	if err != nil {
 		return report, err
 	}
@@ -85,16 +91,22 @@ func importFiles(cmd *cobra.Command, files []string, opts importer.Options) (rep
 		return report, err
 	}
 	defer store.Close()
-	if report.Report, err = importer.Import(ctx, store, files, opts); err != nil {
+
+	report.Report, err = importer.Import(ctx, store, files, opts)
+	if err != nil {
 		return report, err
 	}
-	draft := &curate.Draft{Persona: demo.L3Responder}
-	if err := draft.AddIndex(ctx, demo.LogSource, store, opts.Index, report.TimeField); err != nil {
+
+	drafted := &draft.Draft{Persona: demo.L3Responder}
+	if err := drafted.AddIndex(ctx, demo.LogSource, store, opts.Index, report.TimeField); err != nil {
 		return report, err
 	}
-	draft.Datasets[0].Name = opts.Index
-	report.Dataset, report.Notes = draft.Outlines()[0], append(report.Notes, draft.Skipped...)
-	return report, e.Offer(ctx, demo.L3Responder, opts.Index, []byte(draft.YAML()), draft.Datasets[0].Secrets())
+	drafted.Datasets[0].Name = opts.Index
+	report.Dataset = drafted.Outlines()[0]
+	report.Notes = append(report.Notes, drafted.Skipped...)
+
+	secrets := drafted.Datasets[0].Secrets()
+	return report, e.Offer(ctx, demo.L3Responder, opts.Index, []byte(drafted.YAML()), secrets)
 }
 
 // fileProgress draws a bar on a terminal, and otherwise writes a line for each step.
@@ -104,8 +116,14 @@ func fileProgress(out io.Writer) func(step, path string, size int64) io.Writer {
 			terminal.New(out).Line(terminal.Plain, "%s %s (%d bytes)", step, path, size)
 			return io.Discard
 		}
-		return progressbar.NewOptions64(max(size, 1), progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(step+" "+terminal.Visible(filepath.Base(path))),
-			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+
+		return progressbar.NewOptions64(max(size, 1),
+			progressbar.OptionSetWriter(out),
+			progressbar.OptionSetDescription(step+" "+terminal.Visible(filepath.Base(path))),
+			progressbar.OptionShowBytes(true),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish(),
+		)
 	}
 }
 
@@ -122,18 +140,29 @@ func showImport(p terminal.Printer, report importReport) {
 	for _, note := range report.Notes {
 		p.Line(terminal.Warning, "%s", note)
 	}
+
 	d := report.Dataset
 	p.Blank()
-	p.Line(terminal.Plain, "The dataset %s has %d fields. These files' %s runs from %s to %s.", d.Name, d.Offered, report.TimeField, window.Format(report.First), window.Format(report.Last))
+	p.Line(terminal.Plain, "The dataset %s has %d fields. These files' %s runs from %s to %s.",
+		d.Name, d.Offered, report.TimeField, window.Format(report.First), window.Format(report.Last))
 	if d.Withheld != nil {
-		p.Line(terminal.Plain, "Withheld until the estate's catalog.yaml allows them: %s", strings.Join(d.Withheld, ", "))
+		p.Line(terminal.Plain, "Withheld until the estate's catalog.yaml allows them: %s",
+			strings.Join(d.Withheld, ", "))
 	}
-	p.Indented(2).Line(terminal.Plain, "%s", shellLine("picket", "call", "describe_dataset", fmt.Sprintf(`{"name":%q}`, d.Name), "--demo", "--as", demo.L3Responder))
+
+	arguments := fmt.Sprintf(`{"name":%q}`, d.Name)
+	next := shellLine("picket", "call", "describe_dataset", arguments, "--demo", "--as", demo.L3Responder)
+	p.Indented(2).Line(terminal.Plain, "%s", next)
 }
 
 func lineList(lines []int) string {
 	if len(lines) == 1 {
 		return fmt.Sprint("line ", lines[0])
 	}
-	return "lines " + refusal.List(strings.Fields(strings.Trim(fmt.Sprint(lines), "[]")))
+
+	numbers := make([]string, len(lines))
+	for i, line := range lines {
+		numbers[i] = strconv.Itoa(line)
+	}
+	return "lines " + refusal.List(numbers)
 }

@@ -26,13 +26,21 @@ type launch struct {
 
 func newLaunch(cfg *config.Config, persona string) (launch, error) {
 	binary, err := lastingBinary()
-	l := launch{Command: binary, Args: []string{"serve", "--config", cfg.Path, "--as", persona}, Env: map[string]string{}}
+	if err != nil {
+		return launch{}, err
+	}
+
+	l := launch{
+		Command: binary,
+		Args:    []string{"serve", "--config", cfg.Path, "--as", persona},
+		Env:     map[string]string{},
+	}
 	for _, login := range cfg.Personas[persona] {
 		for _, name := range login.SecretVariables() {
 			l.Env[name] = "REPLACE_ME"
 		}
 	}
-	return l, err
+	return l, nil
 }
 
 func (l launch) variables() []string { return slices.Sorted(maps.Keys(l.Env)) }
@@ -40,25 +48,27 @@ func (l launch) variables() []string { return slices.Sorted(maps.Keys(l.Env)) }
 // builtByGoRun matches where `go run` leaves a binary: a temporary folder, or the build cache.
 var builtByGoRun = lazyregexp.New(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
 
-// lastingBinary returns this program's path. Under `go run` that will not last, so a copy is kept in the estate's folder.
+// lastingBinary returns this program's path. Under `go run` that will not last,
+// so a copy is kept in the estate's folder.
 func lastingBinary() (string, error) {
 	self, err := os.Executable()
 	if err != nil || !builtByGoRun().MatchString(filepath.ToSlash(self)) {
 		return self, err
 	}
+
 	e, err := openEstate(nil)
 	if err != nil {
 		return "", err
 	}
 	kept := filepath.Join(e.Home(), "bin", filepath.Base(self))
-	if err := install(self, kept); err != nil {
+	if err := copyBinary(self, kept); err != nil {
 		return "", fmt.Errorf("keep a copy of picket for clients to start: %w", err)
 	}
 	return kept, nil
 }
 
-// install replaces a binary by renaming, since a client may be running the old one.
-func install(from, to string) error {
+// copyBinary replaces a binary by renaming, since a client may be running the old one.
+func copyBinary(from, to string) error {
 	content, err := os.ReadFile(from)
 	if err != nil {
 		return err
@@ -76,5 +86,8 @@ func (l launch) claudeCode() string {
 	for _, name := range l.variables() {
 		words = append(words, fmt.Sprintf(`--env %s="$%[1]s"`, name))
 	}
-	return strings.Join(append(words, "--", shellLine(append([]string{l.Command}, l.Args...)...)), " ")
+
+	command := append([]string{l.Command}, l.Args...)
+	words = append(words, "--", shellLine(command...))
+	return strings.Join(words, " ")
 }

@@ -1,8 +1,6 @@
-// Package cli holds one file for each command, and wires the other packages together.
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,10 +27,13 @@ var version string
 
 // Version returns the release, or else what the Go toolchain knows of the build.
 func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" && strings.HasPrefix(info.Main.Version, "v") {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return strings.TrimPrefix(info.Main.Version, "v")
 	}
-	return cmp.Or(version, "0.0.0-dev")
+	return "0.0.0-dev"
 }
 
 // Main runs the command that os.Args names, and returns the exit status.
@@ -40,22 +41,24 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
 	a := &app{}
 	cmd, err := a.root().ExecuteContextC(ctx)
-	switch _, badUsage := errors.AsType[usageError](err); {
+	_, badUsage := errors.AsType[usageError](err)
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errReported):
 		return exitFailed
 	case badUsage || !a.started:
-		complain(os.Stderr, fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath()))
+		printError(os.Stderr, fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath()))
 		return exitUsage
 	}
-	complain(os.Stderr, err)
+	printError(os.Stderr, err)
 	return exitFailed
 }
 
-func complain(w io.Writer, err error) {
+func printError(w io.Writer, err error) {
 	prefix := "picket: "
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
 		terminal.New(w).Line(terminal.Plain, "%s%s", prefix, strings.Trim(line, "\t"))
@@ -88,11 +91,29 @@ func (a *app) root() *cobra.Command {
 			return nil
 		},
 	}
-	root.PersistentFlags().StringVar(&a.configPath, "config", "", "configuration `file` (default $PICKET_CONFIG, else ./picket.yaml)")
+
+	root.PersistentFlags().StringVar(&a.configPath, "config", "",
+		"configuration `file` (default $PICKET_CONFIG, else ./picket.yaml)")
 	root.PersistentFlags().BoolVar(&a.demo, "demo", false, "use the demo estate's configuration")
 	root.MarkFlagsMutuallyExclusive("config", "demo")
-	root.AddCommand(a.demoCommand(), a.estateCommand(), a.serveCommand(), a.callCommand(), a.catalogCommand(), a.windowCommand(), a.connectCommand(), a.doctorCommand(),
-		a.tokenCommand(), a.auditCommand(), a.askCommand(), a.investigateCommand(), a.evalCommand(), a.costCommand(), a.uiCommand())
+
+	root.AddCommand(
+		a.demoCommand(),
+		a.estateCommand(),
+		a.serveCommand(),
+		a.callCommand(),
+		a.catalogCommand(),
+		a.windowCommand(),
+		a.connectCommand(),
+		a.doctorCommand(),
+		a.tokenCommand(),
+		a.auditCommand(),
+		a.askCommand(),
+		a.investigateCommand(),
+		a.evalCommand(),
+		a.costCommand(),
+		a.uiCommand(),
+	)
 	return root
 }
 
@@ -102,8 +123,11 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	for _, c := range commands {
 		names = append(names, c.Name())
 	}
+
 	cmd := &cobra.Command{
-		Use: use, Short: short, Args: cobra.NoArgs,
+		Use:   use,
+		Short: short,
+		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return usagef("%s needs one of: %s", use, strings.Join(names, ", "))
 		},

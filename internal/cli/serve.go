@@ -31,21 +31,27 @@ func (a *app) serveCommand() *cobra.Command {
 			if address != "" && slices.Contains(toolsets, raw.RawSet) {
 				return usagef("the raw toolset shows more than the catalog grants, and is never served over HTTP")
 			}
+
 			cfg, err := load()
 			if err != nil {
 				return err
 			}
-			h := &cfg.HTTP
-			h.CertFile, h.KeyFile, h.BehindProxy = cmp.Or(flags.CertFile, h.CertFile), cmp.Or(flags.KeyFile, h.KeyFile), flags.BehindProxy || h.BehindProxy
+
+			cfg.HTTP.CertFile = cmp.Or(flags.CertFile, cfg.HTTP.CertFile)
+			cfg.HTTP.KeyFile = cmp.Or(flags.KeyFile, cfg.HTTP.KeyFile)
+			cfg.HTTP.BehindProxy = flags.BehindProxy || cfg.HTTP.BehindProxy
 			return a.serve(cmd, cfg, toolsets, address)
 		},
 	}
+
 	a.personaFlag(cmd)
 	toolsetsFlag(cmd, &toolsets)
-	cmd.Flags().StringVar(&address, "http", "", "serve Streamable HTTP at /mcp on this `address`; each caller's token gives the persona")
+	cmd.Flags().StringVar(&address, "http", "",
+		"serve Streamable HTTP at /mcp on this `address`; each caller's token gives the persona")
 	cmd.Flags().StringVar(&flags.CertFile, "tls-cert", "", "the `file` of the server's certificate")
 	cmd.Flags().StringVar(&flags.KeyFile, "tls-key", "", "the `file` of its key")
-	cmd.Flags().BoolVar(&flags.BehindProxy, "behind-proxy", false, "allow plain HTTP beyond loopback, since a proxy ends TLS")
+	cmd.Flags().BoolVar(&flags.BehindProxy, "behind-proxy", false,
+		"allow plain HTTP beyond loopback, since a proxy ends TLS")
 	cmd.MarkFlagsMutuallyExclusive("as", "http")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
@@ -53,13 +59,15 @@ func (a *app) serveCommand() *cobra.Command {
 
 func (a *app) serve(cmd *cobra.Command, cfg *config.Config, toolsets []string, address string) error {
 	if address == "" {
-		cfg.Telemetry.MetricsListen = "" // Every client starts a process of its own, and they cannot share the port.
+		// Every client starts a process of its own, and they cannot share the port.
+		cfg.Telemetry.MetricsListen = ""
 	}
 	observers, stop, err := startTelemetry(cmd.Context(), cfg.Telemetry)
 	if err != nil {
 		return err
 	}
 	defer stop()
+
 	opts := gate.Options{Config: cfg, Observers: observers}
 	if cfg.Audit.File == "" {
 		opts.Audit = audit.To(cmd.ErrOrStderr())
@@ -68,11 +76,13 @@ func (a *app) serve(cmd *cobra.Command, cfg *config.Config, toolsets []string, a
 		if address != "" {
 			return serveHTTP(cmd.Context(), g, address)
 		}
+
 		session, err := g.Enter(localCaller(a.persona))
 		if err != nil {
 			return err
 		}
-		err = mcpserver.New(session, Version()).Run(cmd.Context(), mcpserver.Stdio(cmd.InOrStdin(), cmd.OutOrStdout()))
+		stdio := mcpserver.Stdio(cmd.InOrStdin(), cmd.OutOrStdout())
+		err = mcpserver.New(session, Version()).Run(cmd.Context(), stdio)
 		if errors.Is(err, context.Canceled) {
 			return nil
 		}

@@ -30,6 +30,7 @@ func serveHTTP(ctx context.Context, g *gate.Gate, address string) error {
 		return fmt.Errorf("%s is reachable from other machines, and tokens would cross the network in clear: "+
 			"give TLS with --tls-cert and --tls-key, or --behind-proxy if a proxy ends it", address)
 	}
+
 	verifier, err := identity.NewVerifier(cfg)
 	if err != nil {
 		return err
@@ -42,12 +43,15 @@ func serveHTTP(ctx context.Context, g *gate.Gate, address string) error {
 			return err
 		}
 	}
+
 	listener, err := listen(ctx, address, cfg.HTTP)
 	if err != nil {
 		return err
 	}
 	slog.Info("serving MCP at /mcp", "address", listener.Addr(), "tls", cfg.HTTP.CertFile != "")
-	return serveUntilDone(ctx, listener, mcpserver.NewService(g, verifier, Version()), cfg.Limits.CallTimeout.Duration()+time.Second)
+
+	grace := cfg.Limits.CallTimeout.Duration() + time.Second
+	return serveUntilDone(ctx, listener, mcpserver.NewService(g, verifier, Version()), grace)
 }
 
 // listen follows a certificate that is renewed.
@@ -56,20 +60,30 @@ func listen(ctx context.Context, address string, cfg config.HTTP) (net.Listener,
 	if err != nil || cfg.CertFile+cfg.KeyFile == "" {
 		return listener, err
 	}
+
 	load := func() (tls.Certificate, error) { return tls.LoadX509KeyPair(cfg.CertFile, cfg.KeyFile) }
 	certificate, err := watched.Load(load, cfg.CertFile, cfg.KeyFile)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("TLS needs a PEM certificate and its key: %w", err), listener.Close())
 	}
 	return tls.NewListener(listener, &tls.Config{
-		MinVersion:     tls.VersionTLS12,
-		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return new(certificate.Current()), nil },
+		MinVersion: tls.VersionTLS12,
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+			return new(certificate.Current()), nil
+		},
 	}), nil
 }
 
 // serveUntilDone gives the requests that are under way some grace once ctx ends.
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, grace time.Duration) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10}
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+	}
+
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -77,6 +91,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		return err
 	case <-ctx.Done():
 	}
+
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
 	if server.Shutdown(ctx) != nil {
@@ -86,31 +101,46 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 }
 
 // startTelemetry returns the observers that the configuration asks for, and a function that stops them.
-func startTelemetry(ctx context.Context, cfg config.Telemetry) (observers []func(audit.Record), stop func(), err error) {
-	stop = func() {}
+func startTelemetry(ctx context.Context, cfg config.Telemetry) ([]func(audit.Record), func(), error) {
+	var observers []func(audit.Record)
 	if cfg.MetricsListen != "" {
-		listener, err := listen(ctx, cfg.MetricsListen, config.HTTP{})
+		observe, err := serveMetrics(ctx, cfg.MetricsListen)
 		if err != nil {
-			return nil, nil, fmt.Errorf("telemetry.metrics_listen: %w", err)
+			return nil, nil, err
 		}
-		observe, handler := telemetry.Metrics()
 		observers = append(observers, observe)
-		slog.Info("serving metrics", "address", listener.Addr())
-		go func() {
-			if err := serveUntilDone(ctx, listener, handler, time.Second); err != nil {
-				slog.Error("metrics are no longer served", "error", err)
-			}
-		}()
 	}
 	if cfg.TracesURL == "" {
-		return observers, stop, nil
+		return observers, func() {}, nil
 	}
+
 	observe, flush, err := telemetry.Traces(ctx, cfg.TracesURL, Version())
-	return append(observers, observe), func() {
+	if err != nil {
+		return nil, nil, err
+	}
+	stop := func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
 		if err := flush(ctx); err != nil {
 			slog.Warn("the last spans were not exported", "error", err)
 		}
-	}, err
+	}
+	return append(observers, observe), stop, nil
+}
+
+// serveMetrics serves, until ctx ends, the metrics of the records that it is shown.
+func serveMetrics(ctx context.Context, address string) (observe func(audit.Record), err error) {
+	listener, err := listen(ctx, address, config.HTTP{})
+	if err != nil {
+		return nil, fmt.Errorf("telemetry.metrics_listen: %w", err)
+	}
+
+	observe, handler := telemetry.Metrics()
+	slog.Info("serving metrics", "address", listener.Addr())
+	go func() {
+		if err := serveUntilDone(ctx, listener, handler, time.Second); err != nil {
+			slog.Error("metrics are no longer served", "error", err)
+		}
+	}()
+	return observe, nil
 }

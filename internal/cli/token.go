@@ -13,7 +13,8 @@ import (
 )
 
 func (a *app) tokenCommand() *cobra.Command {
-	return group("token", "Create, list and revoke tokens for serve --http", a.tokenCreateCommand(), a.tokenListCommand(), a.tokenRevokeCommand())
+	return group("token", "Create, list and revoke tokens for serve --http",
+		a.tokenCreateCommand(), a.tokenListCommand(), a.tokenRevokeCommand())
 }
 
 func (a *app) tokenCreateCommand() *cobra.Command {
@@ -24,18 +25,25 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 		Short: "Print a new token, and keep only its hash",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if name = strings.TrimSpace(name); name == "" || len(name) > 100 || terminal.Visible(name) != name || lifetime == 0 {
-				return usagef("--name must say who will use the token, in up to 100 printable characters, and --expires must be above zero")
+			name = strings.TrimSpace(name)
+			if name == "" || len(name) > 100 || terminal.Visible(name) != name || lifetime == 0 {
+				return usagef("--name must say who will use the token, in up to 100 printable characters, " +
+					"and --expires must be above zero")
 			}
 			cfg, err := a.configAsPersona()
 			if err != nil {
 				return err
 			}
-			token, secret, err := identity.TokenList(cfg.Auth.TokensFile).Create(identity.Holder{Name: name, Persona: a.persona}, lifetime.Duration())
+
+			holder := identity.Holder{Name: name, Persona: a.persona}
+			token, secret, err := identity.TokenList(cfg.Auth.TokensFile).Create(holder, lifetime.Duration())
 			if err != nil {
 				return err
 			}
-			terminal.New(cmd.ErrOrStderr()).Line(terminal.Faint, "Token %s, for %s as %s, expires at %s. It is shown only now.", token.ID, name, a.persona, token.Expires.Format(time.RFC3339))
+
+			terminal.New(cmd.ErrOrStderr()).Line(terminal.Faint,
+				"Token %s, for %s as %s, expires at %s. It is shown only now.",
+				token.ID, name, a.persona, token.Expires.Format(time.RFC3339))
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), secret)
 			return err
 		},
@@ -48,7 +56,9 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 
 func (a *app) tokenListCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the tokens", Args: cobra.NoArgs,
+		Use:   "list",
+		Short: "List the tokens",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			cfg, err := a.config()
 			if err != nil {
@@ -58,32 +68,47 @@ func (a *app) tokenListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var rows [][]string
-			for i, t := range tokens {
-				tokens[i].SHA256, rows = "", append(rows, []string{t.ID, t.Name, t.Persona, t.Expires.Format(time.RFC3339), t.State(time.Now())})
+
+			shown := []identity.Token{} // In JSON, none is [].
+			for _, t := range tokens {
+				t.SHA256 = ""
+				shown = append(shown, t)
 			}
-			return a.report(cmd, append([]identity.Token{}, tokens...), func(p terminal.Printer) { p.Table([]string{"id", "name", "persona", "expires", "state"}, rows) })
+			return a.report(cmd, shown, func(p terminal.Printer) { showTokens(p, shown) })
 		},
 	}
 	a.jsonFlag(cmd)
 	return cmd
 }
 
+func showTokens(p terminal.Printer, tokens []identity.Token) {
+	var rows [][]string
+	for _, t := range tokens {
+		rows = append(rows, []string{t.ID, t.Name, t.Persona, t.Expires.Format(time.RFC3339), t.State(time.Now())})
+	}
+	p.Table([]string{"id", "name", "persona", "expires", "state"}, rows)
+}
+
 func (a *app) tokenRevokeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "revoke ID|NAME", Short: "End one token, or all of a name's, from their next request", Args: cobra.ExactArgs(1),
+		Use:   "revoke ID|NAME",
+		Short: "End one token, or all of a name's, from their next request",
+		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cfg, err := a.config()
 			if err != nil {
 				return err
 			}
+
 			ended, err := identity.TokenList(cfg.Auth.TokensFile).Revoke(args[0])
-			if err == nil && ended == 0 {
-				return fmt.Errorf("no token that is not yet revoked has the id or name %q: see `picket token list`", args[0])
-			} else if err == nil {
-				terminal.New(cmd.OutOrStdout()).Line(terminal.Plain, "Tokens revoked: %d", ended)
+			if err != nil {
+				return err
 			}
-			return err
+			if ended == 0 {
+				return fmt.Errorf("no token that is not yet revoked has the id or name %q: see `picket token list`", args[0])
+			}
+			terminal.New(cmd.OutOrStdout()).Line(terminal.Plain, "Tokens revoked: %d", ended)
+			return nil
 		},
 	}
 }

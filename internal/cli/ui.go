@@ -8,8 +8,6 @@ import (
 
 	"picket/internal/client/terminal"
 	"picket/internal/core/config"
-	"picket/internal/estate"
-	"picket/internal/estate/demo"
 	"picket/internal/operator/eval"
 	"picket/internal/operator/workbench"
 )
@@ -21,32 +19,41 @@ func (a *app) uiCommand() *cobra.Command {
 		Short: "Serve the workbench: investigate by hand, curate the catalog, and measure",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if host, _, err := net.SplitHostPort(address); err != nil || !config.IsLoopback(host) {
-				return usagef("--listen must be on loopback, such as 127.0.0.1:7070: the workbench can act as every persona. From afar, use an SSH tunnel")
-			}
-			if a.demo {
-				if err := onEstate(func(cmd *cobra.Command, e *demo.Estate) error { return e.Up(cmd.Context(), estate.Options{}) })(cmd, nil); err != nil {
-					return err
-				}
-			}
-			cfg, personas, err := a.configAndPersonas()
-			if err != nil {
-				return err
-			}
-			listener, err := listen(cmd.Context(), address, config.HTTP{})
-			if err != nil {
-				return err
-			}
-			return withLab(cfg, func(lab *eval.Lab) error {
-				bench := workbench.New(lab, personas[0])
-				defer bench.Close()
-				terminal.New(cmd.ErrOrStderr()).Line(terminal.Faint, "Open this link. Whoever has it can act as every persona, until this command ends.")
-				terminal.New(cmd.OutOrStdout()).Line(terminal.Plain, "http://%s/?token=%s", listener.Addr(), bench.Token)
-				return serveUntilDone(cmd.Context(), listener, bench, time.Second)
-			})
+			return a.runUI(cmd, address)
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:0", "the loopback `address` to serve on")
 	a.personaFlag(cmd)
 	return cmd
+}
+
+func (a *app) runUI(cmd *cobra.Command, address string) error {
+	if host, _, err := net.SplitHostPort(address); err != nil || !config.IsLoopback(host) {
+		return usagef("--listen must be on loopback, such as 127.0.0.1:7070: " +
+			"the workbench can act as every persona. From afar, use an SSH tunnel")
+	}
+	if a.demo {
+		if _, err := startEstate(cmd); err != nil {
+			return err
+		}
+	}
+
+	cfg, personas, err := a.configAndPersonas()
+	if err != nil {
+		return err
+	}
+	listener, err := listen(cmd.Context(), address, config.HTTP{})
+	if err != nil {
+		return err
+	}
+
+	return withLab(cfg, func(lab *eval.Lab) error {
+		bench := workbench.New(lab, personas[0])
+		defer bench.Close()
+
+		terminal.New(cmd.ErrOrStderr()).Line(terminal.Faint,
+			"Open this link. Whoever has it can act as every persona, until this command ends.")
+		terminal.New(cmd.OutOrStdout()).Line(terminal.Plain, "http://%s/?token=%s", listener.Addr(), bench.Token)
+		return serveUntilDone(cmd.Context(), listener, bench, time.Second)
+	})
 }

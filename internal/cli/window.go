@@ -18,16 +18,20 @@ import (
 func (a *app) windowCommand() *cobra.Command {
 	var zone, dataset string
 	cmd := &cobra.Command{
-		Use:     "window START [END]",
-		Short:   "Show how the tools read a window, and which of them accept it",
-		Example: "  picket window now-90m\n  picket window '2026-03-01 09:00' 2026-03-02 --tz Europe/Paris\n  picket window now-3d --dataset auth --demo",
-		Args:    cobra.RangeArgs(1, 2),
+		Use:   "window START [END]",
+		Short: "Show how the tools read a window, and which of them accept it",
+		Example: "  picket window now-90m\n" +
+			"  picket window '2026-03-01 09:00' 2026-03-02 --tz Europe/Paris\n" +
+			"  picket window now-3d --dataset auth --demo",
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			d, limits, err := a.windowDataset(dataset)
 			if err != nil {
 				return err
 			}
-			report, err := tools.ReadWindow(args[0], append(args, "")[1], zone, d, limits)
+
+			start, end := cmd.Flags().Arg(0), cmd.Flags().Arg(1)
+			report, err := tools.ReadWindow(start, end, zone, d, limits)
 			if err != nil {
 				return err
 			}
@@ -35,9 +39,11 @@ func (a *app) windowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			return a.report(cmd, report, func(p terminal.Printer) {
 				p.Answer(string(text))
 				p.Blank()
+
 				rows := [][]string{{"auto interval", report.Interval}}
 				if report.Indexes != nil {
 					rows = append(rows, []string{"indexes", strings.Join(report.Indexes, " ")})
@@ -61,6 +67,7 @@ func (a *app) windowDataset(name string) (*catalog.Dataset, config.Limits, error
 	if name == "" {
 		return &catalog.Dataset{}, config.DefaultLimits(), nil
 	}
+
 	cfg, personas, err := a.configAndPersonas()
 	if err != nil {
 		return nil, config.Limits{}, err
@@ -69,15 +76,18 @@ func (a *app) windowDataset(name string) (*catalog.Dataset, config.Limits, error
 	if err != nil {
 		return nil, cfg.Limits, err
 	}
+
 	var refused error
 	for _, persona := range personas {
 		d, err := c.View(persona).Dataset(name)
-		if err == nil && d.IsTable() {
-			return nil, cfg.Limits, fmt.Errorf("%s is a table, and windows apply to logs", name)
-		} else if err == nil {
-			return d, cfg.Limits, nil
+		if err != nil {
+			refused = cmp.Or(refused, err)
+			continue
 		}
-		refused = cmp.Or(refused, err)
+		if d.IsTable() {
+			return nil, cfg.Limits, fmt.Errorf("%s is a table, and windows apply to logs", name)
+		}
+		return d, cfg.Limits, nil
 	}
 	return nil, cfg.Limits, refused
 }

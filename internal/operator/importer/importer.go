@@ -27,8 +27,9 @@ type Options struct {
 	TimeField []string
 	// Zone is that of times without an offset.
 	Zone *time.Location
-	// DateOrder is dmy or mdy, and Year is for dates without one. Without them, a file that needs them is refused.
-	DateOrder string
+	// DateOrder is for dates in numbers, and Year for those without one.
+	// Without them, a file that needs them is refused.
+	DateOrder DateOrder
 	Year      int
 	// Progress returns a writer that is sent a file's bytes as one step reads them.
 	Progress func(step, path string, size int64) io.Writer
@@ -126,14 +127,14 @@ func (m *importer) study(ctx context.Context, path string) error {
 			m.index.timeField = name
 		}
 	}
-	unsettled, shownAt, timed := map[error]error{}, map[string]int{}, false
+	unsettled, shownAt, timed := map[error]error{}, map[DateOrder]int{}, false
 	err = readRows(path, m.Progress("Reading", path, f.size), func(r row) error {
 		if r.flaw != "" || r.heading {
 			return nil
 		}
 		text := r.timeText(f.timeFields)
 		_, shown, err := f.calendar.parse(text)
-		if shown != "" && shownAt[shown] == 0 {
+		if shown != UnknownOrder && shownAt[shown] == 0 {
 			shownAt[shown] = r.line
 		}
 		if err != nil && unsettled[err] == nil {
@@ -148,8 +149,8 @@ func (m *importer) study(ctx context.Context, path string) error {
 	switch {
 	case err != nil:
 		return err
-	case m.DateOrder == "" && len(shownAt) > 1:
-		return fmt.Errorf("line %d has the day first, and line %d the month: write the dates in one way", shownAt["dmy"], shownAt["mdy"])
+	case m.DateOrder == UnknownOrder && len(shownAt) > 1:
+		return fmt.Errorf("line %d has the day first, and line %d the month: write the dates in one way", shownAt[DayFirst], shownAt[MonthFirst])
 	case !timed:
 		return cmp.Or(unsettled[errYear], unsettled[errNotTime], errors.New("no row has a time that can be read"))
 	}

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"picket/internal/estate"
 	"picket/internal/operator/importer"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
@@ -33,7 +34,7 @@ func newTarget(t *testing.T) *target {
 func (x *target) try(content string) (*importer.Report, error) {
 	path := filepath.Join(x.t.TempDir(), "export")
 	Must(x.t, os.WriteFile(path, []byte(content), 0o600))
-	store, err := estatetest.Shared(x.t).AdminLogs()
+	store, err := estatetest.Shared(x.t).ConnectOpenSearch(estate.Admin)
 	Must(x.t, err)
 	defer store.Close()
 	return importer.Import(x.t.Context(), store, []string{path}, x.opts)

@@ -10,7 +10,7 @@ import (
 
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 )
 
 // sampledRows is how many rows decide which field is the time.
@@ -91,7 +91,7 @@ func guessTime(sample []row, all []string, c calendar) ([]string, error) {
 	}
 	var best []string
 	most := 0
-	for _, usual := range slices.Concat([]string{"date,time", "date,day,time", "month,date,time", "month,day,time"}, curate.TimeNames, []string{"_time", "eventtime", "timegenerated"}) {
+	for _, usual := range slices.Concat([]string{"date,time", "date,day,time", "month,date,time", "month,day,time"}, survey.TimeNames, []string{"_time", "eventtime", "timegenerated"}) {
 		if fields := spelt(all, strings.Split(usual, ",")); fields != nil && times(fields, true) > most+most/4 {
 			best, most = fields, times(fields, true)
 		}
