@@ -26,12 +26,14 @@ type DuplicateError struct{ Key string }
 func (e *DuplicateError) Error() string { return fmt.Sprintf("key %q appears twice", e.Key) }
 
 // UnmarshalJSON implements json.Unmarshaler. Numbers in untyped values stay exact.
+// An Object[any] reads its values as [Ordered] does.
 func (o *Object[V]) UnmarshalJSON(data []byte) error {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.UseNumber()
 	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
 		return ErrNotObject
 	}
+
 	*o = nil
 	seen := map[string]bool{}
 	for dec.More() {
@@ -39,17 +41,68 @@ func (o *Object[V]) UnmarshalJSON(data []byte) error {
 		if err != nil {
 			return err
 		}
+
 		var m Member[V]
-		if m.Key, _ = token.(string); seen[m.Key] {
+		m.Key, _ = token.(string)
+		if seen[m.Key] {
 			return &DuplicateError{m.Key}
 		}
+
 		seen[m.Key] = true
-		if err := dec.Decode(&m.Value); err != nil {
+		if err := decodeValue(dec, &m.Value); err != nil {
 			return err
 		}
 		*o = append(*o, m)
 	}
 	return nil
+}
+
+func decodeValue(dec *json.Decoder, into any) error {
+	untyped, ok := into.(*any)
+	if !ok {
+		return dec.Decode(into)
+	}
+
+	var raw json.RawMessage
+	err := dec.Decode(&raw)
+	if err == nil {
+		*untyped, err = Ordered(raw)
+	}
+	return err
+}
+
+// Ordered decodes any JSON value, with each object in it an Object[any] and each number a json.Number.
+func Ordered(data []byte) (any, error) {
+	data = bytes.TrimSpace(data)
+
+	switch {
+	case bytes.HasPrefix(data, []byte("{")):
+		var object Object[any]
+		err := json.Unmarshal(data, &object)
+		return object, err
+	case bytes.HasPrefix(data, []byte("[")):
+		return orderedList(data)
+	default:
+		var scalar any
+		err := Unmarshal(data, &scalar)
+		return scalar, err
+	}
+}
+
+func orderedList(data []byte) ([]any, error) {
+	var items []json.RawMessage
+	if err := json.Unmarshal(data, &items); err != nil {
+		return nil, err
+	}
+
+	list := make([]any, len(items))
+	for i, item := range items {
+		var err error
+		if list[i], err = Ordered(item); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
 }
 
 // MarshalJSON implements json.Marshaler.
