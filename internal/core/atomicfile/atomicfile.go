@@ -17,6 +17,7 @@ func Write(path string, content []byte, mode os.FileMode) error {
 		mode = old.Mode().Perm()
 		keepOwner(f, old)
 	}
+
 	_, err = f.Write(content)
 	if err := errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {
 		return errors.Join(err, os.Remove(f.Name()))

@@ -48,11 +48,13 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	c := &Config{Path: path, Catalog: "catalog.yaml", Limits: DefaultLimits(), Auth: Auth{TokensFile: "tokens.json"}}
 	file, err := yamlfile.Read(path, Version, c)
 	if err != nil {
 		return nil, err
 	}
+
 	c.PersonaNames = file.Keys("personas")
 	c.check(file)
 	if err := file.Err(); err != nil {
@@ -66,7 +68,8 @@ func Load(path string) (*Config, error) {
 func (c *Config) Persona(name string) (Persona, error) {
 	persona, ok := c.Personas[name]
 	if !ok {
-		return nil, fmt.Errorf("%s has no persona %q: choose one of %s", c.Path, name, strings.Join(c.PersonaNames, ", "))
+		return nil, fmt.Errorf("%s has no persona %q: choose one of %s",
+			c.Path, name, strings.Join(c.PersonaNames, ", "))
 	}
 	return persona, nil
 }
@@ -78,28 +81,33 @@ func (c *Config) check(file *yamlfile.File) {
 	if len(c.Personas) == 0 {
 		file.Problem([]string{"personas"}, "personas is missing: give at least one persona a login")
 	}
+
 	for name, source := range c.Sources {
 		source.Type = SourceType(strings.ToLower(string(source.Type)))
 		c.Sources[name] = source
 		source.check(reporter(file, "source "+name, "sources", name))
 	}
+
 	for name, persona := range c.Personas {
 		for sourceName, login := range persona {
 			report := reporter(file, "persona "+name, "personas", name, sourceName)
 			if source, ok := c.Sources[sourceName]; ok {
 				login.check(source, report)
 			} else {
-				report("", "there is no source %q: choose one of %s", sourceName, strings.Join(file.Keys("sources"), ", "))
+				report("", "there is no source %q: choose one of %s",
+					sourceName, strings.Join(file.Keys("sources"), ", "))
 			}
 		}
 	}
+
 	c.Limits.check(reporter(file, "limits", "limits"))
 	c.HTTP.check(reporter(file, "http", "http"))
 	if c.Auth.OIDC != nil {
 		c.Auth.OIDC.check(c, reporter(file, "oidc", "auth", "oidc"))
 	}
 	if url := c.Telemetry.TracesURL; url != "" && CheckURL(url) != nil {
-		file.Problem([]string{"telemetry", "traces_url"}, "traces_url must look like http://collector.example:4318/v1/traces")
+		file.Problem([]string{"telemetry", "traces_url"},
+			"traces_url must look like http://collector.example:4318/v1/traces")
 	}
 }
 
@@ -120,14 +128,17 @@ func (c *Config) anchorPaths() {
 			}
 		}
 	}
+
 	anchor(&c.Catalog, &c.KeyFile, &c.Audit.File, &c.Auth.TokensFile, &c.HTTP.CertFile, &c.HTTP.KeyFile)
 	if c.Auth.OIDC != nil {
 		anchor(&c.Auth.OIDC.CAFile)
 	}
+
 	for name, source := range c.Sources {
 		anchor(&source.CAFile)
 		c.Sources[name] = source
 	}
+
 	for _, persona := range c.Personas {
 		for name, login := range persona {
 			anchor(&login.PasswordFile, &login.TokenFile, &login.APIKeyFile, &login.CertFile, &login.KeyFile)

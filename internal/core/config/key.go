@@ -19,6 +19,7 @@ func StateDir() (string, error) {
 	if dir := os.Getenv("XDG_STATE_HOME"); dir != "" {
 		return filepath.Join(dir, "picket"), nil
 	}
+
 	home, err := os.UserHomeDir()
 	if err != nil {
 		// MCP clients may start picket with no environment at all.
@@ -45,12 +46,16 @@ func (c *Config) Key() ([]byte, error) {
 			return nil, fmt.Errorf("make a key: %w: set key_file to a file of 32 random characters", err)
 		}
 	}
+
 	key, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("key_file: %w: make one with `openssl rand -hex 32`", err)
 	}
-	if key = bytes.TrimSpace(key); len(key) < shortestKey {
-		return nil, fmt.Errorf("key_file: %s is shorter than %d bytes: make one with `openssl rand -hex 32`", path, shortestKey)
+
+	key = bytes.TrimSpace(key)
+	if len(key) < shortestKey {
+		return nil, fmt.Errorf("key_file: %s is shorter than %d bytes: make one with `openssl rand -hex 32`",
+			path, shortestKey)
 	}
 	return key, nil
 }
@@ -74,10 +79,12 @@ func Authorities(caFile string) (*x509.CertPool, error) {
 	if caFile == "" {
 		return nil, nil
 	}
+
 	pem, err := os.ReadFile(caFile)
 	if err != nil {
 		return nil, fmt.Errorf("ca_file: %w", err)
 	}
+
 	pool := x509.NewCertPool()
 	if !pool.AppendCertsFromPEM(pem) {
 		return nil, fmt.Errorf("ca_file: %s holds no PEM certificate", caFile)
@@ -93,10 +100,12 @@ func makeKey(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
+
 	draft := path + "." + rand.Text()
 	if err := os.WriteFile(draft, []byte(rand.Text()+rand.Text()+"\n"), 0o600); err != nil {
 		return err
 	}
+
 	err := os.Link(draft, path)
 	if errors.Is(err, fs.ErrExist) {
 		err = nil

@@ -61,7 +61,8 @@ func DefaultLimits() Limits {
 
 func (l Limits) check(problem report) {
 	for field, value := range reflect.ValueOf(l).Fields() {
-		if key := field.Tag.Get("yaml"); value.Int() <= 0 {
+		if value.Int() <= 0 {
+			key := field.Tag.Get("yaml")
 			problem(key, "%s must be above zero", key)
 		}
 	}

@@ -45,6 +45,7 @@ func (l Login) check(source Source, problem report) {
 			secrets++
 		}
 	}
+
 	hasPassword := l.PasswordEnv+l.PasswordFile != ""
 	switch {
 	case l.PasswordEnv != "" && l.PasswordFile != "":
@@ -56,6 +57,7 @@ func (l Login) check(source Source, problem report) {
 	case source.Type != Postgres && hasPassword && l.User == "":
 		problem("user", "a password needs a user")
 	}
+
 	if (l.CertFile == "") != (l.KeyFile == "") {
 		problem("cert_file", "a client certificate needs both cert_file and key_file")
 	}

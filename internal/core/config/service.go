@@ -71,19 +71,34 @@ func (h HTTP) check(problem report) {
 	}
 }
 
+// isSecureURL reports whether an address has TLS, or needs none because it never leaves the machine.
+func isSecureURL(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return false
+	}
+	return u.Scheme == "https" || (u.Scheme == "http" && IsLoopback(u.Hostname()))
+}
+
 func (o *OIDC) check(c *Config, problem report) {
-	if u, err := url.Parse(o.Issuer); err != nil || u.Host == "" || (u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname()))) {
+	if !isSecureURL(o.Issuer) {
 		problem("issuer", "issuer must look like https://login.example/realms/soc")
 	}
-	if o.Audience = cmp.Or(o.Audience, c.HTTP.PublicURL); o.Audience == "" {
-		problem("audience", "audience is missing: give what the provider puts in aud for picket, or set http.public_url")
+
+	o.Audience = cmp.Or(o.Audience, c.HTTP.PublicURL)
+	if o.Audience == "" {
+		problem("audience",
+			"audience is missing: give what the provider puts in aud for picket, or set http.public_url")
 	}
 	if len(o.Personas) == 0 {
-		problem("personas", "personas is missing: list entries such as {persona: l1_analyst, claim: groups, value: soc}")
+		problem("personas",
+			"personas is missing: list entries such as {persona: l1_analyst, claim: groups, value: soc}")
 	}
+
 	for _, g := range o.Personas {
 		if _, ok := c.Personas[g.Persona]; !ok || g.Value == "" {
-			problem("personas", "each entry needs a value, and a persona that is one of %s", strings.Join(c.PersonaNames, ", "))
+			problem("personas", "each entry needs a value, and a persona that is one of %s",
+				strings.Join(c.PersonaNames, ", "))
 		}
 	}
 }

@@ -58,11 +58,13 @@ func (s Source) check(problem report) {
 			problem("url", "url must look like postgres://db.example/cmdb")
 		}
 		if s.FallbackURLs != nil || s.ServerName+s.Proxy != "" || s.InsecureSkipVerify || s.AWS != nil {
-			problem("type", "PostgreSQL takes its hosts and TLS settings in its url, such as postgres://a.example,b.example/cmdb?sslmode=verify-ca")
+			problem("type", "PostgreSQL takes its hosts and TLS settings in its url, "+
+				"such as postgres://a.example,b.example/cmdb?sslmode=verify-ca")
 		}
 	default:
 		problem("type", "type must be opensearch, elasticsearch or postgres")
 	}
+
 	if s.EnforcedBy != "" && !s.EnforcedByPicket() && s.EnforcedBy != "backend" {
 		problem("enforced_by", "enforced_by must be backend or picket")
 	}
@@ -74,12 +76,17 @@ func (s Source) checkHTTP(problem report) {
 			problem("url", "%v", err)
 		}
 	}
-	if u, err := url.Parse(s.Proxy); s.Proxy != "" && (err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme)) {
+	if s.Proxy != "" && !isProxyURL(s.Proxy) {
 		problem("proxy", "proxy must look like http://proxy.example:3128 or socks5://proxy.example:1080")
 	}
 	if s.AWS != nil && s.AWS.Region == "" {
 		problem("aws", "aws needs a region, such as aws: {region: eu-west-1}")
 	}
+}
+
+func isProxyURL(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme)
 }
 
 // CheckURL says what is wrong with a log store's address. It never repeats the address, which may hold a password.

@@ -68,8 +68,9 @@ func (s *Sealer) Open(cursor string, binding []byte) ([]byte, error) {
 		plain, err = s.aead.Open(nil, nil, plain, binding)
 	}
 	if err != nil || strings.ContainsAny(cursor, "\r\n") { // The decoder skips those.
-		return nil, refusal.New(refusal.BadCursor, "This cursor does not belong to this call. Send next_cursor unchanged, "+
-			"with the same other arguments as the call that returned it, or start again without a cursor.")
+		return nil, refusal.New(refusal.BadCursor,
+			"This cursor does not belong to this call. Send next_cursor unchanged, "+
+				"with the same other arguments as the call that returned it, or start again without a cursor.")
 	}
 	if plain[0] == deflated {
 		return io.ReadAll(flate.NewReader(bytes.NewReader(plain[1:])))

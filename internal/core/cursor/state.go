@@ -44,11 +44,16 @@ type Reader struct {
 // NewReader returns a reader of state.
 func NewReader(state []byte) *Reader { return &Reader{rest: state} }
 
+func (r *Reader) fail() {
+	r.rest = nil
+	r.err = errShort
+}
+
 // Int reads a number.
 func (r *Reader) Int() int64 {
 	n, size := binary.Varint(r.rest)
 	if size <= 0 {
-		r.rest, r.err = nil, errShort
+		r.fail()
 		return 0
 	}
 	r.rest = r.rest[size:]
@@ -65,7 +70,7 @@ func (r *Reader) Time() time.Time { return time.Unix(r.Int(), r.Int()).UTC() }
 func (r *Reader) Bytes() []byte {
 	n := r.Int()
 	if n < 0 || n > int64(len(r.rest)) {
-		r.rest, r.err = nil, errShort
+		r.fail()
 		return nil
 	}
 	b := r.rest[:n]

@@ -80,7 +80,8 @@ const (
 func Quote(s string) string {
 	seen := 0
 	for i := range s {
-		if seen++; seen > maxQuoted {
+		seen++
+		if seen > maxQuoted {
 			return strconv.Quote(s[:i] + "…")
 		}
 	}

@@ -50,7 +50,8 @@ func (f *File[T]) changed() (path string) {
 	return path
 }
 
-// Current returns the value as of this moment. If the file no longer loads, it logs that once and keeps the last good value.
+// Current returns the value as of this moment.
+// If the file no longer loads, it logs that once and keeps the last good value.
 func (f *File[T]) Current() T {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -65,15 +66,22 @@ func (f *File[T]) Current() T {
 	return f.value
 }
 
+func looksSame(a, b os.FileInfo) bool {
+	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size()
+}
+
 func (f *source) changed() bool {
 	info, _ := os.Stat(f.path) // A missing file is a state like any other.
-	if f.settled && os.SameFile(info, f.info) && info.ModTime().Equal(f.info.ModTime()) && info.Size() == f.info.Size() {
+	if f.settled && looksSame(info, f.info) {
 		return false
 	}
-	f.info, f.settled = info, info != nil && time.Since(info.ModTime()) > settling
+
+	f.info = info
+	f.settled = info != nil && time.Since(info.ModTime()) > settling
 	text, err := os.ReadFile(f.path)
 	if err != nil {
-		text, f.settled = []byte(err.Error()), false
+		text = []byte(err.Error())
+		f.settled = false
 	}
 	before := f.content
 	f.content = sha256.Sum256(text)

@@ -10,7 +10,7 @@ import (
 // autoBuckets is the most buckets that the interval "auto" gives.
 const autoBuckets = 60
 
-var ladder = strings.Fields("1s 5s 10s 30s 1m 5m 10m 15m 30m 1h 3h 6h 12h 1d 7d 30d 365d 3650d")
+var autoIntervals = strings.Fields("1s 5s 10s 30s 1m 5m 10m 15m 30m 1h 3h 6h 12h 1d 7d 30d 365d 3650d")
 
 // A Bucket is one step of a histogram. It ends where the next one starts.
 type Bucket struct {
@@ -27,15 +27,21 @@ func (w Window) Buckets(interval string, limit int) ([]Bucket, string, error) {
 	if interval == "" || strings.EqualFold(interval, "auto") {
 		interval = w.finest(min(autoBuckets, limit))
 	}
+
 	step, ok := ParseSpan(interval)
 	if !ok || step == 0 || step.Duration()%time.Second != 0 {
-		return nil, "", refusal.New(refusal.Invalid, "interval: %s is not an interval. Send auto, or whole seconds or more, such as 30s, 5m, 1h or 1d.", refusal.Quote(interval))
+		return nil, "", refusal.New(refusal.Invalid,
+			"interval: %s is not an interval. Send auto, or whole seconds or more, such as 30s, 5m, 1h or 1d.",
+			refusal.Quote(interval))
 	}
+
 	buckets, ok := w.cut(step, limit)
 	if !ok {
-		return nil, "", refusal.New(refusal.OverLimit, "interval: %s cuts this window of %s into more than %d buckets. Send %s or wider, or auto.",
+		return nil, "", refusal.New(refusal.OverLimit,
+			"interval: %s cuts this window of %s into more than %d buckets. Send %s or wider, or auto.",
 			step, w.Span(), limit, w.finest(limit))
 	}
+
 	label(buckets, step)
 	if step == Day {
 		return buckets, "1d", nil
@@ -44,20 +50,22 @@ func (w Window) Buckets(interval string, limit int) ([]Bucket, string, error) {
 }
 
 func (w Window) finest(limit int) string {
-	for _, interval := range ladder {
+	for _, interval := range autoIntervals {
 		step, _ := ParseSpan(interval)
 		if _, ok := w.cut(step, limit); ok {
 			return interval
 		}
 	}
-	return ladder[len(ladder)-1]
+	return autoIntervals[len(autoIntervals)-1]
 }
 
 func (w Window) cut(step Span, limit int) ([]Bucket, bool) {
 	if int64(w.Span()/step) > int64(limit)+1 {
 		return nil, false
 	}
-	zone, wall := w.Start.Location(), wallClock(w.Start)
+
+	zone := w.Start.Location()
+	wall := wallClock(w.Start)
 	sinceMidnight := wall.Sub(wall.Truncate(Day.Duration()))
 	edge := func(n int) time.Time {
 		if step%Day == 0 {
@@ -65,8 +73,10 @@ func (w Window) cut(step Span, limit int) ([]Bucket, bool) {
 		}
 		return w.Start.Add(time.Duration(n)*step.Duration() - sinceMidnight%step.Duration())
 	}
+
 	var buckets []Bucket
-	for n, start := 1, edge(0); start.Before(w.End); n++ {
+	start := edge(0)
+	for n := 1; start.Before(w.End); n++ {
 		end := edge(n)
 		b := Bucket{Start: start, Partial: start.Before(w.Start) || end.After(w.End)}
 		if start.Before(w.Start) {
@@ -81,7 +91,9 @@ func (w Window) cut(step Span, limit int) ([]Bucket, bool) {
 }
 
 func label(buckets []Bucket, step Span) {
-	first, last := buckets[0].Start, buckets[len(buckets)-1].Start
+	first := buckets[0].Start
+	last := buckets[len(buckets)-1].Start
+
 	var date, offset string
 	switch {
 	case last.Sub(first) >= 364*Day.Duration():
@@ -89,11 +101,13 @@ func label(buckets []Bucket, step Span) {
 	case step >= Day || first.YearDay() != last.YearDay():
 		date = "01-02"
 	}
+
 	for _, b := range buckets {
 		if b.Start.Format("Z07:00") != first.Format("Z07:00") {
 			offset = "Z07:00"
 		}
 	}
+
 	for i, b := range buckets {
 		clock := "15:04"
 		if b.Start.Second() != 0 || b.Start.Nanosecond() != 0 || step.Duration()%time.Minute != 0 {

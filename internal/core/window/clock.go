@@ -26,24 +26,29 @@ func Zone(name string) (*time.Location, error) {
 	if name == "" || strings.EqualFold(name, "UTC") || name == "Z" {
 		return time.UTC, nil
 	}
+
 	if t, err := time.Parse("-07:00", name); err == nil {
 		if _, offset := t.Zone(); offset >= -14*3600 && offset <= 14*3600 {
 			return time.FixedZone(name, offset), nil
 		}
 	}
+
 	for _, spelling := range []string{name, wordStart().ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper)} {
 		if zone, err := time.LoadLocation(spelling); err == nil && spelling != "Local" && spelling != "localtime" {
 			return zone, nil
 		}
 	}
+
 	return nil, refusal.New(refusal.Invalid,
-		"%s is not a time zone. Send an IANA name such as Europe/Paris, UTC, or an offset such as +02:00.", refusal.Quote(name))
+		"%s is not a time zone. Send an IANA name such as Europe/Paris, UTC, or an offset such as +02:00.",
+		refusal.Quote(name))
 }
 
 var (
 	wordStart    = lazyregexp.New(`(^|[/_-])[a-z]`)
 	relativeForm = lazyregexp.New(`^((?i)now|incident)\s*(?:([+-])(.+))?$`)
-	isoForm      = lazyregexp.New(`(?i)^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:[.,]\d{1,9})?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$`)
+	isoForm      = lazyregexp.New(`(?i)^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:[.,]\d{1,9})?)?` +
+		` ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$`)
 )
 
 // Parse reads one time, and returns it in the clock's zone.
@@ -56,12 +61,18 @@ func (c Clock) Parse(s string) (time.Time, error) {
 	if m == nil {
 		return time.Time{}, c.unreadable(s)
 	}
-	date, clock, seconds, offset := m[1], m[2], m[3], strings.ToUpper(m[4])
+
+	date := m[1]
+	clock := m[2]
+	seconds := m[3]
+	offset := strings.ToUpper(m[4])
 	wall, err := time.Parse("2006-01-02 15:04:05", date+" "+cmp.Or(clock, "00:00")+cmp.Or(seconds, ":00"))
 	if err != nil || wall.Year() < 1000 {
-		return time.Time{}, refusal.New(refusal.Invalid, "%s is not on the calendar. Send year-month-day and a 24-hour time, such as %s.",
+		return time.Time{}, refusal.New(refusal.Invalid,
+			"%s is not on the calendar. Send year-month-day and a 24-hour time, such as %s.",
 			refusal.Quote(s), c.example())
 	}
+
 	switch {
 	case clock == "":
 		return startOfDay(wall, c.Zone), nil
@@ -70,6 +81,7 @@ func (c Clock) Parse(s string) (time.Time, error) {
 	case offset == "Z" || offset == "UTC":
 		return wall.In(c.Zone), nil
 	}
+
 	digits := (strings.Replace(offset, ":", "", 1) + "00")[:5]
 	zone, err := Zone(digits[:3] + ":" + digits[3:])
 	if err != nil {
@@ -98,10 +110,13 @@ func Format(t time.Time) string {
 func (c Clock) relative(s, base, sign, amount string) (time.Time, error) {
 	from := c.Now
 	if base == "incident" {
-		if from = c.Incident; from.IsZero() {
-			return time.Time{}, refusal.New(refusal.Invalid, "%s needs incident_id. Send that too, or a time such as now-1h.", refusal.Quote(s))
+		from = c.Incident
+		if from.IsZero() {
+			return time.Time{}, refusal.New(refusal.Invalid,
+				"%s needs incident_id. Send that too, or a time such as now-1h.", refusal.Quote(s))
 		}
 	}
+
 	span, ok := ParseSpan(amount)
 	if sign != "" && !ok {
 		return time.Time{}, c.unreadable(s)
@@ -115,18 +130,21 @@ func (c Clock) relative(s, base, sign, amount string) (time.Time, error) {
 func (c Clock) local(s string, wall time.Time) (time.Time, error) {
 	switch found := instants(wall, c.Zone); len(found) {
 	case 0:
-		return time.Time{}, refusal.New(refusal.Invalid, "%s does not exist in %s: a clock change skips it. Send it with an offset, such as %s.",
+		return time.Time{}, refusal.New(refusal.Invalid,
+			"%s does not exist in %s: a clock change skips it. Send it with an offset, such as %s.",
 			refusal.Quote(s), c.Zone, Format(withOffsetOf(wall, wall.Add(-Day.Duration()).In(c.Zone))))
 	case 1:
 		return found[0], nil
 	default:
-		return time.Time{}, refusal.New(refusal.Invalid, "%s happens twice in %s: a clock change repeats it. Send %s or %s.",
+		return time.Time{}, refusal.New(refusal.Invalid,
+			"%s happens twice in %s: a clock change repeats it. Send %s or %s.",
 			refusal.Quote(s), c.Zone, Format(found[0]), Format(found[1]))
 	}
 }
 
 func (c Clock) unreadable(s string) error {
-	return refusal.New(refusal.Invalid, "%s is not a time that picket reads. Send now, now-90m, now-24h, now-7d, a date such as %s, or ISO 8601 such as %s.",
+	return refusal.New(refusal.Invalid, "%s is not a time that picket reads. "+
+		"Send now, now-90m, now-24h, now-7d, a date such as %s, or ISO 8601 such as %s.",
 		refusal.Quote(s), c.Now.In(c.Zone).AddDate(0, 0, -1).Format(time.DateOnly), c.example())
 }
 

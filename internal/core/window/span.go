@@ -30,9 +30,11 @@ var (
 
 // ParseSpan reads a span of up to a hundred years.
 func ParseSpan(s string) (Span, bool) {
-	if s = lowerUnits.Replace(s); !spanForm().MatchString(s) {
+	s = lowerUnits.Replace(s)
+	if !spanForm().MatchString(s) {
 		return 0, false
 	}
+
 	var total Span
 	for _, part := range spanPart().FindAllStringSubmatch(s, -1) {
 		n, _ := strconv.ParseInt(part[1], 10, 64) // At most nine digits.
@@ -58,6 +60,7 @@ func (s Span) String() string {
 			rest -= n * units[name]
 		}
 	}
+
 	if rest > 0 || s == 0 {
 		b.WriteString(strconv.FormatFloat(rest.Duration().Seconds(), 'f', -1, 64) + "s")
 	}

@@ -13,12 +13,15 @@ type Entry struct{ Key, Value *yaml.Node }
 // Entries lists a mapping in order, with aliases and merge keys resolved.
 // Anything but a mapping has none.
 func Entries(node *yaml.Node) []Entry {
-	if node = resolve(node); node == nil || node.Kind != yaml.MappingNode {
+	node = resolve(node)
+	if node == nil || node.Kind != yaml.MappingNode {
 		return nil
 	}
+
 	var own, merged []Entry
 	for pair := range slices.Chunk(node.Content, 2) {
-		key, value := pair[0], resolve(pair[1])
+		key := pair[0]
+		value := resolve(pair[1])
 		switch {
 		case key.ShortTag() != "!!merge":
 			own = append(own, Entry{key, value})
@@ -30,6 +33,7 @@ func Entries(node *yaml.Node) []Entry {
 			merged = append(merged, Entries(value)...)
 		}
 	}
+
 	var inherited []Entry
 	for _, e := range merged {
 		sameKey := func(o Entry) bool { return o.Key.Value == e.Key.Value }
@@ -44,11 +48,14 @@ func Entries(node *yaml.Node) []Entry {
 func JSON(node *yaml.Node) json.RawMessage { return appendJSON(nil, node) }
 
 func appendJSON(b []byte, node *yaml.Node) []byte {
-	switch node = resolve(node); node.Kind {
+	node = resolve(node)
+	switch node.Kind {
 	case yaml.MappingNode:
 		b = append(b, '{')
 		for i, e := range Entries(node) {
-			b = appendJSON(append(appendString(comma(b, i), e.Key.Value), ':'), e.Value)
+			b = appendString(comma(b, i), e.Key.Value)
+			b = append(b, ':')
+			b = appendJSON(b, e.Value)
 		}
 		return append(b, '}')
 	case yaml.SequenceNode:
@@ -58,6 +65,7 @@ func appendJSON(b []byte, node *yaml.Node) []byte {
 		}
 		return append(b, ']')
 	}
+
 	switch tag := node.ShortTag(); {
 	case tag == "!!null":
 		return append(b, "null"...)

@@ -46,6 +46,7 @@ func Parse(path string, data []byte, version int, out any) (*File, error) {
 		f.addYAMLError(err)
 		return nil, f.Err()
 	}
+
 	f.root = doc.Content[0]
 	if alias := circular(f.root, nil); alias != nil {
 		return nil, fmt.Errorf("%s:%d: the alias *%s lies inside its own anchor", path, alias.Line, alias.Value)
@@ -103,14 +104,16 @@ func (f *File) Err() error {
 }
 
 func (f *File) find(path []string) (node *yaml.Node, line int, found bool) {
-	node, line = f.root, 1
+	node = f.root
+	line = 1
 	for _, key := range path {
 		entries := Entries(node)
 		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Key.Value == key })
 		if i < 0 {
 			return nil, line, false
 		}
-		node, line = entries[i].Value, entries[i].Key.Line
+		node = entries[i].Value
+		line = entries[i].Key.Line
 	}
 	return node, line, true
 }
@@ -120,16 +123,19 @@ var plainWords = []struct {
 	pattern lazyregexp.Regexp
 	advice  string
 }{
-	{lazyregexp.New(`^field (.*) not found in type .*`), `unknown key "$1": check its spelling and indentation, and quote text that holds a comma inside { }`},
+	{lazyregexp.New(`^field (.*) not found in type .*`),
+		`unknown key "$1": check its spelling and indentation, and quote text that holds a comma inside { }`},
 	{lazyregexp.New(`^cannot construct !!\w+( .*)? into \[\].*`), `expected a list here, such as [a, b]`},
 	{lazyregexp.New(`^cannot construct !!\w+( .*)? into u?int\d*$`), `expected a whole number in place of$1`},
 	{lazyregexp.New(`^cannot construct !!\w+( .*)? into bool$`), `expected true or false in place of$1`},
 	{lazyregexp.New(`^cannot construct !!\w+( .*)? into string$`), `expected text here: put it in quotes`},
 	{lazyregexp.New(`^cannot construct !!\w+( .*)? into (map\[|\*?\w+\.).*`), `expected keys and values here`},
-	{lazyregexp.New(`^found character that cannot start any token`), `unexpected character: indent with spaces, not tabs, and quote names such as "@timestamp"`},
+	{lazyregexp.New(`^found character that cannot start any token`),
+		`unexpected character: indent with spaces, not tabs, and quote names such as "@timestamp"`},
 	{lazyregexp.New(`^invalid .*UTF-8.*`), `this is not UTF-8: save the file as UTF-8`},
 	{lazyregexp.New(`.*no documents in stream`), `the file is empty`},
-	{lazyregexp.New(`.*expected single document.*`), `the file holds several documents: remove the "---" between them`},
+	{lazyregexp.New(`.*expected single document.*`),
+		`the file holds several documents: remove the "---" between them`},
 }
 
 func (f *File) addYAMLError(err error) {
@@ -141,6 +147,7 @@ func (f *File) addYAMLError(err error) {
 	} else {
 		all = append(all, &yaml.LoadError{Message: err.Error()})
 	}
+
 	for _, e := range all {
 		message := e.Message
 		for _, w := range plainWords {

@@ -45,7 +45,8 @@ func (s sealer) intact(purpose string, torn, line []byte) bool {
 	return cut > 0 && hmac.Equal(line[cut:], []byte(macStart+s.mac(purpose, torn, line[:cut])+`"}`))
 }
 
-// headSuffix names the file that holds a log's last link. It carries the chain over a rotation, and shows a shortened log.
+// headSuffix names the file that holds a log's last link.
+// It carries the chain over a rotation, and shows a shortened log.
 const headSuffix = ".head"
 
 type head struct {

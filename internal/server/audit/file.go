@@ -61,7 +61,8 @@ func (f *followed) follow(path string, flag int) (reopened bool, err error) {
 
 func (f *followed) close() (err error) {
 	if f.File != nil {
-		err, f.File = f.Close(), nil
+		err = f.Close()
+		f.File = nil
 	}
 	return err
 }
@@ -90,15 +91,18 @@ func (f *file) Close() error {
 func (f *file) Write(r Record) (err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+
 	if f.lock.Lock() != nil { // Its folder may have gone.
 		if err := errors.Join(f.follow(), f.lock.Lock()); err != nil {
 			return err
 		}
 	}
 	defer func() { err = errors.Join(err, f.lock.Unlock()) }()
+
 	if err := f.follow(); err != nil {
 		return err
 	}
+
 	size := f.log.info.Size()
 	var torn []byte
 	if size != f.size {
@@ -110,11 +114,16 @@ func (f *file) Write(r Record) (err error) {
 	if head := f.readHead(f.head); head.Seq > f.last.Seq {
 		f.last = head
 	}
-	r.Version, r.Seq, r.Previous, r.Opens = Version, f.last.Seq+1, f.last.MAC, size == int64(len(torn))
+
+	r.Version = Version
+	r.Seq = f.last.Seq + 1
+	r.Previous = f.last.MAC
+	r.Opens = size == int64(len(torn))
 	text, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
+
 	line, mac := f.seal("record", bytes.ReplaceAll(torn, []byte("\n"), nil), text)
 	if size > 0 && !f.endsLine(size) {
 		line = append([]byte("\n"), line...)
@@ -123,7 +132,9 @@ func (f *file) Write(r Record) (err error) {
 		f.size = -1
 		return err
 	}
-	f.last, f.size = link{r.Seq, mac}, size+int64(len(line))
+
+	f.last = link{r.Seq, mac}
+	f.size = size + int64(len(line))
 	return f.writeHead(f.head, f.last)
 }
 
@@ -142,6 +153,7 @@ func (f *file) tail(size int64) (last link, torn []byte, err error) {
 		if _, err := f.log.ReadAt(text, size-length); err != nil {
 			return link{}, nil, err
 		}
+
 		for end := len(text); end > 0; {
 			start := bytes.LastIndexByte(text[:end-1], '\n') + 1
 			if (start > 0 || length == size) && json.Unmarshal(text[start:end], &last) == nil {
@@ -149,6 +161,7 @@ func (f *file) tail(size int64) (last link, torn []byte, err error) {
 			}
 			end = start
 		}
+
 		if length == size {
 			return link{}, text, nil
 		}

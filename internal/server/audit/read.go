@@ -57,8 +57,14 @@ func Read(files []string, key []byte, visit func(Entry)) error {
 			return err
 		}
 	}
-	for _, path := range slices.SortedStableFunc(slices.Values(files), func(a, b string) int { return cmp.Compare(first[a], first[b]) }) {
-		if err := readFile(path, key, func(e Entry) bool { visit(e); return true }); err != nil {
+
+	oldestFirst := func(a, b string) int { return cmp.Compare(first[a], first[b]) }
+	for _, path := range slices.SortedStableFunc(slices.Values(files), oldestFirst) {
+		err := readFile(path, key, func(e Entry) bool {
+			visit(e)
+			return true
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -71,12 +77,14 @@ func readFile(path string, s sealer, visit func(Entry) bool) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
+
 	var text io.Reader = f
 	if strings.HasSuffix(path, ".gz") {
 		if text, err = gzip.NewReader(f); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
+
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, 64<<20)
 	var torn []byte
@@ -85,11 +93,15 @@ func readFile(path string, s sealer, visit func(Entry) bool) (err error) {
 			Record
 			MAC string `json:"mac"`
 		}
+
 		e := Entry{File: path, Line: n, torn: json.Unmarshal(lines.Bytes(), &line) != nil}
 		if e.torn {
 			torn = append(torn, lines.Bytes()...)
 		} else {
-			e.Record, e.mac, e.Intact, torn = line.Record, line.MAC, s.intact("record", torn, lines.Bytes()), nil
+			e.Record = line.Record
+			e.mac = line.MAC
+			e.Intact = s.intact("record", torn, lines.Bytes())
+			torn = nil
 		}
 		if !visit(e) {
 			break

@@ -21,11 +21,13 @@ func Verify(files []string, key []byte) (Verdict, error) {
 	var written link
 	for _, path := range files { // Before the log, which may be growing.
 		if text, err := os.ReadFile(path + headSuffix); err == nil {
-			if written = sealer(key).readHead(bytes.NewReader(text)); written.Seq == 0 && len(text) > 0 {
+			written = sealer(key).readHead(bytes.NewReader(text))
+			if written.Seq == 0 && len(text) > 0 {
 				v.Problems = append(v.Problems, path+headSuffix+": it was edited, or written with another key")
 			}
 		}
 	}
+
 	var last Entry
 	err := Read(files, key, func(e Entry) {
 		at := fmt.Sprintf("%s:%d: ", e.File, e.Line)
@@ -33,18 +35,22 @@ func Verify(files []string, key []byte) (Verdict, error) {
 			v.Notes = append(v.Notes, at+"not a whole record, as after a crash or on a full disk")
 			return
 		}
+
 		if problem := flaw(last, e); problem != "" {
 			v.Problems = append(v.Problems, at+problem)
 		} else if v.Records == 0 && e.Seq > 1 {
-			v.Notes = append(v.Notes, fmt.Sprintf("%sthe log starts at record %d; earlier ones were in rotated files", at, e.Seq))
+			note := fmt.Sprintf("the log starts at record %d; earlier ones were in rotated files", e.Seq)
+			v.Notes = append(v.Notes, at+note)
 		}
 		v.Records++
 		last = e
 	})
+
 	if written.Seq == 0 {
 		v.Notes = append(v.Notes, "without the log's "+headSuffix+" file, records removed from its end cannot be found")
 	} else if written.Seq > last.Seq {
-		v.Problems = append(v.Problems, fmt.Sprintf("records were removed from the end: %d were written, and the last here is %d", written.Seq, last.Seq))
+		v.Problems = append(v.Problems, fmt.Sprintf(
+			"records were removed from the end: %d were written, and the last here is %d", written.Seq, last.Seq))
 	}
 	v.OK = len(v.Problems) == 0
 	return v, err

@@ -28,6 +28,7 @@ func (q *Queue) Acquire(ctx context.Context, caller string, patience time.Durati
 		q.mu.Unlock()
 		return true
 	}
+
 	granted := make(chan struct{})
 	if q.waiting[caller] == nil {
 		q.turns = append(q.turns, caller)
@@ -66,7 +67,9 @@ func (q *Queue) remove(caller string, granted chan struct{}) bool {
 	if i < 0 {
 		return false
 	}
-	if q.waiting[caller] = slices.Delete(q.waiting[caller], i, i+1); len(q.waiting[caller]) == 0 {
+
+	q.waiting[caller] = slices.Delete(q.waiting[caller], i, i+1)
+	if len(q.waiting[caller]) == 0 {
 		delete(q.waiting, caller)
 		q.turns = slices.DeleteFunc(q.turns, func(other string) bool { return other == caller })
 	}

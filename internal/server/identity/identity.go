@@ -23,7 +23,8 @@ var (
 	ErrUnavailable = errors.New("the identity provider is unavailable")
 )
 
-// A Verifier knows picket's own tokens, and an identity provider's if one is configured. It is safe for concurrent use.
+// A Verifier knows picket's own tokens, and an identity provider's if one is configured.
+// It is safe for concurrent use.
 type Verifier struct {
 	cfg      *config.Config
 	tokens   *watched.File[[]Token]
@@ -32,9 +33,9 @@ type Verifier struct {
 
 // NewVerifier reads the token list, and follows its changes. It does not wait for the provider.
 func NewVerifier(cfg *config.Config) (*Verifier, error) {
-	v := &Verifier{cfg: cfg}
-	var err error
-	if v.tokens, err = watched.Load(TokenList(cfg.Auth.TokensFile).Read, cfg.Auth.TokensFile); err == nil && cfg.Auth.OIDC != nil {
+	tokens, err := watched.Load(TokenList(cfg.Auth.TokensFile).Read, cfg.Auth.TokensFile)
+	v := &Verifier{cfg: cfg, tokens: tokens}
+	if err == nil && cfg.Auth.OIDC != nil {
 		v.provider, err = newProvider(*cfg.Auth.OIDC)
 	}
 	return v, err
@@ -45,11 +46,14 @@ func (v *Verifier) Verify(ctx context.Context, token string) (Holder, error) {
 	if v.provider != nil && strings.Count(token, ".") == 2 {
 		return v.provider.verify(ctx, token)
 	}
-	tokens, hash := v.tokens.Current(), hashOf(token)
+
+	tokens := v.tokens.Current()
+	hash := hashOf(token)
 	i := slices.IndexFunc(tokens, func(t Token) bool { return t.SHA256 == hash })
 	if i < 0 {
 		return Holder{}, fmt.Errorf("%w: it is missing or unknown", ErrInvalid)
 	}
+
 	t := tokens[i]
 	holder := Holder{t.Name, t.Persona}
 	if state := t.State(time.Now()); state != Active {

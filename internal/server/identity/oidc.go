@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	// rediscovery bounds how long a key that the provider has withdrawn is still trusted. A new key is fetched at once.
+	// rediscovery bounds how long a key that the provider has withdrawn is still trusted.
+	// A new key is fetched at once.
 	rediscovery = 10 * time.Minute
 	// retryPause spares a provider that is down.
 	retryPause = 2 * time.Second
@@ -44,9 +45,12 @@ func newProvider(cfg config.OIDC) (*provider, error) {
 func (p *provider) discovered(ctx context.Context) (*oidc.IDTokenVerifier, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	if time.Now().After(p.due) {
 		found, err := oidc.NewProvider(oidc.ClientContext(context.WithoutCancel(ctx), p.client), p.Issuer)
-		if p.failure, p.due = err, time.Now().Add(rediscovery); err == nil {
+		p.failure = err
+		p.due = time.Now().Add(rediscovery)
+		if err == nil {
 			p.verifier = found.Verifier(&oidc.Config{ClientID: p.Audience})
 		} else if p.verifier == nil {
 			p.due = time.Now().Add(retryPause)
@@ -66,6 +70,7 @@ func (p *provider) verify(ctx context.Context, raw string) (Holder, error) {
 	if err != nil {
 		return Holder{}, err
 	}
+
 	var said claims
 	token, err := verifier.Verify(ctx, raw)
 	if err == nil {
@@ -74,16 +79,19 @@ func (p *provider) verify(ctx context.Context, raw string) (Holder, error) {
 	if err != nil {
 		return Holder{}, fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
+
 	holder := Holder{Name: cmp.Or(strings.Join(said.values(p.NameClaim), " "), token.Subject)}
 	if holder.Name == "" {
 		return holder, fmt.Errorf("%w: it names nobody", ErrInvalid)
 	}
+
 	for _, g := range p.Personas {
-		if holder.Persona = g.Persona; slices.Contains(said.values(cmp.Or(g.Claim, "groups")), g.Value) {
+		if slices.Contains(said.values(cmp.Or(g.Claim, "groups")), g.Value) {
+			holder.Persona = g.Persona
 			return holder, nil
 		}
 	}
-	return Holder{Name: holder.Name}, fmt.Errorf("%w: no entry of auth.oidc.personas matches", ErrNoPersona)
+	return holder, fmt.Errorf("%w: no entry of auth.oidc.personas matches", ErrNoPersona)
 }
 
 // values returns what a claim holds. Its name may lead into objects: realm_access.roles.
@@ -99,7 +107,8 @@ func (c claims) values(name string) (values []string) {
 			values = append(values, fmt.Sprint(item))
 		}
 	default:
-		if values = []string{fmt.Sprint(value)}; name == "scope" || name == "scp" {
+		values = []string{fmt.Sprint(value)}
+		if name == "scope" || name == "scp" {
 			return strings.Fields(values[0])
 		}
 	}

@@ -64,19 +64,31 @@ func (l TokenList) Read() ([]Token, error) {
 	} else if err != nil {
 		return nil, err
 	}
+
 	var file tokensFile
 	dec := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
 	dec.DisallowUnknownFields() // A misspelt "revoked" must not pass.
 	if err := dec.Decode(&file); err != nil || file.Version != tokensVersion {
-		return nil, fmt.Errorf("%s is not a token list of version %d: restore it, or delete it and create the tokens again: %w", l, tokensVersion, cmp.Or(err, errors.ErrUnsupported))
+		return nil, fmt.Errorf("%s is not a token list of version %d: "+
+			"restore it, or delete it and create the tokens again: %w",
+			l, tokensVersion, cmp.Or(err, errors.ErrUnsupported))
 	}
 	return file.Tokens, nil
 }
 
 // Create adds a token, and returns it with the only copy of its secret.
 func (l TokenList) Create(holder Holder, lifetime time.Duration) (Token, string, error) {
-	now, secret := time.Now().UTC(), "picket_"+rand.Text()+rand.Text()
-	t := Token{ID: strings.ToLower(rand.Text()[:8]), Name: holder.Name, Persona: holder.Persona, SHA256: hashOf(secret), Created: now.Truncate(time.Second), Expires: now.Add(lifetime).Truncate(time.Millisecond)}
+	now := time.Now().UTC()
+	secret := "picket_" + rand.Text() + rand.Text()
+
+	t := Token{
+		ID:      strings.ToLower(rand.Text()[:8]),
+		Name:    holder.Name,
+		Persona: holder.Persona,
+		SHA256:  hashOf(secret),
+		Created: now.Truncate(time.Second),
+		Expires: now.Add(lifetime).Truncate(time.Millisecond),
+	}
 	return t, secret, l.change(func(tokens []Token) []Token { return append(tokens, t) })
 }
 
@@ -100,10 +112,12 @@ func (l TokenList) change(edit func([]Token) []Token) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
+
 	tokens, err := l.Read()
 	if err != nil {
 		return err
 	}
+
 	text, err := json.MarshalIndent(tokensFile{tokensVersion, edit(tokens)}, "", "  ")
 	if err != nil {
 		return err
