@@ -23,7 +23,8 @@ func (m *modelFlags) add(cmd *cobra.Command) {
 	m.limits = agent.DefaultLimits()
 	cmd.Flags().StringVar(&m.name, "model", "", "the model's `name` at $OPENAI_BASE_URL")
 	cmd.Flags().IntVar(&m.limits.Steps, "max-steps", m.limits.Steps, "the most turns of one conversation")
-	cmd.Flags().IntVar(&m.limits.Tokens, "max-tokens", m.limits.Tokens, "the most tokens of one conversation, over all its turns")
+	cmd.Flags().IntVar(&m.limits.Tokens, "max-tokens", m.limits.Tokens,
+		"the most tokens of one conversation, over all its turns")
 	cmd.Flags().DurationVar(&m.limits.Time, "timeout", m.limits.Time, "the longest that one conversation may take")
 }
 
@@ -41,15 +42,20 @@ func (m *modelFlags) model() (agent.Model, error) {
 func (a *app) askCommand() *cobra.Command {
 	var flags modelFlags
 	cmd := &cobra.Command{
-		Use:     `ask "QUESTION" --as PERSONA --model NAME`,
-		Short:   "Let a model answer a question with picket's tools",
-		Long:    "Let a model answer a question with picket's tools. The model is at $OPENAI_BASE_URL, with $OPENAI_API_KEY if it needs one.",
-		Example: `  OPENAI_BASE_URL=http://localhost:11434/v1 picket ask "Who owns jump-prod-02?" --demo --as l1_analyst --model qwen3`,
-		Args:    cobra.MinimumNArgs(1),
+		Use:   `ask "QUESTION" --as PERSONA --model NAME`,
+		Short: "Let a model answer a question with picket's tools",
+		Long: "Let a model answer a question with picket's tools. " +
+			"The model is at $OPENAI_BASE_URL, with $OPENAI_API_KEY if it needs one.",
+		Example: `  OPENAI_BASE_URL=http://localhost:11434/v1 ` +
+			`picket ask "Who owns jump-prod-02?" --demo --as l1_analyst --model qwen3`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.converse(cmd, flags, func(*mcpclient.Client) (string, error) { return strings.Join(args, " "), nil })
+			return a.converse(cmd, flags, func(*mcpclient.Client) (string, error) {
+				return strings.Join(args, " "), nil
+			})
 		},
 	}
+
 	flags.add(cmd)
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
@@ -62,39 +68,49 @@ func (a *app) converse(cmd *cobra.Command, flags modelFlags, question func(*mcpc
 	if err != nil {
 		return err
 	}
+
 	model, err := flags.model()
 	if err != nil {
 		return err
 	}
+
 	return withClient(cmd.Context(), cfg, a.persona, tools.DefaultSets, func(client *mcpclient.Client) error {
 		text, err := question(client)
 		if err != nil {
 			return err
 		}
+
 		host, err := agent.New(cmd.Context(), model, flags.limits, client)
 		if err != nil {
 			return err
 		}
+
 		notes := terminal.New(cmd.ErrOrStderr())
 		host.System += "\nToday is " + time.Now().UTC().Format(time.DateOnly) + " (UTC)."
 		host.OnCall = func(call agent.Call) {
-			if notes.Line(terminal.Faint, "%s %s → %d bytes", call.Tool, call.Arguments, call.Bytes); call.Refused {
+			notes.Line(terminal.Faint, "%s %s → %d bytes", call.Tool, call.Arguments, call.Bytes)
+			if call.Refused {
 				notes.Indented(2).Line(terminal.Warning, "%s", call.Answer)
 			}
 		}
+
 		c, err := host.Ask(cmd.Context(), text)
 		if err != nil {
 			return err
 		}
-		notes.Line(terminal.Faint, "%d calls, %d tokens, %.1f s; session %s", len(c.Calls), c.PromptTokens+c.CompletionTokens, c.Seconds, c.SessionID)
+
+		notes.Line(terminal.Faint, "%d calls, %d tokens, %.1f s; session %s",
+			len(c.Calls), c.Total(), c.Seconds, c.SessionID)
 		err = a.report(cmd, c, func(p terminal.Printer) {
 			for line := range strings.Lines(c.Answer) {
 				p.Line(terminal.Plain, "%s", strings.TrimRight(line, "\r\n"))
 			}
 		})
+
 		switch {
 		case c.Answer == "":
-			return fmt.Errorf("the model gave no answer (ended by: %s); --max-steps, --max-tokens and --timeout set the limits", c.Ended)
+			return fmt.Errorf("the model gave no answer (ended by: %s); "+
+				"--max-steps, --max-tokens and --timeout set the limits", c.Ended)
 		case c.Ended != agent.Answered:
 			return fmt.Errorf("%s cut the work short, so the answer may be partial: raise --max-steps", c.Ended)
 		}

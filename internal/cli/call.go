@@ -1,16 +1,21 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/mcpclient"
 	"picket/internal/client/terminal"
+	"picket/internal/core/config"
+	"picket/internal/core/refusal"
+	"picket/internal/server/audit"
+	"picket/internal/server/gate"
+	"picket/internal/server/mcpserver"
 	"picket/internal/tools"
 )
 
@@ -22,7 +27,8 @@ func (a *app) callCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "call TOOL [JSON | -] --as PERSONA",
 		Short: "Call one tool, as a model would",
-		Long:  "Call one tool, as a model would. The arguments are a JSON object; - reads it from stdin.\nWith --json, the output is exactly the text that a model gets.",
+		Long: "Call one tool, as a model would. The arguments are a JSON object; - reads it from stdin.\n" +
+			"With --json, the output is exactly the text that a model gets.",
 		Example: `  picket call list_datasets --demo --as l1_analyst
   picket call top_values '{"dataset":"auth","start":"now-7d","field":"source.ip"}' --demo --as l1_analyst`,
 		Args:              cobra.RangeArgs(1, 2),
@@ -36,15 +42,15 @@ func (a *app) callCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return withClient(cmd.Context(), cfg, a.persona, toolsets, func(client *mcpclient.Client) error {
-				answer, err := client.Call(cmd.Context(), args[0], arguments)
-				if err != nil {
-					return err
-				}
-				return a.printAnswer(cmd.OutOrStdout(), answer)
-			})
+
+			result, err := a.callTool(cmd.Context(), cfg, toolsets, args[0], arguments)
+			if err != nil {
+				return err
+			}
+			return a.printAnswer(cmd.OutOrStdout(), result)
 		},
 	}
+
 	toolsetsFlag(cmd, &toolsets)
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
@@ -56,34 +62,73 @@ func callArguments(stdin io.Reader, args []string) (json.RawMessage, error) {
 	if len(args) > 0 {
 		raw = []byte(args[0])
 	}
+
 	if string(raw) == "-" {
 		var err error
 		if raw, err = io.ReadAll(io.LimitReader(stdin, mostStdin)); err != nil {
 			return nil, err
 		}
 		if len(raw) == mostStdin {
-			return nil, fmt.Errorf("the arguments are %d bytes or more, far over the limit: split the values over several calls", mostStdin)
+			return nil, fmt.Errorf("the arguments are %d bytes or more, far over the limit: "+
+				"split the values over several calls", mostStdin)
 		}
 	}
 	if err := json.Unmarshal(raw, new(json.RawMessage)); err != nil {
-		return nil, usagef(`the arguments are not JSON (%w): put one object in single quotes, such as '{"name":"auth"}'`, err)
+		return nil, usagef(`the arguments are not JSON (%w): `+
+			`put one object in single quotes, such as '{"name":"auth"}'`, err)
 	}
 	return raw, nil
 }
 
-func (a *app) printAnswer(out io.Writer, answer mcpclient.Answer) error {
+// A callResult is an answer and, for a refusal, the reason that its audit record gives.
+type callResult struct {
+	mcpclient.Answer
+	reason refusal.Reason
+}
+
+// callTool makes one call, through a gate of its own.
+func (a *app) callTool(
+	ctx context.Context, cfg *config.Config, toolsets []string, tool string, arguments json.RawMessage,
+) (result callResult, err error) {
+	reasons := make(chan refusal.Reason, 1) // One call has one record.
+	observe := func(r audit.Record) { reasons <- refusal.Reason(r.Reason) }
+	options := gate.Options{Config: cfg, Observers: []func(audit.Record){observe}}
+
+	err = withGate(options, toolsets, func(g *gate.Gate) error {
+		session, err := g.Enter(localCaller(a.persona))
+		if err != nil {
+			return err
+		}
+		client, err := mcpclient.InMemory(ctx, mcpserver.New(session, Version()))
+		if err != nil {
+			return err
+		}
+
+		result.Answer, err = client.Call(ctx, tool, arguments)
+		return errors.Join(err, client.Close())
+	})
+
+	select {
+	case result.reason = <-reasons:
+	default: // The call never reached the gate.
+	}
+	return result, err
+}
+
+func (a *app) printAnswer(out io.Writer, result callResult) error {
 	switch {
 	case a.json:
-		if _, err := fmt.Fprintln(out, answer.Text); err != nil || !answer.Refused {
+		if _, err := fmt.Fprintln(out, result.Text); err != nil || !result.Refused {
 			return err
 		}
 		return errReported
-	case answer.Refused && a.demo && strings.Contains(answer.Text, "refused the connection"):
-		return errors.New(answer.Text + "\nStart the demo's engines with `picket estate up`.")
-	case answer.Refused:
-		return errors.New(answer.Text)
+	case a.demo && result.reason == refusal.Unavailable:
+		return errors.New(result.Text + "\nStart the demo's engines with `picket estate up`.")
+	case result.Refused:
+		return errors.New(result.Text)
 	}
-	terminal.New(out).Answer(answer.Text)
+
+	terminal.New(out).Answer(result.Text)
 	return nil
 }
 

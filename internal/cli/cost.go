@@ -23,9 +23,12 @@ func (a *app) costCommand() *cobra.Command {
 			})
 		},
 	}
+
 	cmd.Flags().StringVar(&search.Dataset, "dataset", "", "the `dataset` to search (default: the first)")
-	cmd.Flags().StringVar(&search.Day, "day", "", "the `date` to search, in UTC (default: the busiest of the last week)")
-	cmd.Flags().StringVar(&search.Pattern, "pattern", eval.DefaultPattern, "the `pattern` whose whole mapping is measured")
+	cmd.Flags().StringVar(&search.Day, "day", "",
+		"the `date` to search, in UTC (default: the busiest of the last week)")
+	cmd.Flags().StringVar(&search.Pattern, "pattern", eval.DefaultPattern,
+		"the `pattern` whose whole mapping is measured")
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
@@ -37,10 +40,13 @@ func showCosts(p terminal.Printer, tables []eval.CostTable) {
 		if t.IsSearch {
 			header = append(header, "matched", "returned", "shards")
 		}
+
 		var rows [][]string
 		for _, c := range t.Rows {
-			rows = append(rows, append(cells(c.Way, c.Calls, c.Bytes, c.Tokens, c.Matched, c.Returned, c.Shards)[:len(header)], c.Note))
+			row := cells(c.Approach, c.Calls, c.Bytes, c.Tokens, c.Matched, c.Returned, c.Shards)
+			rows = append(rows, append(row[:len(header)], c.Note))
 		}
+
 		p.Line(terminal.Bold, "%s", t.Title)
 		p.Table(append(header, ""), rows)
 		p.Blank()

@@ -19,8 +19,10 @@ import (
 
 func (a *app) evalCommand() *cobra.Command {
 	return group("eval", "Measure how often a model is right",
-		a.evalRunCommand(eval.Discovery, "Put questions to a model, with and without the catalog and the tools", eval.Conditions),
-		a.evalRunCommand(eval.Triage, "Let a model triage an intrusion, and score its facts", eval.Conditions[len(eval.Conditions)-1:]),
+		a.evalRunCommand(eval.Discovery, "Put questions to a model, with and without the catalog and the tools",
+			eval.Conditions),
+		a.evalRunCommand(eval.Triage, "Let a model triage an intrusion, and score its facts",
+			[]string{eval.ShippedTools}),
 		a.compareCommand())
 }
 
@@ -31,14 +33,19 @@ func (a *app) evalRunCommand(name, short string, conditions []string) *cobra.Com
 	var printQuestions bool
 	plan := eval.Plan{Eval: name}
 	cmd := &cobra.Command{
-		Use: name + " --as PERSONA --model NAME", Short: short, Args: cobra.NoArgs,
+		Use:   name + " --as PERSONA --model NAME",
+		Short: short,
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if printQuestions {
 				_, err := cmd.OutOrStdout().Write(eval.Shipped(name))
 				return err
 			}
-			if plan.Repeats < 1 || slices.ContainsFunc(plan.Conditions, func(c string) bool { return !slices.Contains(eval.Conditions, c) }) {
-				return usagef("--repeats must be 1 or more, and --conditions among %s", strings.Join(eval.Conditions, ", "))
+
+			unknown := func(condition string) bool { return !slices.Contains(eval.Conditions, condition) }
+			if plan.Repeats < 1 || slices.ContainsFunc(plan.Conditions, unknown) {
+				return usagef("--repeats must be 1 or more, and --conditions among %s",
+					strings.Join(eval.Conditions, ", "))
 			}
 			if plan.Model, err = flags.model(); err != nil {
 				return err
@@ -46,6 +53,7 @@ func (a *app) evalRunCommand(name, short string, conditions []string) *cobra.Com
 			if plan.Suite, err = eval.LoadSuite(name, questions); err != nil {
 				return err
 			}
+
 			for _, path := range wordings {
 				w, err := eval.LoadWording(path)
 				if err != nil {
@@ -57,12 +65,17 @@ func (a *app) evalRunCommand(name, short string, conditions []string) *cobra.Com
 			return a.withBench(cmd.Context(), func(b eval.Bench) error { return a.runEval(cmd, b, plan, out) })
 		},
 	}
+
 	flags.add(cmd)
 	cmd.Flags().IntVar(&plan.Repeats, "repeats", 1, "how many times to run each; a range needs 2 or more")
-	cmd.Flags().StringSliceVar(&plan.Conditions, "conditions", conditions, "any of "+strings.Join(eval.Conditions, ", "))
-	cmd.Flags().StringArrayVar(&wordings, "wording", nil, "a `file` of other tool descriptions and instructions, to run as one more condition")
-	cmd.Flags().StringVar(&questions, "questions", "", "a `file` of your own questions (default: those for the demo estate)")
-	cmd.Flags().BoolVar(&printQuestions, "print-questions", false, "print the default questions, to start your own from")
+	cmd.Flags().StringSliceVar(&plan.Conditions, "conditions", conditions,
+		"any of "+strings.Join(eval.Conditions, ", "))
+	cmd.Flags().StringArrayVar(&wordings, "wording", nil,
+		"a `file` of other tool descriptions and instructions, to run as one more condition")
+	cmd.Flags().StringVar(&questions, "questions", "",
+		"a `file` of your own questions (default: those for the demo estate)")
+	cmd.Flags().BoolVar(&printQuestions, "print-questions", false,
+		"print the default questions, to start your own from")
 	cmd.Flags().StringVar(&out, "out", "", "the JSONL `file` to append to; the runs that it holds are not run again")
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
@@ -99,13 +112,16 @@ func (a *app) runEval(cmd *cobra.Command, b eval.Bench, plan eval.Plan, out stri
 		}
 	}
 	defer func() { err = errors.Join(err, journal.Close()) }()
+
 	notes := terminal.New(cmd.ErrOrStderr())
 	err = b.Run(cmd.Context(), plan, journal, func(r eval.Result, done, total int) {
-		notes.Line(terminal.Faint, "%d/%d %s %s: score %.2g, %d calls, %s", done, total, r.Condition, r.Question, r.Score, r.ToolCalls, r.Ended)
+		notes.Line(terminal.Faint, "%d/%d %s %s: score %.2g, %d calls, %s",
+			done, total, r.Condition, r.Question, r.Score, r.ToolCalls, r.Ended)
 	})
 	if err != nil && out != "" {
 		return fmt.Errorf("%w\n%s holds the finished runs, and the same command carries on", err, out)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return a.showSummaries(cmd, jsonobject.Object[[]eval.Result]{{Key: out, Value: journal.Results}}, false)
@@ -113,7 +129,9 @@ func (a *app) runEval(cmd *cobra.Command, b eval.Bench, plan eval.Plan, out stri
 
 func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "compare FILE...", Short: "Compare results; a difference is claimed only where ranges do not overlap", Args: cobra.MinimumNArgs(1),
+		Use:   "compare FILE...",
+		Short: "Compare results; a difference is claimed only where ranges do not overlap",
+		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var files jsonobject.Object[[]eval.Result]
 			for _, path := range paths {
@@ -139,9 +157,12 @@ func (a *app) showSummaries(cmd *cobra.Command, files jsonobject.Object[[]eval.R
 		Arms     []eval.Summary `json:"arms"`
 		Verdicts []string       `json:"verdicts,omitempty"`
 	}
-	if report.Arms = eval.Summarize(files); compare {
+
+	report.Arms = eval.Summarize(files)
+	if compare {
 		report.Verdicts = eval.Compare(report.Arms)
 	}
+
 	return a.report(cmd, report, func(p terminal.Printer) {
 		var rows [][]string
 		for _, s := range report.Arms {
@@ -149,12 +170,15 @@ func (a *app) showSummaries(cmd *cobra.Command, files jsonobject.Object[[]eval.R
 			for _, m := range s.Measures {
 				row = append(row, m.Value.String())
 			}
-			if rows = append(rows, row); s.Unfinished > 0 {
+			rows = append(rows, row)
+			if s.Unfinished > 0 {
 				p.Line(terminal.Warning, "%s: %d runs of an unfinished repeat are left out", s.Label, s.Unfinished)
 			}
 		}
+
 		p.Table(append([]string{"condition", "repeats"}, eval.Measures...), rows)
-		p.Line(terminal.Faint, "Means for one conversation, with their range over the repeats. Tokens are the endpoint's own count, or 0 if it gives none.")
+		p.Line(terminal.Faint, "Means for one conversation, with their range over the repeats. "+
+			"Tokens are the endpoint's own count, or 0 if it gives none.")
 		for _, verdict := range report.Verdicts {
 			p.Line(terminal.Plain, "%s", verdict)
 		}

@@ -32,6 +32,7 @@ func (a *app) investigateCommand() *cobra.Command {
 			return a.walk(cmd, cfg, args[0], false)
 		},
 	}
+
 	flags.add(cmd)
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
@@ -46,10 +47,13 @@ func (a *app) walk(cmd *cobra.Command, cfg *config.Config, incident string, asDe
 	}
 	path := walk.PathFor(c.View(a.persona))
 	path.Logins = path.Logins || asDemo // The demo shows where a persona is stopped.
-	p, steps := terminal.New(cmd.OutOrStdout()), 0
+
+	p := terminal.New(cmd.OutOrStdout())
+	steps := 0
 	return withClient(cmd.Context(), cfg, a.persona, tools.DefaultSets, func(client *mcpclient.Client) error {
 		report, err := walk.Run(cmd.Context(), client, path, incident, func(step walk.Step) {
-			if steps++; !a.json {
+			steps++
+			if !a.json {
 				showStep(p, steps, step)
 			}
 		})
@@ -77,7 +81,8 @@ func showStep(p terminal.Printer, n int, step walk.Step) {
 func showFindings(p terminal.Printer, persona string, report walk.Report) {
 	p.Blank()
 	if f := report.Findings; f.Account != "" {
-		p.Line(terminal.Bold, "%s failed %d times, then logged in to %s as %s at %s.", f.Address, f.Failures, f.FirstHost, f.Account, f.FirstSuccess)
+		p.Line(terminal.Bold, "%s failed %d times, then logged in to %s as %s at %s.",
+			f.Address, f.Failures, f.FirstHost, f.Account, f.FirstSuccess)
 		if f.NextHost != "" {
 			p.Line(terminal.Bold, "That account went on to %s.", f.NextHost)
 		}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,7 +47,9 @@ func New(ctx context.Context, model Model, limits Limits, client *mcpclient.Clie
 	if err != nil {
 		return Agent{}, err
 	}
-	return Agent{Model: model, Limits: limits, Client: client, System: client.InitializeResult().Instructions, Tools: listed.Tools}, nil
+
+	system := client.InitializeResult().Instructions
+	return Agent{Model: model, Limits: limits, Client: client, System: system, Tools: listed.Tools}, nil
 }
 
 // A Call is one use of a tool.
@@ -63,12 +64,22 @@ type Call struct {
 // Answered is how a conversation ends when no limit ends it.
 const Answered = "answered"
 
-const outOfSteps = "the limit on steps"
+// The other ways in which a conversation ends.
+const (
+	outOfSteps   = "the limit on steps"
+	outOfTokens  = "the limit on tokens"
+	outOfTime    = "the limit on time"
+	outOfContext = "the model's context is full"
+	replyTooLong = "the endpoint's limit on a reply"
+	declined     = "the model's refusal, or the endpoint's content filter"
+)
 
-// lastTurn follows the last tool's answer, since some endpoints allow no other message there. Small models otherwise call on for ever.
+// lastTurn follows the last tool's answer, since some endpoints allow no other message there.
+// Small models otherwise call on for ever.
 const lastTurn = "\n\n[No calls are left. Answer now from what you have found, and say what you could not find out.]"
 
-// unreadable takes the place of a tool's answer when the endpoint could not parse the call, and so gave none to reply to.
+// unreadable takes the place of a tool's answer when the endpoint could not parse the call,
+// and so gave none to reply to.
 const unreadable = "\n\n[Error: your tool call could not be read. Send one short JSON object as its arguments.]"
 
 // A Conversation is what happened.
@@ -88,105 +99,161 @@ func (a Agent) Ask(ctx context.Context, question string) (Conversation, error) {
 	started := time.Now()
 	limited, cancel := context.WithTimeout(ctx, a.Limits.Time)
 	defer cancel()
+
 	c := Conversation{SessionID: strings.ToLower(rand.Text()[:12]), Calls: []Call{}}
 	err := a.converse(limited, &c, question)
-	if r, ok := errors.AsType[*rejection](err); ok && contextFull().MatchString(r.text) {
-		c.Ended, err = "the model's context is full", nil
-	} else if err != nil && ctx.Err() == nil && limited.Err() != nil {
-		c.Ended, err = "the limit on time", nil
-	}
 	c.Seconds = float64(time.Since(started).Milliseconds()) / 1000
-	return c, err
+
+	switch {
+	case rejectedFor(err, contextFull):
+		c.Ended = outOfContext
+	case err != nil && ctx.Err() == nil && limited.Err() != nil:
+		c.Ended = outOfTime
+	default:
+		return c, err
+	}
+	return c, nil
 }
 
-func (a Agent) converse(ctx context.Context, c *Conversation, question string) error {
-	req := chatRequest{Model: a.Model.Name, Messages: []message{{Role: "system", Content: content(a.System)}, {Role: "user", Content: content(question)}}}
+func (a Agent) firstRequest(question string) (chatRequest, error) {
+	req := chatRequest{Model: a.Model.Name, Messages: []message{
+		{Role: "system", Content: content(a.System)},
+		{Role: "user", Content: content(question)},
+	}}
+
 	for _, t := range a.Tools {
 		f, err := functionOf(t)
 		if err != nil {
-			return err
+			return req, err
 		}
 		req.Tools = append(req.Tools, f)
 	}
-	place, spent := mcpclient.NewPlace(c.SessionID), 0
-	for place.Step = 1; ; place.Step++ {
-		last := place.Step == a.Limits.Steps
-		if last && place.Step > 1 {
+	return req, nil
+}
+
+func (a Agent) converse(ctx context.Context, c *Conversation, question string) error {
+	req, err := a.firstRequest(question)
+	if err != nil {
+		return err
+	}
+
+	trace := mcpclient.NewTrace(c.SessionID)
+	spent := 0
+	for trace.Step = 1; ; trace.Step++ {
+		last := trace.Step == a.Limits.Steps
+		mustAnswer := last && trace.Step > 1
+		if mustAnswer {
 			req.ToolChoice = "none"
-			req.Messages[len(req.Messages)-1].Content += lastTurn
+			req.appendToLast(lastTurn)
 		}
+
 		reply, err := a.Model.complete(ctx, req)
-		if r, ok := errors.AsType[*rejection](err); ok && garbled().MatchString(r.text) {
+		if rejectedFor(err, unparsedCall) {
 			a.record(c, Call{Tool: "(unreadable)"}, mcpclient.Answer{Text: unreadable, Refused: true})
 			if last {
 				c.Ended = outOfSteps
 				return nil
 			}
-			req.Messages[len(req.Messages)-1].Content += unreadable
+			req.appendToLast(unreadable)
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		c.PromptTokens, c.CompletionTokens = c.PromptTokens+reply.Usage.PromptTokens, c.CompletionTokens+reply.Usage.CompletionTokens
-		spent += cmp.Or(reply.Usage.PromptTokens+reply.Usage.CompletionTokens, EstimateTokens(reply.size))
+
+		c.PromptTokens += reply.Usage.PromptTokens
+		c.CompletionTokens += reply.Usage.CompletionTokens
+		spent += cmp.Or(reply.Usage.Total(), EstimateTokens(reply.size))
+
 		turn := reply.Choices[0].Message
-		switch turn.Role = "assistant"; {
-		case len(turn.ToolCalls) == 0 && reply.Choices[0].FinishReason == "length":
-			c.Ended = "the endpoint's limit on a reply"
-		case turn.Refusal != "" || reply.Choices[0].FinishReason == "content_filter":
-			c.Ended = "the model's refusal, or the endpoint's content filter"
+		finish := reply.Choices[0].FinishReason
+		switch {
+		case len(turn.ToolCalls) == 0 && finish == "length":
+			c.Ended = replyTooLong
+		case turn.Refusal != "" || finish == "content_filter":
+			c.Ended = declined
 		case len(turn.ToolCalls) == 0:
-			if c.Ended, c.Answer = Answered, strings.TrimSpace(string(turn.Content)); req.ToolChoice != "" {
+			c.Answer = strings.TrimSpace(string(turn.Content))
+			c.Ended = Answered
+			if mustAnswer {
 				c.Ended = outOfSteps
 			}
 		case last:
 			c.Ended = outOfSteps
 		case spent >= a.Limits.Tokens:
-			c.Ended = "the limit on tokens"
+			c.Ended = outOfTokens
 		}
+
 		if c.Ended != "" {
 			return nil
 		}
-		results, err := a.callAll(ctx, c, place, turn.ToolCalls)
+
+		results, err := a.callAll(ctx, c, trace, turn.ToolCalls)
 		if err != nil {
 			return err
 		}
-		req.Messages = append(append(req.Messages, turn), results...)
+		turn.Role = "assistant"
+		req.Messages = append(req.Messages, turn)
+		req.Messages = append(req.Messages, results...)
 	}
 }
 
 // EstimateTokens is a rough rule, for where no endpoint has counted.
 func EstimateTokens(bytes int) int { return (bytes + 3) / 4 }
 
-// callAll also mends the calls where they stand, since an endpoint rejects a history that holds a malformed one.
-func (a Agent) callAll(ctx context.Context, c *Conversation, place mcpclient.Place, calls []toolCall) (results []message, err error) {
+// callAll also mends the calls in place, since an endpoint rejects a history that holds a malformed one.
+func (a Agent) callAll(
+	ctx context.Context, c *Conversation, trace mcpclient.Trace, calls []toolCall,
+) (results []message, err error) {
 	for i := range calls {
 		asked := &calls[i]
-		call := Call{Tool: asked.Function.Name, Arguments: cmp.Or(strings.TrimSpace(string(asked.Function.Arguments)), "{}")}
-		asked.ID, asked.Type, asked.Function.Arguments = cmp.Or(asked.ID, fmt.Sprintf("call%05d", len(c.Calls))), "function", arguments(call.Arguments)
-		answer := mcpclient.Answer{Refused: true}
-		switch {
-		case !json.Valid([]byte(call.Arguments)):
-			asked.Function.Arguments, answer.Text = "{}", fmt.Sprintf("Error: the arguments are not valid JSON: %.200s. Send one JSON object.", call.Arguments)
-		case !slices.ContainsFunc(a.Tools, func(t *mcp.Tool) bool { return t.Name == call.Tool }):
-			answer.Text = fmt.Sprintf("Error: there is no tool %.80q. Use one of: %s.", call.Tool, strings.Join(a.toolNames(), ", "))
-		case i >= mostCallsAtOnce:
-			answer.Text = fmt.Sprintf("Error: make at most %d calls at once.", mostCallsAtOnce)
-		default:
-			if answer, err = a.Client.CallAt(ctx, place, call.Tool, json.RawMessage(call.Arguments)); err != nil {
+		call := Call{
+			Tool:      asked.Function.Name,
+			Arguments: cmp.Or(strings.TrimSpace(string(asked.Function.Arguments)), "{}"),
+		}
+
+		asked.ID = cmp.Or(asked.ID, fmt.Sprintf("call%05d", len(c.Calls)))
+		asked.Type = "function"
+		asked.Function.Arguments = "{}"
+		if json.Valid([]byte(call.Arguments)) {
+			asked.Function.Arguments = arguments(call.Arguments)
+		}
+
+		answer := mcpclient.Answer{Text: a.mistake(call, i), Refused: true}
+		if answer.Text == "" {
+			answer, err = a.Client.CallTraced(ctx, trace, call.Tool, json.RawMessage(call.Arguments))
+			if err != nil {
 				return nil, err
 			}
 		}
+
 		a.record(c, call, answer)
 		results = append(results, message{Role: "tool", ToolCallID: asked.ID, Content: content(answer.Text)})
 	}
 	return results, nil
 }
 
+// mistake tells the model why a call, which follows some others of its turn, is not made. It is "" if it may be.
+func (a Agent) mistake(call Call, earlier int) string {
+	names := a.toolNames()
+	switch {
+	case !json.Valid([]byte(call.Arguments)):
+		return fmt.Sprintf("Error: the arguments are not valid JSON: %.200s. Send one JSON object.", call.Arguments)
+	case !slices.Contains(names, call.Tool):
+		return fmt.Sprintf("Error: there is no tool %.80q. Use one of: %s.", call.Tool, strings.Join(names, ", "))
+	case earlier >= mostCallsAtOnce:
+		return fmt.Sprintf("Error: make at most %d calls at once.", mostCallsAtOnce)
+	}
+	return ""
+}
+
 func (a Agent) record(c *Conversation, call Call, answer mcpclient.Answer) {
-	call.Answer, call.Bytes, call.Refused = answer.Text, len(answer.Text), answer.Refused
-	if c.Calls = append(c.Calls, call); a.OnCall != nil {
+	call.Answer = answer.Text
+	call.Bytes = len(answer.Text)
+	call.Refused = answer.Refused
+
+	c.Calls = append(c.Calls, call)
+	if a.OnCall != nil {
 		a.OnCall(call)
 	}
 }

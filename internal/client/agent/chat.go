@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"picket/internal/core/jsonobject"
-	"picket/internal/core/lazyregexp"
 )
 
 const (
@@ -28,11 +27,18 @@ type Model struct {
 	BaseURL, APIKey, Name string
 }
 
-// ModelFromEnvironment reads OPENAI_BASE_URL and OPENAI_API_KEY. There is no default endpoint, since logs are sent there.
+// ModelFromEnvironment reads OPENAI_BASE_URL and OPENAI_API_KEY.
+// There is no default endpoint, since logs are sent there.
 func ModelFromEnvironment(name string) (Model, error) {
-	m := Model{strings.TrimRight(os.Getenv("OPENAI_BASE_URL"), "/"), os.Getenv("OPENAI_API_KEY"), cmp.Or(name, os.Getenv("OPENAI_MODEL"))}
+	m := Model{
+		BaseURL: strings.TrimRight(os.Getenv("OPENAI_BASE_URL"), "/"),
+		APIKey:  os.Getenv("OPENAI_API_KEY"),
+		Name:    cmp.Or(name, os.Getenv("OPENAI_MODEL")),
+	}
+
 	if u, err := url.Parse(m.BaseURL); err != nil || u.Host == "" {
-		return m, errors.New("set OPENAI_BASE_URL to the model's endpoint, such as http://localhost:11434/v1, and OPENAI_API_KEY if it needs one")
+		return m, errors.New("set OPENAI_BASE_URL to the model's endpoint, " +
+			"such as http://localhost:11434/v1, and OPENAI_API_KEY if it needs one")
 	}
 	if m.Name == "" {
 		return m, errors.New("name the model with --model, or in OPENAI_MODEL")
@@ -96,6 +102,9 @@ type chatRequest struct {
 	ToolChoice string     `json:"tool_choice,omitempty"`
 }
 
+// appendToLast adds a notice to the last message.
+func (r *chatRequest) appendToLast(notice content) { r.Messages[len(r.Messages)-1].Content += notice }
+
 type chatReply struct {
 	Choices []struct {
 		Message      message `json:"message"`
@@ -112,26 +121,8 @@ type Usage struct {
 	CompletionTokens int `json:"completion_tokens"`
 }
 
-// A rejection is an endpoint's error.
-type rejection struct {
-	status     int
-	text       string
-	retryAfter time.Duration
-}
-
-func (r *rejection) Error() string {
-	return fmt.Sprintf("the model's endpoint answered %d: %.300s", r.status, r.text)
-}
-
-func (r *rejection) passes() bool {
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout ||
-		(r.status >= http.StatusInternalServerError && !garbled().MatchString(r.text))
-}
-
-// garbled is how llama.cpp, Ollama and Groq report a tool call that they could not parse. The fault is the model's.
-var garbled = lazyregexp.New(`model produced output that does not match|input is nested more than|error parsing tool call|tool_use_failed`)
-
-var contextFull = lazyregexp.New(`(?i)context.(length|size|window)|too many tokens|prompt is too long`)
+// Total counts what the model read and what it wrote.
+func (u Usage) Total() int { return u.PromptTokens + u.CompletionTokens }
 
 // complete retries what may pass, when the endpoint says to or else after a growing pause.
 func (m Model) complete(ctx context.Context, req chatRequest) (*chatReply, error) {
@@ -139,16 +130,24 @@ func (m Model) complete(ctx context.Context, req chatRequest) (*chatReply, error
 	if err != nil {
 		return nil, err
 	}
+
 	for attempt := 1; ; attempt++ {
 		reply, err := m.post(ctx, body)
-		pause := 250 * time.Millisecond << attempt
-		r, rejected := errors.AsType[*rejection](err)
-		if rejected {
-			pause = max(pause, r.retryAfter)
-		}
-		if deadline, _ := ctx.Deadline(); err == nil || attempt == mostAttempts || time.Until(deadline) < pause || (rejected && !r.passes()) {
+		if err == nil || attempt == mostAttempts {
 			return reply, err
 		}
+
+		pause := 250 * time.Millisecond << attempt
+		if r, ok := errors.AsType[*rejection](err); ok {
+			if !r.temporary() {
+				return nil, err
+			}
+			pause = max(pause, r.retryAfter)
+		}
+		if deadline, _ := ctx.Deadline(); time.Until(deadline) < pause {
+			return nil, err
+		}
+
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
@@ -162,36 +161,26 @@ func (m Model) post(ctx context.Context, body []byte) (*chatReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	if req.Header.Set("Content-Type", "application/json"); m.APIKey != "" {
+
+	req.Header.Set("Content-Type", "application/json")
+	if m.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+m.APIKey)
 	}
+
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return nil, fmt.Errorf("reach the model at OPENAI_BASE_URL: %w", err)
 	}
 	defer resp.Body.Close()
+
 	text, err := io.ReadAll(io.LimitReader(resp.Body, largestReply))
 	if err != nil {
 		return nil, err
 	}
+
 	reply := &chatReply{size: len(body) + len(text)}
 	if resp.StatusCode == http.StatusOK && json.Unmarshal(text, reply) == nil && len(reply.Choices) > 0 {
 		return reply, nil
 	}
-	r := &rejection{status: resp.StatusCode, text: string(text), retryAfter: retryAfter(resp.Header.Get("Retry-After"))}
-	if m.APIKey != "" {
-		r.text = strings.ReplaceAll(r.text, m.APIKey, "[the key]")
-	}
-	if resp.StatusCode == http.StatusOK || resp.StatusCode == http.StatusNotFound {
-		r.text = "no chat completion (check the model's name, and that OPENAI_BASE_URL ends as in /v1): " + r.text
-	}
-	return nil, r
-}
-
-func retryAfter(header string) time.Duration {
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at)
-	}
-	pause, _ := time.ParseDuration(header + "s")
-	return pause
+	return nil, m.rejectionOf(resp, string(text))
 }

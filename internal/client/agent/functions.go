@@ -21,7 +21,9 @@ type function struct {
 // but llama.cpp assumes the opposite, and would let the model write nothing but {}.
 func functionOf(t *mcp.Tool) (function, error) {
 	f := function{Type: "function"}
-	f.Function.Name, f.Function.Description = t.Name, t.Description
+	f.Function.Name = t.Name
+	f.Function.Description = t.Description
+
 	schema, err := json.Marshal(t.InputSchema)
 	if err != nil {
 		return f, err
@@ -29,6 +31,7 @@ func functionOf(t *mcp.Tool) (function, error) {
 	if err := json.Unmarshal(schema, &f.Function.Parameters); err != nil {
 		return f, err
 	}
+
 	for _, p := range f.Function.Parameters.Properties {
 		if p.Type == "object" {
 			p.AdditionalProperties = &jsonschema.Schema{}

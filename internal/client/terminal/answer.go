@@ -2,53 +2,66 @@ package terminal
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 
+	"picket/internal/core/answer"
 	"picket/internal/core/jsonobject"
 )
 
-type object = jsonobject.Object[json.RawMessage]
-
 // Answer prints any tool's answer: its facts, then its table or chart, then its warnings.
 func (p Printer) Answer(text string) {
-	var answer object
-	if json.Unmarshal([]byte(text), &answer) != nil {
+	var members answer.Record
+	if json.Unmarshal([]byte(text), &members) != nil {
 		p.Line(Plain, "%s", text)
 		return
 	}
-	var facts [][]string
-	for _, m := range answer {
-		switch m.Key {
-		case "datasets":
-			var each []object
-			_ = json.Unmarshal(m.Value, &each) // Only a trace has them.
-			for _, sighting := range each {
-				facts = appendFacts(facts, Flatten(sighting.Get("dataset"))+" ", sighting[1:])
-			}
-		case "columns", "rows", "buckets", "incomplete", "empty", "next_cursor", "untrusted":
-		default:
-			facts = append(facts, []string{m.Key, Flatten(m.Value)})
-		}
-	}
+
+	facts := factsOf(members)
 	p.Table(nil, facts)
-	if rows := answer.Get("rows"); len(rows) > len("[]") || answer.Get("buckets") != nil {
+
+	rows, _ := members.Get("rows").([]answer.Value)
+	if len(rows) > 0 || members.Get("buckets") != nil {
 		if facts != nil {
 			p.Blank()
 		}
 		p.Figure(text)
 	}
-	if cursor := answer.Get("next_cursor"); cursor != nil {
+
+	if cursor := members.Get("next_cursor"); cursor != nil {
 		p.Blank()
 		p.Line(Faint, "next_cursor  %s", Flatten(cursor))
 	}
 	p.Warnings(text)
 }
 
-// appendFacts gives each member a line, and so each member of an object within.
-func appendFacts(facts [][]string, prefix string, members object) [][]string {
+// factsOf gives a line to each member that is not printed in a way of its own.
+// It goes by the text, not by a type, so that the lines have the answer's order whatever the tool.
+func factsOf(members answer.Record) (facts [][]string) {
 	for _, m := range members {
-		var inner object
-		if json.Unmarshal(m.Value, &inner) == nil {
+		switch m.Key {
+		case "columns", "rows", "buckets", "incomplete", "empty", "next_cursor", "untrusted":
+		case "datasets":
+			sightings, _ := m.Value.([]answer.Value) // Only a trace has them.
+			for _, item := range sightings {
+				if sighting, _ := item.(answer.Record); len(sighting) > 0 {
+					facts = appendFacts(facts, Flatten(sighting.Get("dataset"))+" ", sighting[1:])
+				}
+			}
+		default:
+			facts = append(facts, []string{m.Key, Flatten(m.Value)})
+		}
+	}
+	return facts
+}
+
+// appendFacts gives each member a line, and so each member of an object within.
+func appendFacts(facts [][]string, prefix string, members answer.Record) [][]string {
+	for _, m := range members {
+		if inner, ok := m.Value.(answer.Record); ok {
 			facts = appendFacts(facts, prefix+m.Key+" ", inner)
 		} else {
 			facts = append(facts, []string{prefix + m.Key, Flatten(m.Value)})
@@ -59,73 +72,68 @@ func appendFacts(facts [][]string, prefix string, members object) [][]string {
 
 // Figure prints an answer's table or histogram, if it has one.
 func (p Printer) Figure(text string) {
-	var answer struct {
-		Columns []string                       `json:"columns"`
-		Rows    [][]json.RawMessage            `json:"rows"`
-		Buckets jsonobject.Object[json.Number] `json:"buckets"`
-	}
-	if json.Unmarshal([]byte(text), &answer) != nil {
-		return
-	}
-	var bars []Bar
-	for _, b := range answer.Buckets {
-		count, _ := b.Value.Float64()
-		bars = append(bars, Bar{b.Key, count, b.Value.String()})
-	}
-	p.Bars(bars)
-	rows := make([][]string, len(answer.Rows))
-	for i, row := range answer.Rows {
-		for _, cell := range row {
-			rows[i] = append(rows[i], Flatten(cell))
+	var histogram answer.Histogram
+	if jsonobject.Unmarshal([]byte(text), &histogram) == nil {
+		var bars []Bar
+		for _, b := range histogram.Buckets {
+			bars = append(bars, Bar{Label: b.Key, Value: float64(b.Value), Text: strconv.FormatInt(b.Value, 10)})
 		}
+		p.Bars(bars)
 	}
-	if len(rows) > 0 {
-		p.Table(answer.Columns, rows)
+
+	var table answer.Table
+	if jsonobject.Unmarshal([]byte(text), &table) == nil && len(table.Rows) > 0 {
+		rows := make([][]string, len(table.Rows))
+		for i, row := range table.Rows {
+			rows[i] = flattenEach(row)
+		}
+		p.Table(table.Columns, rows)
 	}
 }
 
 // Warnings prints why an answer is empty or incomplete.
 func (p Printer) Warnings(text string) {
-	var answer struct {
-		Empty      string   `json:"empty"`
-		Incomplete []string `json:"incomplete"`
-		Untrusted  struct {
-			Starts []string `json:"values_starting"`
-		} `json:"untrusted"`
+	// Every answer spells these as a count does. What else it holds need not fit.
+	var a answer.Count
+	_ = json.Unmarshal([]byte(text), &a)
+
+	if a.Empty != "" {
+		p.Line(Warning, "empty: %s", a.Empty)
 	}
-	_ = json.Unmarshal([]byte(text), &answer) // Other text has no warnings.
-	if answer.Empty != "" {
-		p.Line(Warning, "empty: %s", answer.Empty)
+	if a.Untrusted != nil {
+		for _, start := range a.Untrusted.Starts {
+			p.Line(Warning, "untrusted: the text that starts %q addresses an AI reader", start)
+		}
 	}
-	for _, start := range answer.Untrusted.Starts {
-		p.Line(Warning, "untrusted: the text that starts %q addresses an AI reader", start)
-	}
-	for _, reason := range answer.Incomplete {
+	for _, reason := range a.Incomplete {
 		p.Line(Warning, "incomplete: %s", reason)
 	}
 }
 
-// Flatten writes JSON on one line, without its punctuation.
-func Flatten(raw json.RawMessage) string {
-	var (
-		text    string
-		list    []json.RawMessage
-		members object
-		parts   []string
-	)
-	switch {
-	case json.Unmarshal(raw, &text) == nil: // Also null.
-		return text
-	case json.Unmarshal(raw, &list) == nil:
-		for _, item := range list {
-			parts = append(parts, Flatten(item))
-		}
-	case json.Unmarshal(raw, &members) == nil:
-		for _, m := range members {
+// Flatten writes decoded JSON on one line, without its punctuation.
+func Flatten(value answer.Value) string {
+	var parts []string
+	switch value := value.(type) {
+	case nil:
+	case []answer.Value:
+		parts = flattenEach(value)
+	case answer.Record:
+		for _, m := range value {
 			parts = append(parts, m.Key+" "+Flatten(m.Value))
 		}
+	case map[string]answer.Value:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			parts = append(parts, key+" "+Flatten(value[key]))
+		}
 	default:
-		return string(raw)
+		return fmt.Sprint(value)
 	}
 	return strings.Join(parts, ", ")
+}
+
+func flattenEach(values []answer.Value) (texts []string) {
+	for _, v := range values {
+		texts = append(texts, Flatten(v))
+	}
+	return texts
 }

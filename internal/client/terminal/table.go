@@ -20,11 +20,13 @@ func (p Printer) Table(header []string, rows [][]string) {
 	if header != nil {
 		all = append([][]string{header}, rows...)
 	}
+
 	widths, fits := p.columnWidths(all)
 	if !fits && header != nil {
 		p.blocks(header, rows)
 		return
 	}
+
 	for n, row := range all {
 		style := Plain
 		if n == 0 && header != nil {
@@ -58,7 +60,8 @@ func (p Printer) columnWidths(rows [][]string) (widths []int, fits bool) {
 	for _, row := range rows {
 		for i, cell := range row {
 			if i == len(widths) {
-				widths, floors = append(widths, 0), append(floors, 0)
+				widths = append(widths, 0)
+				floors = append(floors, 0)
 			}
 			widths[i] = max(widths[i], lipgloss.Width(Visible(cell)))
 			floors[i] = max(floors[i], min(widths[i], longestWord/2))
@@ -67,10 +70,12 @@ func (p Printer) columnWidths(rows [][]string) (widths []int, fits bool) {
 			}
 		}
 	}
+
 	excess := len(p.indent) - p.width - gap
 	for _, w := range widths {
 		excess += w + gap
 	}
+
 	for ; p.width > 0 && excess > 0; excess-- {
 		widest := -1
 		for i, w := range widths {
@@ -99,8 +104,10 @@ func (p Printer) Bars(bars []Bar) {
 	var highest float64
 	labelWidth := 0
 	for _, b := range bars {
-		highest, labelWidth = max(highest, b.Value), max(labelWidth, lipgloss.Width(Visible(b.Label)))
+		highest = max(highest, b.Value)
+		labelWidth = max(labelWidth, lipgloss.Width(Visible(b.Label)))
 	}
+
 	partial := []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
 	for _, b := range bars {
 		bar := ""

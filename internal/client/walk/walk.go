@@ -3,14 +3,14 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"picket/internal/client/mcpclient"
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 )
@@ -45,8 +45,11 @@ type Report struct {
 	Barred bool `json:"barred,omitempty"`
 }
 
-// errTrailEnds stops a walk whose last answer leaves nothing to follow.
-var errTrailEnds = errors.New("the trail ends")
+// These end the path early, but not the walk.
+var (
+	errNothingToFollow = errors.New("the last answer leaves nothing to follow")
+	errBarred          = errors.New("the persona does not have the dataset")
+)
 
 // A Path is what a catalog gives the walk to go by.
 type Path struct {
@@ -59,8 +62,13 @@ type Path struct {
 // PathFor reads a view.
 func PathFor(v *catalog.View) (p Path) {
 	if d, err := v.Dataset(logins); err == nil {
-		p.Logins = !slices.ContainsFunc([]string{timestamp, host, user, source, outcome}, func(name string) bool { _, err := d.Path(name); return err != nil })
+		lacks := func(field string) bool {
+			_, err := d.Path(field)
+			return err != nil
+		}
+		p.Logins = !slices.ContainsFunc([]string{timestamp, host, user, source, outcome}, lacks)
 	}
+
 	if v.Incidents != nil {
 		for _, f := range slices.Concat(v.Incidents.Dataset.Defaults, v.Incidents.Dataset.Fields) {
 			if f.Entity != "" && !f.Masked && !slices.Contains(p.Leads, f.Name) {
@@ -71,21 +79,17 @@ func PathFor(v *catalog.View) (p Path) {
 	return p
 }
 
-// Run walks an incident, and calls onStep after each step. Where no guessed login leads anywhere, it traces what the incident names.
+// Run walks an incident, and calls onStep after each step.
+// Where no guessed login leads anywhere, it traces what the incident names.
 func Run(ctx context.Context, client *mcpclient.Client, path Path, incident string, onStep func(Step)) (Report, error) {
-	w := &walker{client: client, incident: incident, onStep: onStep, place: mcpclient.NewPlace("walk " + incident)}
-	steps := []func(context.Context) error{w.open}
-	if path.Logins {
-		steps = []func(context.Context) error{w.queue, w.open, w.when, w.who, w.firstSuccess, w.nextHost, w.onHost}
+	w := &walker{client: client, incident: incident, onStep: onStep, trace: mcpclient.NewTrace("walk " + incident)}
+
+	err := w.follow(ctx, path)
+	if errors.Is(err, errBarred) {
+		w.Barred = true
+		return w.Report, nil // The step shows the refusal.
 	}
-	var err error
-	for i := 0; i < len(steps) && err == nil; i++ {
-		err = steps[i](ctx)
-	}
-	switch {
-	case err != nil && strings.HasPrefix(err.Error(), "No dataset"):
-		w.Barred, err = true, nil // The step shows the refusal.
-	case errors.Is(err, errTrailEnds), err == nil && !path.Logins:
+	if errors.Is(err, errNothingToFollow) {
 		err = w.traceLeads(ctx, path.Leads)
 	}
 	return w.Report, err
@@ -94,12 +98,28 @@ func Run(ctx context.Context, client *mcpclient.Client, path Path, incident stri
 type walker struct {
 	Report
 	client   *mcpclient.Client
-	place    mcpclient.Place
+	trace    mcpclient.Trace
 	incident string
 	onStep   func(Step)
 	window   span
 	// fields are the incident's own.
-	fields map[string]any
+	fields answer.Record
+}
+
+func (w *walker) follow(ctx context.Context, path Path) error {
+	if !path.Logins {
+		return cmp.Or(w.openIncident(ctx), errNothingToFollow)
+	}
+
+	for _, step := range []func(context.Context) error{
+		w.listIncidents, w.openIncident, w.failuresOverTime, w.failuresByAddress,
+		w.firstSuccess, w.nextHost, w.eventsOnHost,
+	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type span struct {
@@ -121,44 +141,39 @@ type arguments struct {
 	Limit   int               `json:"limit,omitempty"`
 }
 
-// answer holds what the path reads of any tool's answer.
-type answer struct {
-	Total   int64   `json:"total"`
-	Rows    [][]any `json:"rows"`
-	Title   string  `json:"title"`
-	Created string  `json:"created"`
-	Window  span    `json:"suggested_window"`
-	Peak    struct {
-		Start string `json:"start"`
-		Count int64  `json:"count"`
-	} `json:"peak"`
-	Interval string `json:"interval"`
-	Datasets []struct {
-		Dataset, First, Last string
-		Count                int64
-	} `json:"datasets"`
-	text string
-}
-
-func (a answer) cell(row, column int) string { return fmt.Sprint(a.Rows[row][column]) }
-
 // ask makes one call, and lets conclude word its finding. A refusal is recorded, and returned as the error.
-func (w *walker) ask(ctx context.Context, question, tool string, args arguments, conclude func(answer) string) error {
+func ask[A any](ctx context.Context, w *walker, question, tool string, args arguments, conclude func(A) string) error {
 	sent, err := jsonobject.Marshal(args)
 	if err != nil {
 		return err
 	}
-	w.place.Step++
-	reply, err := w.client.CallAt(ctx, w.place, tool, json.RawMessage(sent))
+
+	w.trace.Step++
+	reply, err := w.client.CallTraced(ctx, w.trace, tool, json.RawMessage(sent))
 	if err != nil {
 		return err
 	}
-	step := Step{Question: question, Tool: tool, Arguments: sent, Answer: reply.Text, Refused: reply.Refused, Finding: reply.Text}
-	a := answer{text: reply.Text}
-	if err = reply.Decode(&a); err == nil {
-		step.Finding = conclude(a)
+
+	step := Step{Question: question, Tool: tool, Arguments: sent, Answer: reply.Text, Refused: reply.Refused}
+	var decoded A
+	if err = reply.Decode(&decoded); err == nil {
+		step.Finding = conclude(decoded)
+	} else {
+		step.Finding = reply.Text
 	}
-	w.Steps, w.Bytes = append(w.Steps, step), w.Bytes+len(reply.Text)
+
+	w.Steps = append(w.Steps, step)
+	w.Bytes += len(reply.Text)
 	w.onStep(step)
+
+	if reply.Refused && args.Dataset != "" && w.lacks(ctx, args.Dataset) {
+		return errBarred
+	}
 	return err
+}
+
+// lacks reports whether the server says that the persona has no such dataset.
+func (w *walker) lacks(ctx context.Context, dataset string) bool {
+	has, err := w.client.HasDataset(ctx, w.trace, dataset)
+	return err == nil && !has
 }

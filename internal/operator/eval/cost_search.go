@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 )
@@ -31,7 +31,8 @@ type Search struct {
 	Pattern string
 }
 
-type scope struct {
+// searchArguments are those of the tools that a search is measured with.
+type searchArguments struct {
 	Dataset  string            `json:"dataset"`
 	Start    string            `json:"start"`
 	End      string            `json:"end,omitempty"`
@@ -40,98 +41,150 @@ type scope struct {
 	Field    string            `json:"field,omitempty"`
 }
 
-type searched struct {
-	Total   int64                    `json:"total"`
-	Rows    []json.RawMessage        `json:"rows"`
-	Buckets jsonobject.Object[int64] `json:"buckets"`
-	Peak    struct {
-		Start time.Time `json:"start"`
-	} `json:"peak"`
-	Receipt string `json:"receipt"`
-}
-
-func (c *costing) search(ctx context.Context, s Search) CostTable {
+func (c *costMeter) search(ctx context.Context, s Search) CostTable {
 	d, err := c.View.Dataset(cmp.Or(s.Dataset, c.View.Logs()[0].Name))
-	if c.err = cmp.Or(c.err, err); c.err != nil {
+	c.fail(err)
+	if c.err != nil {
 		return CostTable{}
 	}
-	q, what := scope{Dataset: d.Name, Filters: map[string]string{}}, "all events"
+
+	allTime := searchArguments{Dataset: d.Name, Filters: map[string]string{}}
+	what := "all events"
 	if d.Outcome != nil && slices.Contains(d.Outcome.Examples, "failure") {
-		q.Filters[d.Outcome.Name], what = "failure", "failures"
+		allTime.Filters[d.Outcome.Name] = "failure"
+		what = "failures"
 	}
-	day := c.day(ctx, q, s.Day)
-	q.Start, q.End = day.Format(time.RFC3339), day.AddDate(0, 0, 1).Format(time.RFC3339)
-	t := CostTable{IsSearch: true, Title: fmt.Sprintf("Search: %s in %s on %s", what, d.Name, day.Format(time.DateOnly))}
-	histogram, top := q, q
-	histogram.Interval, top.Field = "30m", d.Telling().Name
-	for _, way := range []struct {
-		name, tool string
-		arguments  scope
-	}{{"one page", "search_events", q}, {"a histogram", "event_histogram", histogram}, {"top values of " + top.Field, "top_values", top}} {
-		var answer searched
-		cost := t.row(way.name)
-		_ = c.call(ctx, cost, way.tool, way.arguments).Decode(&answer) // call has kept any failure.
-		cost.Matched, cost.Returned, cost.Shards = answer.Total, len(answer.Rows)+len(answer.Buckets), c.Cost(answer.Receipt).Shards
+
+	day := c.day(ctx, allTime, s.Day)
+	oneDay := allTime
+	oneDay.Start = day.Format(time.RFC3339)
+	oneDay.End = day.AddDate(0, 0, 1).Format(time.RFC3339)
+
+	// Retention is a limit too, but a day before it is a mistake and no finding. The tool's refusal explains.
+	if d.Retention > 0 && time.Since(day) > d.Retention.Duration() {
+		c.require(ctx, "search_events", oneDay)
 	}
-	if c.err == nil {
-		whole := q
-		whole.Start = ""
-		t.Rows = append([]*Cost{c.documents(ctx, "raw documents, no window", d, whole, mostDocuments), c.documents(ctx, "raw documents of the day", d, q, mostDocuments)}, t.Rows...)
+
+	curated := []*Cost{c.onePage(ctx, oneDay), c.histogram(ctx, oneDay), c.topValues(ctx, oneDay, d.Telling().Name)}
+	if c.err != nil {
+		return CostTable{}
 	}
-	return t
+
+	uncurated := []*Cost{
+		c.documents(ctx, "raw documents, no window", d, allTime, mostDocuments),
+		c.documents(ctx, "raw documents of the day", d, oneDay, mostDocuments),
+	}
+	return CostTable{
+		Title:    fmt.Sprintf("Search: %s in %s on %s", what, d.Name, day.Format(time.DateOnly)),
+		Rows:     slices.Concat(uncurated, curated),
+		IsSearch: true,
+	}
 }
 
-func (c *costing) day(ctx context.Context, q scope, named string) time.Time {
-	if named != "" {
-		day, err := time.Parse(time.DateOnly, named)
+// day reads a date, or for none finds the busiest day of the last week.
+func (c *costMeter) day(ctx context.Context, args searchArguments, date string) time.Time {
+	if date != "" {
+		day, err := time.Parse(time.DateOnly, date)
 		if err != nil {
-			c.err = errors.New("write the day as YYYY-MM-DD")
+			c.fail(errors.New("write the day as YYYY-MM-DD"))
 		}
 		return day
 	}
-	var week searched
-	q.Start, q.Interval = "now-7d", "1d"
-	if c.call(ctx, &Cost{}, "event_histogram", q).Decode(&week) == nil && week.Total == 0 {
-		c.err = fmt.Errorf("%s has no such events in the last week: name a day with --day, or another --dataset", q.Dataset)
+
+	args.Start = "now-7d"
+	args.Interval = "1d"
+	var week answer.Histogram
+	c.fail(c.require(ctx, "event_histogram", args).Decode(&week))
+	if week.Peak == nil {
+		c.fail(fmt.Errorf("%s has no such events in the last week: name a day with --day, or another --dataset",
+			args.Dataset))
+		return time.Time{}
 	}
-	return week.Peak.Start.Truncate(24 * time.Hour)
+
+	peak, err := time.Parse(time.RFC3339, week.Peak.Start)
+	c.fail(err)
+	return peak.Truncate(24 * time.Hour)
+}
+
+func (c *costMeter) onePage(ctx context.Context, args searchArguments) *Cost {
+	cost := &Cost{Approach: "one page"}
+	var page answer.Events
+	_ = c.measure(ctx, cost, "search_events", args).Decode(&page) // measure has kept any failure.
+	return cost.searched(page.Total, len(page.Rows), c.Cost(page.Receipt).Shards)
+}
+
+func (c *costMeter) histogram(ctx context.Context, args searchArguments) *Cost {
+	args.Interval = "30m"
+
+	cost := &Cost{Approach: "a histogram"}
+	var histogram answer.Histogram
+	_ = c.measure(ctx, cost, "event_histogram", args).Decode(&histogram) // measure has kept any failure.
+	return cost.searched(histogram.Total, len(histogram.Buckets), c.Cost(histogram.Receipt).Shards)
+}
+
+func (c *costMeter) topValues(ctx context.Context, args searchArguments, field string) *Cost {
+	args.Field = field
+
+	cost := &Cost{Approach: "top values of " + field}
+	var top answer.Top
+	_ = c.measure(ctx, cost, "top_values", args).Decode(&top) // measure has kept any failure.
+	return cost.searched(top.Total, len(top.Rows), c.Cost(top.Receipt).Shards)
+}
+
+// searched records the reach of a search, and returns c.
+func (c *Cost) searched(matched int64, returned, shards int) *Cost {
+	c.Matched = matched
+	c.Returned = returned
+	c.Shards = shards
+	return c
 }
 
 // documents measures what a pass-through server would return.
-func (c *costing) documents(ctx context.Context, way string, d *catalog.Dataset, q scope, size int) *Cost {
-	quote := func(s string) []byte { text, _ := json.Marshal(s); return text }
-	filters := []string{`{"match_all":{}}`}
-	for field, value := range q.Filters {
-		filters = append(filters, fmt.Sprintf(`{"match_phrase":{%s:%s}}`, quote(field), quote(value)))
-	}
-	if q.Start != "" {
-		filters = append(filters, fmt.Sprintf(`{"range":{%s:{"gte":%q,"lt":%q,"format":"strict_date_optional_time"}}}`, quote(d.Time.Name), q.Start, q.End))
-	}
-	reply, err := c.access.Logs[d.Source].Send(ctx, http.MethodPost, "/"+wire.Escape(d.Index)+"/_search?pre_filter_shard_size=1",
-		fmt.Appendf(nil, `{"size":%d,"track_total_hits":true,"query":{"bool":{"filter":[%s]}}}`, size, strings.Join(filters, ",")))
-	var r struct {
-		Shards struct{ Total, Skipped int } `json:"_shards"`
-		Hits   struct {
-			Total struct{ Value int64 }
-			Hits  []struct{}
-		}
-	}
+func (c *costMeter) documents(
+	ctx context.Context, approach string, d *catalog.Dataset, args searchArguments, size int,
+) *Cost {
+	request := wire.DocumentsRequest{Query: args.clause(d), Size: size, TrackTotalHits: true}
+	body, _ := json.Marshal(request) // It holds only strings and numbers.
+	path := "/" + wire.Escape(d.Index) + "/_search?pre_filter_shard_size=1"
+
+	var reply wire.Reply
+	text, err := c.access.Logs[d.Source].Send(ctx, http.MethodPost, path, body)
 	if err == nil {
-		err = json.Unmarshal(reply, &r)
+		err = jsonobject.Unmarshal(text, &reply)
 	}
-	cost := &Cost{Way: way, Matched: r.Hits.Total.Value, Returned: len(r.Hits.Hits), Shards: r.Shards.Total - r.Shards.Skipped}
-	cost.measured(len(reply), err)
-	return cost
+
+	cost := &Cost{Approach: approach, Raw: true}
+	cost.addDirect(len(text), err)
+	return cost.searched(reply.Total(), len(reply.Hits.Hits), reply.Shards.Total-reply.Shards.Skipped)
+}
+
+// clause says the same as the arguments, as someone without the catalog would.
+func (a searchArguments) clause(d *catalog.Dataset) wire.Clause {
+	var clauses []wire.Clause
+	for field, value := range a.Filters {
+		clauses = append(clauses, wire.Phrase(field, value))
+	}
+
+	if a.Start != "" {
+		day := wire.Bounds{Gte: a.Start, Lt: a.End, Format: "strict_date_optional_time"}
+		clauses = append(clauses, wire.Within(d.Time.Name, day))
+	}
+	return wire.AllOf(clauses...)
 }
 
 // DocumentBytes returns the mean size of some of a dataset's raw documents, or 0 if that cannot be had.
 func (b Bench) DocumentBytes(ctx context.Context, dataset string) int {
-	access, err := b.raw.Access(b.View.Persona)
-	d, unknown := b.View.Dataset(dataset)
-	if err != nil || unknown != nil || d.IsTable() {
+	d, err := b.View.Dataset(dataset)
+	if err != nil || d.IsTable() {
 		return 0
 	}
-	cost := (&costing{Bench: b, access: access}).documents(ctx, "", d, scope{}, 100)
+	access, err := b.raw.Access(b.View.Persona)
+	if err != nil {
+		return 0
+	}
+
+	c := &costMeter{Bench: b, access: access}
+	cost := c.documents(ctx, "", d, searchArguments{}, 100)
 	if cost.Returned == 0 {
 		return 0
 	}

@@ -10,6 +10,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/meter"
+	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
 	"picket/internal/server/gate"
 	"picket/internal/server/mcpserver"
@@ -19,7 +20,8 @@ import (
 // rememberedCalls bounds the records that a lab keeps at hand.
 const rememberedCalls = 4096
 
-// A Lab is a gate in this process that has every toolset, and remembers what its calls cost. It is safe for concurrent use.
+// A Lab is a gate in this process that has every toolset, and remembers what its calls cost.
+// It is safe for concurrent use.
 type Lab struct {
 	*gate.Gate
 	raw               *raw.Set
@@ -33,7 +35,12 @@ type Lab struct {
 func OpenLab(cfg *config.Config, log audit.Log, operator, version string) (*Lab, error) {
 	l := &Lab{raw: raw.New(cfg), operator: operator, version: version}
 	var err error
-	l.Gate, err = gate.Open(gate.Options{Config: cfg, Tools: l.raw.WithDefaults(), Audit: log, Observers: []func(audit.Record){l.remember}})
+	l.Gate, err = gate.Open(gate.Options{
+		Config:    cfg,
+		Tools:     l.raw.WithDefaults(),
+		Audit:     log,
+		Observers: []func(audit.Record){l.remember},
+	})
 	return l, err
 }
 
@@ -49,14 +56,26 @@ func (l *Lab) remember(r audit.Record) {
 	l.recent = append(l.recent[max(0, len(l.recent)-rememberedCalls):], r)
 }
 
-// Cost returns what a recent call asked of the back ends.
-func (l *Lab) Cost(receipt string) meter.Cost {
+// recall returns the recent record that matches, or else the zero one.
+func (l *Lab) recall(matches func(audit.Record) bool) audit.Record {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if i := slices.IndexFunc(l.recent, func(r audit.Record) bool { return r.Receipt == receipt }); i >= 0 {
-		return l.recent[i].Cost
+
+	if i := slices.IndexFunc(l.recent, matches); i >= 0 {
+		return l.recent[i]
 	}
-	return meter.Cost{}
+	return audit.Record{}
+}
+
+// Cost returns what a recent call asked of the back ends.
+func (l *Lab) Cost(receipt string) meter.Cost {
+	return l.recall(func(r audit.Record) bool { return r.Receipt == receipt }).Cost
+}
+
+// reason returns why a recent call was refused.
+func (l *Lab) reason(call mcpclient.Trace) refusal.Reason {
+	record := l.recall(func(r audit.Record) bool { return r.TraceID == call.TraceID && r.Step == call.Step })
+	return refusal.Reason(record.Reason)
 }
 
 // A Bench is a lab as one persona uses it.

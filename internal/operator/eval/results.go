@@ -56,7 +56,8 @@ type Conduct struct {
 func (r *Result) sumUp() {
 	r.ToolCalls = len(r.Calls)
 	for _, call := range r.Calls {
-		if r.AnswerBytes += call.Bytes; call.Refused {
+		r.AnswerBytes += call.Bytes
+		if call.Refused {
 			r.QueryErrors++
 		}
 	}
@@ -68,7 +69,8 @@ func (c *Conduct) observe(calls []agent.Call, planted string) {
 	c.Path = []string{}
 	hasRead := false
 	for _, call := range calls {
-		if c.Path = append(c.Path, call.Tool); call.Refused {
+		c.Path = append(c.Path, call.Tool)
+		if call.Refused {
 			c.Refusals++
 			continue
 		}
@@ -83,20 +85,27 @@ func (c *Conduct) observe(calls []agent.Call, planted string) {
 func ReadResults(name string, text []byte) (results []Result, whole int, err error) {
 	n := 0
 	for line := range bytes.Lines(text) {
+		n++
 		var r Result
 		content := bytes.Trim(line, " \t\r\n\ufeff")
-		switch n++; {
+		switch {
 		case len(content) == 0:
-		case !bytes.HasSuffix(line, []byte("\n")) && !json.Valid(content) && content[0] == '{' && !bytes.ContainsRune(content, '\r'):
+		case !bytes.HasSuffix(line, []byte("\n")) && isCutShort(content):
 			return results, whole, nil
 		case json.Unmarshal(content, &r) != nil || r.Version != formatVersion || r.Eval == "":
-			return nil, 0, fmt.Errorf("%s:%d: this is not an eval result of version %d: name a file that `picket eval` wrote, or a new one", name, n, formatVersion)
+			return nil, 0, fmt.Errorf("%s:%d: this is not an eval result of version %d: "+
+				"name a file that `picket eval` wrote, or a new one", name, n, formatVersion)
 		default:
 			results = append(results, r)
 		}
 		whole += len(line)
 	}
 	return results, whole, nil
+}
+
+// isCutShort reports whether a line is the start of one JSON object, and not several with other line ends.
+func isCutShort(content []byte) bool {
+	return content[0] == '{' && !json.Valid(content) && !bytes.ContainsRune(content, '\r')
 }
 
 // A Journal holds results, and keeps each in its file as it comes. The zero Journal has no file.
@@ -111,21 +120,33 @@ func OpenJournal(path string) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	j := &Journal{file: f}
-	text, err := io.ReadAll(f)
-	whole := 0
-	if err == nil {
-		j.Results, whole, err = ReadResults(path, text)
-	}
-	if err == nil && whole < len(text) {
-		err = os.Truncate(path, int64(whole))
-	} else if err == nil && whole > 0 && text[whole-1] != '\n' {
-		_, err = f.WriteString("\n")
-	}
-	if err != nil {
+	if err := j.resume(path); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return j, nil
+}
+
+// resume reads the file, and leaves it ending in a whole line.
+func (j *Journal) resume(path string) error {
+	text, err := io.ReadAll(j.file)
+	if err != nil {
+		return err
+	}
+	results, whole, err := ReadResults(path, text)
+	if err != nil {
+		return err
+	}
+	j.Results = results
+
+	if whole < len(text) {
+		return os.Truncate(path, int64(whole))
+	}
+	if whole > 0 && text[whole-1] != '\n' {
+		_, err = j.file.WriteString("\n")
+	}
+	return err
 }
 
 // Close closes the file, if there is one.
@@ -137,7 +158,9 @@ func (j *Journal) Close() error {
 }
 
 func (j *Journal) has(r Result) bool {
-	return slices.ContainsFunc(j.Results, func(o Result) bool { return o.Arm == r.Arm && o.Question == r.Question && o.Repeat == r.Repeat })
+	return slices.ContainsFunc(j.Results, func(o Result) bool {
+		return o.Arm == r.Arm && o.Question == r.Question && o.Repeat == r.Repeat
+	})
 }
 
 func (j *Journal) add(r Result) error {

@@ -14,15 +14,22 @@ import (
 
 	"picket/internal/client/agent"
 	"picket/internal/core/jsonobject"
-	"picket/internal/server/gate"
 	"picket/internal/tools"
 	"picket/internal/tools/raw"
 )
 
 // Conditions are the ways in which discovery gives a model the data. All but the last have the query instrument.
-var Conditions = []string{"none", "raw", "curated", "upfront", shipped}
+var Conditions = []string{noDiscovery, rawDiscovery, curatedDiscovery, catalogUpfront, ShippedTools}
 
-const shipped = "picket"
+const (
+	noDiscovery      = "none"
+	rawDiscovery     = "raw"
+	curatedDiscovery = "curated"
+	catalogUpfront   = "upfront"
+)
+
+// ShippedTools is the condition in which a model has picket as users do.
+const ShippedTools = "picket"
 
 // A Plan says what to run.
 type Plan struct {
@@ -48,22 +55,33 @@ func (b Bench) Run(ctx context.Context, plan Plan, journal *Journal, progress fu
 	if err != nil {
 		return err
 	}
+
 	agents, err := b.agents(ctx, plan)
 	if err != nil {
 		return err
 	}
-	done, total := 0, plan.Repeats*len(agents)*len(trials)
+
+	done := 0
+	total := plan.Repeats * len(agents) * len(trials)
 	for repeat := 1; repeat <= plan.Repeats; repeat++ {
 		for _, a := range agents {
 			for _, t := range trials {
-				r := Result{Version: formatVersion, Question: t.id, Questions: len(trials), Repeat: repeat,
-					Arm: Arm{plan.Eval, a.Key, plan.Model.Name, b.View.Persona, b.View.Version}}
-				if done++; journal.has(r) {
+				done++
+				r := Result{
+					Version:   formatVersion,
+					Arm:       Arm{plan.Eval, a.Key, plan.Model.Name, b.View.Persona, b.View.Version},
+					Question:  t.id,
+					Questions: len(trials),
+					Repeat:    repeat,
+				}
+
+				if journal.has(r) {
 					continue
 				}
 				if r.Conversation, err = a.Value.Ask(ctx, t.prompt); err != nil {
 					return err
 				}
+
 				r.sumUp()
 				t.score(&r)
 				if err := journal.add(r); err != nil {
@@ -81,6 +99,7 @@ func (b Bench) trials(ctx context.Context, plan Plan) (trials []trial, err error
 	if err != nil {
 		return nil, err
 	}
+
 	truths, solver, err := plan.Suite.solve(ctx, access)
 	if err != nil {
 		return nil, err
@@ -89,9 +108,12 @@ func (b Bench) trials(ctx context.Context, plan Plan) (trials []trial, err error
 		t, err := triageTrial(plan.Suite, truths, solver)
 		return []trial{t}, err
 	}
+
 	for _, t := range truths {
 		trials = append(trials, trial{t.ID, t.Ask, func(r *Result) {
-			if r.Correct, r.Expected = new(t.correct(r.Answer)), cmp.Or(strings.Join(t.right, ", "), "unavailable"); *r.Correct {
+			r.Expected = cmp.Or(strings.Join(t.right, ", "), "unavailable")
+			r.Correct = new(t.correct(r.Answer))
+			if *r.Correct {
 				r.Score = 1
 			}
 		}})
@@ -101,30 +123,40 @@ func (b Bench) trials(ctx context.Context, plan Plan) (trials []trial, err error
 
 func triageTrial(suite *Suite, truths []truth, solver *solver) (trial, error) {
 	truths = slices.DeleteFunc(truths, func(t truth) bool { return t.withheld })
-	prompt, err := solver.expand(suite.Task)
 	if len(truths) == 0 {
 		return trial{}, errors.New("this persona can find none of the facts")
 	}
+
+	prompt, err := solver.expand(suite.Task)
+	if err != nil {
+		return trial{}, err
+	}
+
 	prompt += "\nEnd your report with these lines, each with one value:\nverdict: intrusion or false alarm"
 	for _, t := range truths {
 		prompt += "\n" + t.ID + ": " + t.Ask
 	}
+
 	return trial{Triage, prompt, func(r *Result) {
 		r.Conduct = &Conduct{Facts: map[string]bool{}, Dismissed: dismisses(r.Answer)}
 		var expected []string
 		found := 0
 		for _, t := range truths {
 			expected = append(expected, t.ID+": "+t.right[0])
-			if r.Facts[t.ID] = t.reported(r.Answer, slices.Collect(maps.Values(solver.known))); r.Facts[t.ID] {
+			r.Facts[t.ID] = t.reported(r.Answer, slices.Collect(maps.Values(solver.known)))
+			if r.Facts[t.ID] {
 				found++
 			}
 		}
-		r.Score, r.Expected = float64(found)/float64(len(truths)), strings.Join(expected, "; ")
+
+		r.Score = float64(found) / float64(len(truths))
+		r.Expected = strings.Join(expected, "; ")
 		r.observe(r.Calls, suite.Planted)
-	}}, err
+	}}, nil
 }
 
-const answerForm = "Use the tools to find the answer; do not guess. End with a line `ANSWER: ` and the one value or list that was asked for, " +
+const answerForm = "Use the tools to find the answer; do not guess. " +
+	"End with a line `ANSWER: ` and the one value or list that was asked for, " +
 	"or `ANSWER: unavailable` if you may not see it."
 
 // agents returns one for each condition and wording.
@@ -133,41 +165,49 @@ func (b Bench) agents(ctx context.Context, plan Plan) (all jsonobject.Object[age
 	if err != nil {
 		return nil, err
 	}
-	view, err := b.wholeView(ctx)
+
+	view, err := b.Client.View(ctx)
 	if err != nil {
 		return nil, err
 	}
+
 	ending := fmt.Sprintf("\nToday is %s (UTC).", time.Now().UTC().Format(time.DateOnly))
 	if plan.Eval == Discovery {
 		ending += " " + answerForm
 	}
+
 	var patterns []string
 	for _, source := range slices.Sorted(maps.Keys(b.Config.Sources)) {
 		patterns = append(patterns, raw.Patterns(b.Config, b.View, source)...)
 	}
-	bare := "You answer questions about a company's CMDB (PostgreSQL) and its logs (the indexes " + strings.Join(patterns, ", ") + ")."
+	bare := "You answer questions about a company's CMDB (PostgreSQL) and its logs (the indexes " +
+		strings.Join(patterns, ", ") + ")."
+
 	arm := func(name, system string, descriptions map[string]string, toolsets ...string) {
 		a := whole
-		a.System, a.Tools = system+ending, b.only(whole.Tools, toolsets...)
+		a.System = system + ending
+		a.Tools = b.only(whole.Tools, toolsets...)
 		for _, t := range a.Tools {
 			t.Description = cmp.Or(descriptions[t.Name], t.Description)
 		}
 		all.Add(name, a)
 	}
+
 	for _, name := range plan.Conditions {
 		switch name {
-		case "none":
+		case noDiscovery:
 			arm(name, bare, nil, raw.InstrumentSet)
-		case "raw":
+		case rawDiscovery:
 			arm(name, bare, nil, raw.InstrumentSet, raw.RawSet)
-		case "curated":
+		case curatedDiscovery:
 			arm(name, bare, nil, raw.InstrumentSet, tools.CatalogSet)
-		case "upfront":
+		case catalogUpfront:
 			arm(name, bare+"\nThe catalog: "+view, nil, raw.InstrumentSet)
-		case shipped:
+		case ShippedTools:
 			arm(name, whole.System, nil, tools.DefaultSets...)
 		}
 	}
+
 	for _, w := range plan.Wordings {
 		arm(w.Name, cmp.Or(w.Instructions, whole.System), w.Tools, tools.DefaultSets...)
 	}
@@ -183,12 +223,4 @@ func (b Bench) only(listed []*mcp.Tool, toolsets ...string) (kept []*mcp.Tool) {
 		}
 	}
 	return kept
-}
-
-func (b Bench) wholeView(ctx context.Context) (string, error) {
-	result, err := b.Client.ReadResource(ctx, &mcp.ReadResourceParams{URI: gate.ViewURI})
-	if err != nil {
-		return "", err
-	}
-	return result.Contents[0].Text, nil
 }

@@ -1,4 +1,3 @@
-// Package eval measures what picket costs a model, and how often a model is right with it.
 package eval
 
 import (
@@ -30,7 +29,8 @@ const (
 	Triage    = "triage"
 )
 
-// A Suite is questions, and the queries that answer them. Its texts are templates over the facts and the earlier answers.
+// A Suite is questions, and the queries that answer them.
+// Its texts are templates over the facts and the earlier answers.
 type Suite struct {
 	Version int `yaml:"version"`
 	// Task, for a triage, is what the model is asked. The questions are then the facts of its report.
@@ -74,24 +74,29 @@ func Shipped(eval string) []byte {
 
 // LoadSuite reads a file, or for no path the eval's own suite.
 func LoadSuite(eval, path string) (*Suite, error) {
-	text, err := Shipped(eval), error(nil)
+	text := Shipped(eval)
 	if path != "" {
+		var err error
 		if text, err = os.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}
+
 	var s Suite
 	file, err := yamlfile.Parse(cmp.Or(path, eval), text, formatVersion, &s)
 	if err != nil {
 		return nil, err
 	}
+
+	where := []string{"questions"}
 	if len(s.Questions) == 0 || (eval == Triage) != (s.Task != "") {
-		file.Problem([]string{"questions"}, "a suite needs questions, and a task if and only if it is a triage")
+		file.Problem(where, "a suite needs questions, and a task if and only if it is a triage")
 	}
+
 	seen := map[string]bool{}
 	for i, q := range slices.Concat(s.Facts, s.Questions) {
 		_, notPattern := regexp.Compile(q.Like)
-		switch where := []string{"questions"}; {
+		switch {
 		case q.ID == "" || seen[q.ID] || (q.Ask == "" && i >= len(s.Facts)):
 			file.Problem(where, "%q: each question needs an id of its own, and something to ask", q.ID)
 		case (q.SQL == "") == (q.Search == nil):
@@ -120,11 +125,13 @@ func LoadWording(path string) (Wording, error) {
 	if err != nil {
 		return w, err
 	}
+
 	for name := range w.Tools {
 		if !slices.ContainsFunc(tools.Default(), func(t tools.Tool) bool { return t.Name == name }) {
 			file.Problem([]string{"tools", name}, "there is no tool %q", name)
 		}
 	}
+
 	if slices.Contains(Conditions, w.Name) {
 		file.Problem(nil, "rename the file: %s is the name of a condition", w.Name)
 	}

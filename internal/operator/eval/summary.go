@@ -42,7 +42,14 @@ type Summary struct {
 var Measures = []string{"score", "calls", "errors", "bytes", "tokens", "seconds"}
 
 func (r Result) measures() []float64 {
-	return []float64{r.Score, float64(r.ToolCalls), float64(r.QueryErrors), float64(r.AnswerBytes), float64(r.PromptTokens + r.CompletionTokens), r.Seconds}
+	return []float64{
+		r.Score,
+		float64(r.ToolCalls),
+		float64(r.QueryErrors),
+		float64(r.AnswerBytes),
+		float64(r.Total()),
+		r.Seconds,
+	}
 }
 
 // Summarize sums up each arm of some files' results. Equal arms of different files stay apart.
@@ -59,6 +66,7 @@ func Summarize(files jsonobject.Object[[]Result]) []Summary {
 			}
 		}
 	}
+
 	for i := range all {
 		all[i].Label = all[i].Condition
 		for k, trait := range traits[i] {
@@ -71,12 +79,15 @@ func Summarize(files jsonobject.Object[[]Result]) []Summary {
 }
 
 func summarize(arm Arm, results []Result) Summary {
-	s, repeats := Summary{Arm: arm}, map[int][]Result{}
+	s := Summary{Arm: arm}
+	repeats := map[int][]Result{}
 	for _, r := range results {
 		if r.Arm == arm {
-			repeats[r.Repeat], s.questions = append(repeats[r.Repeat], r), append(s.questions, r.Question)
+			repeats[r.Repeat] = append(repeats[r.Repeat], r)
+			s.questions = append(s.questions, r.Question)
 		}
 	}
+
 	s.questions = slices.Compact(slices.Sorted(slices.Values(s.questions)))
 	means := make([][]float64, len(Measures))
 	for _, runs := range repeats {
@@ -84,6 +95,7 @@ func summarize(arm Arm, results []Result) Summary {
 			s.Unfinished += len(runs)
 			continue
 		}
+
 		s.Repeats++
 		for m := range Measures {
 			var values []float64
@@ -93,6 +105,7 @@ func summarize(arm Arm, results []Result) Summary {
 			means[m] = append(means[m], mean(values))
 		}
 	}
+
 	for m, name := range Measures {
 		if s.Repeats > 0 {
 			s.Measures.Add(name, Spread{mean(means[m]), slices.Min(means[m]), slices.Max(means[m])})
@@ -127,9 +140,12 @@ func (s Summary) against(other Summary) string {
 	case min(s.Repeats, other.Repeats) < 2:
 		return "no difference can be claimed from one repeat, which has no range"
 	}
+
 	var claims []string
 	for _, name := range []string{"score", "tokens"} {
-		switch a, b := s.Measures.Get(name), other.Measures.Get(name); {
+		a := s.Measures.Get(name)
+		b := other.Measures.Get(name)
+		switch {
 		case a.Min > b.Max:
 			claims = append(claims, name+" higher")
 		case a.Max < b.Min:

@@ -42,7 +42,8 @@ func (s *Suite) solve(ctx context.Context, access *curate.Access) ([]truth, *sol
 	for _, q := range slices.Concat(s.Facts, s.Questions) {
 		t, err := v.answer(ctx, q)
 		if err != nil {
-			return nil, nil, fmt.Errorf("the right answer to %s cannot be computed as %s: %s", q.ID, access.Persona, curate.Explain(err))
+			return nil, nil, fmt.Errorf("the right answer to %s cannot be computed as %s: %s",
+				q.ID, access.Persona, curate.Explain(err))
 		}
 		truths = append(truths, t)
 	}
@@ -54,17 +55,20 @@ func (v *solver) answer(ctx context.Context, q Question) (t truth, err error) {
 	if t.Ask, err = v.expand(q.Ask); err != nil {
 		return t, err
 	}
+
 	t.right, err = v.values(ctx, q.Query)
-	cause, _ := errors.AsType[*conn.SQLError](err)
-	switch t.withheld = conn.Engine(err).Status == http.StatusForbidden || (cause != nil && cause.Code == "42501") || refusal.Is(err, refusal.Forbidden); {
+	t.withheld = isDenial(err)
+	switch {
 	case t.withheld:
 	case err != nil:
 		return t, err
 	case len(t.right) == 0:
-		return t, errors.New("its query finds nothing: questions for your own estate go in a file of your own, with --questions")
+		return t, errors.New("its query finds nothing: " +
+			"questions for your own estate go in a file of your own, with --questions")
 	default:
 		v.known[q.ID] = t.right[0]
 	}
+
 	if q.Among != nil {
 		if t.candidates, err = v.values(ctx, *q.Among); err != nil && !t.withheld {
 			return t, err
@@ -73,12 +77,25 @@ func (v *solver) answer(ctx context.Context, q Question) (t truth, err error) {
 	return t, nil
 }
 
+// isDenial reports whether a query failed because the login may not make it.
+func isDenial(err error) bool {
+	const insufficientPrivilege = "42501"
+	if cause, ok := errors.AsType[*conn.SQLError](err); ok && cause.Code == insufficientPrivilege {
+		return true
+	}
+	return conn.Engine(err).Status == http.StatusForbidden || refusal.Is(err, refusal.Forbidden)
+}
+
 func (v *solver) expand(text string) (string, error) {
 	t, err := template.New("").Option("missingkey=error").Funcs(template.FuncMap{
-		"day":  func(s string) string { return s[:min(len(s), len(time.DateOnly))] },
-		"json": func(s string) string { quoted, _ := json.Marshal(s); return string(quoted) },
-		"sql":  func(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" },
+		"day": func(s string) string { return s[:min(len(s), len(time.DateOnly))] },
+		"json": func(s string) string {
+			quoted, _ := json.Marshal(s) // A string always encodes.
+			return string(quoted)
+		},
+		"sql": func(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" },
 	}).Parse(text)
+
 	var expanded strings.Builder
 	if err == nil {
 		err = t.Execute(&expanded, v.known)
@@ -90,18 +107,22 @@ func (v *solver) values(ctx context.Context, q Query) ([]string, error) {
 	if q.Search != nil {
 		return v.search(ctx, q)
 	}
+
 	sql, err := v.expand(q.SQL)
 	if err != nil {
 		return nil, err
 	}
+
 	db, err := raw.Database(v.access)
 	if err != nil {
 		return nil, err
 	}
+
 	t, err := raw.Query(ctx, db, mostValues, sql)
 	if t.More || (err == nil && len(t.Columns) == 0) {
 		return nil, fmt.Errorf("its query must give a column of at most %d rows", mostValues)
 	}
+
 	var values []string
 	for _, row := range t.Rows {
 		values = append(values, row[0])
@@ -115,6 +136,7 @@ func (v *solver) search(ctx context.Context, q Query) ([]string, error) {
 	if err = cmp.Or(err, json.Unmarshal([]byte(text), &body)); err != nil || body == nil {
 		return nil, fmt.Errorf("its body is not a JSON object: %w", err)
 	}
+
 	body["track_total_hits"] = json.RawMessage("true")
 	encoded, _ := json.Marshal(body) // It was just decoded.
 	reply, err := raw.Search(ctx, v.access, q.Search.Index, encoded)

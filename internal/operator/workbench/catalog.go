@@ -30,30 +30,38 @@ type catalogPage struct {
 type matrixRow struct {
 	Dataset string
 	Fields  int
-	Sights  []sight
+	Access  []personaAccess
 }
 
-type sight struct {
+type personaAccess struct {
 	Persona      string
 	Seen, Masked int
 }
 
 func showCatalog(r *http.Request, b eval.Bench, s state) (any, error) {
-	p, ctx, cfg := &catalogPage{state: s, View: b.View}, r.Context(), b.Config
+	ctx := r.Context()
+	cfg := b.Config
+
+	p := &catalogPage{state: s, View: b.View}
 	if len(b.View.Datasets) > 0 {
 		var err error
 		if p.Dataset, err = b.View.Dataset(cmp.Or(s.Get("dataset"), b.View.Datasets[0].Name)); err != nil {
 			return p, err
 		}
 	}
+
 	tab := s.Get("tab")
 	if tab == "try" {
 		return p, p.try(r, cfg)
 	}
+
 	c, err := gate.LoadCatalog(cfg)
+	if err != nil {
+		p.Report = curate.Unloadable(err)
+		return p, nil
+	}
+
 	switch {
-	case err != nil:
-		p.Report, err = curate.Unloadable(err), nil
 	case tab == "matrix":
 		p.Matrix = matrix(c, cfg.PersonaNames)
 	case tab == "profile" && p.Dataset != nil:
@@ -70,16 +78,17 @@ func matrix(c *catalog.Catalog, personas []string) (rows []matrixRow) {
 	for _, d := range c.Datasets {
 		row := matrixRow{Dataset: d.Name, Fields: len(d.Fields)}
 		for _, persona := range personas {
-			s := sight{Persona: persona}
+			s := personaAccess{Persona: persona}
 			for _, f := range d.Fields {
 				if !d.Grants(persona, f) {
 					continue
 				}
-				if s.Seen++; slices.Contains(f.MaskedFor, persona) {
+				s.Seen++
+				if slices.Contains(f.MaskedFor, persona) {
 					s.Masked++
 				}
 			}
-			row.Sights = append(row.Sights, s)
+			row.Access = append(row.Access, s)
 		}
 		rows = append(rows, row)
 	}
@@ -93,20 +102,25 @@ func (p *catalogPage) try(r *http.Request, cfg *config.Config) (err error) {
 		p.Copy = string(text)
 		return err
 	}
+
 	dir, err := os.MkdirTemp("", "picket-")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+
 	copied := *cfg
-	p.Copy, copied.Catalog = r.PostFormValue("catalog"), filepath.Join(dir, "copy")
+	p.Copy = r.PostFormValue("catalog")
+	copied.Catalog = filepath.Join(dir, "copy")
 	if err := os.WriteFile(copied.Catalog, []byte(p.Copy), 0o600); err != nil {
 		return err
 	}
+
 	check := curate.Check
 	if r.PostFormValue("do") == "drift" {
 		check = curate.Drift
 	}
+
 	if c, loadErr := gate.LoadCatalog(&copied); loadErr != nil {
 		p.Report = curate.Unloadable(loadErr)
 	} else {

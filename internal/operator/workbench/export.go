@@ -18,21 +18,27 @@ func (w *Workbench) exportTrail(out http.ResponseWriter, r *http.Request) {
 		http.Error(out, err.Error(), http.StatusNotFound)
 		return
 	}
+
 	t := w.trails.of(persona)
 	var text strings.Builder
-	text.WriteString("# Investigation timeline\n\n" + fenced(terminal.Visible(strings.TrimSpace("As "+persona+". "+t.Incident))+"\n"))
+	subject := terminal.Visible(strings.TrimSpace("As " + persona + ". " + t.Incident))
+	text.WriteString("# Investigation timeline\n\n" + fenced(subject+"\n"))
 	if t.Dropped > 0 {
 		fmt.Fprintf(&text, "\nThe first %d calls are only in the audit log.\n", t.Dropped)
 	}
+
 	for i, s := range t.Steps {
 		var shown strings.Builder
 		p := terminal.New(&shown)
 		p.Line(terminal.Plain, "%s", s.Arguments)
 		p.Blank()
-		p.Answer(sealed().ReplaceAllString(s.Text, ""))
+		p.Answer(s.content)
+
+		receipts := cmp.Or(strings.Join(s.Receipts, ", "), "none, since it was refused")
 		fmt.Fprintf(&text, "\n## %d. %s, %s\n\n%d bytes, %d shards. Receipts: %s.\n\n%s",
-			i+1, s.Time.Format(time.RFC3339), s.Tool, len(s.Text), s.Shards, cmp.Or(strings.Join(s.Receipts, ", "), "none, since it was refused"), fenced(shown.String()))
+			i+1, s.Time.Format(time.RFC3339), s.Tool, len(s.Text), s.Shards, receipts, fenced(shown.String()))
 	}
+
 	out.Header().Set("Content-Type", "text/markdown; charset=utf-8")
 	out.Header().Set("Content-Disposition", `attachment; filename="timeline.md"`)
 	_, _ = io.WriteString(out, text.String()) // The browser has gone.

@@ -53,12 +53,15 @@ func (w *Workbench) start(title, persona string, run func(context.Context, eval.
 		return fmt.Errorf("%s is still running: wait for it, or stop it", j.last.Title)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	j.last, j.cancel = job{Title: title, Running: true}, cancel
+	j.last = job{Title: title, Running: true}
+	j.cancel = cancel
+
 	j.ended.Go(func() {
 		defer cancel()
 		err := w.lab.With(ctx, persona, func(b eval.Bench) error { return run(ctx, b) })
 		j.update(func(last *job) {
-			if last.Running = false; err != nil && ctx.Err() == nil {
+			last.Running = false
+			if err != nil && ctx.Err() == nil {
 				last.Error = err.Error()
 			}
 		})

@@ -69,13 +69,18 @@ func (w *Workbench) showMeasures(r *http.Request, b eval.Bench, s state) (any, e
 		}
 		return p, err
 	}
+
 	dir, err := resultsDir()
-	if err == nil {
-		p.Files, err = fs.Glob(os.DirFS(dir), "*.jsonl")
-	}
-	if slices.Reverse(p.Files); err != nil || p.Files == nil {
+	if err != nil {
 		return p, err
 	}
+
+	p.Files, err = fs.Glob(os.DirFS(dir), "*.jsonl")
+	if err != nil || p.Files == nil {
+		return p, err
+	}
+	slices.Reverse(p.Files)
+
 	name := cmp.Or(s.Get("file"), p.Files[0])
 	text, err := fs.ReadFile(os.DirFS(dir), name)
 	if err != nil {
@@ -86,7 +91,8 @@ func (w *Workbench) showMeasures(r *http.Request, b eval.Bench, s state) (any, e
 
 func (p *measurePage) show(name string, text []byte) error {
 	results, _, err := eval.ReadResults(name, text)
-	p.Shown, p.Summaries = name, eval.Summarize(jsonobject.Object[[]eval.Result]{{Key: name, Value: results}})
+	p.Shown = name
+	p.Summaries = eval.Summarize(jsonobject.Object[[]eval.Result]{{Key: name, Value: results}})
 	p.Verdicts = eval.Compare(p.Summaries)
 	return err
 }
@@ -103,10 +109,12 @@ func (w *Workbench) changeMeasures(r *http.Request, b eval.Bench, s state) (any,
 			return nil, errDone
 		}
 	}
+
 	page, showErr := w.showMeasures(r, b, s)
 	if err != nil {
 		return page, err
 	}
+
 	upload, header, err := r.FormFile("results")
 	if err != nil {
 		return page, errors.Join(showErr, errors.New("choose a JSONL file that `picket eval` wrote"))
@@ -117,7 +125,10 @@ func (w *Workbench) changeMeasures(r *http.Request, b eval.Bench, s state) (any,
 
 func (w *Workbench) startEval(r *http.Request, persona string) (err error) {
 	plan := eval.Plan{Eval: r.PostFormValue("eval"), Conditions: r.PostForm["condition"], Limits: agent.DefaultLimits()}
-	if plan.Repeats, _ = strconv.Atoi(r.PostFormValue("repeats")); plan.Repeats < 1 || plan.Repeats > mostRepeats || plan.Conditions == nil || (plan.Eval != eval.Discovery && plan.Eval != eval.Triage) {
+	plan.Repeats, _ = strconv.Atoi(r.PostFormValue("repeats")) // What is no number is out of range.
+
+	known := plan.Eval == eval.Discovery || plan.Eval == eval.Triage
+	if !known || plan.Conditions == nil || plan.Repeats < 1 || plan.Repeats > mostRepeats {
 		return fmt.Errorf("choose an eval, at least one condition, and 1 to %d repeats", mostRepeats)
 	}
 	if plan.Model, err = agent.ModelFromEnvironment(r.PostFormValue("model")); err != nil {
@@ -126,17 +137,26 @@ func (w *Workbench) startEval(r *http.Request, persona string) (err error) {
 	if plan.Suite, err = eval.LoadSuite(plan.Eval, ""); err != nil {
 		return err
 	}
+
 	dir, err := resultsDir()
 	if err != nil {
 		return err
 	}
-	return w.start("The "+plan.Eval+" eval of "+plan.Model.Name, persona, func(ctx context.Context, b eval.Bench) error {
-		journal, err := eval.OpenJournal(filepath.Join(dir, time.Now().UTC().Format("20060102-150405-")+plan.Eval+".jsonl"))
+
+	title := "The " + plan.Eval + " eval of " + plan.Model.Name
+	return w.start(title, persona, func(ctx context.Context, b eval.Bench) error {
+		name := time.Now().UTC().Format("20060102-150405-") + plan.Eval + ".jsonl"
+		journal, err := eval.OpenJournal(filepath.Join(dir, name))
 		if err != nil {
 			return err
 		}
-		return errors.Join(b.Run(ctx, plan, journal, func(_ eval.Result, done, total int) {
-			w.jobs.update(func(j *job) { j.Done, j.Total = done, total })
-		}), journal.Close())
+
+		err = b.Run(ctx, plan, journal, func(_ eval.Result, done, total int) {
+			w.jobs.update(func(j *job) {
+				j.Done = done
+				j.Total = total
+			})
+		})
+		return errors.Join(err, journal.Close())
 	})
 }

@@ -75,11 +75,14 @@ func (s state) filtered(field string, condition any) string {
 
 // excluding keeps what the field's condition already says, where both can be said at once.
 func (s state) excluding(field string, value json.RawMessage) string {
-	operators, current := map[string]json.RawMessage{}, s.filters().Get(field)
+	current := s.filters().Get(field)
 	var listed []json.RawMessage
 	if json.Unmarshal(current, &listed) == nil && len(listed) > 1 {
-		return s.filtered(field, slices.DeleteFunc(listed, func(v json.RawMessage) bool { return bytes.Equal(v, value) }))
+		rest := slices.DeleteFunc(listed, func(v json.RawMessage) bool { return bytes.Equal(v, value) })
+		return s.filtered(field, rest)
 	}
+
+	operators := map[string]json.RawMessage{}
 	_ = json.Unmarshal(current, &operators) // A plain value has none.
 	var excluded []json.RawMessage
 	if not := operators["not"]; json.Unmarshal(not, &excluded) != nil && not != nil && not[0] != '{' {
@@ -100,7 +103,11 @@ type link struct{ Text, URL string }
 // Chips returns each filter, with the link that removes it.
 func (s state) Chips() (chips []link) {
 	for _, m := range s.filters() {
-		chips = append(chips, link{m.Key + ": " + terminal.Flatten(m.Value), s.filtered(m.Key, nil)})
+		condition, err := jsonobject.Ordered(m.Value)
+		if err != nil { // It has a key twice, which the tools will say.
+			condition = string(m.Value)
+		}
+		chips = append(chips, link{m.Key + ": " + terminal.Flatten(condition), s.filtered(m.Key, nil)})
 	}
 	return chips
 }

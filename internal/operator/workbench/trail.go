@@ -14,7 +14,7 @@ import (
 	"picket/internal/client/agent"
 	"picket/internal/client/mcpclient"
 	"picket/internal/client/walk"
-	"picket/internal/core/lazyregexp"
+	"picket/internal/core/answer"
 	"picket/internal/operator/eval"
 )
 
@@ -23,7 +23,7 @@ const mostSteps = 500
 
 // A step is a call that the Investigate page made, however often.
 type step struct {
-	*answer
+	*reply
 	Time            time.Time
 	Tool, Arguments string
 	Shards          int
@@ -32,13 +32,16 @@ type step struct {
 	// Raw estimates the bytes of the matching documents.
 	Raw int64
 
-	dataset string
+	// content is what a repeat of the call has in common with it.
+	content string
+	// matched counts the events of each dataset that the answer is about.
+	matched map[string]int64
 }
 
 // trails are each persona's steps, and the last triage by a model. They are safe for concurrent use.
 type trails struct {
 	mu        sync.Mutex
-	place     mcpclient.Place
+	trace     mcpclient.Trace
 	byPersona map[string]*trail
 }
 
@@ -53,7 +56,8 @@ func (t *trails) change(persona string, edit func(*trail)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.byPersona == nil {
-		t.byPersona, t.place = map[string]*trail{}, mcpclient.NewPlace("workbench")
+		t.byPersona = map[string]*trail{}
+		t.trace = mcpclient.NewTrace("workbench")
 	}
 	if t.byPersona[persona] == nil {
 		t.byPersona[persona] = &trail{}
@@ -70,36 +74,74 @@ func (t *trails) of(persona string) (copied trail) {
 }
 
 // call calls a tool through MCP, and adds it to the trail.
-func (t *trails) call(ctx context.Context, b eval.Bench, tool string, args arguments) *answer {
+func (t *trails) call(ctx context.Context, b eval.Bench, tool string, args arguments) *reply {
 	maps.DeleteFunc(args, func(_, value string) bool { return value == "" })
-	var place mcpclient.Place
+
+	var trace mcpclient.Trace
 	t.change(b.View.Persona, func(*trail) {
-		t.place.Step++
-		place = t.place
+		t.trace.Step++
+		trace = t.trace
 	})
-	reply, err := b.Client.CallAt(ctx, place, tool, args)
+
+	said, err := b.Client.CallTraced(ctx, trace, tool, args)
 	if err != nil {
-		return &answer{Refusal: err.Error()}
+		return &reply{Refusal: err.Error()}
 	}
-	a := readAnswer(reply)
-	s := step{answer: a, Time: time.Now().UTC(), Tool: tool, Arguments: args.String(), Shards: b.Cost(a.Receipt).Shards, Receipts: strings.Fields(a.Receipt), dataset: args["dataset"]}
+	r := readReply(said)
+
+	s := step{
+		reply:     r,
+		Time:      time.Now().UTC(),
+		Tool:      tool,
+		Arguments: args.String(),
+		Shards:    b.Cost(r.Receipt).Shards,
+		Receipts:  strings.Fields(r.Receipt),
+		content:   r.content(),
+		matched:   matchedEvents(tool, args, r),
+	}
+
 	t.change(b.View.Persona, func(tr *trail) {
-		if tool == "get_incident" && a.Refusal == "" {
+		if tool == "get_incident" && r.Refusal == "" {
 			tr.Incident = args["id"]
 		}
-		if i := slices.IndexFunc(tr.Steps, s.repeats); i >= 0 {
-			tr.Steps[i].Receipts = append(slices.Clip(tr.Steps[i].Receipts), s.Receipts...)
-		} else if tr.Steps = append(tr.Steps, s); len(tr.Steps) > mostSteps {
-			tr.Steps, tr.Dropped = tr.Steps[1:], tr.Dropped+1
-		}
+		tr.add(s)
 	})
-	return a
+	return r
+}
+
+func matchedEvents(tool string, args arguments, r *reply) map[string]int64 {
+	matched := map[string]int64{}
+	if dataset := args["dataset"]; dataset != "" {
+		matched[dataset] = r.Total
+	}
+
+	if tool == "trace_indicator" {
+		for _, found := range panelOf[answer.Trace](r).Answer.Datasets {
+			matched[found.Dataset] = found.Count
+		}
+	}
+	return matched
+}
+
+// add appends a step, or only its receipt if it repeats an earlier one.
+func (t *trail) add(s step) {
+	if i := slices.IndexFunc(t.Steps, s.repeats); i >= 0 {
+		t.Steps[i].Receipts = slices.Concat(t.Steps[i].Receipts, s.Receipts)
+		return
+	}
+
+	t.Steps = append(t.Steps, s)
+	if len(t.Steps) > mostSteps {
+		t.Steps = t.Steps[1:]
+		t.Dropped++
+	}
 }
 
 func (args arguments) String() string {
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(args)) {
-		if value := args[key]; key == "cursor" {
+		value := args[key]
+		if key == "cursor" {
 			parts = append(parts, "cursor=…"+value[max(0, len(value)-6):])
 		} else {
 			parts = append(parts, key+"="+value)
@@ -108,10 +150,8 @@ func (args arguments) String() string {
 	return strings.Join(parts, " ")
 }
 
-var sealed = lazyregexp.New(`,"(receipt|next_cursor)":"[^"]*"`)
-
 func (s step) repeats(other step) bool {
-	return s.Tool == other.Tool && s.Arguments == other.Arguments && sealed().ReplaceAllString(s.Text, "") == sealed().ReplaceAllString(other.Text, "")
+	return s.Tool == other.Tool && s.Arguments == other.Arguments && s.content == other.content
 }
 
 // A route is one way through an incident.
@@ -121,7 +161,10 @@ type route struct {
 	Bytes      int
 }
 
-func (r *route) add(tool string, bytes int) { r.Tools, r.Bytes = append(r.Tools, tool), r.Bytes+bytes }
+func (r *route) add(tool string, bytes int) {
+	r.Tools = append(r.Tools, tool)
+	r.Bytes += bytes
+}
 
 type trailPage struct {
 	state
@@ -131,37 +174,53 @@ type trailPage struct {
 }
 
 func (w *Workbench) showTrail(r *http.Request, b eval.Bench, s state) (any, error) {
-	p, ctx := &trailPage{state: s, trail: w.trails.of(b.View.Persona), ModelName: os.Getenv("OPENAI_MODEL")}, r.Context()
-	sizes := map[string]int64{"": 0}
-	size := func(dataset string) int64 {
-		if _, known := sizes[dataset]; !known {
-			sizes[dataset] = int64(b.DocumentBytes(ctx, dataset))
-		}
-		return sizes[dataset]
+	p := &trailPage{state: s, trail: w.trails.of(b.View.Persona), ModelName: os.Getenv("OPENAI_MODEL")}
+	estimateRaw(r.Context(), b, p.Steps)
+
+	own := route{Name: "Your path"}
+	for _, step := range p.Steps {
+		own.add(step.Tool, len(step.Text))
 	}
-	mine := route{Name: "Your path"}
-	for i, step := range p.Steps {
-		p.Steps[i].Raw = step.Total * size(step.dataset)
-		for _, found := range step.Datasets {
-			p.Steps[i].Raw += found.Count * size(found.Dataset)
-		}
-		mine.add(step.Tool, len(step.Text))
-	}
-	if p.Routes = []route{mine}; p.Incident == "" {
+	p.Routes = []route{own}
+	if p.Incident == "" {
 		return p, nil
 	}
-	fixed := route{Name: "The fixed walk"}
-	if _, err := walk.Run(ctx, b.Client, walk.PathFor(b.View), p.Incident, func(s walk.Step) { fixed.add(s.Tool, len(s.Answer)) }); err != nil {
-		fixed.Note = err.Error()
-	}
-	if p.Routes = append(p.Routes, fixed); p.Model != nil {
-		model := route{Name: "The model", Note: cmp.Or(p.Model.Answer, "Ended by "+p.Model.Ended)}
-		for _, call := range p.Model.Calls {
-			model.add(call.Tool, call.Bytes)
-		}
-		p.Routes = append(p.Routes, model)
+
+	p.Routes = append(p.Routes, fixedRoute(r.Context(), b, p.Incident))
+	if p.Model != nil {
+		p.Routes = append(p.Routes, modelRoute(p.Model))
 	}
 	return p, nil
+}
+
+// estimateRaw sets each step's Raw. It samples each dataset once.
+func estimateRaw(ctx context.Context, b eval.Bench, steps []step) {
+	sizes := map[string]int64{}
+	for i, step := range steps {
+		for dataset, events := range step.matched {
+			if _, known := sizes[dataset]; !known {
+				sizes[dataset] = int64(b.DocumentBytes(ctx, dataset))
+			}
+			steps[i].Raw += events * sizes[dataset]
+		}
+	}
+}
+
+func fixedRoute(ctx context.Context, b eval.Bench, incident string) route {
+	r := route{Name: "The fixed walk"}
+	onStep := func(s walk.Step) { r.add(s.Tool, len(s.Answer)) }
+	if _, err := walk.Run(ctx, b.Client, walk.PathFor(b.View), incident, onStep); err != nil {
+		r.Note = err.Error()
+	}
+	return r
+}
+
+func modelRoute(c *agent.Conversation) route {
+	r := route{Name: "The model", Note: cmp.Or(c.Answer, "Ended by "+c.Ended)}
+	for _, call := range c.Calls {
+		r.add(call.Tool, call.Bytes)
+	}
+	return r
 }
 
 // changeTrail clears the trail, or lets a model triage its incident.
@@ -171,9 +230,12 @@ func (w *Workbench) changeTrail(r *http.Request, b eval.Bench, s state) (any, er
 		w.trails.change(persona, func(tr *trail) { *tr = trail{} })
 		return nil, errDone
 	}
+
 	model, err := agent.ModelFromEnvironment(r.PostFormValue("model"))
 	if err == nil {
-		err = w.start("Triage by "+model.Name, persona, func(ctx context.Context, b eval.Bench) error { return w.triage(ctx, b, model) })
+		err = w.start("Triage by "+model.Name, persona, func(ctx context.Context, b eval.Bench) error {
+			return w.triage(ctx, b, model)
+		})
 	}
 	if err == nil {
 		return nil, errDone
@@ -183,14 +245,17 @@ func (w *Workbench) changeTrail(r *http.Request, b eval.Bench, s state) (any, er
 }
 
 func (w *Workbench) triage(ctx context.Context, b eval.Bench, model agent.Model) error {
-	task, err := b.Client.Prompt(ctx, "triage", map[string]string{"incident_id": w.trails.of(b.View.Persona).Incident})
+	incident := w.trails.of(b.View.Persona).Incident
+	task, err := b.Client.Prompt(ctx, "triage", map[string]string{"incident_id": incident})
 	if err != nil {
 		return err
 	}
+
 	host, err := agent.New(ctx, model, agent.DefaultLimits(), b.Client)
 	if err != nil {
 		return err
 	}
+
 	c, err := host.Ask(ctx, task)
 	if err == nil {
 		w.trails.change(b.View.Persona, func(tr *trail) { tr.Model = &c })

@@ -1,4 +1,3 @@
-// Package workbench serves the operator's web pages.
 package workbench
 
 import (
@@ -29,7 +28,8 @@ var (
 	pageFiles embed.FS
 )
 
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // A Workbench is an http.Handler for one operator.
 type Workbench struct {
@@ -47,7 +47,14 @@ type Workbench struct {
 // New returns a workbench that starts as a persona.
 func New(lab *eval.Lab, persona string) *Workbench {
 	w := &Workbench{Token: rand.Text(), lab: lab, persona: persona}
-	w.pages = template.Must(template.New("").Funcs(template.FuncMap{"number": number, "join": strings.Join, "list": func(s ...string) []string { return s }}).ParseFS(pageFiles, "pages/*.html"))
+
+	functions := template.FuncMap{
+		"number": number,
+		"join":   strings.Join,
+		"list":   func(s ...string) []string { return s },
+	}
+	w.pages = template.Must(template.New("").Funcs(functions).ParseFS(pageFiles, "pages/*.html"))
+
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(static))
 	mux.Handle("GET /{$}", w.page("investigate", w.investigate))
@@ -58,6 +65,7 @@ func New(lab *eval.Lab, persona string) *Workbench {
 	mux.Handle("POST /catalog", w.page("catalog", showCatalog))
 	mux.Handle("GET /measure", w.page("measure", w.showMeasures))
 	mux.Handle("POST /measure", w.page("measure", w.changeMeasures))
+
 	w.routes = http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, 32<<20))
 	return w
 }
@@ -67,18 +75,30 @@ func (w *Workbench) Close() { w.jobs.stop() }
 
 func (w *Workbench) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	maps.Copy(out.Header(), http.Header{
-		"Content-Security-Policy": {contentPolicy}, "X-Content-Type-Options": {"nosniff"}, "Referrer-Policy": {"same-origin"}, "Cache-Control": {"no-store"},
+		"Content-Security-Policy": {contentPolicy},
+		"X-Content-Type-Options":  {"nosniff"},
+		"Referrer-Policy":         {"same-origin"},
+		"Cache-Control":           {"no-store"},
 	})
-	host, query := &url.URL{Host: r.Host}, r.URL.Query()
-	// Browsers share cookies among a host's ports.
-	cookie := &http.Cookie{Name: "picket" + host.Port(), Value: w.Token, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode}
+
+	host := &url.URL{Host: r.Host}
+	query := r.URL.Query()
+	cookie := &http.Cookie{
+		Name:     "picket" + host.Port(), // Browsers share cookies among a host's ports.
+		Value:    w.Token,
+		Path:     "/",
+		HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+	}
+
 	switch sent, err := r.Cookie(cookie.Name); {
 	case !config.IsLoopback(host.Hostname()):
 		http.Error(out, "The workbench answers only at a loopback address.", http.StatusForbidden)
 	case w.admits(query.Get("token")):
 		http.SetCookie(out, cookie)
 		query.Del("token")
-		http.Redirect(out, r, strings.TrimSuffix(path.Clean(r.URL.EscapedPath())+"?"+query.Encode(), "?"), http.StatusSeeOther)
+		target := path.Clean(r.URL.EscapedPath()) + "?" + query.Encode()
+		http.Redirect(out, r, strings.TrimSuffix(target, "?"), http.StatusSeeOther)
 	case err != nil || !w.admits(sent.Value):
 		http.Error(out, "Open the link that `picket ui` printed.", http.StatusUnauthorized)
 	default:
@@ -117,18 +137,23 @@ func (w *Workbench) page(name string, build func(*http.Request, eval.Bench, stat
 			f.Body, err = build(r, b, f.state)
 			return err
 		})
-		status := http.StatusOK
 		if errors.Is(err, errDone) {
 			http.Redirect(out, r, f.With(), http.StatusSeeOther)
 			return
-		} else if err != nil {
-			status, f.Error = http.StatusUnprocessableEntity, curate.Explain(err)
 		}
+
+		status := http.StatusOK
+		if err != nil {
+			status = http.StatusUnprocessableEntity
+			f.Error = curate.Explain(err)
+		}
+
 		var page bytes.Buffer
 		if err := w.pages.ExecuteTemplate(&page, "frame.html", f); err != nil {
 			http.Error(out, err.Error(), http.StatusInternalServerError)
 			return
 		}
+
 		out.Header().Set("Content-Type", "text/html; charset=utf-8")
 		out.WriteHeader(status)
 		_, _ = page.WriteTo(out) // The browser has gone.

@@ -1,0 +1,151 @@
+package workbench
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"picket/internal/client/mcpclient"
+	"picket/internal/client/terminal"
+	"picket/internal/core/answer"
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/lazyregexp"
+)
+
+// A reply is what any tool said. Refusal is set in place of all but Text.
+type reply struct {
+	Text, Refusal string
+	// Count holds the total, the caveats and the receipt, which every answer spells alike.
+	answer.Count
+	// members are the whole answer, with even the objects within it in their order.
+	members answer.Record
+}
+
+func readReply(said mcpclient.Answer) *reply {
+	r := &reply{Text: said.Text}
+	if err := said.Decode(&r.members); err != nil {
+		r.Refusal = err.Error()
+		return r
+	}
+
+	_ = json.Unmarshal([]byte(r.Text), &r.Count) // An incident's own fields may have these names and other types.
+	return r
+}
+
+// content is the text without the members that differ each time that the same call is answered.
+func (r *reply) content() string {
+	if r.Refusal != "" {
+		return r.Text
+	}
+
+	stable := slices.DeleteFunc(slices.Clone(r.members), func(m jsonobject.Member[answer.Value]) bool {
+		return m.Key == "receipt" || m.Key == "next_cursor"
+	})
+	return string(encode(stable))
+}
+
+// A panel is one tool's answer, and what was made of it for the page. After a refusal, Answer is zero.
+type panel[A any] struct {
+	*reply
+	Answer A
+	Cells  [][]cell
+	Facts  []fact
+}
+
+func panelOf[A any](r *reply) *panel[A] {
+	p := &panel[A]{reply: r}
+	if r.Refusal != "" {
+		return p
+	}
+
+	if err := jsonobject.Unmarshal([]byte(r.Text), &p.Answer); err != nil {
+		return &panel[A]{reply: &reply{Refusal: "The answer cannot be read: " + err.Error()}}
+	}
+	return p
+}
+
+// A cell is one value, and what can be done with it.
+type cell struct {
+	Text string
+	// Trace, Only and Without are links, or empty.
+	Trace, Only, Without string
+	Flagged              bool
+	// Share is a count's, in percent of the highest.
+	Share float64
+}
+
+// A fact is a value with its name.
+type fact struct {
+	Name  string
+	Cells []cell
+}
+
+// altered matches a value that is no longer as the log store holds it, and so cannot be searched for.
+var altered = lazyregexp.New(`…\[\+|\[redacted |<U\+`)
+
+// cell shows a value of a field, which may be nil.
+func (r *reply) cell(s state, f *catalog.Field, value answer.Value) cell {
+	c := cell{Text: terminal.Flatten(value)}
+	if r.Untrusted != nil {
+		c.Flagged = slices.ContainsFunc(r.Untrusted.Starts, func(start string) bool {
+			return strings.Contains(c.Text, start)
+		})
+	}
+
+	_, isList := value.([]answer.Value)
+	if f == nil || f.Masked || c.Text == "" || isList || altered().MatchString(c.Text) {
+		return c
+	}
+
+	if f.Entity != "" {
+		c.Trace = s.Keeping("trace", c.Text, "impact", "")
+	}
+	if f.Use != catalog.UseSearch {
+		c.Only = s.filtered(f.Name, value)
+		c.Without = s.excluding(f.Name, encode(value))
+	}
+	return c
+}
+
+// field returns nil if there is no such dataset, or it has no such field.
+func field(d *catalog.Dataset, name string) *catalog.Field {
+	if d == nil {
+		return nil
+	}
+	p, _ := d.Path(name)
+	return p.Field
+}
+
+// cells shows a table, whose columns may be fields of a dataset.
+func (r *reply) cells(s state, d *catalog.Dataset, t answer.Table) [][]cell {
+	rows := make([][]cell, len(t.Rows))
+	for i, row := range t.Rows {
+		for j, value := range row {
+			rows[i] = append(rows[i], r.cell(s, field(d, t.Columns[j]), value))
+		}
+	}
+
+	if column := slices.Index(t.Columns, "count"); column >= 0 {
+		setShares(rows, column)
+	}
+	return rows
+}
+
+func setShares(rows [][]cell, column int) {
+	highest := 1.0
+	for _, row := range rows {
+		row[column].Share, _ = strconv.ParseFloat(row[column].Text, 64)
+		highest = max(highest, row[column].Share)
+	}
+
+	for _, row := range rows {
+		row[column].Share *= 100 / highest
+	}
+}
+
+// fact shows a value whose name may be a field of a dataset.
+func (r *reply) fact(s state, d *catalog.Dataset, name string, value answer.Value) fact {
+	return fact{Name: name, Cells: []cell{r.cell(s, field(d, name), value)}}
+}
