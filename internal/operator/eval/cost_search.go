@@ -169,7 +169,9 @@ func (a searchArguments) clause(d *catalog.Dataset) wire.Clause {
 		day := wire.Bounds{Gte: a.Start, Lt: a.End, Format: "strict_date_optional_time"}
 		clauses = append(clauses, wire.Within(d.Time.Name, day))
 	}
-	return wire.AllOf(clauses...)
+
+	// Even one clause goes in a filter: it would otherwise be scored, and the scores add to the reply's size.
+	return wire.Clause{Bool: &wire.Bool{Filter: []wire.Clause{wire.AllOf(clauses...)}}}
 }
 
 // DocumentBytes returns the mean size of some of a dataset's raw documents, or 0 if that cannot be had.

@@ -116,15 +116,15 @@ func (p *catalogPage) try(r *http.Request, cfg *config.Config) (err error) {
 		return err
 	}
 
-	check := curate.Check
+	verify := curate.Check
 	if r.PostFormValue("do") == "drift" {
-		check = curate.Drift
+		verify = curate.Drift
 	}
 
 	if c, loadErr := gate.LoadCatalog(&copied); loadErr != nil {
 		p.Report = curate.Unloadable(loadErr)
 	} else {
-		p.Report, err = check(r.Context(), &copied, c, cfg.PersonaNames)
+		p.Report, err = verify(r.Context(), &copied, c, cfg.PersonaNames)
 	}
 	return err
 }
