@@ -14,7 +14,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 	"picket/internal/tools"
 	"picket/internal/tools/raw"
 )
@@ -64,14 +64,14 @@ func (c *Cost) add(calls, bytes int) {
 func (c *Cost) addDirect(bytes int, err error) {
 	c.add(1, bytes)
 	if err != nil {
-		c.Note = "not measured: " + curate.Explain(err)
+		c.Note = "not measured: " + survey.Explain(err)
 	}
 }
 
 // A costMeter keeps its first error, after which it measures nothing.
 type costMeter struct {
 	Bench
-	access *curate.Access
+	access *survey.Access
 	trace  mcpclient.Trace
 	err    error
 }

@@ -15,7 +15,7 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/survey"
 	"picket/internal/tools/raw"
 )
 
@@ -31,19 +31,19 @@ type truth struct {
 
 // A solver runs a suite's queries.
 type solver struct {
-	access *curate.Access
+	access *survey.Access
 	known  map[string]string
 }
 
 // solve returns the questions' truths, and every value that was established on the way.
-func (s *Suite) solve(ctx context.Context, access *curate.Access) ([]truth, *solver, error) {
+func (s *Suite) solve(ctx context.Context, access *survey.Access) ([]truth, *solver, error) {
 	v := &solver{access, map[string]string{}}
 	var truths []truth
 	for _, q := range slices.Concat(s.Facts, s.Questions) {
 		t, err := v.answer(ctx, q)
 		if err != nil {
 			return nil, nil, fmt.Errorf("the right answer to %s cannot be computed as %s: %s",
-				q.ID, access.Persona, curate.Explain(err))
+				q.ID, access.Persona, survey.Explain(err))
 		}
 		truths = append(truths, t)
 	}

@@ -10,8 +10,9 @@ import (
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
-	"picket/internal/operator/curate"
+	"picket/internal/operator/check"
 	"picket/internal/operator/eval"
+	"picket/internal/operator/survey"
 	"picket/internal/server/gate"
 )
 
@@ -20,8 +21,8 @@ type catalogPage struct {
 	View    *catalog.View
 	Dataset *catalog.Dataset
 	Matrix  []matrixRow
-	Profile *curate.Inventory
-	Report  *curate.Report
+	Profile *survey.Inventory
+	Report  *check.Report
 	// Copy is the text of the catalog, for an edit to be tried on.
 	Copy string
 }
@@ -57,7 +58,7 @@ func showCatalog(r *http.Request, b eval.Bench, s state) (any, error) {
 
 	c, err := gate.LoadCatalog(cfg)
 	if err != nil {
-		p.Report = curate.Unloadable(err)
+		p.Report = check.Unloadable(err)
 		return p, nil
 	}
 
@@ -65,11 +66,11 @@ func showCatalog(r *http.Request, b eval.Bench, s state) (any, error) {
 	case tab == "matrix":
 		p.Matrix = matrix(c, cfg.PersonaNames)
 	case tab == "profile" && p.Dataset != nil:
-		p.Profile, err = curate.Profile(ctx, cfg, c, b.View.Persona, curate.Subject{Name: p.Dataset.Name})
+		p.Profile, err = survey.Profile(ctx, cfg, c, b.View.Persona, survey.Subject{Name: p.Dataset.Name})
 	case tab == "check":
-		p.Report, err = curate.Check(ctx, cfg, c, cfg.PersonaNames)
+		p.Report, err = check.Check(ctx, cfg, c, cfg.PersonaNames)
 	case tab == "drift":
-		p.Report, err = curate.Drift(ctx, cfg, c, cfg.PersonaNames)
+		p.Report, err = check.Drift(ctx, cfg, c, cfg.PersonaNames)
 	}
 	return p, err
 }
@@ -116,13 +117,13 @@ func (p *catalogPage) try(r *http.Request, cfg *config.Config) (err error) {
 		return err
 	}
 
-	verify := curate.Check
+	verify := check.Check
 	if r.PostFormValue("do") == "drift" {
-		verify = curate.Drift
+		verify = check.Drift
 	}
 
 	if c, loadErr := gate.LoadCatalog(&copied); loadErr != nil {
-		p.Report = curate.Unloadable(loadErr)
+		p.Report = check.Unloadable(loadErr)
 	} else {
 		p.Report, err = verify(r.Context(), &copied, c, cfg.PersonaNames)
 	}
@@ -130,4 +131,4 @@ func (p *catalogPage) try(r *http.Request, cfg *config.Config) (err error) {
 }
 
 // Place shortens a finding's position to the file's name and the line.
-func (catalogPage) Place(f curate.Finding) string { return filepath.Base(f.Position) }
+func (catalogPage) Place(f check.Finding) string { return filepath.Base(f.Position) }

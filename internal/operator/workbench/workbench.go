@@ -17,8 +17,8 @@ import (
 
 	"picket/internal/core/config"
 	"picket/internal/core/lazyregexp"
-	"picket/internal/operator/curate"
 	"picket/internal/operator/eval"
+	"picket/internal/operator/survey"
 )
 
 var (
@@ -145,7 +145,7 @@ func (w *Workbench) page(name string, build func(*http.Request, eval.Bench, stat
 		status := http.StatusOK
 		if err != nil {
 			status = http.StatusUnprocessableEntity
-			f.Error = curate.Explain(err)
+			f.Error = survey.Explain(err)
 		}
 
 		var page bytes.Buffer
