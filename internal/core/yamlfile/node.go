@@ -64,8 +64,12 @@ func appendJSON(b []byte, node *yaml.Node) []byte {
 			b = appendJSON(comma(b, i), item)
 		}
 		return append(b, ']')
+	default:
+		return appendScalar(b, node)
 	}
+}
 
+func appendScalar(b []byte, node *yaml.Node) []byte {
 	switch tag := node.ShortTag(); {
 	case tag == "!!null":
 		return append(b, "null"...)
