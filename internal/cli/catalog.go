@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/terminal"
@@ -13,7 +11,8 @@ import (
 )
 
 func (a *app) catalogCommand() *cobra.Command {
-	return group("catalog", "Draft, read and check the catalog", a.catalogShowCommand(), a.profileCommand(), a.initCommand(), a.checkCommand())
+	return group("catalog", "Draft, read and check the catalog",
+		a.catalogShowCommand(), a.profileCommand(), a.initCommand(), a.checkCommand())
 }
 
 func (a *app) catalogShowCommand() *cobra.Command {
@@ -30,10 +29,12 @@ func (a *app) catalogShowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			view := c.View(a.persona)
 			if len(args) == 0 {
 				return a.report(cmd, gate.DescribeView(view), func(p terminal.Printer) { showView(p, view) })
 			}
+
 			d, err := view.Dataset(args[0])
 			if err != nil {
 				return err
@@ -54,9 +55,10 @@ func (a *app) catalogShowCommand() *cobra.Command {
 func showView(p terminal.Printer, view *catalog.View) {
 	p.Line(terminal.Plain, "Catalog %s as %s: %d datasets", view.Version, view.Persona, len(view.Datasets))
 	p.Blank()
+
 	var rows [][]string
 	for _, d := range view.Datasets {
-		rows = append(rows, []string{d.Name, string(d.Backend), fmt.Sprint(len(d.Fields)), fmt.Sprint(d.Withheld), d.Description})
+		rows = append(rows, cells(d.Name, d.Backend, len(d.Fields), d.Withheld, d.Description))
 	}
 	p.Table([]string{"dataset", "backend", "fields", "withheld", "description"}, rows)
 }

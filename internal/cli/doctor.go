@@ -23,13 +23,16 @@ func (a *app) doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			c, err := gate.LoadCatalog(cfg)
 			if errors.Is(err, fs.ErrNotExist) {
-				terminal.New(cmd.ErrOrStderr()).Line(terminal.Warning, "There is no %s, so only the logins are tested.", cfg.Catalog)
+				notes := terminal.New(cmd.ErrOrStderr())
+				notes.Line(terminal.Warning, "There is no %s, so only the logins are tested.", cfg.Catalog)
 				c = &catalog.Catalog{}
 			} else if err != nil {
 				return err
 			}
+
 			all := check.Doctor(cmd.Context(), cfg, c, personas)
 			failed := slices.ContainsFunc(all, func(d check.Diagnosis) bool { return len(d.Problems) > 0 })
 			return failIf(failed, a.report(cmd, all, func(p terminal.Printer) { showDiagnoses(p, all) }))
@@ -47,6 +50,7 @@ func showDiagnoses(p terminal.Printer, all []check.Diagnosis) {
 			verdict = "FAIL"
 		}
 		p.Line(terminal.Plain, "%s %s on %s, datasets: %d", verdict, d.Persona, d.Source, d.Datasets)
+
 		for _, problem := range d.Problems {
 			p.Indented(5).Line(terminal.Warning, "%s", problem)
 		}

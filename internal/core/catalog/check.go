@@ -56,14 +56,14 @@ func (k checker) fieldProblem(f *FieldSpec, format string, args ...any) {
 
 func (k checker) location() {
 	d := k.d
-	switch d.Backend {
-	case "":
+	switch ShapeOf(d.Backend) {
+	case NoShape:
 		k.problem("source", "source %q is not in %s", d.Source, k.cfg.Path)
-	case config.Postgres:
+	case Tables:
 		if (d.Table == "") == (d.Select == "") || d.Index != "" || d.Daily != "" {
 			k.problem("table", "a PostgreSQL dataset takes either table or select, and no index or daily")
 		}
-	default:
+	case Indexes:
 		if !indexForm().MatchString(d.Index) || d.Table+d.Select != "" {
 			k.problem("index", "give index as a pattern, alias or data stream of this cluster, such as logs-auth-*, and no table or select")
 		}
@@ -128,7 +128,7 @@ func (k checker) namedFields() {
 		k.problem("time_field", "time_field must be a date or timestamp")
 	}
 	if f := d.FieldsByName[d.TimeField]; f != nil {
-		if kind := KindOf(d.Backend, f.Type); kind != Instant && kind != Date {
+		if kind := KindOf(d.Backend, f.Type); d.Backend != "" && kind != Instant && kind != Date {
 			k.fieldProblem(f, "the time field must be a date or timestamp")
 		}
 		if slices.ContainsFunc(d.Allowed, func(p string) bool { return !d.grantsClear(p, f) }) {
@@ -182,7 +182,7 @@ func (k checker) join(f *FieldSpec) {
 	switch target, _ := k.referenced(f.References); {
 	case target == nil:
 		k.fieldProblem(f, "references %q is not a catalogued dataset.field", f.References)
-	case f.As != "" && (k.d.Backend != config.Postgres || target.Source != k.d.Source):
+	case f.As != "" && (ShapeOf(k.d.Backend) != Tables || target.Source != k.d.Source):
 		k.fieldProblem(f, "as joins tables of one PostgreSQL source only")
 	case strings.Contains(f.As, "."):
 		k.fieldProblem(f, "as cannot hold a dot")
@@ -194,7 +194,7 @@ func (k checker) join(f *FieldSpec) {
 // family refuses a field that would give away its relative: an object shows
 // all its children, and a multi-field repeats what its parent holds.
 func (k checker) family(child *FieldSpec) {
-	if k.d.Backend == config.Postgres {
+	if ShapeOf(k.d.Backend) != Indexes {
 		return
 	}
 	for _, name := range Parents(child.Name) {

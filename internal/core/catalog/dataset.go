@@ -150,8 +150,8 @@ func (d *Dataset) Telling() *Field {
 	return cmp.Or(other, d.Fields[len(d.Fields)-1])
 }
 
-// IsTable reports whether the dataset lives in PostgreSQL.
-func (d *Dataset) IsTable() bool { return d.Backend == config.Postgres }
+// IsTable reports whether the dataset is rows of a database.
+func (d *Dataset) IsTable() bool { return ShapeOf(d.Backend) == Tables }
 
 // Path finds a field by name, following declared joins: service.team.name.
 // A forbidden name is refused in the same words as an unknown one.

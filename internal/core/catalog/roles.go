@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"picket/internal/core/config"
 )
 
 // Roles say which datasets stand for what the shaped tools ask about.
@@ -177,7 +175,7 @@ func (c *Catalog) checkRole(r slotted) {
 		return
 	case name == "incidents" && d.TimeField == "":
 		problem("dataset", "%s needs a time_field, which says when an incident was created", d.Name)
-	case name != "incidents" && d.Backend != config.Postgres:
+	case name != "incidents" && ShapeOf(d.Backend) != Tables:
 		problem("dataset", "%s must be a table", d.Name)
 	}
 	for label, path := range role.DetailPaths {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"strings"
 
 	"picket/internal/core/config"
@@ -88,16 +89,46 @@ var tableKinds = kindsByType(map[Kind]string{
 
 var typeModifier = lazyregexp.New(`\(.*\)|\[\]`)
 
+// Shape says how a source holds its data.
+type Shape int
+
+// The shapes of a source.
+const (
+	// NoShape is that of a type of source that picket does not know.
+	NoShape Shape = iota
+	// Indexes hold events, whose fields may lie in one another.
+	Indexes
+	// Tables hold rows, and can be joined.
+	Tables
+)
+
+// ShapeOf says how a type of source holds its data.
+func ShapeOf(backend config.SourceType) Shape {
+	switch backend {
+	case config.OpenSearch, config.Elasticsearch:
+		return Indexes
+	case config.Postgres:
+		return Tables
+	}
+	return NoShape
+}
+
 // KindOf classifies a back end's type name. An index type that picket does not know is Untyped.
 // Any other column type, such as an enum or a UUID, is compared as text.
+//
+// The names are here, not with the drivers, because they are part of the catalog's format.
 func KindOf(backend config.SourceType, typeName string) Kind {
-	if backend != config.Postgres || typeName == "" {
+	if typeName == "" {
+		return Untyped
+	}
+
+	switch backend {
+	case config.OpenSearch, config.Elasticsearch:
 		return indexKinds[typeName]
+	case config.Postgres:
+		return cmp.Or(tableKinds[typeModifier().ReplaceAllString(typeName, "")], Keyword)
 	}
-	if kind, ok := tableKinds[typeModifier().ReplaceAllString(typeName, "")]; ok {
-		return kind
-	}
-	return Keyword
+	return Untyped
 }
 
 func kindsByType(names map[Kind]string) map[string]Kind {

@@ -2,241 +2,139 @@ package check
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net/http"
-	"slices"
-	"time"
 
-	"picket/internal/backend/conn"
-	"picket/internal/backend/opensearch"
-	"picket/internal/backend/postgres"
+	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
-	"picket/internal/core/window"
-	"picket/internal/operator/survey"
 )
-
-// A checkup is one dataset, looked at through one persona's login.
-type checkup struct {
-	*survey.Access
-	report  *Report
-	cfg     *config.Config
-	catalog *catalog.Catalog
-	spec    *catalog.DatasetSpec
-	// view is nil if the persona may not see the dataset.
-	view *catalog.Dataset
-	inv  *survey.Inventory
-}
-
-// eachDataset visits every dataset with a checkup for each persona that has a login for its source.
-func eachDataset(ctx context.Context, cfg *config.Config, c *catalog.Catalog, personas []string, visit func([]*checkup)) (*Report, error) {
-	report, byDataset := newReport(), map[*catalog.DatasetSpec][]*checkup{}
-	for _, persona := range personas {
-		access, err := survey.Open(cfg, persona)
-		if err != nil {
-			return nil, err
-		}
-		defer access.Close()
-		view := c.View(persona)
-		for _, spec := range c.Datasets {
-			if _, hasLogin := cfg.Personas[persona][spec.Source]; hasLogin {
-				d := firstOf(view.Datasets, func(d *catalog.Dataset) bool { return d.Name == spec.Name })
-				byDataset[spec] = append(byDataset[spec], &checkup{Access: access, report: report, cfg: cfg, catalog: c, spec: spec, view: d})
-			}
-		}
-	}
-	for _, spec := range c.Datasets {
-		visit(byDataset[spec])
-	}
-	report.OK = len(report.Failures) == 0
-	return report, ctx.Err()
-}
 
 // Check tests a catalog against the back ends, as each of the personas.
 func Check(ctx context.Context, cfg *config.Config, c *catalog.Catalog, personas []string) (*Report, error) {
-	return eachDataset(ctx, cfg, c, personas, func(all []*checkup) {
-		for _, k := range all {
-			k.run(ctx)
+	return eachDataset(ctx, cfg, c, personas, func(all []*datasetCheck) {
+		for _, one := range all {
+			if one.view == nil {
+				one.withheldDataset(ctx)
+			} else {
+				one.offeredDataset(ctx)
+			}
 		}
-		for _, k := range all {
-			k.examples(ctx, all)
+
+		for _, one := range all {
+			if one.view != nil && one.inv != nil {
+				one.examples(ctx, all)
+			}
 		}
 	})
 }
 
-func (k *checkup) note(to *Findings, field, format string, args ...any) {
-	to.add(k.catalog, k.spec, field, k.Persona, fmt.Sprintf(format, args...))
-}
+// withheldDataset finds who keeps the persona from a dataset that it may not see.
+func (c *datasetCheck) withheldDataset(ctx context.Context) {
+	const rule = "the dataset is withheld"
 
-func (k *checkup) fail(field, format string, args ...any) {
-	k.note(&k.report.Failures, field, format, args...)
-}
-
-// rule records who enforces something that the catalog withholds.
-func (k *checkup) rule(field, what string, byBackend bool) {
-	if byBackend {
-		k.note(&k.report.ByBackend, field, "%s", what)
-	} else {
-		k.note(&k.report.ByPicket, field, "%s", what)
+	err := c.describe(ctx)
+	switch {
+	case err == nil:
+		c.enforced("", rule, false)
+		c.secrets()
+	case isForbidden(err):
+		c.enforced("", rule, true)
+	default:
+		c.undecided("", "who enforces that it is withheld is unknown: %s", backend.Explain(err))
 	}
 }
 
-func (k *checkup) run(ctx context.Context) {
-	var err error
-	switch k.inv, err = k.survey(ctx, k.view != nil); {
-	case k.view == nil && (err == nil || isForbidden(err)):
-		if k.rule("", "the dataset is withheld", err != nil); err == nil {
-			k.secrets()
-		}
-		return
-	case k.view == nil:
-		k.note(&k.report.Notes, "", "who enforces that it is withheld is unknown: %s", survey.Explain(err))
-		return
-	case err != nil:
-		k.fail("", "is offered, but cannot be read: %s", survey.Explain(err))
+// offeredDataset tests a dataset that the persona is told it can use.
+func (c *datasetCheck) offeredDataset(ctx context.Context) {
+	if err := c.survey(ctx); err != nil {
+		c.fail("", "is offered, but cannot be read: %s", backend.Explain(err))
 		return
 	}
-	failures := len(k.report.Failures)
-	k.secrets()
-	for _, spec := range k.spec.Fields {
-		if offered := firstOf(k.view.Fields, func(f *catalog.Field) bool { return f.Name == spec.Name }); offered != nil {
-			k.offered(ctx, offered)
+	failuresBefore := len(c.report.Failures)
+
+	c.secrets()
+	for _, spec := range c.spec.Fields {
+		if f := c.offeredField(spec.Name); f != nil {
+			c.field(ctx, f)
 		} else if spec.Sensitivity != catalog.Secret {
-			k.rule(spec.Name, "the field is withheld", !k.serves(spec.Name))
+			c.enforced(spec.Name, "the field is withheld", !c.serves(spec.Name))
 		}
 	}
-	if k.view.Where != nil {
-		k.rule("", "where hides some rows", false)
+
+	if c.view.Where != nil {
+		c.enforced("", "where hides some rows", false)
 	}
-	if k.inv.RowSecurity {
-		k.rule("", "row security decides which rows show", true)
+	if c.inv.RowSecurity {
+		c.enforced("", "row security decides which rows show", true)
 	}
-	if _, err := k.count(ctx, k.view); err != nil && len(k.report.Failures) == failures {
-		k.fail("", "cannot be queried: %s", survey.Explain(err))
+
+	// A failure above would only be repeated, in vaguer words.
+	_, err := c.count(ctx, c.view)
+	if err != nil && len(c.report.Failures) == failuresBefore {
+		c.fail("", "cannot be queried: %s", backend.Explain(err))
 	}
-	if k.view.IsDaily() {
-		k.daily(ctx)
+
+	if logs, ok := c.source.(backend.LogSource); ok && c.view.IsDaily() {
+		c.daily(ctx, logs)
 	}
 }
 
-// isForbidden tells a missing permission from a wrong password, which hides everything.
-func isForbidden(err error) bool {
-	cause, _ := errors.AsType[*conn.SQLError](err)
-	return errors.Is(err, errNoColumn) || errors.Is(err, survey.ErrNoIndex) || conn.Engine(err).Status == http.StatusForbidden || (cause != nil && cause.Code == "42501")
-}
-
-var errNoColumn = errors.New("the login lacks the SELECT permission on it")
-
-// survey lists the fields that the login can read, and with counts also how often they are filled.
-func (k *checkup) survey(ctx context.Context, counts bool) (*survey.Inventory, error) {
-	if db := k.Databases[k.spec.Source]; db != nil {
-		r := survey.Relation{db, k.spec.Table, k.spec.Select}
-		inv, err := r.Fields(ctx)
+// secrets requires the back end to hide each secret field, unless the source leaves that to picket.
+func (c *datasetCheck) secrets() {
+	for _, f := range c.spec.Fields {
 		switch {
-		case err != nil:
-			return nil, err
-		case len(inv.Readable()) == 0:
-			return nil, errNoColumn
-		case counts:
-			err = r.CountFilled(ctx, inv)
-		}
-		return inv, err
-	}
-	if counts {
-		return survey.SurveyIndex(ctx, k.Logs[k.spec.Source], k.spec.Index)
-	}
-	return survey.NewIndex(k.Logs[k.spec.Source], k.spec.Index).Fields(ctx)
-}
-
-// serves reports whether the back end lets the login read a field.
-func (k *checkup) serves(name string) bool {
-	f := k.inv.ByName[name]
-	return f != nil && !f.Unreadable
-}
-
-func (k *checkup) secrets() {
-	for _, f := range k.spec.Fields {
-		switch served := k.serves(f.Name); {
 		case f.Sensitivity != catalog.Secret:
-		case !served:
-			k.rule(f.Name, "the field is secret", true)
-		case k.cfg.Sources[k.spec.Source].EnforcedByPicket():
-			k.rule(f.Name, "the field is secret, and the back end serves it (enforced_by: picket)", false)
+		case !c.serves(f.Name):
+			c.enforced(f.Name, "the field is secret", true)
+		case c.cfg.Sources[c.spec.Source].EnforcedByPicket():
+			c.enforced(f.Name, "the field is secret, and the back end serves it (enforced_by: picket)", false)
 		default:
-			k.fail(f.Name, "is secret, but the back end serves it to this login: hide it there, or declare `enforced_by: picket` on the source")
+			c.fail(f.Name, "is secret, but the back end serves it to this login: "+
+				"hide it there, or declare `enforced_by: picket` on the source")
 		}
 	}
-}
-
-// count asks as the tools do, over all time.
-func (k *checkup) count(ctx context.Context, d *catalog.Dataset, filters ...query.Filter) (int64, error) {
-	scope, err := k.builder().Scope(d, filters...)
-	if err != nil {
-		return 0, err
-	}
-	return k.countIn(ctx, scope)
-}
-
-func (k *checkup) countIn(ctx context.Context, scope query.Scope) (int64, error) {
-	var r query.Result
-	var err error
-	if db := k.Databases[k.spec.Source]; db != nil {
-		r, err = postgres.New(db).Count(ctx, scope)
-	} else {
-		r, err = opensearch.New(k.Logs[k.spec.Source], k.cfg.Limits).Count(ctx, scope)
-	}
-	return r.Total, err
-}
-
-func (k *checkup) builder() query.Builder {
-	return query.Builder{Clock: window.Clock{Now: time.Now(), Zone: time.UTC}, Limits: k.cfg.Limits}
-}
-
-// unfiltered returns the dataset without its where: all that the login can reach.
-func (k *checkup) unfiltered() *catalog.Dataset {
-	whole := *k.view
-	whole.Where = nil
-	return &whole
 }
 
 // examples looks for an example that tells the persona of rows which it cannot see.
-func (k *checkup) examples(ctx context.Context, all []*checkup) {
-	if k.view == nil || k.inv == nil {
-		return
-	}
-	for _, f := range k.view.Fields {
+func (c *datasetCheck) examples(ctx context.Context, all []*datasetCheck) {
+	for _, f := range c.view.Fields {
+		if f.Use == catalog.UseSearch || f.Kind == catalog.Object || f.Kind == catalog.Instant {
+			continue
+		}
 		for _, example := range f.Examples {
-			if f.Use == catalog.UseSearch || f.Kind == catalog.Object || f.Kind == catalog.Instant {
-				break
-			}
-			n, err := k.count(ctx, k.view, query.Is(f.Name, example))
-			if refusal.Is(err, refusal.Invalid) {
-				k.fail(f.Name, "the example %s is not of its type", refusal.Quote(example))
-			}
-			if err != nil || n > 0 {
-				continue
-			}
-			if slices.ContainsFunc(all, func(other *checkup) bool {
-				if other.view == nil {
-					return false
-				}
-				n, _ := other.count(ctx, other.unfiltered(), query.Is(f.Name, example)) // What a login cannot ask, it cannot show.
-				return n > 0
-			}) {
-				k.fail(f.Name, "the example %s is only in rows that this persona cannot see: choose another", refusal.Quote(example))
-			} else {
-				k.note(&k.report.Notes, f.Name, "the example %s is in no row that any checked persona can see", refusal.Quote(example))
-			}
+			c.example(ctx, f.Name, example, all)
 		}
 	}
 }
 
-func firstOf[T any](items []*T, test func(*T) bool) *T {
-	if i := slices.IndexFunc(items, test); i >= 0 {
-		return items[i]
+func (c *datasetCheck) example(ctx context.Context, field, example string, all []*datasetCheck) {
+	filter := query.Is(field, example)
+	quoted := refusal.Quote(example)
+
+	n, err := c.count(ctx, c.view, filter)
+	switch {
+	case refusal.Is(err, refusal.Invalid):
+		c.fail(field, "the example %s is not of its type", quoted)
+	case err != nil || n > 0:
+	case anyLoginFinds(ctx, all, filter):
+		c.fail(field, "the example %s is only in rows that this persona cannot see: choose another", quoted)
+	default:
+		c.undecided(field, "the example %s is in no row that any checked persona can see", quoted)
 	}
-	return nil
+}
+
+// anyLoginFinds reports whether some persona's login reaches a row that passes a filter.
+func anyLoginFinds(ctx context.Context, all []*datasetCheck, filter query.Filter) bool {
+	for _, one := range all {
+		if one.view == nil {
+			continue
+		}
+
+		n, _ := one.count(ctx, one.unfiltered(), filter) // What a login cannot ask, it cannot show.
+		if n > 0 {
+			return true
+		}
+	}
+	return false
 }

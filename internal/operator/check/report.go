@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
 )
 
@@ -24,6 +23,7 @@ func (f Finding) String() string {
 	if f.Dataset == "" {
 		return strings.TrimPrefix(f.Position+": "+f.Message, ": ")
 	}
+
 	subject := f.Dataset
 	if f.Field != "" {
 		subject += ": " + f.Field
@@ -34,17 +34,18 @@ func (f Finding) String() string {
 // Findings merges those that differ only in their persona.
 type Findings []Finding
 
-func (all *Findings) add(c *catalog.Catalog, spec *catalog.DatasetSpec, field, persona, message string) {
-	f := Finding{Position: c.Position(spec.Name), Dataset: spec.Name, Index: spec.Index, Field: field, Message: message}
-	if field != "" {
-		f.Position = c.Position(spec.Name, "fields", field)
-	}
-	i := slices.IndexFunc(*all, func(o Finding) bool { return o.Dataset == f.Dataset && o.Field == f.Field && o.Message == f.Message })
+func (all *Findings) add(f Finding, persona string) {
+	i := slices.IndexFunc(*all, func(other Finding) bool {
+		return other.Dataset == f.Dataset && other.Field == f.Field && other.Message == f.Message
+	})
 	if i < 0 {
-		i, *all = len(*all), append(*all, f)
+		i = len(*all)
+		*all = append(*all, f)
 	}
-	if !slices.Contains((*all)[i].Personas, persona) {
-		(*all)[i].Personas = append((*all)[i].Personas, persona)
+
+	merged := &(*all)[i]
+	if !slices.Contains(merged.Personas, persona) {
+		merged.Personas = append(merged.Personas, persona)
 	}
 }
 

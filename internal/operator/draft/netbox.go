@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"picket/internal/backend/conn"
+	"picket/internal/backend"
 	"picket/internal/operator/survey"
 )
 
@@ -22,10 +22,10 @@ var netBoxTables = []string{"dcim_site", "dcim_region", "tenancy_tenant", "ipam_
 // A netBox is a schema that holds NetBox's tables.
 type netBox struct {
 	schema string
-	tables []*survey.Inventory
+	tables []*backend.Inventory
 }
 
-func findNetBox(tables []*survey.Inventory) *netBox {
+func findNetBox(tables []*backend.Inventory) *netBox {
 	for _, t := range tables {
 		if schema, ok := strings.CutSuffix(t.Target, ".dcim_device"); ok {
 			return &netBox{schema, tables}
@@ -39,7 +39,7 @@ func (nb *netBox) Table(name string) string { return pgx.Identifier{nb.schema, n
 
 // Column names the first of some columns that a table has under an alias, since releases rename them.
 func (nb *netBox) Column(alias, table string, names ...string) string {
-	t := firstOf(nb.tables, func(t *survey.Inventory) bool { return t.Target == nb.schema+"."+table })
+	t := firstOf(nb.tables, func(t *backend.Inventory) bool { return t.Target == nb.schema+"."+table })
 	for _, name := range names {
 		if t != nil && t.ByName[name] != nil {
 			return alias + "." + name
@@ -48,36 +48,63 @@ func (nb *netBox) Column(alias, table string, names ...string) string {
 	return "NULL"
 }
 
+// A netBoxSelect is one of the templates, and what its dataset and role say.
+type netBoxSelect struct {
+	name, description, grain string
+	role                     []entry
+}
+
+func netBoxDatasets() []netBoxSelect {
+	column := func(name string) entry { return entry{name, text(name)} }
+	owner := entry{"owner", text("tenant")}
+
+	return []netBoxSelect{{
+		name:        "assets",
+		description: "Devices and virtual machines in NetBox, which records no dependencies between services.",
+		grain:       "one device or virtual machine",
+		role: []entry{column("name"), {"address", text("ip")}, {"details", inline(
+			column("kind"), column("site"), column("role"), owner,
+			column("status"), column("platform"), column("cluster"), column("description"),
+		)}},
+	}, {
+		name:        "addresses",
+		description: "Addresses in NetBox, and the assets that have them.",
+		grain:       "one address",
+		role:        []entry{column("address"), column("asset")},
+	}, {
+		name:        "networks",
+		description: "Prefixes in NetBox, and where they are used.",
+		grain:       "one prefix",
+		role: []entry{column("prefix"), {"details", inline(
+			column("site"), owner, column("role"), column("status"), column("description"),
+		)}},
+	}}
+}
+
 // addNetBox presents devices and virtual machines as one table of assets, with their addresses and networks.
-func (d *Draft) addNetBox(ctx context.Context, source string, db *conn.Postgres, nb *netBox) error {
-	selects := template.Must(template.New("").Parse(netBoxSelects))
+func (d *Draft) addNetBox(ctx context.Context, source string, db backend.TableSource, nb *netBox) error {
+	templates := template.Must(template.New("").Parse(netBoxSelects))
 	known := survey.VocabularyWhere(func(schema string, _ []string) bool { return schema == "NetBox" })
-	for _, v := range []struct {
-		name, description, grain string
-		role                     []string
-	}{
-		{"assets", "Devices and virtual machines in NetBox, which records no dependencies between services.", "one device or virtual machine",
-			[]string{"name", "name", "address", "ip", "details", "{kind: kind, site: site, role: role, owner: tenant, status: status, platform: platform, cluster: cluster, description: description}"}},
-		{"addresses", "Addresses in NetBox, and the assets that have them.", "one address", []string{"address", "address", "asset", "asset"}},
-		{"networks", "Prefixes in NetBox, and where they are used.", "one prefix",
-			[]string{"prefix", "prefix", "details", "{site: site, owner: tenant, role: role, status: status, description: description}"}},
-	} {
+
+	for _, selected := range netBoxDatasets() {
 		var sql strings.Builder
-		if err := selects.ExecuteTemplate(&sql, v.name, nb); err != nil {
+		if err := templates.ExecuteTemplate(&sql, selected.name, nb); err != nil {
 			return err
 		}
-		r := survey.Relation{Db: db, SelectStatement: sql.String()}
-		inv, err := r.Fields(ctx)
+
+		inv, err := db.Describe(ctx, backend.Location{Select: sql.String()})
 		if err != nil {
-			return fmt.Errorf("NetBox's %s: %w", v.name, err)
+			return fmt.Errorf("NetBox's %s: %w", selected.name, err)
 		}
-		inv.Target, inv.Comment = v.name, v.description
-		dataset, err := d.addTable(ctx, source, r, inv, known)
+		inv.Target = selected.name
+		inv.Comment = selected.description
+
+		dataset, err := d.addTable(ctx, source, db, inv, known)
 		if err != nil {
-			return fmt.Errorf("NetBox's %s: %w", v.name, err)
+			return fmt.Errorf("NetBox's %s: %w", selected.name, err)
 		}
-		dataset.Grain = v.grain
-		d.addRole(v.name, dataset, v.role...)
+		dataset.Grain = selected.grain
+		d.addRole(selected.name, dataset, selected.role...)
 	}
 	return nil
 }

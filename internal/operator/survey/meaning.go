@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
+	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
 )
@@ -27,13 +28,17 @@ func isAddress(v string) bool {
 	return addrErr == nil || prefixErr == nil
 }
 
-func EntityOf(f *Field, known Term) catalog.Entity {
-	if known.entity != "" {
-		return known.entity
+// EntityOf guesses what kind of thing a field's values are. It returns "" for none.
+func EntityOf(f *backend.Field, known Term) catalog.Entity {
+	if known.Entity != "" {
+		return known.Entity
 	}
-	if f.Type == "ip" || f.Type == "inet" || (f.Type != "cidr" && !strings.Contains(Words(f.Name), "version") && share(f.Values(), isAddress) > 0.8) {
+
+	mayBeAddress := f.Type != "cidr" && !strings.Contains(Words(f.Name), "version")
+	if f.Type == "ip" || f.Type == "inet" || (mayBeAddress && share(f.Values(), isAddress) > 0.8) {
 		return catalog.IP
 	}
+
 	for _, e := range entityNames {
 		if known.Desc == "" && e.name().MatchString(Words(f.Name)) {
 			return e.entity
@@ -43,9 +48,11 @@ func EntityOf(f *Field, known Term) catalog.Entity {
 }
 
 // IsProse reports whether a field holds sentences, to be searched by word, rather than values to be counted.
-func IsProse(f *Field, known Term) bool {
+func IsProse(f *backend.Field, known Term) bool {
 	if known.Desc != "" {
 		return known.Use == catalog.UseSearch
 	}
-	return proseName().MatchString(Words(f.Name)) || (f.MoreValues && share(f.Values(), func(v string) bool { return strings.Count(v, " ") >= 5 }) > 0.5)
+
+	isSentence := func(v string) bool { return strings.Count(v, " ") >= 5 }
+	return proseName().MatchString(Words(f.Name)) || (f.MoreValues && share(f.Values(), isSentence) > 0.5)
 }

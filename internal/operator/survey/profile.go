@@ -10,9 +10,14 @@ import (
 	"time"
 
 	"picket/internal/analysis/logtext"
+	"picket/internal/backend"
+	"picket/internal/backend/drivers"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 )
+
+// profiledValues is how many of a field's values a profile shows.
+const profiledValues = 5
 
 // A Subject is what to profile: an index pattern or a table, or the name of a catalogued dataset.
 type Subject struct {
@@ -25,95 +30,105 @@ type Subject struct {
 
 // Profile surveys a subject as a persona's login. The catalog may be nil.
 // Values that look sensitive, or that the catalog withholds from the persona, are left out.
-func Profile(ctx context.Context, cfg *config.Config, c *catalog.Catalog, persona string, s Subject) (*Inventory, error) {
-	a, err := Open(cfg, persona)
+func Profile(
+	ctx context.Context, cfg *config.Config, c *catalog.Catalog, persona string, s Subject,
+) (*backend.Inventory, error) {
+	access, err := drivers.OpenAll(cfg, persona, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer a.Close()
-	spec := &catalog.DatasetSpec{Source: s.Source, Index: s.Name, Table: s.Name}
-	if c != nil {
-		if i := slices.IndexFunc(c.Datasets, func(d *catalog.DatasetSpec) bool {
-			return slices.Contains([]string{d.Name, d.Index, d.Table}, s.Name) && (s.Source == "" || s.Source == d.Source)
-		}); i >= 0 {
-			spec = c.Datasets[i]
-		}
-	}
+	defer access.Close()
+
+	spec := s.spec(c)
+	sources := slices.Concat(slices.Sorted(maps.Keys(access.Logs)), slices.Sorted(maps.Keys(access.Databases)))
+
 	var failures []string
-	for _, source := range slices.Concat(slices.Sorted(maps.Keys(a.Logs)), slices.Sorted(maps.Keys(a.Databases))) {
+	for _, source := range sources {
 		if spec.Source != "" && spec.Source != source {
 			continue
 		}
-		inv, err := a.profile(ctx, source, spec, s.Since)
+
+		inv, err := profileIn(ctx, access.Sources[source], spec, s.Since)
 		if err == nil {
-			withholdValues(inv, spec, a.Persona)
+			withholdValues(inv, spec, persona)
 			return inv, nil
 		}
-		failures = append(failures, source+": "+Explain(err))
+		failures = append(failures, source+": "+backend.Explain(err))
 	}
+
 	if failures == nil {
-		return nil, fmt.Errorf("%s has no login for the source %s", a.Persona, spec.Source)
+		return nil, fmt.Errorf("%s has no login for the source %s", persona, spec.Source)
 	}
 	return nil, errors.New(strings.Join(failures, "\n"))
 }
 
-func (a *Access) profile(ctx context.Context, source string, spec *catalog.DatasetSpec, since time.Time) (*Inventory, error) {
-	if db := a.Databases[source]; db != nil {
-		r := Relation{db, spec.Table, spec.Select}
-		inv, err := r.Fields(ctx)
-		if err != nil {
-			return nil, err
+// spec returns the catalog's dataset for the subject, or else one without fields.
+func (s Subject) spec(c *catalog.Catalog) *catalog.DatasetSpec {
+	if c != nil {
+		for _, d := range c.Datasets {
+			isNamed := s.Name == d.Name || s.Name == d.Index || s.Name == d.Table
+			if isNamed && (s.Source == "" || s.Source == d.Source) {
+				return d
+			}
 		}
-		inv.Fields = inv.Readable()
-		return inv, r.Survey(ctx, inv)
 	}
-	x := NewIndex(a.Logs[source], spec.Index)
-	inv, err := x.Fields(ctx)
+	return &catalog.DatasetSpec{Source: s.Source, Index: s.Name, Table: s.Name}
+}
+
+func profileIn(
+	ctx context.Context, source backend.Surveyor, spec *catalog.DatasetSpec, since time.Time,
+) (*backend.Inventory, error) {
+	inv, err := source.Describe(ctx, backend.LocationOf(spec))
 	if err != nil {
 		return nil, err
 	}
-	if !since.IsZero() {
-		if err := x.limitTo(ctx, inv, spec.TimeField, since); err != nil {
+	inv.Fields = inv.Readable()
+
+	if !since.IsZero() && !inv.IsTable() {
+		inv.Since, err = cutoff(ctx, source, inv, spec.TimeField, since)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err := x.survey(ctx, inv); err != nil {
+	return inv, source.Survey(ctx, inv, backend.Values)
+}
+
+// cutoff leaves out the events before a time. Without a time field, it uses the best filled date.
+func cutoff(
+	ctx context.Context, source backend.Surveyor, inv *backend.Inventory, timeField string, since time.Time,
+) (*backend.Cutoff, error) {
+	if timeField != "" {
+		return &backend.Cutoff{Field: timeField, Time: since}, nil
+	}
+
+	dates := *inv
+	dates.Fields = inv.Where(func(f *backend.Field) bool { return inv.Kind(f) == catalog.Instant })
+	if err := source.Survey(ctx, &dates, backend.Counts); err != nil {
 		return nil, err
 	}
-	return inv, x.CountValues(ctx, inv)
-}
 
-// limitTo leaves out the events before a time. Without a time field, it uses the best filled date.
-func (x *index) limitTo(ctx context.Context, inv *Inventory, timeField string, since time.Time) error {
-	if timeField == "" {
-		dates := *inv
-		dates.Fields = slices.DeleteFunc(slices.Clone(inv.Fields), func(f *Field) bool { return inv.Kind(f) != catalog.Instant })
-		if err := x.countFilled(ctx, &dates); err != nil {
-			return err
-		}
-		f := dates.TimeField()
-		if f == nil {
-			return ErrNoTime
-		}
-		timeField = f.Name
+	best := TimeField(&dates)
+	if best == nil {
+		return nil, ErrNoTime
 	}
-	x.within = clause{Range: map[string]bounds{timeField: {since.UnixMilli(), "epoch_millis"}}}
-	return nil
+	return &backend.Cutoff{Field: best.Name, Time: since}, nil
 }
 
-const profiledValues = 5
-
-func withholdValues(inv *Inventory, spec *catalog.DatasetSpec, persona string) {
+// withholdValues leaves each field only the top values that a profile may show.
+func withholdValues(inv *backend.Inventory, spec *catalog.DatasetSpec, persona string) {
 	known := VocabularyOf(inv)
 	for _, f := range inv.Fields {
-		if listed := spec.FieldsByName[f.Name]; listed == nil {
+		listed := spec.FieldsByName[f.Name]
+		if listed == nil {
 			f.Withheld = Judge(inv, f, known.Lookup(f.Name)).Why
 		} else if !spec.Grants(persona, listed) || slices.Contains(listed.MaskedFor, persona) {
 			f.Withheld = "the catalog withholds or masks it"
 		}
-		if f.Top = f.Top[:min(len(f.Top), profiledValues)]; f.Withheld != "" {
+
+		if f.Withheld != "" {
 			f.Top = nil
 		}
+		f.Top = f.Top[:min(len(f.Top), profiledValues)]
 		for i, c := range f.Top {
 			f.Top[i].Value = logtext.Redact(c.Value)
 		}

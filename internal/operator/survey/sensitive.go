@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"picket/internal/analysis/logtext"
+	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
 )
 
-// A verdict says why a field is withheld. The zero verdict lets it be served.
-type verdict struct {
+// A Verdict says why a field is withheld. The zero verdict lets it be served.
+type Verdict struct {
 	Sensitivity catalog.Sensitivity
 	Why         string
 }
@@ -47,58 +48,66 @@ var givenNames = strings.Fields(`aaron adam ahmed aisha alan alex alexander ali 
 	oliver olivia omar patricia patrick paul pedro peter pierre priya rachel rahul raj richard robert ryan sam sandra sara sarah sofia sophie stefan stephen steve steven susan
 	thomas tim tom wei william yuki`)
 
+// Words splits a name into lower-case words: user.apiKey is "user api key".
 func Words(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(wordBreak().ReplaceAllString(name, "$1 $2"))), " ")
 }
 
 // Judge decides by a field's name and values whether to withhold it. Where in doubt it does.
-func Judge(inv *Inventory, f *Field, known Term) verdict {
-	name, kind := Words(f.Name), inv.Kind(f)
+func Judge(inv *backend.Inventory, f *backend.Field, known Term) Verdict {
+	name := Words(f.Name)
+	kind := inv.Kind(f)
 	qualified := name
 	if inv.IsTable() {
 		qualified = Words(inv.Target) + " " + name
 	}
+
 	switch {
-	case kind == catalog.Boolean || kind == catalog.Instant || kind == catalog.Date || kind == catalog.Address || f.RefersTo[0] != "":
-		return verdict{}
+	case kind == catalog.Boolean || kind == catalog.Instant || kind == catalog.Date || kind == catalog.Address || f.RefersTo.Table != "":
+		return Verdict{}
 	case phoneName().MatchString(name):
-		return verdict{catalog.PII, "its name suggests phone numbers"}
+		return Verdict{catalog.PII, "its name suggests phone numbers"}
 	case (kind == catalog.Integer || kind == catalog.Decimal) && !strings.HasSuffix(name, "pin") && !strings.HasSuffix(name, "card number") && !strings.HasSuffix(name, "ssn"):
-		return verdict{}
+		return Verdict{}
 	case kind == catalog.Integer, known.Desc == "" && secretName().MatchString(name) && !aboutASecret().MatchString(name), name == "key" && secretName().MatchString(qualified):
-		return verdict{catalog.Secret, "its name suggests a secret"}
+		return Verdict{catalog.Secret, "its name suggests a secret"}
 	case emailName().MatchString(name):
-		return verdict{catalog.PII, "its name suggests e-mail addresses"}
+		return Verdict{catalog.PII, "its name suggests e-mail addresses"}
 	case personName().MatchString(name) && !thingName().MatchString(name), name == "name" && peopleTable().MatchString(qualified) && share(f.Values(), fullName().MatchString) > 0:
-		return verdict{catalog.PII, "its name suggests people's names"}
+		return Verdict{catalog.PII, "its name suggests people's names"}
 	case (kind == catalog.Object && !strings.HasPrefix(f.Type, "geo_")) || f.Type == "bytea":
-		return verdict{catalog.Internal, "it may hold anything"}
+		return Verdict{catalog.Internal, "it may hold anything"}
 	}
 	return judgeValues(f, name, known)
 }
 
-func judgeValues(f *Field, name string, known Term) verdict {
+func judgeValues(f *backend.Field, name string, known Term) Verdict {
 	values := f.Values()
 	// An account or a message that is only sometimes an e-mail address stays usable.
 	mostly := func(test func(string) bool) bool {
 		if EntityOf(f, known) == catalog.User || IsProse(f, known) {
-			return share((&Field{Stored: f.Stored, Top: f.Top}).Values(), test) > 0.5
+			usual := *f
+			usual.Suspects = nil
+			return share(usual.Values(), test) > 0.5
 		}
 		return slices.ContainsFunc(values, test)
 	}
-	switch names := share(values, fullName().MatchString); {
+
+	names := share(values, fullName().MatchString)
+	switch {
 	case mostly(logtext.IsCredential):
-		return verdict{catalog.Secret, "it holds credentials"}
+		return Verdict{catalog.Secret, "it holds credentials"}
 	case mostly(isEmail), !IsProse(f, known) && EntityOf(f, known) != catalog.User && share(values, HasEmail) > 0.5:
-		return verdict{catalog.PII, "it holds e-mail addresses"}
+		return Verdict{catalog.PII, "it holds e-mail addresses"}
 	case mostly(isPhone):
-		return verdict{catalog.PII, "it holds phone numbers"}
+		return Verdict{catalog.PII, "it holds phone numbers"}
 	case known.Desc == "" && names > 0.5 && (personRole().MatchString(name) || share(values, hasGivenName) >= 0.2):
-		return verdict{catalog.PII, "it holds people's names"}
+		return Verdict{catalog.PII, "it holds people's names"}
 	}
-	return verdict{}
+	return Verdict{}
 }
 
+// HasEmail reports whether a value holds an e-mail address anywhere.
 func HasEmail(v string) bool {
 	return slices.ContainsFunc(email().FindAllString(v, -1), func(found string) bool { return !notEmail().MatchString(found) })
 }

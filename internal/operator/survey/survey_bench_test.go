@@ -8,6 +8,9 @@ import (
 	"sync"
 	"testing"
 
+	"picket/internal/backend"
+	"picket/internal/backend/drivers"
+	"picket/internal/backend/opensearch/wire"
 	. "picket/test/pickettest"
 )
 
@@ -19,15 +22,15 @@ func BenchmarkFilledFields(b *testing.B) {
 	if *wide {
 		pattern = wideIndexes(b)
 	}
-	access, err := Open(cfg, L1)
+	access, err := drivers.OpenAll(cfg, L1, nil)
 	Must(b, err)
 	defer access.Close()
-	x := NewIndex(access.Logs["siem"], pattern)
-	inv, err := x.Fields(b.Context())
+	source := access.Sources["siem"]
+	inv, err := source.Describe(b.Context(), backend.Location{Index: pattern})
 	Must(b, err)
 	b.Run("aggregation", func(b *testing.B) {
 		for b.Loop() {
-			Must(b, x.countFilled(b.Context(), inv))
+			Must(b, source.Survey(b.Context(), inv, backend.Counts))
 		}
 	})
 	b.Run("whole profile", func(b *testing.B) {
@@ -40,10 +43,16 @@ func BenchmarkFilledFields(b *testing.B) {
 	b.Run("counts", func(b *testing.B) {
 		for b.Loop() {
 			for _, f := range inv.Fields {
-				x.within = f.exists()
-				r, err := x.Search(b.Context(), 0, nil)
-				Must(b, err)
-				Equal(b, f.Name, r.Hits.Total.Value, f.Filled)
+				exists := wire.Exists(f.Name)
+				if f.NestedIn != "" {
+					exists = wire.Clause{Nested: &wire.Nested{Path: f.NestedIn, Query: new(exists)}}
+				}
+
+				var reply wire.Reply
+				path := "/" + pattern + "/_search?request_cache=false"
+				request := wire.Request{Query: exists, TrackTotalHits: true}
+				Must(b, access.Logs["siem"].JSON(b.Context(), http.MethodPost, path, request, &reply))
+				Equal(b, f.Name, reply.Total(), f.Filled)
 			}
 		}
 	})

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"picket/internal/backend"
+	"picket/internal/backend/drivers"
 	"picket/internal/operator/survey"
 	. "picket/test/pickettest"
 )
@@ -18,10 +20,10 @@ func TestInitFindsSeriesAliasesAndDataStreams(t *testing.T) {
 	x.Create("roll-000001", 1, "", event)
 	Admin(t, http.MethodPut, "/"+x.Prefix+"roll-000001/_alias/"+x.Prefix+"roll", "")
 	stream := DataStream(t, `{}`, event)
-	access, err := survey.Open(Config(t, Setup{}), L1)
+	access, err := drivers.OpenAll(Config(t, Setup{}), L1, nil)
 	Must(t, err)
 	defer access.Close()
-	found, err := survey.Discover(t.Context(), access.Logs["siem"])
+	found, err := access.Sources["siem"].(backend.LogSource).Discover(t.Context())
 	Must(t, err)
 	Equal(t, "stream", slices.Contains(found, stream), true)
 	Equal(t, "found", slices.DeleteFunc(found, func(name string) bool { return !strings.HasPrefix(name, x.Prefix) }), []string{x.Prefix + "day-*", x.Prefix + "roll"})

@@ -5,34 +5,38 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/backend"
 	"picket/internal/core/catalog"
 )
 
 //go:embed vocabulary.txt
 var vocabularyText string
 
-// A term is what a well-known schema means by a field. Its zero value is an unknown field.
+// A Term is what a well-known schema means by a field. Its zero value is an unknown field.
 type Term struct {
 	Desc   string
 	Use    catalog.Use
-	entity catalog.Entity
+	Entity catalog.Entity
 	// Shown fields are worth a place among the defaults.
 	Shown, Outcome bool
 }
 
-// A vocabulary is the terms of the schemas that an inventory follows.
+// A Vocabulary is the terms of the schemas that an inventory follows.
 type Vocabulary struct {
-	// Schema is the one that fits best, and about says what its data is. Both may be empty.
+	// Schema is the one that fits best, and About says what its data is. Both may be empty.
 	Schema, About string
 	terms         map[string]Term
 }
 
-func VocabularyOf(inv *Inventory) Vocabulary {
+// VocabularyOf returns the terms of the schemas whose marks are filled in an inventory of indexes.
+func VocabularyOf(inv *backend.Inventory) Vocabulary {
 	if inv.IsTable() {
 		return Vocabulary{}
 	}
 	return VocabularyWhere(func(_ string, marks []string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return mark == "*" || inv.has(strings.Split(mark, "+")...) })
+		return slices.ContainsFunc(marks, func(mark string) bool {
+			return mark == "*" || inv.Has(strings.Split(mark, "+")...)
+		})
 	})
 }
 
@@ -45,12 +49,16 @@ func VocabularyWhere(applies func(schema string, marks []string) bool) Vocabular
 		if len(parts) != 3 || strings.HasPrefix(line, "#") {
 			continue
 		}
+
 		if schema, isHeading := strings.CutPrefix(parts[0], "== "); isHeading {
-			if reading = applies(schema, strings.Fields(parts[1])); reading && v.Schema == "" && parts[1] != "*" {
-				v.Schema, v.About = schema, parts[2]
+			reading = applies(schema, strings.Fields(parts[1]))
+			if reading && v.Schema == "" && parts[1] != "*" {
+				v.Schema = schema
+				v.About = parts[2]
 			}
 			continue
 		}
+
 		for name := range strings.FieldsSeq(parts[0]) {
 			if _, defined := v.terms[name]; reading && !defined {
 				v.terms[name] = newTerm(strings.Fields(parts[1]), parts[2])
@@ -65,7 +73,7 @@ func newTerm(flags []string, desc string) Term {
 	for _, flag := range flags {
 		switch flag {
 		case "ip", "host", "user", "domain", "hash":
-			t.entity = catalog.Entity(flag)
+			t.Entity = catalog.Entity(flag)
 		case "id", "filter", "search", "metric":
 			t.Use = catalog.Use(flag)
 		}

@@ -3,58 +3,34 @@ package gate
 import (
 	"fmt"
 
-	"picket/internal/backend/conn"
-	"picket/internal/backend/opensearch"
-	"picket/internal/backend/postgres"
-	"picket/internal/core/config"
+	"picket/internal/backend"
+	"picket/internal/backend/drivers"
 	"picket/internal/tools"
 )
 
 // connections are one persona's, each with that persona's own login.
 type connections struct {
+	// backends are the sides of the sources that answer queries. Tools get no more.
 	backends tools.Backends
-	closers  []func()
+	close    func()
 }
 
-func (g *Gate) connect(name string) (*connections, error) {
-	cfg := g.Config
-	logins, err := cfg.Persona(name)
-	if err != nil {
+func (g *Gate) connect(persona string) (*connections, error) {
+	if _, err := g.Config.Persona(persona); err != nil {
 		return nil, err
 	}
-	c := &connections{backends: tools.Backends{Logs: map[string]tools.Logs{}, Tables: map[string]tools.Tables{}}}
-	for source, login := range logins {
-		if err := c.add(cfg, source, login, g.turnstiles[source]); err != nil {
-			c.close()
-			return nil, fmt.Errorf("%s: persona %s, source %s: %w", cfg.Path, name, source, err)
-		}
-	}
-	return c, nil
-}
 
-func (c *connections) add(cfg *config.Config, name string, login config.Login, turnstile conn.Turnstile) error {
-	source := cfg.Sources[name]
-	if source.Type == config.Postgres {
-		db, err := conn.NewPostgres(source, login)
-		if err != nil {
-			return err
-		}
-		db.Turnstile = turnstile
-		c.backends.Tables[name], c.closers = postgres.New(db), append(c.closers, db.Close)
-		return nil
-	}
-	http, err := conn.NewHTTP(source, login)
+	access, err := drivers.OpenAll(g.Config, persona, g.turnstiles)
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("%s: %w", g.Config.Path, err)
 	}
-	http.Turnstile = turnstile
-	client := opensearch.New(http, cfg.Limits)
-	c.backends.Logs[name], c.backends.Tables[name], c.closers = client, client, append(c.closers, http.Close)
-	return nil
-}
 
-func (c *connections) close() {
-	for _, closeOne := range c.closers {
-		closeOne()
+	backends := tools.Backends{Logs: map[string]tools.Logs{}, Tables: map[string]tools.Tables{}}
+	for name, source := range access.Sources {
+		backends.Tables[name] = source
+		if logs, ok := source.(backend.LogSource); ok {
+			backends.Logs[name] = logs
+		}
 	}
+	return &connections{backends: backends, close: access.Close}, nil
 }

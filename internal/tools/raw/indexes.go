@@ -7,36 +7,48 @@ import (
 	"net/http"
 	"slices"
 
+	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/survey"
 	"picket/internal/tools"
 )
 
 // Patterns returns a source's raw_patterns, or else those of the view's datasets there.
 func Patterns(cfg *config.Config, v *catalog.View, source string) []string {
-	patterns := slices.Clone(cfg.Sources[source].RawPatterns)
+	if configured := cfg.Sources[source].RawPatterns; configured != nil {
+		return slices.Clone(configured)
+	}
+
+	var patterns []string
 	for _, d := range v.Logs() {
-		if cfg.Sources[source].RawPatterns == nil && d.Source == source && !slices.Contains(patterns, d.Index) {
+		if d.Source == source && !slices.Contains(patterns, d.Index) {
 			patterns = append(patterns, d.Index)
 		}
 	}
 	return patterns
 }
 
-// perIndex asks an endpoint whose reply has an entry for each index. A pattern that is forbidden, or matches nothing, has none.
-func perIndex(ctx context.Context, store *conn.HTTP, pattern, endpoint string) (entries map[string]json.RawMessage, forbidden bool, err error) {
+// perIndex asks an endpoint whose reply has an entry for each index.
+// A pattern that is forbidden, or matches nothing, has none.
+func perIndex(
+	ctx context.Context, store *conn.HTTP, pattern, endpoint string,
+) (entries map[string]json.RawMessage, forbidden bool, err error) {
 	err = store.JSON(ctx, http.MethodGet, "/"+wire.Escape(pattern)+endpoint, nil, &entries)
-	if status := conn.Engine(err).Status; status == http.StatusForbidden || status == http.StatusNotFound || status == http.StatusBadRequest {
-		return nil, status == http.StatusForbidden, nil
+
+	switch conn.Engine(err).Status {
+	case http.StatusForbidden:
+		return nil, true, nil
+	case http.StatusNotFound, http.StatusBadRequest:
+		return nil, false, nil
 	}
 	return entries, false, err
 }
 
-// reachable returns the indexes of the configured patterns that the login may read, since it may not list them all.
+// reachable returns the indexes of the configured patterns that the login may read,
+// since it may not list them all.
 func (s *Set) reachable(ctx context.Context, v *catalog.View, source string, store *conn.HTTP) ([]string, error) {
 	var names []string
 	for _, pattern := range Patterns(s.cfg, v, source) {
@@ -46,11 +58,12 @@ func (s *Set) reachable(ctx context.Context, v *catalog.View, source string, sto
 		}
 		names = slices.AppendSeq(names, maps.Keys(entries))
 	}
+
 	slices.Sort(names)
 	return slices.Compact(names), nil
 }
 
-func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *survey.Access, _ struct{}) (any, error) {
+func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *backend.Access, _ struct{}) (any, error) {
 	t := Table{Columns: []string{"index"}, Rows: [][]string{}}
 	for _, source := range slices.Sorted(maps.Keys(a.Logs)) {
 		names, err := s.reachable(ctx, c.View, source, a.Logs[source])
@@ -64,29 +77,41 @@ func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *survey.Access, 
 	return t, nil
 }
 
-func (s *Set) describeIndex(ctx context.Context, c *tools.Call, a *survey.Access, args nameArgs) (any, error) {
+func (s *Set) describeIndex(ctx context.Context, c *tools.Call, a *backend.Access, args nameArgs) (any, error) {
 	forbidden := false
 	for _, source := range slices.Sorted(maps.Keys(a.Logs)) {
 		mappings, denied, err := perIndex(ctx, a.Logs[source], args.Name, "/_mapping")
 		if err != nil {
 			return nil, err
 		}
+		forbidden = forbidden || denied || len(mappings) > 0
+
 		reachable, err := s.reachable(ctx, c.View, source, a.Logs[source])
 		if err != nil {
 			return nil, err
 		}
-		forbidden = forbidden || denied || len(mappings) > 0
 		maps.DeleteFunc(mappings, func(name string, _ json.RawMessage) bool { return !slices.Contains(reachable, name) })
-		text, err := json.Marshal(mappings)
-		switch names := slices.Sorted(maps.Keys(mappings)); {
-		case len(names) == 0:
-			continue
-		case len(text) <= c.Limits.RawBytes:
-			return json.RawMessage(text), err
-		case len(names) > 1:
-			return nil, refusal.New(refusal.OverLimit, "The mapping of these %d indexes is %d bytes, over the limit of %d. Ask for one index, such as %s.", len(names), len(text), c.Limits.RawBytes, names[len(names)-1])
+
+		if len(mappings) > 0 {
+			return encodeMappings(mappings, c.Limits.RawBytes)
 		}
-		return nil, refusal.New(refusal.OverLimit, "The mapping is %d bytes, over the limit of %d. Ask describe_dataset for the fields that matter.", len(text), c.Limits.RawBytes)
 	}
 	return nil, absent(forbidden, "index", "list_indexes")
+}
+
+// encodeMappings refuses mappings that take more than limit bytes.
+func encodeMappings(mappings map[string]json.RawMessage, limit int) (json.RawMessage, error) {
+	text, err := json.Marshal(mappings)
+	if len(text) <= limit {
+		return text, err
+	}
+
+	if len(mappings) == 1 {
+		return nil, refusal.New(refusal.OverLimit,
+			"The mapping is %d bytes, over the limit of %d. Ask describe_dataset for the fields that matter.",
+			len(text), limit)
+	}
+	return nil, refusal.New(refusal.OverLimit,
+		"The mapping of these %d indexes is %d bytes, over the limit of %d. Ask for one index, such as %s.",
+		len(mappings), len(text), limit, slices.Max(slices.Collect(maps.Keys(mappings))))
 }

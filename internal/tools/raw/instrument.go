@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/survey"
 	"picket/internal/tools"
 )
 
@@ -27,10 +27,10 @@ type searchArgs struct {
 }
 
 // Database returns the persona's first database.
-func Database(a *survey.Access) (*conn.Postgres, error) { return first(a.Databases) }
+func Database(a *backend.Access) (*conn.Postgres, error) { return first(a.Databases) }
 
 // Store returns the persona's first log store.
-func Store(a *survey.Access) (*conn.HTTP, error) { return first(a.Logs) }
+func Store(a *backend.Access) (*conn.HTTP, error) { return first(a.Logs) }
 
 func first[T any](bySource map[string]*T) (*T, error) {
 	if len(bySource) == 0 {
@@ -40,42 +40,50 @@ func first[T any](bySource map[string]*T) (*T, error) {
 }
 
 // Search sends a search as it is, and returns the reply as it came.
-func Search(ctx context.Context, a *survey.Access, index string, body []byte) (json.RawMessage, error) {
+func Search(ctx context.Context, a *backend.Access, index string, body []byte) (json.RawMessage, error) {
 	store, err := Store(a)
 	if err != nil {
 		return nil, err
 	}
-	return store.Send(ctx, http.MethodPost, "/"+wire.Escape(index)+"/_search?allow_partial_search_results=false&pre_filter_shard_size=1", body)
+
+	const search = "/_search?allow_partial_search_results=false&pre_filter_shard_size=1"
+	return store.Send(ctx, http.MethodPost, "/"+wire.Escape(index)+search, body)
 }
 
-func runSQL(ctx context.Context, c *tools.Call, a *survey.Access, args sqlArgs) (any, error) {
+func runSQL(ctx context.Context, c *tools.Call, a *backend.Access, args sqlArgs) (any, error) {
 	db, err := Database(a)
 	if err != nil {
 		return nil, err
 	}
 	t, err := Query(ctx, db, c.Limits.Rows, args.SQL)
-	return t, plainly(err)
+	return t, passOn(err)
 }
 
-func runSearch(ctx context.Context, c *tools.Call, a *survey.Access, args searchArgs) (any, error) {
+func runSearch(ctx context.Context, c *tools.Call, a *backend.Access, args searchArgs) (any, error) {
 	body := tools.Arguments(args.Body)
-	if size, _ := strconv.ParseFloat(strings.Trim(string(body.Get("size")), `"`), 64); size > float64(c.Limits.Rows) {
-		return nil, refusal.New(refusal.OverLimit, "size is over the limit of %d. Count or aggregate instead.", c.Limits.Rows)
+	size, _ := strconv.ParseFloat(strings.Trim(string(body.Get("size")), `"`), 64) // The engine rejects any other.
+	if size > float64(c.Limits.Rows) {
+		return nil, refusal.New(refusal.OverLimit,
+			"size is over the limit of %d. Count or aggregate instead.", c.Limits.Rows)
 	}
-	if d, err := c.View.Dataset(args.Index); err == nil && !d.IsTable() { // The catalog gives a model names, not patterns.
+
+	// The catalog gives a model names, not patterns.
+	if d, err := c.View.Dataset(args.Index); err == nil && !d.IsTable() {
 		args.Index = d.Index
 	}
+
 	text, err := json.Marshal(body)
 	if err != nil {
 		return nil, err
 	}
 	reply, err := Search(ctx, a, args.Index, text)
-	return reply, plainly(err)
+	return reply, passOn(err)
 }
 
-// plainly passes on what the back end made of a query, as a pass-through server would.
-func plainly(err error) error {
-	if r, ok := errors.AsType[*refusal.Refusal](err); ok && r.Cause != nil && (r.Reason == refusal.Mismatch || r.Reason == refusal.Denied) {
+// passOn passes on what the back end made of a query, as a pass-through server would.
+func passOn(err error) error {
+	r, ok := errors.AsType[*refusal.Refusal](err)
+	if ok && r.Cause != nil && (r.Reason == refusal.Mismatch || r.Reason == refusal.Denied) {
 		return refusal.New(refusal.Invalid, "The query failed: %v", r.Cause)
 	}
 	return err

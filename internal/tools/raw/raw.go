@@ -4,14 +4,13 @@ package raw
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 
+	"picket/internal/backend"
+	"picket/internal/backend/drivers"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/survey"
 	"picket/internal/tools"
 )
 
@@ -25,18 +24,19 @@ const (
 type Set struct {
 	cfg    *config.Config
 	mu     sync.Mutex
-	access map[string]*survey.Access
+	access map[string]*backend.Access
 }
 
 // New returns a set that connects at its first use.
-func New(cfg *config.Config) *Set { return &Set{cfg: cfg, access: map[string]*survey.Access{}} }
+func New(cfg *config.Config) *Set { return &Set{cfg: cfg, access: map[string]*backend.Access{}} }
 
 // Access returns a persona's connections.
-func (s *Set) Access(persona string) (*survey.Access, error) {
+func (s *Set) Access(persona string) (*backend.Access, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	if s.access[persona] == nil {
-		a, err := survey.Open(s.cfg, persona)
+		a, err := drivers.OpenAll(s.cfg, persona, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -49,6 +49,7 @@ func (s *Set) Access(persona string) (*survey.Access, error) {
 func (s *Set) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	for _, a := range s.access {
 		a.Close()
 	}
@@ -56,33 +57,49 @@ func (s *Set) Close() {
 
 // WithDefaults returns the default tools, and both of these toolsets.
 func (s *Set) WithDefaults() []tools.Tool {
+	const tables, indexes = catalog.Tables, catalog.Indexes
+
 	return append(tools.Default(),
-		tool(s, "list_tables", RawSet, true, "List the database's tables.", listTables),
-		tool(s, "describe_table", RawSet, true, "A table's columns, types and keys.", describeTable),
-		tool(s, "list_indexes", RawSet, false, "List the log store's indexes.", s.listIndexes),
-		tool(s, "describe_index", RawSet, false, "The mapping of an index or a pattern.", s.describeIndex),
-		tool(s, "run_sql", InstrumentSet, true, "Run one read-only PostgreSQL statement on the CMDB.", runSQL),
-		tool(s, "run_search", InstrumentSet, false, "Run one search, in the Query DSL, on the logs.", runSearch),
+		tool(s, "list_tables", RawSet, tables, "List the database's tables.", listTables),
+		tool(s, "describe_table", RawSet, tables, "A table's columns, types and keys.", describeTable),
+		tool(s, "list_indexes", RawSet, indexes, "List the log store's indexes.", s.listIndexes),
+		tool(s, "describe_index", RawSet, indexes, "The mapping of an index or a pattern.", s.describeIndex),
+		tool(s, "run_sql", InstrumentSet, tables, "Run one read-only PostgreSQL statement on the CMDB.", runSQL),
+		tool(s, "run_search", InstrumentSet, indexes, "Run one search, in the Query DSL, on the logs.", runSearch),
 	)
 }
 
-func tool[A any](s *Set, name, toolset string, onDatabase bool, description string, run func(context.Context, *tools.Call, *survey.Access, A) (any, error)) tools.Tool {
-	return tools.Tool{
-		Name: name, Toolset: toolset, Description: description,
-		Offered: func(v *catalog.View) bool {
-			return slices.ContainsFunc(slices.Collect(maps.Keys(s.cfg.Personas[v.Persona])), func(source string) bool {
-				return (s.cfg.Sources[source].Type == config.Postgres) == onDatabase
-			})
-		},
-		Handler: tools.Handle(func(ctx context.Context, c *tools.Call, args A) (any, error) {
-			a, err := s.Access(c.View.Persona)
-			if err != nil {
-				return nil, err
-			}
-			c.Limits.AnswerBytes = c.Limits.RawBytes
-			return run(ctx, c, a, args)
-		}),
+// tool makes a tool that is offered to the personas who have a login for a source of some shape.
+func tool[A any](
+	s *Set, name, toolset string, shape catalog.Shape, description string,
+	run func(context.Context, *tools.Call, *backend.Access, A) (any, error),
+) tools.Tool {
+	handle := func(ctx context.Context, c *tools.Call, args A) (any, error) {
+		access, err := s.Access(c.View.Persona)
+		if err != nil {
+			return nil, err
+		}
+
+		c.Limits.AnswerBytes = c.Limits.RawBytes
+		return run(ctx, c, access, args)
 	}
+
+	return tools.Tool{
+		Name:        name,
+		Toolset:     toolset,
+		Description: description,
+		Offered:     func(v *catalog.View) bool { return s.hasLogin(v.Persona, shape) },
+		Handler:     tools.Handle(handle),
+	}
+}
+
+func (s *Set) hasLogin(persona string, shape catalog.Shape) bool {
+	for source := range s.cfg.Personas[persona] {
+		if catalog.ShapeOf(s.cfg.Sources[source].Type) == shape {
+			return true
+		}
+	}
+	return false
 }
 
 type nameArgs struct {

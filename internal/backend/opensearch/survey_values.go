@@ -1,0 +1,103 @@
+package opensearch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"picket/internal/backend"
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
+	"picket/internal/core/refusal"
+)
+
+// countValues finds the top values of the filled fields, and the first and last of dates.
+func (c *Cluster) countValues(ctx context.Context, inv *backend.Inventory) error {
+	countable := inv.Where(func(f *backend.Field) bool {
+		if kind := inv.Kind(f); kind == catalog.Object || kind == catalog.Untyped {
+			return false
+		}
+		return f.Filled > 0 && !f.Sampled && len(f.OtherTypes) == 0 && cmp.Or(f.Twin, f).Countable
+	})
+
+	for fields := range slices.Chunk(countable, surveyFieldsAtOnce) {
+		if err := c.countValuesOf(ctx, inv, fields); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// countValuesOf counts some fields in one request. If the engine rejects that, it halves them until it
+// has found those that cannot be counted, such as a masked address, and leaves them without values.
+func (c *Cluster) countValuesOf(ctx context.Context, inv *backend.Inventory, fields []*backend.Field) error {
+	aggs := wire.Aggregations{}
+	for i, f := range fields {
+		for name, agg := range valueAggregations(f, inv.Kind(f)) {
+			if f.NestedIn != "" {
+				agg = wire.Aggregation{Nested: &wire.Nested{Path: f.NestedIn}, Aggs: wire.Aggregations{"values": agg}}
+			}
+			aggs[name+strconv.Itoa(i)] = agg
+		}
+	}
+
+	reply, err := c.aggregate(ctx, inv.Location.Index, surveyedEvents(inv), aggs)
+	rejected := refusal.Is(err, refusal.Mismatch)
+	switch {
+	case rejected && len(fields) == 1:
+		return nil
+	case rejected:
+		half := len(fields) / 2
+		if err := c.countValuesOf(ctx, inv, fields[:half]); err != nil {
+			return err
+		}
+		return c.countValuesOf(ctx, inv, fields[half:])
+	case err != nil:
+		return err
+	}
+
+	for i, f := range fields {
+		keepCountedValues(f, func(name string) *wire.Aggregated {
+			result := reply.Aggregation(name + strconv.Itoa(i))
+			return cmp.Or(result.Values, result)
+		})
+	}
+	return nil
+}
+
+// valueAggregations returns what to ask about a field's values.
+func valueAggregations(f *backend.Field, kind catalog.Kind) wire.Aggregations {
+	if kind == catalog.Instant {
+		when := &wire.FieldRef{Field: f.Name}
+		return wire.Aggregations{"first": {Min: when}, "last": {Max: when}}
+	}
+
+	counted := cmp.Or(f.Twin, f)
+	aggs := wire.Aggregations{
+		"top": {Terms: &wire.TermsAgg{Field: counted.Name, Size: backend.MostValues, ShardSize: 1000}},
+	}
+	if counted.Type == "keyword" {
+		suspects := &wire.TermsAgg{Field: counted.Name, Size: backend.MostSuspects, Include: backend.SuspectForms}
+		aggs["suspects"] = wire.Aggregation{Terms: suspects}
+	}
+	return aggs
+}
+
+// keepCountedValues reads the results of valueAggregations.
+func keepCountedValues(f *backend.Field, result func(name string) *wire.Aggregated) {
+	f.First = aggregatedTime(result("first"))
+	f.Last = aggregatedTime(result("last"))
+
+	top := result("top")
+	f.MoreValues = top.Other > 0
+	for _, bucket := range top.Buckets {
+		value := cmp.Or(bucket.KeyAsString, fmt.Sprint(bucket.Key))
+		f.Top = append(f.Top, backend.Counted{Value: value, Count: bucket.DocCount})
+	}
+
+	for _, bucket := range result("suspects").Buckets {
+		f.Suspects = append(f.Suspects, fmt.Sprint(bucket.Key))
+	}
+}

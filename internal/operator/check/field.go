@@ -1,0 +1,150 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"picket/internal/backend"
+	"picket/internal/core/catalog"
+	"picket/internal/core/lazyregexp"
+	"picket/internal/core/query"
+)
+
+const (
+	// maskTries is how many stored values must go unfound before a field counts as masked.
+	maskTries = 3
+	// longestTried keeps clear of the values that an index leaves out as too long.
+	longestTried = 128
+)
+
+var digest = lazyregexp.New(`^[0-9a-f]{32,128}$`)
+
+// field tests a field that the persona is told it can use.
+func (c *datasetCheck) field(ctx context.Context, f *catalog.Field) {
+	c.report.Checked++
+
+	switch source := c.source.(type) {
+	case backend.TableSource:
+		c.column(ctx, f)
+	case backend.LogSource:
+		c.indexField(ctx, source, f)
+	default:
+		c.fail(f.Name, "cannot be tested: its source holds neither tables nor indexes")
+	}
+}
+
+func (c *datasetCheck) column(ctx context.Context, f *catalog.Field) {
+	held := c.inv.ByName[f.Name]
+	if held == nil {
+		c.fail(f.Name, "%s has no such column", c.inv.Target)
+		return
+	}
+	if held.Unreadable {
+		c.fail(f.Name, "is offered, but the login lacks the SELECT permission on that column")
+		return
+	}
+
+	if !c.source.HasType(ctx, held, f) {
+		c.fail(f.Name, "is of type %s, not %s", held.Type, f.Type)
+	}
+	if f.Masked {
+		c.enforced(f.Name, "the field is masked", false)
+	}
+}
+
+func (c *datasetCheck) indexField(ctx context.Context, logs backend.LogSource, f *catalog.Field) {
+	held := c.inv.ByName[f.Name]
+	if f.Name == catalog.EventID || (held == nil && c.liesInFlatObject(f.Name)) {
+		return
+	}
+	if held == nil {
+		c.fail(f.Name, "no index of %s maps it for this login: it is misspelt, or the log store hides it", c.spec.Index)
+		return
+	}
+
+	// Events store a multi-field under its parent's name.
+	stored := cmp.Or(held.Parent, held)
+	switch {
+	case !logs.HasType(ctx, held, f):
+		types := append([]string{held.Type}, held.OtherTypes...)
+		c.fail(f.Name, "is mapped as %s, not %s", strings.Join(types, " and "), f.Type)
+	case f.Kind == catalog.Object:
+	case !held.Indexed() && f.Use != catalog.UseDisplay:
+		c.fail(f.Name, "is not indexed, so it can only be read: set use: display")
+	case stored.Filled > 0 && stored.Stored == nil && !c.readsAValue(ctx, f):
+		c.fail(f.Name, "is indexed, but events do not store it, so it would read as absent")
+	case held.Indexed():
+		c.masking(ctx, logs, f, stored.Stored)
+	}
+}
+
+// liesInFlatObject reports whether a field is inside one whose mapping does not list what it holds.
+func (c *datasetCheck) liesInFlatObject(name string) bool {
+	return slices.ContainsFunc(catalog.Parents(name), func(parent string) bool {
+		outer := c.inv.ByName[parent]
+		return outer != nil && (outer.Type == "flat_object" || outer.Type == "flattened")
+	})
+}
+
+// readsAValue covers aliases and constants, which events do not store under their own name.
+func (c *datasetCheck) readsAValue(ctx context.Context, f *catalog.Field) bool {
+	scope, err := c.builder().Scope(c.unfiltered())
+	if err != nil {
+		return false
+	}
+
+	scope = scope.And(query.Condition{Path: catalog.Path{Field: f}, Op: query.Exists})
+	rows, err := scope.Rows([]string{f.Name}, 1, 0)
+	if err != nil {
+		return false
+	}
+
+	found, err := c.source.Rows(ctx, rows)
+	return err == nil && len(found.Rows) > 0 && found.Rows[0][0] != nil
+}
+
+// masking finds a mask by its effect, since no mapping shows one: the login reads values that it cannot
+// then find.
+func (c *datasetCheck) masking(ctx context.Context, logs backend.LogSource, f *catalog.Field, stored []string) {
+	tried := 0
+	found := false
+	for _, value := range slices.Compact(slices.Clone(stored)) {
+		if found || tried == maskTries || f.Kind == catalog.Instant {
+			break
+		}
+		if isFound, conclusive := c.findsValue(ctx, logs, f, value); conclusive {
+			found = isFound
+			tried++
+		}
+	}
+
+	masked := tried > 0 && !found
+	switch {
+	case f.Masked && tried == 0:
+		c.undecided(f.Name, "no event has a value, so whether the back end masks it is unknown")
+	case f.Masked:
+		c.enforced(f.Name, "the field is masked", masked)
+	case masked:
+		c.fail(f.Name, "the back end masks it, so every filter on it would find nothing: add this persona to masked_for")
+	}
+}
+
+// findsValue searches for a stored value. Some values can prove nothing, and are not conclusive.
+func (c *datasetCheck) findsValue(
+	ctx context.Context, logs backend.LogSource, f *catalog.Field, value string,
+) (found, conclusive bool) {
+	if f.Kind != catalog.Keyword && f.Kind != catalog.Text {
+		return !digest().MatchString(value), true // A hash is no number or address.
+	}
+
+	hasWord := strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	if !hasWord || len(value) > longestTried {
+		return false, false
+	}
+
+	n, err := logs.CountPhrase(ctx, c.inv, c.inv.ByName[f.Name], value)
+	return n > 0, err == nil
+}
