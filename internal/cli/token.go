@@ -105,7 +105,8 @@ func (a *app) tokenRevokeCommand() *cobra.Command {
 				return err
 			}
 			if ended == 0 {
-				return fmt.Errorf("no token that is not yet revoked has the id or name %q: see `picket token list`", args[0])
+				return fmt.Errorf("no token that is not yet revoked has the id or name %q: see `picket token list`",
+					args[0])
 			}
 			terminal.New(cmd.OutOrStdout()).Line(terminal.Plain, "Tokens revoked: %d", ended)
 			return nil

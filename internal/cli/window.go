@@ -24,7 +24,7 @@ func (a *app) windowCommand() *cobra.Command {
 			"  picket window '2026-03-01 09:00' 2026-03-02 --tz Europe/Paris\n" +
 			"  picket window now-3d --dataset auth --demo",
 		Args: cobra.RangeArgs(1, 2),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			d, limits, err := a.windowDataset(dataset)
 			if err != nil {
 				return err

@@ -13,7 +13,8 @@ var indexName = lazyregexp.New(`^[a-z0-9][a-z0-9._-]{0,99}$`)
 // CheckIndexName says why an index and its dataset cannot have a name.
 func CheckIndexName(name string) error {
 	if !indexName().MatchString(name) {
-		return fmt.Errorf("%q cannot name an index: use up to 100 small letters, digits, dots, dashes and underscores", name)
+		return fmt.Errorf("%q cannot name an index: "+
+			"use up to 100 small letters, digits, dots, dashes and underscores", name)
 	}
 	return nil
 }

@@ -77,7 +77,9 @@ func (c *Company) Indexes() []Index {
 
 // documents yields the events of the given days in order of time. Each day of
 // each log has its own random numbers, so that no log depends on another being read.
-func (c *Company) documents(log string, generate func(random, time.Time) []Event, days ...time.Time) iter.Seq2[string, any] {
+func (c *Company) documents(
+	log string, generate func(random, time.Time) []Event, days ...time.Time,
+) iter.Seq2[string, any] {
 	return func(yield func(string, any) bool) {
 		for _, d := range days {
 			prefix := log + "-" + d.Format("20060102")
