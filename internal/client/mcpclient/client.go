@@ -10,7 +10,7 @@
 //
 // A refusal's reason does not cross MCP, since a forbidden name must read like an unknown one.
 // Nor may a program go by its words. One that holds the gate finds the reason in the call's audit
-// record, by the call's [Trace]; any other asks what it needs to know, as [Client.HasDataset] does.
+// record, by the call's [Trace].
 package mcpclient
 
 import (
@@ -19,7 +19,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -28,7 +27,7 @@ import (
 	"picket/internal/core/jsonobject"
 )
 
-// viewURI names the resource that describes the caller's datasets. Each has its own below it.
+// viewURI names the resource that describes the caller's datasets.
 const viewURI = "catalog://datasets"
 
 // A Client is one MCP connection. It is safe for concurrent use.
@@ -141,14 +140,4 @@ func (c *Client) View(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return result.Contents[0].Text, nil
-}
-
-// HasDataset reports whether the tools take a name as one of the caller's datasets.
-func (c *Client) HasDataset(ctx context.Context, trace Trace, name string) (bool, error) {
-	uri := viewURI + "/" + url.PathEscape(name)
-	_, err := c.ReadResource(ctx, &mcp.ReadResourceParams{URI: uri, Meta: trace.meta()})
-	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok && rpc.Code == jsonrpc.CodeInvalidParams {
-		return false, nil
-	}
-	return err == nil, err
 }

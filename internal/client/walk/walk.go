@@ -55,12 +55,20 @@ var (
 type Path struct {
 	// Logins is set if there is the dataset of logins that the walk knows.
 	Logins bool
+	// Granted are those of the walk's datasets that the persona has. A refusal of another bars the walk.
+	Granted []string
 	// Leads are the fields of an incident that name an address, a host or the like.
 	Leads []string
 }
 
 // PathFor reads a view.
 func PathFor(v *catalog.View) (p Path) {
+	for _, name := range []string{logins, endpoints} {
+		if _, err := v.Dataset(name); err == nil {
+			p.Granted = append(p.Granted, name)
+		}
+	}
+
 	if d, err := v.Dataset(logins); err == nil {
 		lacks := func(field string) bool {
 			_, err := d.Path(field)
@@ -82,9 +90,15 @@ func PathFor(v *catalog.View) (p Path) {
 // Run walks an incident, and calls onStep after each step.
 // Where no guessed login leads anywhere, it traces what the incident names.
 func Run(ctx context.Context, client *mcpclient.Client, path Path, incident string, onStep func(Step)) (Report, error) {
-	w := &walker{client: client, incident: incident, onStep: onStep, trace: mcpclient.NewTrace("walk " + incident)}
+	w := &walker{
+		client:   client,
+		trace:    mcpclient.NewTrace("walk " + incident),
+		path:     path,
+		incident: incident,
+		onStep:   onStep,
+	}
 
-	err := w.follow(ctx, path)
+	err := w.follow(ctx)
 	if errors.Is(err, errBarred) {
 		w.Barred = true
 		return w.Report, nil // The step shows the refusal.
@@ -99,6 +113,7 @@ type walker struct {
 	Report
 	client   *mcpclient.Client
 	trace    mcpclient.Trace
+	path     Path
 	incident string
 	onStep   func(Step)
 	window   span
@@ -106,8 +121,8 @@ type walker struct {
 	fields answer.Record
 }
 
-func (w *walker) follow(ctx context.Context, path Path) error {
-	if !path.Logins {
+func (w *walker) follow(ctx context.Context) error {
+	if !w.path.Logins {
 		return cmp.Or(w.openIncident(ctx), errNothingToFollow)
 	}
 
@@ -166,14 +181,8 @@ func ask[A any](ctx context.Context, w *walker, question, tool string, args argu
 	w.Bytes += len(reply.Text)
 	w.onStep(step)
 
-	if reply.Refused && args.Dataset != "" && w.lacks(ctx, args.Dataset) {
+	if reply.Refused && args.Dataset != "" && !slices.Contains(w.path.Granted, args.Dataset) {
 		return errBarred
 	}
 	return err
-}
-
-// lacks reports whether the server says that the persona has no such dataset.
-func (w *walker) lacks(ctx context.Context, dataset string) bool {
-	has, err := w.client.HasDataset(ctx, w.trace, dataset)
-	return err == nil && !has
 }

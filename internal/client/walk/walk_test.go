@@ -6,12 +6,15 @@ import (
 
 	"picket/internal/client/walk"
 	"picket/internal/core/config"
+	"picket/internal/server/gate"
 	. "picket/test/pickettest"
 )
 
 func TestOnlyAMissingDatasetBarsAWalk(t *testing.T) {
 	run := func(s *Server) (walk.Report, error) {
-		return walk.Run(t.Context(), s.As(t, L1).Client, walk.Path{Logins: true}, "INC-0042", func(walk.Step) {})
+		session, err := s.Enter(gate.Caller{Name: "tester", Persona: L1})
+		Must(t, err)
+		return walk.Run(t.Context(), s.As(t, L1).Client, walk.PathFor(session.View()), "INC-0042", func(walk.Step) {})
 	}
 
 	report, err := run(Demo(t))
