@@ -1,0 +1,132 @@
+package toolkit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+// Arguments are what a caller sent, by name.
+type Arguments = jsonobject.Object[json.RawMessage]
+
+// An Object is an argument that may hold any JSON object.
+type Object Arguments
+
+// ParseArguments reads a call's arguments: an object, the same as a JSON string, or nothing.
+func ParseArguments(raw json.RawMessage) (Arguments, error) {
+	var args Arguments
+	return args, refusal.About("arguments", decodeObject(raw, &args))
+}
+
+// decode fills a struct from arguments as clients really send them: "20" for 20,
+// an object or a list as a JSON string, and null or "" for absent.
+func decode(parameters []parameter, sent Arguments, into reflect.Value) error {
+	var names []string
+	for _, p := range parameters {
+		names = append(names, p.name)
+	}
+	for _, arg := range sent {
+		if !slices.Contains(names, arg.Key) {
+			return refusal.New(refusal.Invalid, "%s is not an argument of this tool. Its arguments are: %s.", refusal.Quote(arg.Key), refusal.List(names))
+		}
+	}
+	for _, p := range parameters {
+		field := into.FieldByIndex(p.index)
+		if raw := sent.Get(p.name); !absent(raw) {
+			if err := p.decode(raw, field.Addr().Interface()); err != nil {
+				return refusal.About(p.name, err)
+			}
+		}
+		if p.required && field.IsZero() {
+			return refusal.New(refusal.Invalid, "%s is required. This tool's arguments are: %s.", p.name, refusal.List(names))
+		}
+	}
+	return nil
+}
+
+func (p parameter) decode(raw json.RawMessage, into any) error {
+	switch into := into.(type) {
+	case *query.Filters:
+		return decodeObject(raw, into)
+	case *Object:
+		return decodeObject(raw, (*Arguments)(into))
+	case *[]string:
+		return decodeNames(raw, into)
+	case **int:
+		n, err := strconv.ParseFloat(string(unquote(raw)), 64)
+		if err != nil || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
+			return refusal.New(refusal.Invalid, "%s is not a whole number within range. Send one, such as 20.", refusal.Quote(string(unquote(raw))))
+		}
+		*into = new(int(n))
+	case *string:
+		if raw[0] == '{' || raw[0] == '[' {
+			return refusal.New(refusal.Invalid, "send one string, not a list or an object.")
+		}
+		if *into = string(unquote(raw)); p.enum == nil {
+			return nil
+		}
+		if *into = strings.ToLower(*into); !slices.Contains(p.enum, *into) {
+			return refusal.New(refusal.Invalid, "%s is not one of: %s.", refusal.Quote(*into), refusal.List(p.enum))
+		}
+	}
+	return nil
+}
+
+func decodeObject(raw json.RawMessage, into *Arguments) error {
+	if raw = unquote(raw); absent(raw) || string(raw) == "[]" {
+		return nil
+	}
+	err := json.Unmarshal(raw, into)
+	if twice, ok := errors.AsType[*jsonobject.DuplicateError](err); ok {
+		return refusal.New(refusal.Invalid, "%s appears twice. Send it once: a list holds several values, and an object several operators.", refusal.Quote(twice.Key))
+	}
+	if err != nil {
+		return refusal.New(refusal.Invalid, `send one JSON object, such as {"name": "value"}.`)
+	}
+	return nil
+}
+
+func decodeNames(raw json.RawMessage, into *[]string) error {
+	text := unquote(raw)
+	if raw[0] == '"' && text[0] != '[' {
+		for name := range strings.SplitSeq(string(text), ",") {
+			*into = append(*into, strings.TrimSpace(name))
+		}
+	} else if json.Unmarshal(text, into) != nil {
+		return refusal.New(refusal.Invalid, `send a list of names, such as ["a", "b"].`)
+	}
+	return nil
+}
+
+// unquote returns the content of a JSON string, and any other JSON as it is.
+func unquote(raw json.RawMessage) []byte {
+	var s string
+	if bytes.HasPrefix(raw, []byte(`"`)) && json.Unmarshal(raw, &s) == nil {
+		raw = []byte(s)
+	}
+	return bytes.TrimSpace(raw)
+}
+
+func absent(raw json.RawMessage) bool { return len(unquote(raw)) == 0 || string(raw) == "null" }
+
+// bounded returns a numeric argument, or its default, and refuses one outside its range.
+func Bounded(name string, sent *int, standard, lowest, highest int) (int, error) {
+	switch {
+	case sent == nil:
+		return min(standard, highest), nil
+	case *sent < lowest:
+		return 0, refusal.New(refusal.Invalid, "%s: %d is too small. Send %d or more.", name, *sent, lowest)
+	case *sent > highest:
+		return 0, refusal.New(refusal.OverLimit, "%s: %d is over the limit of %d. Send %[3]d or less.", name, *sent, highest)
+	}
+	return *sent, nil
+}

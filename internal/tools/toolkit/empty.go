@@ -1,0 +1,129 @@
+package toolkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
+)
+
+// explain says why a total is 0, and nothing otherwise. It asks the same scope
+// again with fewer conditions, so it can tell only what the caller could have asked.
+func (c *Call) Explain(ctx context.Context, scope query.Scope, total int64) (string, error) {
+	if total > 0 {
+		return "", nil
+	}
+	why, err := c.Aside().whyEmpty(ctx, scope) // What these queries lack is no flaw of the answer.
+	switch {
+	case errors.Is(err, errUnsearchable):
+		return "", err
+	case err != nil:
+		why = "Nothing matches; the follow-up queries that would say why failed."
+	}
+	if c.Incomplete != nil {
+		why = "Only in what could be searched (see incomplete): " + why
+	}
+	return why, nil
+}
+
+func (c *Call) whyEmpty(ctx context.Context, scope query.Scope) (string, error) {
+	narrowed := scope.Bare()
+	var left int64
+	if scope.Conditions != nil || scope.Phrases != nil {
+		var err error
+		if left, err = c.Count(ctx, narrowed); err != nil {
+			return "", err
+		}
+	}
+	if left == 0 {
+		return c.nothingAtAll(ctx, scope)
+	}
+	for i, condition := range scope.Conditions {
+		narrowed = narrowed.And(condition)
+		n, err := c.Count(ctx, narrowed)
+		if err != nil {
+			return "", err
+		}
+		if n == 0 {
+			if err := c.CheckSearchable(ctx, scope.Bare(), condition.Field); err != nil {
+				return "", err
+			}
+			return fmt.Sprintf("The filter on %s removed %s.%s", condition, remaining(scope, left, i), c.suggest(ctx, scope.Bare(), condition)), nil
+		}
+		left = n
+	}
+	if scope.Phrases == nil {
+		return "Nothing matched, but events are arriving: retry.", nil
+	}
+	return c.whichWords(ctx, scope, left)
+}
+
+// remaining describes what was left after the first n conditions.
+func remaining(scope query.Scope, left int64, n int) string {
+	noun := "rows that you may see"
+	if scope.HasWindow() {
+		noun = "events in the window"
+	}
+	amount := fmt.Sprintf("all %d %s", left, noun)
+	if left == 1 {
+		amount = "the 1 " + strings.Replace(noun, "s ", " ", 1)
+	}
+	if n == 0 {
+		return amount
+	}
+	var fields []string
+	for _, c := range scope.Conditions[:n] {
+		fields = append(fields, c.String())
+	}
+	return fmt.Sprintf("%s that matched on %s", amount, strings.Join(slices.Compact(fields), ", "))
+}
+
+func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, error) {
+	d, w := scope.Dataset, scope.Window
+	if !scope.HasWindow() {
+		return d.Name + " has no rows that you may see.", nil
+	}
+	before, after, err := c.Backends.Logs[d.Source].Nearest(ctx, scope)
+	at := func(t time.Time) string { return window.Format(t.In(w.Start.Location())) }
+	if !after.IsZero() && after.Before(w.End) {
+		return "", refusal.New(refusal.Mismatch, "%s has an event at %s, inside the window, that the search missed: it has just arrived, or lies in another day's index. "+
+			"This is not an empty result. Retry; if it lasts, tell picket's operator.", d.Name, at(after)).Because(errUnsearchable)
+	}
+	var nearest []string
+	if !before.IsZero() {
+		nearest = append(nearest, "before it is at "+at(before))
+	}
+	if !after.IsZero() {
+		nearest = append(nearest, "after it is at "+at(after))
+	}
+	if nearest == nil {
+		return fmt.Sprintf("Nothing is in the window: %s has no events at all.", d.Name), err
+	}
+	return fmt.Sprintf("Nothing is in the window. The nearest event of %s %s.", d.Name, strings.Join(nearest, ", and ")), err
+}
+
+// mostWordsTried bounds the queries that one empty text search can cause.
+const mostWordsTried = 5
+
+func (c *Call) whichWords(ctx context.Context, scope query.Scope, left int64) (string, error) {
+	for _, f := range scope.SearchFields() {
+		if err := c.CheckSearchable(ctx, scope.Bare(), f); err != nil {
+			return "", err
+		}
+	}
+	why := "text removed " + remaining(scope, left, len(scope.Conditions)) + "."
+	for _, phrase := range scope.Phrases[:min(len(scope.Phrases), mostWordsTried)] {
+		alone := scope
+		alone.Phrases = []string{phrase}
+		if n, err := c.Count(ctx, alone); err != nil || n == 0 {
+			return fmt.Sprintf("%s None has %s. Only whole words match: svc does not find svc_backup. For a field's value, use filters: describe_dataset lists the fields.", why, refusal.Quote(phrase)), err
+		}
+	}
+	return why + " None has all the words together.", nil
+}

@@ -1,0 +1,67 @@
+package toolkit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
+)
+
+const defaultBaseline = "7d"
+
+// A baseline is the time before the window, and how many events of the same filters it held.
+type Baseline struct {
+	Start string `json:"start"`
+	End   string `json:"end"`
+	Total int64  `json:"total"`
+}
+
+// keepNew keeps the groups that the span before the window lacks.
+func (r *Ranking) keepNew(ctx context.Context, q query.Groups, sent string) error {
+	span, ok := window.ParseSpan(cmp.Or(sent, defaultBaseline))
+	if !ok || span == 0 {
+		return refusal.New(refusal.Invalid, "baseline: %s is not a length of time. Send one such as 24h or 7d: it ends where the window starts.", refusal.Quote(sent))
+	} else if widest := r.WidestAggregation(q.Dataset); span > widest {
+		return refusal.New(refusal.OverLimit, "baseline: %s is over the limit of %s. Send a shorter one.", span, widest)
+	}
+	start := q.Window.Start
+	q.Window, q.Sum = window.Window{Start: start.Add(-span.Duration()), End: start}, catalog.Path{}
+	before, err := r.baselineGroups(ctx, q)
+	if err != nil {
+		return err
+	}
+	r.Answer.Baseline = &Baseline{window.Format(q.Window.Start), window.Format(start), before.Total}
+	known := map[string]bool{}
+	for _, g := range before.Groups {
+		known[query.Identity(g.Key)] = true
+	}
+	r.Entries = slices.DeleteFunc(r.Entries, func(e Entry) bool { return known[query.Identity(e.Key)] })
+	r.Answer.Note = fmt.Sprintf("%d of the %d are new.", len(r.Entries), r.Answer.Distinct)
+	return nil
+}
+
+// baselineGroups also notes when the baseline cannot show what was usual.
+func (r *Ranking) baselineGroups(ctx context.Context, q query.Groups) (query.Grouped, error) {
+	aside, w := r.Aside(), q.Window
+	before, err := aside.groups(ctx, q)
+	if err != nil {
+		return before, refusal.About("baseline", err)
+	}
+	for _, reason := range aside.Incomplete {
+		r.Note("In the baseline: " + reason)
+	}
+	if len(before.Groups) == 0 {
+		r.Note("The baseline has no data for these filters and fields, so every value counts as new.")
+		return before, nil
+	}
+	earlier, oldest, err := r.Backends.Logs[q.Dataset.Source].Nearest(ctx, q.Scope)
+	if earlier.IsZero() && oldest.Sub(w.Start) > w.Span().Duration()/10 {
+		r.Note("The baseline has no data before " + window.Format(oldest.In(w.Start.Location())) + ", so a value may be older than it looks.")
+	}
+	return before, err
+}

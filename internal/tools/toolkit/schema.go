@@ -1,0 +1,73 @@
+package toolkit
+
+import (
+	"reflect"
+	"strings"
+
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+)
+
+// A parameter is one tagged field of an arguments struct.
+type parameter struct {
+	name, description string
+	required          bool
+	enum              []string
+	index             []int
+	goType            reflect.Type
+}
+
+func parametersOf(t reflect.Type) []parameter {
+	var parameters []parameter
+	for _, f := range reflect.VisibleFields(t) {
+		name, required := strings.CutSuffix(f.Tag.Get("arg"), ",required")
+		if name == "" {
+			continue
+		}
+		p := parameter{name: name, description: f.Tag.Get("desc"), required: required, index: f.Index, goType: f.Type}
+		if enum := f.Tag.Get("enum"); enum != "" {
+			p.enum = strings.Split(enum, ",")
+		}
+		parameters = append(parameters, p)
+	}
+	return parameters
+}
+
+// A Schema is the part of JSON Schema that every client and model accepts: no unions, no references.
+type Schema struct {
+	Type        string                     `json:"type"`
+	Description string                     `json:"description,omitempty"`
+	Enum        []string                   `json:"enum,omitempty"`
+	Items       *Schema                    `json:"items,omitempty"`
+	Properties  *jsonobject.Object[Schema] `json:"properties,omitempty"`
+	Required    []string                   `json:"required,omitempty"`
+}
+
+// Schema describes the handler's arguments.
+func (h Handler) Schema() Schema {
+	s := Schema{Type: "object", Properties: &jsonobject.Object[Schema]{}}
+	for _, p := range h.parameters {
+		property := Schema{Description: p.description, Enum: p.enum}
+		switch p.goType {
+		case reflect.TypeFor[string]():
+			property.Type = "string"
+		case reflect.TypeFor[*int]():
+			property.Type = "integer"
+		case reflect.TypeFor[[]string]():
+			property.Type, property.Items = "array", &Schema{Type: "string"}
+		case reflect.TypeFor[query.Filters]():
+			property.Type, property.Properties, property.Description = "object", &jsonobject.Object[Schema]{}, filterGrammar+p.description
+		case reflect.TypeFor[Object]():
+			property.Type, property.Properties = "object", &jsonobject.Object[Schema]{}
+		default:
+			panic("tools: no schema for argument " + p.name)
+		}
+		s.Properties.Add(p.name, property)
+		if p.required {
+			s.Required = append(s.Required, p.name)
+		}
+	}
+	return s
+}
+
+const filterGrammar = "{FIELD: value | [any of] | {gt,gte,lt,lte,not,exists,prefix,ignore_case}}; CIDR for IPs"

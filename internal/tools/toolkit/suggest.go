@@ -1,0 +1,104 @@
+package toolkit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+const (
+	valuesCompared = 1000
+	mostSuggested  = 3
+	// A field with few values is best explained by listing them.
+	fewValues = 8
+	// longestCompared bounds the cost of an edit distance.
+	longestCompared = 100
+)
+
+// suggest looks at the values that a field really has, for a condition that removed everything.
+// It is only advice, so a field that cannot be counted gets none.
+func (c *Call) suggest(ctx context.Context, bare query.Scope, failed query.Condition) string {
+	top, err := bare.Top(failed.String(), valuesCompared)
+	if err != nil || failed.Negated || failed.Kind == catalog.Instant || failed.IsList() {
+		return ""
+	}
+	present, err := c.Top(ctx, top)
+	switch {
+	case err != nil || (len(present.Top) == 0 && present.Incomplete != nil):
+		return ""
+	case len(present.Top) == 0:
+		return " None has a value for it."
+	}
+	if failed.Kind == catalog.Keyword && failed.Values != nil {
+		if present.Other > 0 && !failed.IgnoreCase && len(failed.Values) == 1 && len(failed.Values[0]) <= longestCompared {
+			anyCase := failed
+			anyCase.IgnoreCase = true
+			top.Scope = bare.And(anyCase)
+			rare, _ := c.Top(ctx, top) // The common values remain to compare with.
+			present.Top = append(rare.Top, present.Top...)
+		}
+		if near := nearValues(failed.Values, present.Top); near != nil {
+			return " Values are exact, with their letter case and no wildcards; near ones: " + c.Quoted(failed.Field, near) + "."
+		}
+	}
+	if present.Distinct <= fewValues {
+		return " Its values are: " + c.Quoted(failed.Field, present.Top) + "."
+	}
+	return ""
+}
+
+// nearValues returns the closest values that differ by letter case, a slip, or a missing part.
+func nearValues(wanted []string, present []query.Counted) []query.Counted {
+	const far = 3
+	distance := func(v query.Counted) int {
+		have, best := strings.ToLower(fmt.Sprint(v.Value)), far
+		for _, w := range wanted[:min(len(wanted), mostSuggested)] {
+			want := strings.ToLower(strings.Trim(w, "*%"))
+			switch {
+			case v.Value == query.Value(w):
+				return far // It is there; the other filters exclude it.
+			case want == have:
+				best = 0
+			case len(want) < 3 || max(len(want), len(have)) > longestCompared:
+			case strings.Contains(have, want):
+				best = min(best, 2)
+			case levenshtein.ComputeDistance(want, have) <= len(want)/4:
+				best = min(best, levenshtein.ComputeDistance(want, have))
+			}
+		}
+		return best
+	}
+	var byDistance [far + 1][]query.Counted
+	for _, v := range present {
+		d := distance(v)
+		if !slices.ContainsFunc(byDistance[d][:min(len(byDistance[d]), mostSuggested)], func(o query.Counted) bool { return o.Value == v.Value }) {
+			byDistance[d] = append(byDistance[d], v)
+		}
+	}
+	for _, near := range byDistance[:far] {
+		if near != nil {
+			return near[:min(len(near), mostSuggested)]
+		}
+	}
+	return nil
+}
+
+// quoted lists values from the data as JSON, so that they stay apart from picket's own words.
+func (c *Call) Quoted(f *catalog.Field, values []query.Counted) string {
+	d := c.Display(nil)
+	d.Chars = longestCompared
+	texts := make([]string, len(values))
+	for i, v := range values {
+		encoded, _ := jsonobject.Marshal(d.value(f, v.Value)) // Displayed values always encode.
+		texts[i] = string(encoded)
+	}
+	return refusal.List(texts)
+}
