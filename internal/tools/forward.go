@@ -2,36 +2,52 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 
+	"picket/internal/analysis"
+	"picket/internal/core/answer"
+	"picket/internal/core/jsonobject"
 	"picket/internal/tools/catalog"
 	"picket/internal/tools/logs"
 	"picket/internal/tools/toolkit"
 )
 
 // These names have moved. They stay until their users import the new packages.
+//
+//nolint:revive // Aliases are documented where they point.
 type (
-	Tool         = toolkit.Tool      //nolint:revive // An alias.
-	Call         = toolkit.Call      //nolint:revive // An alias.
-	Arguments    = toolkit.Arguments //nolint:revive // An alias.
-	Object       = toolkit.Object    //nolint:revive // An alias.
-	Backends     = toolkit.Backends  //nolint:revive // An alias.
-	Logs         = toolkit.Logs      //nolint:revive // An alias.
-	Tables       = toolkit.Tables    //nolint:revive // An alias.
-	WindowReport = logs.WindowReport //nolint:revive // An alias.
-	Description  = catalog.Description
+	Tool         = toolkit.Tool
+	Call         = toolkit.Call
+	Arguments    = toolkit.Arguments
+	Object       = toolkit.Object
+	Backends     = analysis.Backends
+	Logs         = analysis.Logs
+	Tables       = analysis.Tables
+	WindowReport = logs.WindowReport
 )
 
 // These have moved too.
 var (
-	Describe       = catalog.Describe
-	ReadWindow     = logs.ReadWindow
-	ParseArguments = toolkit.ParseArguments
+	Describe   = catalog.Describe
+	ReadWindow = logs.ReadWindow
 )
 
-// CatalogSet has moved.
-const CatalogSet = toolkit.CatalogSet
-
-// Handle has moved.
+// Handle is toolkit.Handle for a tool that returns any JSON object, and not yet an answer.Answer.
 func Handle[A any](run func(context.Context, *Call, A) (any, error)) toolkit.Handler {
-	return toolkit.Handle(run)
+	return toolkit.Handle(func(ctx context.Context, c *Call, args A) (answer.Answer, error) {
+		result, err := run(ctx, c, args)
+		if err != nil {
+			return nil, err
+		}
+		if text, ok := result.(json.RawMessage); ok {
+			return toolkit.Verbatim(text), nil
+		}
+
+		text, err := jsonobject.Marshal(result)
+		if err != nil {
+			return nil, err
+		}
+		var facts answer.Facts
+		return &facts, jsonobject.Unmarshal(text, &facts.Fields)
+	})
 }

@@ -2,12 +2,18 @@ package contract
 
 import (
 	"encoding/json"
-	"strings"
+	"slices"
 	"testing"
 
+	"picket/internal/core/refusal"
 	"picket/internal/server/gate"
 	. "picket/test/pickettest"
 )
+
+// isFailure reports whether a reason lies with picket or an engine. A lone local caller is throttled only by a stuck queue.
+func isFailure(reason refusal.Reason) bool {
+	return reason.IsFault() || reason == gate.Internal || reason == refusal.Throttled
+}
 
 // FuzzArguments sends anything to any tool. On the demo estate, which is healthy, nothing may fail:
 // whatever picket lets through, the engines must accept.
@@ -31,8 +37,9 @@ func FuzzArguments(f *testing.F) {
 	f.Fuzz(func(t *testing.T, tool uint8, arguments string) {
 		name := session.Tools()[int(tool)%len(session.Tools())].Name
 		reply := session.Call(t.Context(), gate.Request{Tool: name, Arguments: json.RawMessage(arguments)})
-		if strings.Contains(reply.Text, "not an empty result") || len(reply.Text) > 24_000 || (!reply.Refused && !json.Valid([]byte(reply.Text))) {
-			t.Errorf("%s %s: %s\n%s", name, arguments, reply.Text, s.LastRecord(t).Cause)
+		malformed := !reply.Refused && !json.Valid([]byte(reply.Text))
+		if slices.ContainsFunc(reply.Reasons, isFailure) || malformed || len(reply.Text) > 24_000 {
+			t.Errorf("%s %s: %v %s\n%s", name, arguments, reply.Reasons, reply.Text, s.LastRecord(t).Cause)
 		}
 	})
 }

@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"testing"
 
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/estate"
-	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
 )
 
 func TestAPanicInAToolEndsOnlyItsCall(t *testing.T) {
-	r := newRig(t, Setup{Tools: []tools.Tool{{
+	r := newRig(t, Setup{Tools: []toolkit.Tool{{
 		Name: "explode", Offered: func(*catalog.View) bool { return true },
-		Handler: tools.Handle(func(context.Context, *tools.Call, struct{}) (any, error) { panic("zz-internal") }),
+		Handler: toolkit.Handle(func(context.Context, *toolkit.Call, struct{}) (answer.Answer, error) { panic("zz-internal") }),
 	}}})
 	text := r.Refusal("explode", `{}`)
 	Contains(t, text, "not an empty result", r.LastRecord(t).Receipt)

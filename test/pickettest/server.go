@@ -19,6 +19,7 @@ import (
 	"picket/internal/server/gate"
 	"picket/internal/server/mcpserver"
 	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 	"picket/test/estatetest"
 )
 
@@ -42,7 +43,7 @@ type Setup struct {
 	Extra string
 	// Edit changes the configuration once it is loaded.
 	Edit  func(*config.Config)
-	Tools []tools.Tool
+	Tools []toolkit.Tool
 	Now   time.Time
 	// Estate replaces the shared one.
 	Estate *estatetest.Estate

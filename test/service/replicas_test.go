@@ -87,6 +87,11 @@ func TestReplaySaysWhetherTheAnswerIsTheSame(t *testing.T) {
 	answer := s.As(t, L1).Ask("search_events", `{"dataset":"ev","start":"now-40m","limit":1}`)
 	original := s.LastRecord(t)
 	Equal(t, "hash", original.AnswerHash, fmt.Sprintf("%x", sha256.Sum256([]byte(answer.Text))))
+	// Stored records were hashed in this way, so it must not change.
+	cursor := fmt.Sprintf(`,"next_cursor":%q`, answer.NextCursor)
+	Contains(t, answer.Text, cursor)
+	content := strings.Replace(answer.Text, cursor, "", 1)
+	Equal(t, "content hash", original.ContentHash, fmt.Sprintf("%x", sha256.Sum256([]byte(content))))
 	s.Now = time.Now
 	for _, want := range []bool{true, false} {
 		replay, err := s.Replay(t.Context(), "operator", original)

@@ -36,14 +36,20 @@ func AddressesAI(text string) bool {
 	if len(text) < len("[inst]") {
 		return false
 	}
+
 	text = plain(text)
-	if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(text, hint) }) && !hasWordAI(text) {
+	if !containsAny(text, hints) && !hasWordAI(text) {
 		return false
 	}
+
 	if !strings.Contains(text, " ") { // As a user name or a path would carry it.
 		text = strings.NewReplacer("_", " ", "-", " ", "+", " ").Replace(text) + " " + text
 	}
 	return slices.ContainsFunc(addresses, func(form lazyregexp.Regexp) bool { return form().MatchString(text) })
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func hasWordAI(text string) bool {
@@ -59,9 +65,11 @@ var tagRun = lazyregexp.New(`[\x{E0020}-\x{E007E}]+`)
 
 // plain undoes the cheap disguises: letter case, spacing, invisible characters, and text written in Unicode's tags or full width.
 func plain(text string) string {
-	if text = strings.ReplaceAll(text, "%20", " "); strings.Contains(text, "\xf3\xa0") { // How every tag starts.
+	text = strings.ReplaceAll(text, "%20", " ")
+	if strings.Contains(text, "\xf3\xa0") { // How every tag starts.
 		text = tagRun().ReplaceAllString(text, " $0 ")
 	}
+
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case r >= 0xE0020 && r <= 0xE007E:

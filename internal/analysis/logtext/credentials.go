@@ -2,7 +2,6 @@
 package logtext
 
 import (
-	"slices"
 	"strings"
 
 	"picket/internal/core/lazyregexp"
@@ -48,7 +47,7 @@ var credentials = []credential{
 func Redact(text string) string {
 	lower := strings.ToLower(text)
 	for _, c := range credentials {
-		if (c.marks == "" || strings.ContainsAny(lower, c.marks)) && slices.ContainsFunc(c.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+		if (c.marks == "" || strings.ContainsAny(lower, c.marks)) && containsAny(lower, c.hints) {
 			text = c.redact(text)
 		}
 	}
@@ -62,11 +61,16 @@ func (c credential) redact(text string) string {
 		for at[len(at)-1] < 0 {
 			at = at[:len(at)-2]
 		}
-		if strings.HasPrefix(text[at[len(at)-2]:], "[redacted ") || (c.harmless != nil && c.harmless().MatchString(text[at[0]:at[1]])) {
+		start, end := at[len(at)-2], at[len(at)-1]
+		if strings.HasPrefix(text[start:], "[redacted ") {
 			continue
 		}
-		b.WriteString(text[done:at[len(at)-2]] + "[redacted " + c.kind + "]")
-		done = at[len(at)-1]
+		if c.harmless != nil && c.harmless().MatchString(text[at[0]:at[1]]) {
+			continue
+		}
+
+		b.WriteString(text[done:start] + "[redacted " + c.kind + "]")
+		done = end
 	}
 	return b.String() + text[done:]
 }

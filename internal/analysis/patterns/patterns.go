@@ -36,9 +36,12 @@ func Fold(messages []string) []Pattern {
 		}
 		groups[i] = &group{known[message], []int{i}}
 	}
-	for groups = joinEqual(groups); generalize(groups); {
+
+	groups = joinEqual(groups)
+	for generalize(groups) {
 		groups = joinEqual(groups)
 	}
+
 	all := make([]Pattern, len(groups))
 	for i, g := range groups {
 		var template strings.Builder
@@ -48,6 +51,7 @@ func Fold(messages []string) []Pattern {
 		slices.Sort(g.members)
 		all[i] = Pattern{strings.TrimSpace(template.String()), g.members}
 	}
+
 	slices.SortFunc(all, func(a, b Pattern) int {
 		return cmp.Or(cmp.Compare(len(b.Members), len(a.Members)), strings.Compare(a.Template, b.Template))
 	})
@@ -69,10 +73,12 @@ func (g *group) key(open int) string {
 func joinEqual(groups []*group) (joined []*group) {
 	byKey := map[string]*group{}
 	for _, g := range groups {
-		if first := byKey[g.key(-1)]; first != nil {
+		key := g.key(-1)
+		if first := byKey[key]; first != nil {
 			first.members = append(first.members, g.members...)
 		} else {
-			byKey[g.key(-1)], joined = g, append(joined, g)
+			byKey[key] = g
+			joined = append(joined, g)
 		}
 	}
 	return joined
@@ -84,15 +90,18 @@ func generalize(groups []*group) (changed bool) {
 		*group
 		at int
 	}
-	seed, siblings := maphash.MakeSeed(), map[uint64][]place{}
+	seed := maphash.MakeSeed()
+	siblings := map[uint64][]place{}
 	for _, g := range groups {
 		for i, t := range g.tokens {
 			if t.isVariable() || t.isWord() {
-				key := maphash.String(seed, g.key(i)) // The keys themselves would take the square of the messages' size.
+				// The keys themselves would take the square of the messages' size.
+				key := maphash.String(seed, g.key(i))
 				siblings[key] = append(siblings[key], place{g, i})
 			}
 		}
 	}
+
 	values := map[*group][]int{}
 	for _, places := range siblings {
 		var variants []token
@@ -105,11 +114,13 @@ func generalize(groups []*group) (changed bool) {
 			}
 		}
 	}
+
 	for g, places := range values {
 		var tokens []token
 		for i, t := range g.tokens {
 			if slices.Contains(places, i) && !t.isVariable() {
-				t.text, changed = Variable, true
+				t.text = Variable
+				changed = true
 			}
 			tokens = appendToken(tokens, t)
 		}
@@ -121,7 +132,8 @@ func generalize(groups []*group) (changed bool) {
 // isValue judges a place by the variants that stand there in otherwise equal messages.
 // A few words, such as opened and closed, more often tell events apart: the weaker the cue, the more it takes.
 func isValue(tokens []token, at int, variants []token) bool {
-	before, after := countWords(tokens[:at]), countWords(tokens[at+1:])
+	before := countWords(tokens[:at])
+	after := countWords(tokens[at+1:])
 	switch n := len(variants); {
 	case n < 2 || before == 0 && after < 3 || before+after < 2 && n < 8:
 		return false

@@ -33,10 +33,12 @@ var (
 // tokenize splits a message, and masks what looks like a value. Values with only marks between them are one.
 func tokenize(message string) []token {
 	var tokens []token
-	for _, m := range tokenForm().FindAllStringSubmatch(dateForm().ReplaceAllString(message, "$1"), mostTokens+1) {
+	message = dateForm().ReplaceAllString(message, "$1")
+	for _, m := range tokenForm().FindAllStringSubmatch(message, mostTokens+1) {
 		t := token{m[1], m[2]}
 		afterVariable := len(tokens) > 0 && tokens[len(tokens)-1].isVariable()
-		if len(tokens) >= mostTokens || strings.ContainsFunc(t.text, unicode.IsDigit) || valueForm().MatchString(t.text) || (afterVariable && unitForm().MatchString(t.text)) {
+		isUnit := afterVariable && unitForm().MatchString(t.text)
+		if len(tokens) >= mostTokens || isUnit || looksLikeValue(t.text) {
 			t.text = Variable
 		}
 		tokens = appendToken(tokens, t)
@@ -44,11 +46,18 @@ func tokenize(message string) []token {
 	return tokens
 }
 
-// appendToken lets a value absorb what only qualifies it: a sign before it, more values after it, or a parenthesis without words.
+func looksLikeValue(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit) || valueForm().MatchString(text)
+}
+
+// appendToken lets a value absorb what only qualifies it:
+// a sign before it, more values after it, or a parenthesis without words.
 func appendToken(tokens []token, t token) []token {
 	endsIn := func(texts ...string) bool {
-		return len(tokens) >= len(texts) && slices.EqualFunc(tokens[len(tokens)-len(texts):], texts, func(t token, text string) bool { return t.text == text })
+		hasText := func(t token, text string) bool { return t.text == text }
+		return len(tokens) >= len(texts) && slices.EqualFunc(tokens[len(tokens)-len(texts):], texts, hasText)
 	}
+
 	switch n := len(tokens); {
 	case t.text == ")" && endsIn(Variable, "("):
 		return tokens[:n-1]

@@ -73,7 +73,12 @@ func (f *Facts) UnmarshalJSON(data []byte) error {
 	}
 
 	*f = Facts{}
-	own := map[string]any{"suggested_window": &f.Suggested, "untrusted": &f.Untrusted, "incomplete": &f.Incomplete, "receipt": &f.Receipt}
+	own := map[string]any{
+		"suggested_window": &f.Suggested,
+		"untrusted":        &f.Untrusted,
+		"incomplete":       &f.Incomplete,
+		"receipt":          &f.Receipt,
+	}
 	for _, m := range members {
 		into, isOwn := own[m.Key]
 		if !isOwn {

@@ -72,6 +72,13 @@ type Events struct {
 	Receipted
 }
 
+// WithoutCursor returns the answer without what differs between two runs of the same call.
+func (e Events) WithoutCursor() (a Answer, hadCursor bool) {
+	hadCursor = e.NextCursor != ""
+	e.NextCursor = ""
+	return &e, hadCursor
+}
+
 // Patterns answers log_patterns.
 type Patterns struct {
 	Tally

@@ -39,27 +39,45 @@ type allowance struct {
 func (all *allowances) admit(caller string) (done func(), err error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if time.Since(all.swept) > time.Minute { // A caller with all its allowance is as good as unknown.
-		maps.DeleteFunc(all.byName, func(_ string, a *allowance) bool { return a.running == 0 && a.rate.Tokens() >= float64(a.rate.Burst()) })
-		all.swept = time.Now()
-	}
-	a, perMinute := all.byName[caller], all.limits.CallsPerMinute
-	if a == nil {
-		a = &allowance{rate: rate.NewLimiter(rate.Limit(perMinute)/60, max(perMinute/burst, min(perMinute, 10)))}
-		all.byName[caller] = a
-	}
+
+	all.forgetIdle()
+	a := all.of(caller)
 	if a.running >= all.limits.CallerConcurrency {
-		return nil, refusal.New(refusal.Throttled, "You have %d calls under way, which is the limit. Retry when one has ended, in about 1 s.", a.running)
+		return nil, refusal.New(refusal.Throttled,
+			"You have %d calls under way, which is the limit. Retry when one has ended, in about 1 s.", a.running)
 	}
 	if !a.rate.Allow() {
-		return nil, refusal.New(refusal.Throttled, "You are over the limit of %d calls a minute. Retry in %.0f s.", perMinute, math.Ceil((1-a.rate.Tokens())/float64(a.rate.Limit())))
+		wait := math.Ceil((1 - a.rate.Tokens()) / float64(a.rate.Limit()))
+		return nil, refusal.New(refusal.Throttled,
+			"You are over the limit of %d calls a minute. Retry in %.0f s.", all.limits.CallsPerMinute, wait)
 	}
+
 	a.running++
 	return func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
 		a.running--
 	}, nil
+}
+
+// forgetIdle drops, once a minute, the callers who have all their allowance: they are as good as unknown.
+func (all *allowances) forgetIdle() {
+	if time.Since(all.swept) <= time.Minute {
+		return
+	}
+	maps.DeleteFunc(all.byName, func(_ string, a *allowance) bool {
+		return a.running == 0 && a.rate.Tokens() >= float64(a.rate.Burst())
+	})
+	all.swept = time.Now()
+}
+
+func (all *allowances) of(caller string) *allowance {
+	if all.byName[caller] == nil {
+		perMinute := all.limits.CallsPerMinute
+		atOnce := max(perMinute/burst, min(perMinute, 10))
+		all.byName[caller] = &allowance{rate: rate.NewLimiter(rate.Limit(perMinute)/60, atOnce)}
+	}
+	return all.byName[caller]
 }
 
 // turnstile makes the requests of all personas take turns at one source.
@@ -72,18 +90,25 @@ func turnstile(limits config.Limits) conn.Turnstile {
 		case errors.Is(ctx.Err(), context.Canceled):
 			return nil, ctx.Err()
 		}
-		return nil, refusal.New(refusal.Throttled, "The back end is busy with other calls, and this one timed out in the queue. This is not an empty result. Retry in 5 s.")
+		return nil, refusal.New(refusal.Throttled,
+			"The back end is busy with other calls, and this one timed out in the queue. "+
+				"This is not an empty result. Retry in 5 s.")
 	}
 }
 
-// RecordFailedLogin writes an audit record. Of a flood it writes ten a second, and counts the rest in the next one.
+// RecordFailedLogin writes an audit record.
+// Of a flood it writes ten a second, and counts the rest in the next one.
 func (g *Gate) RecordFailedLogin(caller Caller, cause error) {
 	if !g.failedLogins.Allow() {
 		g.unrecorded.Add(1)
 		return
 	}
+
 	record := g.newRecord(caller, Trace{})
-	record.Tool, record.Outcome, record.Reason, record.Cause = "login", audit.Refused, "login_failed", clip(cause.Error())
+	record.Tool = "login"
+	record.Outcome = audit.Refused
+	record.Reason = "login_failed"
+	record.Cause = clip(cause.Error())
 	record.Unrecorded = g.unrecorded.Swap(0)
 	if err := g.record(record); err != nil {
 		slog.Error("a failed login could not be recorded", "error", err)

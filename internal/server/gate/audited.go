@@ -3,6 +3,8 @@ package gate
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,6 +16,7 @@ import (
 	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
+	"picket/internal/tools/toolkit"
 )
 
 const (
@@ -24,6 +27,9 @@ const (
 	longestName = 128
 	mostKeys    = 32
 )
+
+// Internal is the reason of a call on which picket itself failed.
+const Internal refusal.Reason = "internal"
 
 // A Trace places a call within a conversation. The caller supplies it, so it proves nothing.
 type Trace struct {
@@ -40,40 +46,71 @@ type Reply struct {
 	Refused bool
 	// Unknown is set when the caller has no such tool or resource.
 	Unknown bool
+	// Reasons say why the call was refused, and why each part that an answer goes without was.
+	// They are not for the caller, to whom a forbidden name must read like an unknown one.
+	Reasons []refusal.Reason
+
+	// These are as in the audit record.
+	answerHash, contentHash string
 }
 
-// audited runs answer, turns its outcome into a reply, and records it. An answer that cannot be recorded is withheld.
-func (s *Session) audited(ctx context.Context, trace Trace, answer func(context.Context, *audit.Record) ([]byte, error)) Reply {
+// An answerFunc answers a call, and fills in what it learns of it in the record.
+type answerFunc func(context.Context, *audit.Record) (toolkit.Output, error)
+
+// audited runs answer, turns its outcome into a reply, and records it.
+// An answer that cannot be recorded is withheld.
+func (s *Session) audited(ctx context.Context, trace Trace, answer answerFunc) Reply {
 	started := time.Now()
 	record := s.gate.newRecord(s.caller, trace)
 	record.Catalog = s.view.Version
-	usage := &meter.Meter{Caller: s.caller.Name, Label: fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt)}
-	text, err := recovered(func() ([]byte, error) { return answer(meter.With(ctx, usage), &record) })
-	reply := conclude(&record, string(text), err)
-	record.Cost, record.Bytes, record.MS = usage.Cost(), len(reply.Text), float64(time.Since(started).Microseconds())/1000
-	if record.AnswerHash = hash(reply.Text); strings.Contains(reply.Text, `"next_cursor":`) {
-		record.ContentHash = contentHash(reply.Text)
+	usage := &meter.Meter{
+		Caller: s.caller.Name,
+		Label:  fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt),
 	}
+
+	output, err := recovered(meter.With(ctx, usage), &record, answer)
+	reply := conclude(&record, output, err)
+
+	record.Cost = usage.Cost()
+	record.Bytes = len(reply.Text)
+	record.MS = float64(time.Since(started).Microseconds()) / 1000
+	record.AnswerHash = hash([]byte(reply.Text))
 	if err := s.gate.record(record); err != nil {
 		slog.Error("an answer was withheld, because its audit record could not be written", "error", err)
-		return Reply{Text: "picket could not write its audit record, so the answer is withheld. Tell picket's operator.", Refused: true}
+		return Reply{
+			Text:    "picket could not write its audit record, so the answer is withheld. Tell picket's operator.",
+			Refused: true,
+			Reasons: []refusal.Reason{Internal},
+		}
 	}
+
+	reply.answerHash = record.AnswerHash
+	reply.contentHash = record.ContentHash
 	return reply
 }
 
 func (g *Gate) newRecord(caller Caller, trace Trace) audit.Record {
 	return audit.Record{
-		Time: g.Now().UTC(), Receipt: strings.ToLower(rand.Text()[:receiptLength]),
-		SessionID: clip(trace.SessionID), TraceID: clip(trace.TraceID), TraceParent: trace.Parent, Step: trace.Step,
-		Caller: clip(caller.Name), Persona: caller.Persona, Remote: caller.Remote, ArgKeys: []string{},
+		Time:        g.Now().UTC(),
+		Receipt:     strings.ToLower(rand.Text()[:receiptLength]),
+		SessionID:   clip(trace.SessionID),
+		TraceID:     clip(trace.TraceID),
+		TraceParent: trace.Parent,
+		Step:        trace.Step,
+		Caller:      clip(caller.Name),
+		Persona:     caller.Persona,
+		Remote:      caller.Remote,
+		ArgKeys:     []string{},
 	}
 }
 
 func (g *Gate) record(r audit.Record) error {
 	err := g.Audit.Write(r)
 	if err != nil {
-		r.Outcome, r.Reason = audit.Failed, "audit_failed"
+		r.Outcome = audit.Failed
+		r.Reason = "audit_failed"
 	}
+
 	for _, observe := range g.Observers {
 		observe(r)
 	}
@@ -88,37 +125,55 @@ func (s *Session) admit() (done func(), err error) {
 	return s.gate.allowances.admit(s.caller.Name)
 }
 
-func recovered(answer func() ([]byte, error)) (text []byte, err error) {
+// recovered turns a panic into an error.
+func recovered(ctx context.Context, record *audit.Record, answer answerFunc) (_ toolkit.Output, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
 		}
 	}()
-	return answer()
+	return answer(ctx, record)
 }
 
 // conclude lets only a refusal's own words through. All else becomes a fixed sentence.
-func conclude(record *audit.Record, text string, err error) Reply {
+func conclude(record *audit.Record, output toolkit.Output, err error) Reply {
 	r, isRefusal := errors.AsType[*refusal.Refusal](err)
 	switch {
 	case err == nil:
 		record.Outcome = audit.OK
-		return Reply{Text: text}
+		if output.Content != nil {
+			record.ContentHash = hash(output.Content)
+		}
+		return Reply{Text: string(output.Text)}
+
 	case isRefusal:
-		record.Outcome, record.Reason, text = audit.Refused, string(r.Reason), r.Message
+		record.Outcome = audit.Refused
 		if r.Reason.IsFault() {
 			record.Outcome = audit.Failed
 		}
+		record.Reason = string(r.Reason)
 		if r.Cause != nil {
 			record.Cause = r.Cause.Error()
 		}
+		return Reply{Text: r.Message, Refused: true, Reasons: []refusal.Reason{r.Reason}}
+
 	case errors.Is(err, context.Canceled):
-		record.Outcome, text = audit.Cancelled, "The call was cancelled."
+		record.Outcome = audit.Cancelled
+		return Reply{Text: "The call was cancelled.", Refused: true}
+
 	default:
-		record.Outcome, record.Reason, record.Cause = audit.Failed, "internal", err.Error()
-		text = fmt.Sprintf("picket failed on this call; this is not an empty result. Give its operator the receipt %s.", record.Receipt)
+		record.Outcome = audit.Failed
+		record.Reason = string(Internal)
+		record.Cause = err.Error()
+		text := "picket failed on this call; this is not an empty result. " +
+			"Give its operator the receipt " + record.Receipt + "."
+		return Reply{Text: text, Refused: true, Reasons: []refusal.Reason{Internal}}
 	}
-	return Reply{Text: text, Refused: true}
+}
+
+func hash(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
 }
 
 func clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), longestName)], "") }

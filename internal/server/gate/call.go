@@ -1,15 +1,15 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
 	"time"
 
+	"picket/internal/analysis"
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
-	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 )
 
 // A Request is one call of a tool.
@@ -23,70 +23,108 @@ type Request struct {
 
 // Call answers a request. It never panics, and always writes one audit record.
 func (s *Session) Call(ctx context.Context, req Request) Reply {
-	i := slices.IndexFunc(s.tools, func(t tools.Tool) bool { return t.Name == req.Tool })
-	reply := s.audited(ctx, req.Trace, func(ctx context.Context, record *audit.Record) ([]byte, error) {
+	tool, offered := toolNamed(s.tools, req.Tool)
+	var tolerated []refusal.Reason
+
+	reply := s.audited(ctx, req.Trace, func(ctx context.Context, record *audit.Record) (toolkit.Output, error) {
 		record.Tool = clip(req.Tool)
-		args, err := s.arguments(req.Arguments, record)
-		if i < 0 {
-			return nil, s.noTool(req.Tool)
+		record.Toolset = tool.Toolset
+		args, err := s.arguments(req.Arguments, record) // Those of an unknown tool are recorded too.
+		if !offered {
+			return toolkit.Output{}, s.noTool(req.Tool)
 		}
-		if record.Toolset = s.tools[i].Toolset; err != nil {
-			return nil, err
+		if err != nil {
+			return toolkit.Output{}, err
 		}
+
 		done, err := s.admit()
 		if err != nil {
-			return nil, err
+			return toolkit.Output{}, err
 		}
 		defer done()
-		return s.run(ctx, s.tools[i], args, record, req.replays)
+
+		ctx, cancel := s.gate.withDeadline(ctx)
+		defer cancel()
+
+		call := s.newCall(tool, record, req.replays)
+		output, err := tool.Run(ctx, call, args)
+		record.Incomplete = call.Incomplete != nil
+		tolerated = call.Tolerated()
+		return output, err
 	})
-	reply.Unknown = i < 0
+
+	reply.Unknown = !offered
+	reply.Reasons = append(reply.Reasons, tolerated...)
 	return reply
 }
 
-func (s *Session) arguments(raw json.RawMessage, record *audit.Record) (tools.Arguments, error) {
-	if limit := s.gate.Config.Limits.ArgumentBytes; len(raw) > limit {
-		return nil, refusal.New(refusal.OverLimit, "The arguments are %d bytes, over the limit of %d. Split the values over several calls.", len(raw), limit)
+func toolNamed(tools []toolkit.Tool, name string) (toolkit.Tool, bool) {
+	i := slices.IndexFunc(tools, func(t toolkit.Tool) bool { return t.Name == name })
+	if i < 0 {
+		return toolkit.Tool{}, false
 	}
-	args, err := tools.ParseArguments(raw)
+	return tools[i], true
+}
+
+// arguments parses what the caller sent, and notes it in the record.
+func (s *Session) arguments(raw json.RawMessage, record *audit.Record) (toolkit.Arguments, error) {
+	if limit := s.gate.Config.Limits.ArgumentBytes; len(raw) > limit {
+		return nil, refusal.New(refusal.OverLimit,
+			"The arguments are %d bytes, over the limit of %d. Split the values over several calls.",
+			len(raw), limit)
+	}
+
+	args, err := toolkit.ParseArguments(raw)
 	for _, arg := range args[:min(len(args), mostKeys)] {
 		record.ArgKeys = append(record.ArgKeys, clip(arg.Key))
 	}
-	if slices.Sort(record.ArgKeys); s.gate.Config.Audit.Arguments && json.Valid(raw) {
+	slices.Sort(record.ArgKeys)
+	if s.gate.Config.Audit.Arguments && json.Valid(raw) {
 		record.Arguments = raw
 	}
 	return args, err
 }
 
-func (s *Session) run(ctx context.Context, tool tools.Tool, args tools.Arguments, record, replays *audit.Record) ([]byte, error) {
-	g := s.gate
-	// Some of the time is kept back for cancelling in the back end.
+// withDeadline keeps back some of a call's time for cancelling in the back end.
+func (g *Gate) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	timeout := g.Config.Limits.CallTimeout.Duration()
-	ctx, cancel := context.WithTimeout(ctx, timeout-min(timeout/5, 500*time.Millisecond))
-	defer cancel()
-	call := &tools.Call{
-		Caller: record.Caller, View: s.view, Backends: s.backends, Limits: g.Config.Limits,
-		Cursors: g.cursors, PseudonymKey: g.key, KeepCredentials: g.Config.KeepCredentials, Now: record.Time.Truncate(time.Second),
-	}
-	if tool.Toolset != tools.CatalogSet {
-		call.Receipt = cmp.Or(replays, record).Receipt
-	}
+	return context.WithTimeout(ctx, timeout-min(timeout/5, 500*time.Millisecond))
+}
+
+// newCall returns what a tool may use. A replay takes the caller, the time and the receipt
+// of the record that it replays, so that its answer can be the same.
+func (s *Session) newCall(tool toolkit.Tool, record, replays *audit.Record) *toolkit.Call {
+	original := record
 	if replays != nil {
-		record.ReplayOf, call.Caller, call.Now = replays.Receipt, replays.Caller, replays.Time.Truncate(time.Second)
+		original = replays
+		record.ReplayOf = replays.Receipt
 	}
-	text, err := tool.Run(ctx, call, args)
-	record.Incomplete = call.Incomplete != nil
-	return text, err
+
+	g := s.gate
+	call := &toolkit.Call{
+		Reader:          analysis.NewReader(s.backends, g.Config.Limits, original.Time.Truncate(time.Second)),
+		Caller:          original.Caller,
+		View:            s.view,
+		Cursors:         g.cursors,
+		PseudonymKey:    g.key,
+		KeepCredentials: g.Config.KeepCredentials,
+	}
+	if tool.Toolset != toolkit.CatalogSet {
+		call.Receipt = original.Receipt
+	}
+	return call
 }
 
 func (s *Session) noTool(name string) error {
 	reason := refusal.Unknown
-	if slices.ContainsFunc(s.gate.Tools, func(t tools.Tool) bool { return t.Name == name }) {
+	if _, exists := toolNamed(s.gate.Tools, name); exists {
 		reason = refusal.Forbidden
 	}
+
 	var names []string
 	for _, t := range s.tools {
 		names = append(names, t.Name)
 	}
-	return refusal.New(reason, "No tool %s is available to you. Use one of: %s.", refusal.Quote(name), refusal.List(names))
+	return refusal.New(reason, "No tool %s is available to you. Use one of: %s.",
+		refusal.Quote(name), refusal.List(names))
 }

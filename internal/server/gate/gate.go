@@ -1,5 +1,16 @@
-// Package gate is the one path to the data: it finds the caller's view, applies
-// the limits, asks the back ends as that persona, and writes one audit record.
+// Package gate is the one path to the data. Every call, from any transport, is served like this:
+//
+//  1. [Gate.Enter] gives the caller a [Session]: its persona's view of the current catalog, the tools
+//     that have something behind them in that view, and connections that use the persona's own logins.
+//     Callers of one persona share these; nothing about a caller is kept in the process.
+//  2. [Session.Call] bounds the arguments, and holds a remote caller to its rate and concurrency.
+//  3. The tool runs under a deadline, with a toolkit.Call that can reach only the session's view.
+//     Its requests take turns with those of other callers at each source.
+//  4. The outcome becomes a [Reply]. Only a refusal's own words get through: any other error,
+//     and a panic, becomes a fixed sentence with a receipt.
+//  5. One audit record is written, whatever the outcome. If that fails, the answer is withheld.
+//
+// The record holds a hash of the answer, so [Gate.Replay] can tell whether the same call still gives it.
 package gate
 
 import (
@@ -20,13 +31,13 @@ import (
 	"picket/internal/core/query"
 	"picket/internal/core/watched"
 	"picket/internal/server/audit"
-	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 )
 
 // Options say what a gate serves.
 type Options struct {
 	Config *config.Config
-	Tools  []tools.Tool
+	Tools  []toolkit.Tool
 	// Audit is closed with the gate.
 	Audit audit.Log
 	// Observers see each record once it is written.
@@ -54,26 +65,35 @@ type Gate struct {
 // A persona is what its callers share under one version of the catalog.
 type persona struct {
 	view  *catalog.View
-	tools []tools.Tool
+	tools []toolkit.Tool
 	*connections
 }
 
 // Open loads the catalog and the key, and follows changes to the catalog. It does not wait for a back end.
 func Open(opts Options) (*Gate, error) {
-	g := &Gate{Options: opts, personas: map[string]*persona{}}
-	g.allowances.limits, g.allowances.byName = g.Config.Limits, map[string]*allowance{}
-	g.turnstiles, g.failedLogins = map[string]conn.Turnstile{}, rate.NewLimiter(10, 100)
+	g := &Gate{
+		Options:      opts,
+		allowances:   allowances{limits: opts.Config.Limits, byName: map[string]*allowance{}},
+		turnstiles:   map[string]conn.Turnstile{},
+		failedLogins: rate.NewLimiter(10, 100),
+		personas:     map[string]*persona{},
+	}
 	for source := range g.Config.Sources {
 		g.turnstiles[source] = turnstile(g.Config.Limits)
 	}
 	if g.Now == nil {
 		g.Now = time.Now
 	}
+
 	var err error
-	if g.catalog, err = watched.Load(func() (*catalog.Catalog, error) { return LoadCatalog(g.Config) }, g.Config.Catalog); err != nil {
+	load := func() (*catalog.Catalog, error) { return LoadCatalog(g.Config) }
+	g.catalog, err = watched.Load(load, g.Config.Catalog)
+	if err != nil {
 		return nil, err
 	}
-	if g.key, err = g.Config.Key(); err != nil {
+
+	g.key, err = g.Config.Key()
+	if err != nil {
 		return nil, err
 	}
 	g.cursors, err = cursor.NewSealer(g.key)
@@ -86,6 +106,7 @@ func LoadCatalog(cfg *config.Config) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var problems []string
 	for _, name := range cfg.PersonaNames {
 		for _, d := range c.View(name).Datasets {
@@ -94,7 +115,9 @@ func LoadCatalog(cfg *config.Config) (*catalog.Catalog, error) {
 			}
 		}
 	}
-	if slices.Sort(problems); problems != nil {
+
+	if problems != nil {
+		slices.Sort(problems)
 		return nil, errors.New(strings.Join(slices.Compact(problems), "\n"))
 	}
 	return c, nil
@@ -107,7 +130,8 @@ type Caller struct {
 	Remote string
 }
 
-// A Session is one caller's way through the gate, under the catalog as it was when the session began. It is safe for concurrent use.
+// A Session is one caller's way through the gate, under the catalog as it was when the session began.
+// It is safe for concurrent use.
 type Session struct {
 	gate   *Gate
 	caller Caller
@@ -118,6 +142,7 @@ type Session struct {
 func (g *Gate) Enter(caller Caller) (*Session, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+
 	if g.personas[caller.Persona] == nil {
 		connections, err := g.connect(caller.Persona)
 		if err != nil {
@@ -139,10 +164,14 @@ func (g *Gate) session(caller Caller) *Session {
 	p := g.personas[caller.Persona]
 	if c := g.catalog.Current(); c.Version != p.view.Version {
 		p = &persona{view: c.View(caller.Persona), connections: p.connections}
-		p.tools = slices.DeleteFunc(slices.Clone(g.Tools), func(t tools.Tool) bool { return !t.Offered(p.view) })
+		for _, tool := range g.Tools {
+			if tool.Offered(p.view) {
+				p.tools = append(p.tools, tool)
+			}
+		}
 		g.personas[caller.Persona] = p
 	}
-	return &Session{g, caller, p}
+	return &Session{gate: g, caller: caller, persona: p}
 }
 
 // View returns what the caller may see.
@@ -162,7 +191,7 @@ func (g *Gate) Close() {
 }
 
 // Tools returns the tools that have something behind them for this caller.
-func (s *Session) Tools() []tools.Tool { return s.tools }
+func (s *Session) Tools() []toolkit.Tool { return s.tools }
 
 // CatalogVersion returns the hash of the catalog that the session serves.
 func (s *Session) CatalogVersion() string { return s.view.Version }

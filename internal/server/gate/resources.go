@@ -5,11 +5,13 @@ import (
 	"net/url"
 	"strings"
 
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
-	"picket/internal/tools"
+	catalogtools "picket/internal/tools/catalog"
+	"picket/internal/tools/toolkit"
 )
 
 // ViewURI is the resource that holds the caller's whole view. One dataset is at ViewURI/{name}.
@@ -18,18 +20,11 @@ const ViewURI = "catalog://datasets"
 // readResource stands for the tool in the record of a read.
 const readResource = "resources/read"
 
-// A WholeView is the resource at ViewURI.
-type WholeView struct {
-	Persona  string              `json:"persona"`
-	Version  string              `json:"catalog_version"`
-	Datasets []tools.Description `json:"datasets"`
-}
-
 // DescribeView describes every dataset of a view.
-func DescribeView(v *catalog.View) WholeView {
-	whole := WholeView{Persona: v.Persona, Version: v.Version, Datasets: []tools.Description{}}
+func DescribeView(v *catalog.View) answer.View {
+	whole := answer.View{Persona: v.Persona, Version: v.Version, Datasets: []answer.Description{}}
 	for _, d := range v.Datasets {
-		whole.Datasets = append(whole.Datasets, tools.Describe(d))
+		whole.Datasets = append(whole.Datasets, catalogtools.Describe(d))
 	}
 	return whole
 }
@@ -37,22 +32,30 @@ func DescribeView(v *catalog.View) WholeView {
 // Read answers with a resource, and writes one audit record.
 func (s *Session) Read(ctx context.Context, uri string, trace Trace) Reply {
 	unknown := false
-	reply := s.audited(ctx, trace, func(_ context.Context, record *audit.Record) ([]byte, error) {
-		record.Toolset, record.Tool, record.ArgKeys = tools.CatalogSet, readResource, []string{"uri"}
+	reply := s.audited(ctx, trace, func(_ context.Context, record *audit.Record) (toolkit.Output, error) {
+		record.Toolset = toolkit.CatalogSet
+		record.Tool = readResource
+		record.ArgKeys = []string{"uri"}
 		if s.gate.Config.Audit.Arguments {
-			record.Arguments, _ = jsonobject.Marshal(jsonobject.Object[string]{{Key: "uri", Value: clip(uri)}}) // A string always encodes.
+			arguments := jsonobject.Object[string]{{Key: "uri", Value: clip(uri)}}
+			record.Arguments, _ = jsonobject.Marshal(arguments) // A string always encodes.
 		}
+
 		done, err := s.admit()
 		if err != nil {
-			return nil, err
+			return toolkit.Output{}, err
 		}
 		defer done()
+
 		content, err := s.resource(uri)
-		if unknown = err != nil; unknown {
-			return nil, err
+		if err != nil {
+			unknown = true
+			return toolkit.Output{}, err
 		}
-		return jsonobject.Marshal(content)
+		text, err := jsonobject.Marshal(content)
+		return toolkit.Output{Text: text}, err
 	})
+
 	reply.Unknown = unknown
 	return reply
 }
@@ -61,14 +64,17 @@ func (s *Session) resource(uri string) (any, error) {
 	if uri == ViewURI {
 		return DescribeView(s.view), nil
 	}
+
 	escaped, ok := strings.CutPrefix(uri, ViewURI+"/")
 	name, err := url.PathUnescape(escaped)
 	if !ok || err != nil {
-		return nil, refusal.New(refusal.Unknown, "No resource %s. Read %s or %[2]s/{name}.", refusal.Quote(uri), ViewURI)
+		return nil, refusal.New(refusal.Unknown,
+			"No resource %s. Read %s or %[2]s/{name}.", refusal.Quote(uri), ViewURI)
 	}
+
 	d, err := s.view.Dataset(name)
 	if err != nil {
 		return nil, err
 	}
-	return tools.Describe(d), nil
+	return catalogtools.Describe(d), nil
 }

@@ -32,37 +32,42 @@ type Service struct {
 	version  string
 
 	mu      sync.Mutex
-	servers map[string]edition
+	servers map[string]personaServer
 }
 
-// An edition is a persona's server for one version of the catalog.
-type edition struct {
+// A personaServer is a persona's server for one version of the catalog.
+type personaServer struct {
 	catalog string
 	server  *mcp.Server
 }
 
-// A visit is one authenticated request.
-type visit struct {
+// A verifiedRequest is what a request's context holds once its token is verified.
+type verifiedRequest struct {
 	session *gate.Session
 	// ended is the request's own context. The SDK does not follow it for older clients.
 	ended context.Context
 }
 
-type visitKey struct{}
+type requestKey struct{}
 
 // NewService returns the handler of every path.
 func NewService(g *gate.Gate, verifier *identity.Verifier, version string) *Service {
-	s := &Service{gate: g, verifier: verifier, version: version, servers: map[string]edition{}}
+	s := &Service{gate: g, verifier: verifier, version: version, servers: map[string]personaServer{}}
 	streamable := mcp.NewStreamableHTTPHandler(s.serverFor, &mcp.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
-		DisableLocalhostProtection: true, // guard does it, with an allow-list.
-		MaxRequestBodyBytes:        int64(max(1<<20, 2*g.Config.Limits.ArgumentBytes)),
+		Stateless:                    true,
+		JSONResponse:                 true,
+		PropagateRequestCancellation: true,
+		DisableLocalhostProtection:   true, // guard does it, with an allow-list.
+		MaxRequestBodyBytes:          int64(max(1<<20, 2*g.Config.Limits.ArgumentBytes)),
 	})
+
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", guard(g.Config.HTTP, s.authenticated(streamable)))
 	mux.Handle(metadataPath, guard(g.Config.HTTP, http.HandlerFunc(s.metadata)))
 	mux.Handle(metadataPath+"/", guard(g.Config.HTTP, http.HandlerFunc(s.metadata)))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "ok", http.StatusOK) })
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "ok", http.StatusOK)
+	})
 	mux.HandleFunc("GET /readyz", s.ready)
 	s.Handler = mux
 	return s
@@ -87,6 +92,7 @@ func (s *Service) resource(r *http.Request) *url.URL {
 		public.Path = cmp.Or(strings.TrimSuffix(public.Path, "/"), "/mcp")
 		return public
 	}
+
 	if r.TLS == nil && !cfg.BehindProxy {
 		return &url.URL{Scheme: "http", Host: r.Host, Path: "/mcp"}
 	}
@@ -94,9 +100,14 @@ func (s *Service) resource(r *http.Request) *url.URL {
 }
 
 func (s *Service) metadata(w http.ResponseWriter, r *http.Request) {
-	described := &oauthex.ProtectedResourceMetadata{Resource: s.resource(r).String(), ResourceName: "picket", BearerMethodsSupported: []string{"header"}}
+	described := &oauthex.ProtectedResourceMetadata{
+		Resource:               s.resource(r).String(),
+		ResourceName:           "picket",
+		BearerMethodsSupported: []string{"header"},
+	}
 	if provider := s.gate.Config.Auth.OIDC; provider != nil {
-		described.AuthorizationServers, described.ScopesSupported = []string{provider.Issuer}, provider.Scopes
+		described.AuthorizationServers = []string{provider.Issuer}
+		described.ScopesSupported = provider.Scopes
 	}
 	auth.ProtectedResourceMetadataHandler(described).ServeHTTP(w, r)
 }
@@ -107,6 +118,7 @@ func (s *Service) authenticated(next http.Handler) http.Handler {
 		if !strings.EqualFold(scheme, "Bearer") {
 			token = ""
 		}
+
 		holder, err := s.verifier.Verify(r.Context(), strings.TrimSpace(token))
 		caller := gate.Caller{Name: holder.Name, Persona: holder.Persona, Remote: r.RemoteAddr}
 		var session *gate.Session
@@ -118,7 +130,9 @@ func (s *Service) authenticated(next http.Handler) http.Handler {
 			s.turnAway(w, r, token != "", err)
 			return
 		}
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitKey{}, visit{session, r.Context()})))
+
+		verified := verifiedRequest{session: session, ended: r.Context()}
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, verified)))
 	})
 }
 
@@ -130,6 +144,7 @@ func (s *Service) turnAway(w http.ResponseWriter, r *http.Request, hadToken bool
 	if provider := s.gate.Config.Auth.OIDC; provider != nil && len(provider.Scopes) > 0 {
 		challenge += fmt.Sprintf(", scope=%q", strings.Join(provider.Scopes, " "))
 	}
+
 	switch {
 	case errors.Is(err, identity.ErrInvalid):
 		if hadToken {
@@ -147,22 +162,30 @@ func (s *Service) turnAway(w http.ResponseWriter, r *http.Request, hadToken bool
 }
 
 func (s *Service) serverFor(r *http.Request) *mcp.Server {
-	v, _ := r.Context().Value(visitKey{}).(visit)
+	v, _ := r.Context().Value(requestKey{}).(verifiedRequest)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	e := s.servers[v.session.Persona()]
 	if e.catalog != v.session.CatalogVersion() {
-		e = edition{v.session.CatalogVersion(), newServer(v.session, s.version, visiting)}
+		e = personaServer{
+			catalog: v.session.CatalogVersion(),
+			server:  newServer(v.session, s.version, requestSession),
+		}
 		s.servers[v.session.Persona()] = e
 	}
 	return e.server
 }
 
-func visiting(ctx context.Context, _ *mcp.Server) (*gate.Session, context.Context, context.CancelFunc) {
-	v, _ := ctx.Value(visitKey{}).(visit)
+// requestSession is the sessionFinder of a Service.
+func requestSession(ctx context.Context, _ *mcp.Server) (*gate.Session, context.Context, context.CancelFunc) {
+	v, _ := ctx.Value(requestKey{}).(verifiedRequest)
 	ctx, cancel := context.WithCancel(ctx)
 	stop := context.AfterFunc(v.ended, cancel)
-	return v.session, ctx, func() { stop(); cancel() }
+	return v.session, ctx, func() {
+		stop()
+		cancel()
+	}
 }
 
 // guard turns away the requests that a web page could make a browser send.
@@ -174,25 +197,33 @@ func guard(cfg config.HTTP, next http.Handler) http.Handler {
 	listed := func(names []string, name string) bool {
 		return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 	}
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		host, origin := (&url.URL{Host: r.Host}).Hostname(), r.Header.Get("Origin")
+		host := (&url.URL{Host: r.Host}).Hostname()
 		// An address cannot be rebound as a name can.
 		if _, err := netip.ParseAddr(host); err != nil && !listed(hosts, host) && !listed(hosts, r.Host) {
-			http.Error(w, "This Host is not allowed: picket's operator can add it to http.allowed_hosts.", http.StatusForbidden)
+			http.Error(w, "This Host is not allowed: picket's operator can add it to http.allowed_hosts.",
+				http.StatusForbidden)
 			return
 		}
+
+		origin := r.Header.Get("Origin")
 		if listed(cfg.AllowedOrigins, origin) {
 			maps.Copy(w.Header(), http.Header{
-				"Access-Control-Allow-Origin": {origin}, "Vary": {"Origin"},
-				"Access-Control-Allow-Headers": {"Authorization, *"}, "Access-Control-Expose-Headers": {"WWW-Authenticate"},
+				"Access-Control-Allow-Origin":   {origin},
+				"Vary":                          {"Origin"},
+				"Access-Control-Allow-Headers":  {"Authorization, *"},
+				"Access-Control-Expose-Headers": {"WWW-Authenticate"},
 			})
 			if r.Method == http.MethodOptions {
 				return
 			}
 		} else if !listed([]string{"", "http://" + r.Host, "https://" + r.Host}, origin) {
-			http.Error(w, "This Origin is not allowed: picket's operator can add it to http.allowed_origins.", http.StatusForbidden)
+			http.Error(w, "This Origin is not allowed: picket's operator can add it to http.allowed_origins.",
+				http.StatusForbidden)
 			return
 		}
+
 		next.ServeHTTP(w, r)
 	})
 }

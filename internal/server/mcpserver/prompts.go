@@ -16,7 +16,11 @@ const mostCompletions = 100
 func describePrompt(p gate.Prompt) *mcp.Prompt {
 	described := &mcp.Prompt{Name: p.Name, Description: p.Description}
 	for _, arg := range p.Arguments {
-		described.Arguments = append(described.Arguments, &mcp.PromptArgument{Name: arg.Name, Description: arg.Description, Required: arg.Default == ""})
+		described.Arguments = append(described.Arguments, &mcp.PromptArgument{
+			Name:        arg.Name,
+			Description: arg.Description,
+			Required:    arg.Default == "",
+		})
 	}
 	return described
 }
@@ -27,7 +31,9 @@ func promptHandler(p gate.Prompt) mcp.PromptHandler {
 		if err != nil {
 			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 		}
-		return &mcp.GetPromptResult{Description: p.Description, Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: text}}}}, nil
+
+		messages := []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: text}}}
+		return &mcp.GetPromptResult{Description: p.Description, Messages: messages}, nil
 	}
 }
 
@@ -37,7 +43,10 @@ func (h handlers) complete(req *mcp.CompleteRequest) *mcp.CompleteResult {
 	if ref := req.Params.Ref; ref != nil && strings.HasPrefix(ref.URI, gate.ViewURI) {
 		names = h.session.DatasetsStarting(req.Params.Argument.Value)
 	}
+
 	return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{
-		Values: names[:min(len(names), mostCompletions)], Total: len(names), HasMore: len(names) > mostCompletions,
+		Values:  names[:min(len(names), mostCompletions)],
+		Total:   len(names),
+		HasMore: len(names) > mostCompletions,
 	}}
 }

@@ -1,4 +1,13 @@
 // Package mcpserver speaks MCP for a gate's session. It holds no policy.
+//
+// Over stdio, [New] serves one caller, who was fixed when the process started. Over HTTP, a [Service]
+// checks each request's Host and Origin, verifies its bearer token, and enters the gate as the token's
+// holder; it keeps nothing between requests, so any replica can serve any of them.
+//
+// Either way, the SDK's server only lists: it holds the tools and prompts of one persona under one
+// version of the catalog. Calls and reads never reach its handlers. A middleware finds the request's
+// session and hands them to the gate, so that even a call of an unknown tool is answered in picket's
+// words and recorded. The gate's reply is text, which goes out as it is.
 package mcpserver
 
 import (
@@ -22,35 +31,54 @@ var private = mcp.Cacheable{TTLMs: int((5 * time.Minute).Milliseconds()), CacheS
 // New returns a server for one caller, which follows changes to the catalog.
 func New(session *gate.Session, version string) *mcp.Server {
 	var mu sync.Mutex
-	return newServer(session, version, func(ctx context.Context, server *mcp.Server) (*gate.Session, context.Context, context.CancelFunc) {
+	find := func(ctx context.Context, server *mcp.Server) (*gate.Session, context.Context, context.CancelFunc) {
 		mu.Lock()
 		defer mu.Unlock()
+
 		if current := session.Current(); current.CatalogVersion() != session.CatalogVersion() {
 			withdraw(server, session)
 			offer(server, current)
 			session = current
 		}
 		return session, ctx, func() {}
-	})
+	}
+	return newServer(session, version, find)
 }
 
 // A sessionFinder returns the session of a request, and the context to serve it in.
 type sessionFinder func(context.Context, *mcp.Server) (*gate.Session, context.Context, context.CancelFunc)
 
-// newServer lists what one session is offered. Each request is answered by the session that find returns for it.
+// newServer lists what one session is offered.
+// Each request is answered by the session that find returns for it.
 func newServer(listed *gate.Session, version string, find sessionFinder) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "picket", Version: version + "+catalog." + listed.CatalogVersion()},
 		&mcp.ServerOptions{
-			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{}, Completions: &mcp.CompletionCapabilities{}},
+			Capabilities: &mcp.ServerCapabilities{
+				Tools:       &mcp.ToolCapabilities{},
+				Resources:   &mcp.ResourceCapabilities{},
+				Prompts:     &mcp.PromptCapabilities{},
+				Completions: &mcp.CompletionCapabilities{},
+			},
 			SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
 		})
+
 	offer(server, listed)
-	server.AddResource(&mcp.Resource{URI: gate.ViewURI, Name: "datasets", MIMEType: jsonType, Description: "Every dataset that you may query, with its fields."}, nil)
-	server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: gate.ViewURI + "/{name}", Name: "dataset", MIMEType: jsonType, Description: "One dataset, with its fields."}, nil)
+	server.AddResource(&mcp.Resource{
+		URI:         gate.ViewURI,
+		Name:        "datasets",
+		MIMEType:    jsonType,
+		Description: "Every dataset that you may query, with its fields.",
+	}, nil)
+	server.AddResourceTemplate(&mcp.ResourceTemplate{
+		URITemplate: gate.ViewURI + "/{name}",
+		Name:        "dataset",
+		MIMEType:    jsonType,
+		Description: "One dataset, with its fields.",
+	}, nil)
+
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-			growStack(0)
 			session, ctx, done := find(ctx, server)
 			defer done()
 			return handlers{session}.route(ctx, method, req, next)
@@ -59,18 +87,15 @@ func newServer(listed *gate.Session, version string, find sessionFinder) *mcp.Se
 	return server
 }
 
-// growStack makes room for a call while the stack is still shallow. Growing it step by step takes a tenth of picket's time.
-//
-//go:noinline
-func growStack(at int) byte {
-	var room [24 << 10]byte
-	return room[at]
-}
-
 // offer lists a session's tools and prompts. Tools need no handler, since route answers them.
 func offer(server *mcp.Server, session *gate.Session) {
 	for _, t := range session.Tools() {
-		server.AddTool(&mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Schema(), Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}}, nil)
+		server.AddTool(&mcp.Tool{
+			Name:        t.Name,
+			Description: t.Description,
+			InputSchema: t.Schema(),
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true},
+		}, nil)
 	}
 	for _, p := range session.Prompts() {
 		server.AddPrompt(describePrompt(p), promptHandler(p))
@@ -91,7 +116,9 @@ const jsonType = "application/json"
 type handlers struct{ session *gate.Session }
 
 // route sends every call and read to the gate, also those that the SDK would turn away unrecorded.
-func (h handlers) route(ctx context.Context, method string, req mcp.Request, next mcp.MethodHandler) (mcp.Result, error) {
+func (h handlers) route(
+	ctx context.Context, method string, req mcp.Request, next mcp.MethodHandler,
+) (mcp.Result, error) {
 	switch req := req.(type) {
 	case *mcp.CallToolRequest:
 		return h.callTool(ctx, req)
@@ -100,6 +127,7 @@ func (h handlers) route(ctx context.Context, method string, req mcp.Request, nex
 	case *mcp.CompleteRequest:
 		return h.complete(req), nil
 	}
+
 	result, err := next(ctx, method, req)
 	switch greeting := result.(type) {
 	case *mcp.InitializeResult:
@@ -115,16 +143,24 @@ func (h handlers) route(ctx context.Context, method string, req mcp.Request, nex
 }
 
 func (h handlers) callTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	reply := h.session.Call(ctx, gate.Request{Tool: req.Params.Name, Arguments: req.Params.Arguments, Trace: traceOf(req.Params.Meta)})
+	reply := h.session.Call(ctx, gate.Request{
+		Tool:      req.Params.Name,
+		Arguments: req.Params.Arguments,
+		Trace:     traceOf(req.Params.Meta),
+	})
 	if reply.Unknown {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: reply.Text}
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: reply.Text}}, IsError: reply.Refused}, nil
+
+	content := []mcp.Content{&mcp.TextContent{Text: reply.Text}}
+	return &mcp.CallToolResult{Content: content, IsError: reply.Refused}, nil
 }
 
 func (h handlers) readResource(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	uri := req.Params.URI
-	switch reply := h.session.Read(ctx, uri, traceOf(req.Params.Meta)); {
+	reply := h.session.Read(ctx, uri, traceOf(req.Params.Meta))
+
+	switch {
 	case reply.Unknown:
 		notFound, _ := errors.AsType[*jsonrpc.Error](mcp.ResourceNotFoundError(uri))
 		notFound.Message = reply.Text
@@ -132,7 +168,8 @@ func (h handlers) readResource(ctx context.Context, req *mcp.ReadResourceRequest
 	case reply.Refused:
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: reply.Text}
 	default:
-		return &mcp.ReadResourceResult{Cacheable: private, Contents: []*mcp.ResourceContents{{URI: uri, MIMEType: jsonType, Text: reply.Text}}}, nil
+		contents := []*mcp.ResourceContents{{URI: uri, MIMEType: jsonType, Text: reply.Text}}
+		return &mcp.ReadResourceResult{Cacheable: private, Contents: contents}, nil
 	}
 }
 
@@ -142,10 +179,13 @@ func traceOf(meta mcp.Meta) gate.Trace {
 	var t gate.Trace
 	t.SessionID, _ = meta["session_id"].(string)
 	t.TraceID, _ = meta["trace_id"].(string)
+
 	parent, _ := meta["traceparent"].(string)
 	if m := traceparent().FindStringSubmatch(parent); m != nil {
-		t.Parent, t.TraceID = m[0], m[1]
+		t.Parent = m[0]
+		t.TraceID = m[1]
 	}
+
 	if step, ok := meta["step"]; ok {
 		t.Step, _ = strconv.Atoi(fmt.Sprint(step))
 	}

@@ -22,10 +22,16 @@ const longestLine = 4 << 20
 // Stdio returns a transport of JSON lines. Unlike the SDK's, it survives a line
 // of junk, and answers the calls that are under way when its input ends.
 func Stdio(in io.Reader, out io.Writer) mcp.Transport {
-	return &lines{in: bufio.NewReaderSize(in, 64<<10), out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}), pending: map[jsonrpc.ID]bool{}}
+	return &lineConn{
+		in:       bufio.NewReaderSize(in, 64<<10),
+		out:      out,
+		messages: make(chan jsonrpc.Message),
+		closed:   make(chan struct{}),
+		pending:  map[jsonrpc.ID]bool{},
+	}
 }
 
-type lines struct {
+type lineConn struct {
 	in       *bufio.Reader
 	messages chan jsonrpc.Message
 	readErr  error // Set before messages is closed.
@@ -38,19 +44,19 @@ type lines struct {
 	answered sync.WaitGroup
 }
 
-func (l *lines) Connect(context.Context) (mcp.Connection, error) {
-	go l.pump()
+func (l *lineConn) Connect(context.Context) (mcp.Connection, error) {
+	go l.readMessages()
 	return l, nil
 }
 
-func (l *lines) SessionID() string { return "" }
+func (l *lineConn) SessionID() string { return "" }
 
-func (l *lines) Close() error {
+func (l *lineConn) Close() error {
 	l.close.Do(func() { close(l.closed) })
 	return nil
 }
 
-func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
+func (l *lineConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
@@ -64,11 +70,12 @@ func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
 	}
 }
 
-func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
+func (l *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	data, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
+
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	_, err = l.out.Write(append(data, '\n'))
@@ -78,18 +85,21 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	return err
 }
 
-func (l *lines) pump() {
+func (l *lineConn) readMessages() {
 	defer close(l.messages)
 	for l.readErr == nil {
 		var line []byte
-		if line, l.readErr = l.readLine(); len(line) == 0 {
+		line, l.readErr = l.readLine()
+		if len(line) == 0 {
 			continue
 		}
+
 		message, err := jsonrpc.DecodeMessage(line)
 		if err != nil {
 			l.reject(line)
 			continue
 		}
+
 		l.expect(message)
 		select {
 		case l.messages <- message:
@@ -102,28 +112,35 @@ func (l *lines) pump() {
 }
 
 // readLine returns the next line, trimmed. Of one that is too long it keeps only the start.
-func (l *lines) readLine() (line []byte, err error) {
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		if part, err = l.in.ReadSlice('\n'); len(line) <= longestLine {
+func (l *lineConn) readLine() ([]byte, error) {
+	var line []byte
+	for {
+		part, err := l.in.ReadSlice('\n')
+		if len(line) <= longestLine {
 			line = append(line, part...)
 		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return bytes.TrimSpace(line), err
+		}
 	}
-	return bytes.TrimSpace(line), err
 }
 
 // reject answers a line that is no message, under its id if one can be read.
-func (l *lines) reject(line []byte) {
-	code, message := jsonrpc.CodeParseError, "Send one JSON-RPC message on each line."
+func (l *lineConn) reject(line []byte) {
+	code := jsonrpc.CodeParseError
+	message := "Send one JSON-RPC message on each line."
 	switch {
 	case len(line) > longestLine:
-		code, message = jsonrpc.CodeInvalidRequest, fmt.Sprintf("The message is over the limit of %d bytes. Send smaller arguments.", longestLine)
+		code = jsonrpc.CodeInvalidRequest
+		message = fmt.Sprintf("The message is over the limit of %d bytes. Send smaller arguments.", longestLine)
 	case json.Valid(line):
 		code = jsonrpc.CodeInvalidRequest
 	}
+
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_, _ = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", idOf(line), code, message) // A broken pipe ends the next Write.
+	const form = `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}` + "\n"
+	_, _ = fmt.Fprintf(l.out, form, idOf(line), code, message) // A broken pipe ends the next Write.
 }
 
 func idOf(line []byte) json.RawMessage {
@@ -136,16 +153,21 @@ func idOf(line []byte) json.RawMessage {
 }
 
 // expect notes a call whose answer is worth waiting for. A subscription never ends by itself.
-func (l *lines) expect(message jsonrpc.Message) {
+func (l *lineConn) expect(message jsonrpc.Message) {
+	req, ok := message.(*jsonrpc.Request)
+	if !ok || !req.IsCall() || req.Method == "subscriptions/listen" {
+		return
+	}
+
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if req, ok := message.(*jsonrpc.Request); ok && req.IsCall() && req.Method != "subscriptions/listen" && !l.pending[req.ID] {
+	if !l.pending[req.ID] {
 		l.pending[req.ID] = true
 		l.answered.Add(1)
 	}
 }
 
-func (l *lines) settle(id jsonrpc.ID) {
+func (l *lineConn) settle(id jsonrpc.ID) {
 	if l.pending[id] {
 		delete(l.pending, id)
 		l.answered.Done()

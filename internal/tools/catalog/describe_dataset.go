@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
-	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
 )
 
@@ -17,43 +17,35 @@ type describeArgs struct {
 	toolkit.OffsetArgs
 }
 
-func DescribeDataset() toolkit.Tool {
+func describeDatasetTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name: "describe_dataset", Toolset: toolkit.CatalogSet, Offered: toolkit.HasDatasets,
+		Name:        "describe_dataset",
+		Toolset:     toolkit.CatalogSet,
 		Description: "A dataset's fields: type, meaning, example values. Read it before you query.",
-		Handler: toolkit.Handle(func(ctx context.Context, c *toolkit.Call, a describeArgs) (any, error) {
-			d, err := c.View.Dataset(a.Name)
-			if err != nil {
-				return nil, err
-			}
-			whole := Describe(d)
-			return catalogPage(ctx, c, whole.Table, a.OffsetArgs, func(p toolkit.Page) any {
-				whole.Page = p
-				return whole
-			})
-		}),
+		Offered:     hasDatasets,
+		Handler:     toolkit.Handle(describeDataset),
 	}
 }
 
-// A Description is a dataset as a model reads it.
-type Description struct {
-	Name        string        `json:"name"`
-	Description string        `json:"description,omitempty"`
-	Grain       string        `json:"grain,omitempty"`
-	TimeField   string        `json:"time_field,omitempty"`
-	Retention   window.Span   `json:"retention,omitempty"`
-	Daily       string        `json:"daily,omitempty"`
-	RowRules    catalog.Prose `json:"row_rules,omitempty"`
-	Notes       catalog.Prose `json:"notes,omitempty"`
-	toolkit.Page
-	Withheld int `json:"withheld"`
+func describeDataset(ctx context.Context, c *toolkit.Call, a describeArgs) (answer.Answer, error) {
+	d, err := c.View.Dataset(a.Name)
+	if err != nil {
+		return nil, err
+	}
+
+	whole := Describe(d)
+	return fitPage(ctx, c, whole.Table, a.OffsetArgs, func(page answer.Page) answer.Answer {
+		paged := whole
+		paged.Page = page
+		return &paged
+	})
 }
 
 // Describe describes a dataset whole.
-func Describe(d *catalog.Dataset) Description {
-	desc := Description{
+func Describe(d *catalog.Dataset) answer.Description {
+	desc := answer.Description{
 		Name: d.Name, Description: d.Description, Grain: d.Grain, Retention: d.Retention,
-		RowRules: d.RowRules, Notes: d.Notes, Withheld: d.Withheld,
+		RowRules: string(d.RowRules), Notes: string(d.Notes), Withheld: d.Withheld,
 	}
 	if d.Time != nil {
 		desc.TimeField = d.Time.Name

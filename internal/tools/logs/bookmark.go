@@ -21,34 +21,42 @@ type bookmark struct {
 	binding []byte
 }
 
-// bookmark opens the call's cursor, or starts at the first page.
+// openBookmark opens the call's cursor, or starts at the first page.
 func openBookmark(ctx context.Context, c *toolkit.Call, a searchArgs) (bookmark, error) {
 	binding, err := bindingOf(c, a)
 	if err != nil {
 		return bookmark{}, err
 	}
+
 	mark := bookmark{page: 1, binding: binding}
 	if a.Cursor == "" {
 		mark.clock, err = c.Clock(ctx, a.WindowArgs)
 		return mark, err
 	}
+
 	state, err := c.Cursors.Open(a.Cursor, binding)
 	if err != nil {
 		return mark, err
 	}
-	if mark.clock.Zone, err = window.Zone(a.TZ); err != nil {
+	mark.clock.Zone, err = window.Zone(a.TZ)
+	if err != nil {
 		return mark, refusal.About("tz", err)
 	}
+
 	r := cursor.NewReader(state)
-	mark.clock.Now, mark.clock.Incident, mark.page, mark.position = r.Time(), r.Time(), int(r.Int()), r.Bytes()
+	mark.clock.Now = r.Time()
+	mark.clock.Incident = r.Time()
+	mark.page = int(r.Int())
+	mark.position = r.Bytes()
 	return mark, r.Err()
 }
 
-// nextCursor seals the way to the next page. It is empty if there is none.
+// nextCursor seals where the next page starts. It is empty if there is none.
 func nextCursor(c *toolkit.Call, mark bookmark, position []byte) string {
 	if position == nil {
 		return ""
 	}
+
 	var w cursor.Writer
 	w.Time(mark.clock.Now)
 	w.Time(mark.clock.Incident)
@@ -59,14 +67,16 @@ func nextCursor(c *toolkit.Call, mark bookmark, position []byte) string {
 
 func bindingOf(c *toolkit.Call, a searchArgs) ([]byte, error) {
 	// Through untyped values, which sorts the keys: a model may send its filters again in another order.
-	var filters any
 	encoded, err := json.Marshal(a.Filters)
-	if err == nil {
-		err = jsonobject.Unmarshal(encoded, &filters)
-	}
 	if err != nil {
 		return nil, err
 	}
-	a.Cursor, a.Filters = "", nil
+	var filters any
+	if err := jsonobject.Unmarshal(encoded, &filters); err != nil {
+		return nil, err
+	}
+
+	a.Cursor = ""
+	a.Filters = nil
 	return json.Marshal([]any{"search_events", c.Caller, c.View.Persona, c.View.Version, a, filters})
 }

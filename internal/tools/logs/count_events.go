@@ -3,23 +3,30 @@ package logs
 import (
 	"context"
 
+	"picket/internal/core/answer"
 	"picket/internal/tools/toolkit"
 )
 
-func CountEvents() toolkit.Tool {
+func countEventsTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name: "count_events", Toolset: toolkit.SIEMSet, Offered: toolkit.HasLogs,
+		Name:        "count_events",
+		Toolset:     toolkit.SIEMSet,
 		Description: "Count events, exactly.",
-		Handler: toolkit.Handle(func(ctx context.Context, c *toolkit.Call, a toolkit.ScopeArgs) (any, error) {
-			scope, err := c.AggregationScope(ctx, a)
-			if err != nil {
-				return nil, err
-			}
-			total, err := c.Count(ctx, scope)
-			if err != nil {
-				return nil, err
-			}
-			return c.Tally(ctx, scope, total)
-		}),
+		Offered:     hasLogs,
+		Handler:     toolkit.Handle(countEvents),
 	}
+}
+
+func countEvents(ctx context.Context, c *toolkit.Call, a toolkit.ScopeArgs) (answer.Answer, error) {
+	scope, err := c.AggregationScope(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	total, err := c.Count(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+
+	tally, err := c.Tally(ctx, scope, total)
+	return &answer.Count{Tally: tally}, err
 }

@@ -3,40 +3,28 @@ package logs
 import (
 	"context"
 
-	"picket/internal/core/jsonobject"
+	"picket/internal/core/answer"
 	"picket/internal/core/meter"
 	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
 )
 
-type histogramArgs struct {
+type eventHistogramArgs struct {
 	toolkit.ScopeArgs
 	Interval string `arg:"interval" desc:"auto, 5m, 1h, 1d"`
 }
 
-type histogramAnswer struct {
-	toolkit.Tally
-	Interval string                   `json:"interval"`
-	Buckets  jsonobject.Object[int64] `json:"buckets"`
-	// Partial labels the buckets that the window cuts short.
-	Partial []string `json:"partial,omitempty"`
-	Peak    *peak    `json:"peak,omitempty"`
-}
-
-type peak struct {
-	Start string `json:"start"`
-	Count int64  `json:"count"`
-}
-
-func EventHistogram() toolkit.Tool {
+func eventHistogramTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name: "event_histogram", Toolset: toolkit.SIEMSet, Offered: toolkit.HasLogs,
+		Name:        "event_histogram",
+		Toolset:     toolkit.SIEMSet,
 		Description: "Count events over time: find WHEN, before reading events.",
-		Handler:     toolkit.Handle(histogram),
+		Offered:     hasLogs,
+		Handler:     toolkit.Handle(eventHistogram),
 	}
 }
 
-func histogram(ctx context.Context, c *toolkit.Call, a histogramArgs) (any, error) {
+func eventHistogram(ctx context.Context, c *toolkit.Call, a eventHistogramArgs) (answer.Answer, error) {
 	scope, err := c.AggregationScope(ctx, a.ScopeArgs)
 	if err != nil {
 		return nil, err
@@ -45,24 +33,27 @@ func histogram(ctx context.Context, c *toolkit.Call, a histogramArgs) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	h, err := c.Backends.Logs[scope.Dataset.Source].Histogram(ctx, scope, buckets)
+
+	found, err := c.Histogram(ctx, scope, buckets)
 	if err != nil {
 		return nil, err
 	}
-	c.Note(h.Incomplete...)
 	meter.Of(ctx).Add(meter.Cost{Returned: len(buckets)})
-	answer := histogramAnswer{Interval: interval}
+
+	histogram := &answer.Histogram{Interval: interval}
 	var highest int64
-	for i, b := range buckets {
-		n := h.Counts[i]
-		answer.Buckets.Add(b.Label, n)
-		if b.Partial {
-			answer.Partial = append(answer.Partial, b.Label)
+	for i, bucket := range buckets {
+		n := found.Counts[i]
+		histogram.Buckets.Add(bucket.Label, n)
+		if bucket.Partial {
+			histogram.Partial = append(histogram.Partial, bucket.Label)
 		}
 		if n > highest {
-			highest, answer.Peak = n, &peak{window.Format(b.Start), n}
+			highest = n
+			histogram.Peak = &answer.Peak{Start: window.Format(bucket.Start), Count: n}
 		}
 	}
-	answer.Tally, err = c.Tally(ctx, scope, h.Total)
-	return answer, err
+
+	histogram.Tally, err = c.Tally(ctx, scope, found.Total)
+	return histogram, err
 }

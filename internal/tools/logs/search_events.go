@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"picket/internal/core/answer"
 	"picket/internal/core/meter"
 	"picket/internal/core/query"
 	"picket/internal/tools/toolkit"
@@ -21,23 +22,15 @@ type searchArgs struct {
 	MaxChars *int     `arg:"max_chars"`
 }
 
-type searchAnswer struct {
-	toolkit.Tally
-	Page int `json:"page"`
-	toolkit.Table
-	NextCursor string `json:"next_cursor,omitempty"`
-	Hint       string `json:"hint,omitempty"`
-}
-
-func SearchEvents() toolkit.Tool {
+func searchEventsTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name: "search_events", Toolset: toolkit.SIEMSet, Offered: toolkit.HasLogs,
+		Name: "search_events", Toolset: toolkit.SIEMSet, Offered: hasLogs,
 		Description: "Read events, oldest first, a page at a time. Narrow the window and filters first.",
-		Handler:     toolkit.Handle(search),
+		Handler:     toolkit.Handle(searchEvents),
 	}
 }
 
-func search(ctx context.Context, c *toolkit.Call, a searchArgs) (any, error) {
+func searchEvents(ctx context.Context, c *toolkit.Call, a searchArgs) (answer.Answer, error) {
 	limit, err := toolkit.Bounded("limit", a.Limit, toolkit.DefaultRows, 1, c.Limits.Rows)
 	if err != nil {
 		return nil, err
@@ -51,31 +44,31 @@ func search(ctx context.Context, c *toolkit.Call, a searchArgs) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := c.Backends.Logs[q.Dataset.Source].Page(ctx, q)
+	events, err := c.Page(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	c.Note(events.Incomplete...)
 	meter.Of(ctx).Add(meter.Cost{Page: mark.page})
-	answer := searchAnswer{Page: mark.page}
+	page := answer.Events{Page: mark.page}
 	if mark.page == 1 && events.Total > hintPages*int64(limit) {
-		answer.Hint = "Many pages. Count first with event_histogram or top_values, then narrow."
+		page.Hint = "Many pages. Count first with event_histogram or top_values, then narrow."
 	}
 	d := c.Display(mark.clock.Zone)
 	d.Chars = chars
-	shown := toolkit.Table{toolkit.Names(q.Columns), d.Rows(q.Columns, events.Rows)}
-	if answer.Tally, err = c.Tally(ctx, q.Scope, events.Total); err != nil {
+	shown := d.Table(q.Columns, events.Rows)
+	if page.Tally, err = c.Tally(ctx, q.Scope, events.Total); err != nil {
 		events.Release()
 		return nil, err
 	}
-	text, err := c.Fit(ctx, len(shown.Rows), func(n int) any {
-		answer.Table, answer.NextCursor = shown.Head(n), nextCursor(c, mark, events.After(n))
-		return answer
+	encoded, err := c.Fit(ctx, len(shown.Rows), func(n int) answer.Answer {
+		page.Table = shown.Head(n)
+		page.NextCursor = nextCursor(c, mark, events.After(n))
+		return new(page)
 	})
-	if answer.NextCursor == "" || len(text) > c.Limits.AnswerBytes {
+	if page.NextCursor == "" || !c.Fits(encoded) {
 		events.Release()
 	}
-	return text, err
+	return encoded, err
 }
 
 func pageQuery(ctx context.Context, c *toolkit.Call, a searchArgs) (query.Page, bookmark, error) {

@@ -4,51 +4,89 @@ import (
 	"cmp"
 	"context"
 
+	"picket/internal/analysis/ranking"
+	"picket/internal/core/answer"
 	"picket/internal/core/refusal"
+	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
 )
 
 const defaultTop = 10
 
-func TopValues() toolkit.Tool {
+type topValuesArgs struct {
+	toolkit.ScopeArgs
+	Field    string `arg:"field,required"`
+	Limit    *int   `arg:"limit"`
+	By       string `arg:"by" desc:"Second field: count pairs"`
+	Distinct string `arg:"distinct" desc:"Rank by this field's distinct values"`
+	Sum      string `arg:"sum" desc:"Rank by this field's sum"`
+	Order    string `arg:"order" enum:"top,rare,new,regular" desc:"new: absent from baseline; regular: steadiest gaps (beacons)"`
+	Baseline string `arg:"baseline" desc:"Span before start; default 7d"`
+}
+
+func topValuesTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name: "top_values", Toolset: toolkit.SIEMSet, Offered: toolkit.HasLogs,
+		Name:        "top_values",
+		Toolset:     toolkit.SIEMSet,
 		Description: "A field's most frequent, rare, new or regular values: find WHO or WHAT, before reading events.",
-		Handler:     toolkit.Handle(top),
+		Offered:     hasLogs,
+		Handler:     toolkit.Handle(topValues),
 	}
 }
 
-func top(ctx context.Context, c *toolkit.Call, a toolkit.TopArgs) (any, error) {
+func topValues(ctx context.Context, c *toolkit.Call, a topValuesArgs) (answer.Answer, error) {
 	limit, err := toolkit.Bounded("limit", a.Limit, defaultTop, 1, c.Limits.Rows)
 	if err != nil {
 		return nil, err
 	}
-	if a.Baseline != "" && a.Order != "new" {
+	order := cmp.Or(ranking.Order(a.Order), ranking.Top)
+	if a.Baseline != "" && order != ranking.New {
 		return nil, refusal.New(refusal.Invalid, `baseline goes with "order": "new". Send that too, or leave it out.`)
 	}
 	scope, err := c.AggregationScope(ctx, a.ScopeArgs)
 	if err != nil {
 		return nil, err
 	}
-	r := &toolkit.Ranking{Call: c}
-	if a.By+a.Distinct+a.Sum == "" && cmp.Or(a.Order, "top") == "top" {
-		err = r.MostFrequent(ctx, scope, a.Field, limit)
-	} else {
-		err = r.Whole(ctx, scope, a)
-	}
+
+	ranked, err := c.Ranker().Rank(ctx, scope, ranking.Request{
+		Field: a.Field, By: a.By, Distinct: a.Distinct, Sum: a.Sum,
+		Order: order, Baseline: a.Baseline, Limit: limit,
+	})
 	if err != nil {
 		return nil, err
 	}
-	answer := r.Answer
-	if answer.Tally, err = c.Tally(ctx, scope, answer.Total); err != nil {
+	tally, err := c.Tally(ctx, scope, ranked.Total)
+	if err != nil {
 		return nil, err
 	}
-	shown := r.Table(scope.Window.Start.Location(), limit)
-	return c.Fit(ctx, len(shown.Rows), func(n int) any {
-		answer.Table, answer.OtherCount = shown.Head(n), r.Answer.OtherCount
-		for _, rest := range r.Entries[n:] {
-			answer.OtherCount += rest.Count
-		}
-		return answer
+
+	shown := c.Display(scope.Window.Start.Location()).Ranking(ranked).Table(toolkit.Slice{Limit: limit})
+	return c.Fit(ctx, len(shown.Rows), func(n int) answer.Answer {
+		return topAnswer(tally, ranked, shown.Head(n))
 	})
+}
+
+// topAnswer shows a ranking's first entries, and counts the rest among the others.
+func topAnswer(tally answer.Tally, ranked *ranking.Ranking, first answer.Table) *answer.Top {
+	top := &answer.Top{
+		Tally:       tally,
+		Table:       first,
+		OtherCount:  ranked.Other,
+		Missing:     ranked.Missing,
+		Distinct:    ranked.Distinct,
+		Approximate: ranked.DistinctEstimated,
+		Note:        ranked.Note,
+	}
+	for _, rest := range ranked.Entries[len(first.Rows):] {
+		top.OtherCount += rest.Count
+	}
+
+	if b := ranked.Baseline; b != nil {
+		top.Baseline = &answer.Baseline{
+			Start: window.Format(b.Window.Start),
+			End:   window.Format(b.Window.End),
+			Total: b.Total,
+		}
+	}
+	return top
 }

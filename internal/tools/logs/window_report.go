@@ -32,11 +32,13 @@ func ReadWindow(start, end, zoneName string, d *catalog.Dataset, limits config.L
 	if err != nil {
 		return WindowReport{}, err
 	}
+
 	report := WindowReport{Window: w.Echo()}
 	if d.Index != "" {
 		report.Indexes = strings.Split(d.Target(w), ",")
 	}
-	accepts := func(bounds window.Bounds, names ...string) {
+
+	check := func(bounds window.Bounds, names ...string) {
 		verdict := "ok"
 		if _, err := clock.Resolve(start, end, bounds); err != nil {
 			verdict = err.Error()
@@ -45,8 +47,9 @@ func ReadWindow(start, end, zoneName string, d *catalog.Dataset, limits config.L
 			report.Tools.Add(name, verdict)
 		}
 	}
-	accepts(toolkit.AggregationBounds(d, limits), "count_events", "event_histogram", "top_values", "log_patterns")
-	accepts(toolkit.SearchBounds(d, limits), "search_events")
+	check(toolkit.AggregationBounds(d, limits), "count_events", "event_histogram", "top_values", "log_patterns")
+	check(toolkit.SearchBounds(d, limits), "search_events")
+
 	report.Buckets, report.Interval, err = w.Buckets("auto", limits.Buckets)
 	return report, err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -24,7 +25,8 @@ type Object Arguments
 // ParseArguments reads a call's arguments: an object, the same as a JSON string, or nothing.
 func ParseArguments(raw json.RawMessage) (Arguments, error) {
 	var args Arguments
-	return args, refusal.About("arguments", decodeObject(raw, &args))
+	err := decodeObject(raw, &args)
+	return args, refusal.About("arguments", err)
 }
 
 // decode fills a struct from arguments as clients really send them: "20" for 20,
@@ -36,9 +38,11 @@ func decode(parameters []parameter, sent Arguments, into reflect.Value) error {
 	}
 	for _, arg := range sent {
 		if !slices.Contains(names, arg.Key) {
-			return refusal.New(refusal.Invalid, "%s is not an argument of this tool. Its arguments are: %s.", refusal.Quote(arg.Key), refusal.List(names))
+			return refusal.New(refusal.Invalid, "%s is not an argument of this tool. Its arguments are: %s.",
+				refusal.Quote(arg.Key), refusal.List(names))
 		}
 	}
+
 	for _, p := range parameters {
 		field := into.FieldByIndex(p.index)
 		if raw := sent.Get(p.name); !absent(raw) {
@@ -47,7 +51,8 @@ func decode(parameters []parameter, sent Arguments, into reflect.Value) error {
 			}
 		}
 		if p.required && field.IsZero() {
-			return refusal.New(refusal.Invalid, "%s is required. This tool's arguments are: %s.", p.name, refusal.List(names))
+			return refusal.New(refusal.Invalid, "%s is required. This tool's arguments are: %s.",
+				p.name, refusal.List(names))
 		}
 	}
 	return nil
@@ -62,32 +67,55 @@ func (p parameter) decode(raw json.RawMessage, into any) error {
 	case *[]string:
 		return decodeNames(raw, into)
 	case **int:
-		n, err := strconv.ParseFloat(string(unquote(raw)), 64)
-		if err != nil || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
-			return refusal.New(refusal.Invalid, "%s is not a whole number within range. Send one, such as 20.", refusal.Quote(string(unquote(raw))))
-		}
-		*into = new(int(n))
+		return decodeInt(raw, into)
 	case *string:
-		if raw[0] == '{' || raw[0] == '[' {
-			return refusal.New(refusal.Invalid, "send one string, not a list or an object.")
-		}
-		if *into = string(unquote(raw)); p.enum == nil {
-			return nil
-		}
-		if *into = strings.ToLower(*into); !slices.Contains(p.enum, *into) {
-			return refusal.New(refusal.Invalid, "%s is not one of: %s.", refusal.Quote(*into), refusal.List(p.enum))
+		return decodeString(raw, p.enum, into)
+	default:
+		return fmt.Errorf("toolkit: argument %s has the unknown type %T", p.name, into)
+	}
+}
+
+func decodeInt(raw json.RawMessage, into **int) error {
+	text := string(unquote(raw))
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
+		return refusal.New(refusal.Invalid,
+			"%s is not a whole number within range. Send one, such as 20.", refusal.Quote(text))
+	}
+
+	*into = new(int(n))
+	return nil
+}
+
+// decodeString takes one of an enum's values in any letter case. A nil enum allows any text.
+func decodeString(raw json.RawMessage, enum []string, into *string) error {
+	if raw[0] == '{' || raw[0] == '[' {
+		return refusal.New(refusal.Invalid, "send one string, not a list or an object.")
+	}
+
+	text := string(unquote(raw))
+	if enum != nil {
+		text = strings.ToLower(text)
+		if !slices.Contains(enum, text) {
+			return refusal.New(refusal.Invalid, "%s is not one of: %s.", refusal.Quote(text), refusal.List(enum))
 		}
 	}
+
+	*into = text
 	return nil
 }
 
 func decodeObject(raw json.RawMessage, into *Arguments) error {
-	if raw = unquote(raw); absent(raw) || string(raw) == "[]" {
+	raw = unquote(raw)
+	if absent(raw) || string(raw) == "[]" {
 		return nil
 	}
+
 	err := json.Unmarshal(raw, into)
 	if twice, ok := errors.AsType[*jsonobject.DuplicateError](err); ok {
-		return refusal.New(refusal.Invalid, "%s appears twice. Send it once: a list holds several values, and an object several operators.", refusal.Quote(twice.Key))
+		return refusal.New(refusal.Invalid,
+			"%s appears twice. Send it once: a list holds several values, and an object several operators.",
+			refusal.Quote(twice.Key))
 	}
 	if err != nil {
 		return refusal.New(refusal.Invalid, `send one JSON object, such as {"name": "value"}.`)
@@ -101,7 +129,10 @@ func decodeNames(raw json.RawMessage, into *[]string) error {
 		for name := range strings.SplitSeq(string(text), ",") {
 			*into = append(*into, strings.TrimSpace(name))
 		}
-	} else if json.Unmarshal(text, into) != nil {
+		return nil
+	}
+
+	if json.Unmarshal(text, into) != nil {
 		return refusal.New(refusal.Invalid, `send a list of names, such as ["a", "b"].`)
 	}
 	return nil
@@ -118,7 +149,7 @@ func unquote(raw json.RawMessage) []byte {
 
 func absent(raw json.RawMessage) bool { return len(unquote(raw)) == 0 || string(raw) == "null" }
 
-// bounded returns a numeric argument, or its default, and refuses one outside its range.
+// Bounded returns a numeric argument, or its default, and refuses one outside its range.
 func Bounded(name string, sent *int, standard, lowest, highest int) (int, error) {
 	switch {
 	case sent == nil:
@@ -126,7 +157,8 @@ func Bounded(name string, sent *int, standard, lowest, highest int) (int, error)
 	case *sent < lowest:
 		return 0, refusal.New(refusal.Invalid, "%s: %d is too small. Send %d or more.", name, *sent, lowest)
 	case *sent > highest:
-		return 0, refusal.New(refusal.OverLimit, "%s: %d is over the limit of %d. Send %[3]d or less.", name, *sent, highest)
+		return 0, refusal.New(refusal.OverLimit,
+			"%s: %d is over the limit of %d. Send %[3]d or less.", name, *sent, highest)
 	}
 	return *sent, nil
 }

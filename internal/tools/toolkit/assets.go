@@ -7,107 +7,161 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/analysis"
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 )
 
-// assetFacts returns what the CMDB knows of a name or an address, or nil.
-func (c *Call) AssetFacts(ctx context.Context, name string) (Record, error) {
+// AssetColumns are what every answer shows of an asset, before its details.
+func AssetColumns(role *catalog.Assets) []catalog.Detail {
+	return []catalog.Detail{
+		{Label: "hostname", Path: role.Name},
+		{Label: "ip", Path: role.Address},
+		{Label: "service", Path: role.Service},
+		{Label: "environment", Path: role.Environment},
+	}
+}
+
+// AssetFacts returns what the CMDB knows of a name or an address, or nil.
+func (c *Call) AssetFacts(ctx context.Context, name string) (answer.Record, error) {
 	role := c.View.Assets
-	found, total, caveat, err := c.FindAsset(ctx, name, append(AssetColumns(role), role.Details...))
-	var facts Record
-	switch {
-	case err != nil:
+	found, err := c.FindAsset(ctx, name, append(AssetColumns(role), role.Details...))
+	if err != nil {
 		return nil, err
-	case total == 0:
+	}
+
+	var facts answer.Record
+	switch found.Total {
+	case 0:
 		return c.networkOf(ctx, name)
-	case total == 1:
+	case 1:
 		facts = found.Record(0)
 	default:
-		facts = Record{{Key: "total", Value: total}, {Key: "columns", Value: found.Columns}, {Key: "rows", Value: found.Rows}}
+		facts.Add("total", found.Total)
+		facts.Add("columns", found.Columns)
+		facts.Add("rows", found.Rows)
 	}
-	if caveat != "" {
-		facts.Add("matched_by", caveat)
+
+	if found.Caveat != "" {
+		facts.Add("matched_by", found.Caveat)
 	}
 	return facts, nil
 }
 
-// findAsset returns the assets of the first reading of a name that finds any, and what is doubtful about that reading.
-func (c *Call) FindAsset(ctx context.Context, name string, columns []catalog.Detail) (_ Table, total int64, caveat string, _ error) {
-	ways, err := c.waysToFind(ctx, name)
+// FoundAssets are the first assets that a name may mean, ready to show.
+type FoundAssets struct {
+	answer.Table
+	Total int64
+	// Caveat says what is doubtful about the match.
+	Caveat string
+}
+
+// FindAsset tries each reading of a name or an address, and returns the assets of the first that finds any.
+func (c *Call) FindAsset(ctx context.Context, name string, columns []catalog.Detail) (FoundAssets, error) {
+	name = strings.TrimSuffix(name, ".")
+	lookups, err := c.assetLookups(ctx, name)
 	if err != nil {
-		return Table{}, 0, "", err
+		return FoundAssets{}, err
 	}
-	for _, way := range ways {
-		found, total, err := c.Details(ctx, c.View.Assets.Dataset, columns, way.filter)
+
+	for _, lookup := range lookups {
+		found, total, err := c.Details(ctx, c.View.Assets.Dataset, columns, lookup.filter)
+		if err != nil {
+			return FoundAssets{}, err
+		}
 		if total > int64(len(found.Rows)) {
 			c.Note(fmt.Sprintf("Only the first %d of %d candidates are shown.", len(found.Rows), total))
 		}
-		if err != nil || total > 0 {
-			return found, total, way.caveat, err
+		if total > 0 {
+			return FoundAssets{Table: found, Total: total, Caveat: lookup.caveat}, nil
 		}
 	}
-	return Table{}, 0, "", nil
+	return FoundAssets{}, nil
 }
 
-// A way is one reading of what the caller called an asset.
-type way struct {
+// An assetLookup is one reading of what the caller called an asset.
+type assetLookup struct {
 	filter query.Filter
 	caveat string
 }
 
-func (c *Call) waysToFind(ctx context.Context, name string) ([]way, error) {
+// assetLookups returns the readings of a name, surest first.
+func (c *Call) assetLookups(ctx context.Context, name string) ([]assetLookup, error) {
 	role := c.View.Assets
-	name = strings.TrimSuffix(name, ".")
-	ways := []way{{filter: SameName(role.Dataset, role.Name, name)}}
+	byName := assetLookup{filter: analysis.SameName(role.Dataset, role.Name, name)}
 	if _, err := netip.ParseAddr(name); err != nil {
-		if short, _, qualified := strings.Cut(name, "."); qualified {
-			return append(ways, way{SameName(role.Dataset, role.Name, short), "short name; the domain is not checked"}), nil
-		}
-		return append(ways, way{query.StartsIgnoringCase(role.Name, name+"."), "short name"}), nil
+		return []assetLookup{byName, byShortName(role, name)}, nil //nolint:nilerr // It is a name.
 	}
+
+	var lookups []assetLookup
 	if role.Address != "" {
-		ways = append([]way{{filter: query.IsAddress(role.Address, name)}}, ways...)
+		lookups = append(lookups, assetLookup{filter: query.IsAddress(role.Address, name)})
 	}
-	if extra := c.View.Addresses; extra != nil {
-		found, _, err := c.Details(ctx, extra.Dataset, []catalog.Detail{{Path: extra.Asset}}, query.IsAddress(extra.Address, name))
-		var owners []string
-		for _, row := range found.Rows {
-			if row[0] != nil {
-				owners = append(owners, fmt.Sprint(row[0]))
-			}
-		}
-		if owners != nil {
-			ways = append(ways, way{filter: query.Is(role.Name, owners...)})
-		}
-		return ways, err
+	lookups = append(lookups, byName)
+
+	owners, err := c.ownersOf(ctx, name)
+	if owners != nil {
+		lookups = append(lookups, assetLookup{filter: query.Is(role.Name, owners...)})
 	}
-	return ways, nil
+	return lookups, err
+}
+
+// byShortName drops a name's domain, or lets it have any.
+func byShortName(role *catalog.Assets, name string) assetLookup {
+	short, _, qualified := strings.Cut(name, ".")
+	if qualified {
+		return assetLookup{
+			filter: analysis.SameName(role.Dataset, role.Name, short),
+			caveat: "short name; the domain is not checked",
+		}
+	}
+	return assetLookup{filter: query.StartsIgnoringCase(role.Name, name+"."), caveat: "short name"}
+}
+
+// ownersOf returns the names of the assets that have an address among their further ones.
+func (c *Call) ownersOf(ctx context.Context, address string) ([]string, error) {
+	role := c.View.Addresses
+	if role == nil {
+		return nil, nil
+	}
+
+	columns := []catalog.Detail{{Path: role.Asset}}
+	found, _, err := c.Details(ctx, role.Dataset, columns, query.IsAddress(role.Address, address))
+	return analysis.Texts(found.Rows, 0), err
 }
 
 // networkOf returns the networks that hold an address, or nil.
-func (c *Call) networkOf(ctx context.Context, name string) (Record, error) {
+func (c *Call) networkOf(ctx context.Context, name string) (answer.Record, error) {
 	role := c.View.Networks
 	addr, err := netip.ParseAddr(name)
 	if role == nil || err != nil {
 		return nil, nil //nolint:nilerr // A name has no network.
 	}
+
 	scope, err := c.Builder().Scope(role.Dataset)
-	if err == nil {
-		scope, err = scope.Containing(role.Prefix, addr.Unmap().WithZone(""))
-	}
 	if err != nil {
 		return nil, err
 	}
-	found, total, err := c.detailsIn(ctx, scope, append([]catalog.Detail{{Label: "prefix", Path: role.Prefix}}, role.Details...))
+	scope, err = scope.Containing(role.Prefix, addr.Unmap().WithZone(""))
+	if err != nil {
+		return nil, err
+	}
+	columns := append([]catalog.Detail{{Label: "prefix", Path: role.Prefix}}, role.Details...)
+	found, total, err := c.detailsIn(ctx, scope, columns)
 	if err != nil || total == 0 {
 		return nil, err
 	}
-	bits := func(row []query.Value) int {
+
+	bits := func(row []answer.Value) int {
 		prefix, _ := netip.ParsePrefix(fmt.Sprint(row[0]))
 		return prefix.Bits()
 	}
-	slices.SortStableFunc(found.Rows, func(a, b []query.Value) int { return bits(b) - bits(a) })
-	facts := Record{{Key: "note", Value: "No asset that you may see has this address. These networks hold it, narrowest first."}}
-	return append(facts, Record{{Key: "columns", Value: found.Columns}, {Key: "rows", Value: found.Rows}}...), nil
+	slices.SortStableFunc(found.Rows, func(a, b []answer.Value) int { return bits(b) - bits(a) })
+
+	return answer.Record{
+		{Key: "note", Value: "No asset that you may see has this address. These networks hold it, narrowest first."},
+		{Key: "columns", Value: found.Columns},
+		{Key: "rows", Value: found.Rows},
+	}, nil
 }

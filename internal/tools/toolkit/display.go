@@ -7,11 +7,14 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"picket/internal/analysis/logtext"
+	"picket/internal/analysis/ranking"
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/query"
@@ -25,39 +28,83 @@ const (
 	charsPerItem = 15
 )
 
-// A display turns a back end's values into what a caller may read. Every value in an answer passes through one.
+// A Display turns a back end's values into what a caller may read. Every value in an answer passes through one.
 type Display struct {
-	call  *Call
-	zone  *time.Location
+	// Chars is where a text is cut.
 	Chars int
+
+	call *Call
+	zone *time.Location
 }
 
-// display shows times in a zone; nil means UTC.
+// Display shows times in a zone; nil means UTC.
 func (c *Call) Display(zone *time.Location) Display {
-	return Display{zone: cmp.Or(zone, time.UTC), Chars: c.Limits.ValueChars, call: c}
+	return Display{Chars: c.Limits.ValueChars, call: c, zone: cmp.Or(zone, time.UTC)}
 }
 
-func (d Display) Rows(columns []catalog.Path, rows [][]query.Value) [][]query.Value {
-	shown := make([][]query.Value, len(rows))
+// Names returns what a table calls some columns.
+func Names(columns []catalog.Path) []string {
+	names := make([]string, len(columns))
+	for i, p := range columns {
+		names[i] = p.String()
+	}
+	return names
+}
+
+// Table shows rows under their columns' names.
+func (d Display) Table(columns []catalog.Path, rows [][]query.Value) answer.Table {
+	return answer.Table{Columns: Names(columns), Rows: d.Rows(columns, rows)}
+}
+
+// Rows shows rows.
+func (d Display) Rows(columns []catalog.Path, rows [][]query.Value) [][]answer.Value {
+	shown := make([][]answer.Value, len(rows))
 	for i, row := range rows {
-		shown[i] = make([]query.Value, len(columns))
-		for j, column := range columns {
-			shown[i][j] = d.value(column.Field, row[j])
-		}
+		shown[i] = d.Row(columns, row)
 	}
 	return shown
 }
 
-func (d Display) value(f *catalog.Field, v query.Value) query.Value {
+// Row shows one row.
+func (d Display) Row(columns []catalog.Path, row []query.Value) []answer.Value {
+	shown := make([]answer.Value, len(columns))
+	for i, column := range columns {
+		shown[i] = d.Value(column.Field, row[i])
+	}
+	return shown
+}
+
+// Ranking shows each entry's keys, its count and its measures.
+func (d Display) Ranking(r *ranking.Ranking) LazyTable {
+	return LazyTable{
+		Columns: slices.Concat(Names(r.Keys), []string{"count"}, r.Measures),
+		Len:     len(r.Entries),
+		Row: func(i int) []answer.Value {
+			entry := r.Entries[i]
+			row := append(d.Row(r.Keys, entry.Key), entry.Count)
+			for _, measure := range entry.Measures {
+				if n, ok := measure.(json.Number); ok {
+					measure = ExactNumber(n)
+				}
+				row = append(row, measure)
+			}
+			return row
+		},
+	}
+}
+
+// Value shows a field's value.
+func (d Display) Value(f *catalog.Field, v query.Value) answer.Value {
 	if list, ok := v.([]query.Value); ok {
 		return d.list(f, list)
 	}
-	switch {
-	case v == nil:
+	if v == nil {
 		return nil
-	case f.Masked:
+	}
+	if f.Masked {
 		return d.pseudonym(v)
 	}
+
 	switch v := v.(type) {
 	case bool:
 		return v
@@ -67,34 +114,39 @@ func (d Display) value(f *catalog.Field, v query.Value) query.Value {
 		return window.Format(v.In(d.zone))
 	case json.Number:
 		return ExactNumber(v)
+	default:
+		// An object is shown as its JSON text, which can be cut and whose numbers stay exact.
+		encoded, _ := jsonobject.Marshal(v) // It was decoded from JSON.
+		return d.Text(string(encoded))
 	}
-	// An object is shown as its JSON text, which can be cut and whose numbers stay exact.
-	encoded, _ := jsonobject.Marshal(v) // It was decoded from JSON.
-	return d.Text(string(encoded))
 }
 
-// exactNumber returns a whole number that a client would round as a string.
-func ExactNumber(v json.Number) query.Value {
+// ExactNumber returns a whole number that a client would round as a string.
+func ExactNumber(v json.Number) answer.Value {
+	if strings.ContainsAny(v.String(), ".eE") {
+		return v
+	}
 	n, err := v.Int64()
-	if !strings.ContainsAny(v.String(), ".eE") && (err != nil || n > largestExact || n < -largestExact) {
+	if err != nil || n > largestExact || n < -largestExact {
 		return v.String()
 	}
 	return v
 }
 
-func (d Display) list(f *catalog.Field, items []query.Value) query.Value {
+func (d Display) list(f *catalog.Field, items []query.Value) answer.Value {
 	kept := min(len(items), max(1, d.Chars/charsPerItem))
-	shown := make([]query.Value, kept, kept+1)
+	shown := make([]answer.Value, kept, kept+1)
 	for i := range shown {
-		shown[i] = d.value(f, items[i])
+		shown[i] = d.Value(f, items[i])
 	}
+
 	if kept < len(items) {
 		shown = append(shown, fmt.Sprintf("…[+%d values]", len(items)-kept))
 	}
 	return shown
 }
 
-// text treats a string as hostile: anyone may have written it.
+// Text treats a string as hostile: anyone may have written it.
 func (d Display) Text(s string) string {
 	shown := Cut(logtext.Visible(d.call.Redacted(s)), d.Chars)
 	if logtext.AddressesAI(s) {
@@ -103,6 +155,7 @@ func (d Display) Text(s string) string {
 	return shown
 }
 
+// Redacted hides the credentials in a text, unless the operator keeps them.
 func (c *Call) Redacted(s string) string {
 	if c.KeepCredentials {
 		return s
@@ -110,10 +163,12 @@ func (c *Call) Redacted(s string) string {
 	return logtext.Redact(s)
 }
 
+// Cut keeps a text's first characters, and says how many more it had.
 func Cut(s string, chars int) string {
 	seen := 0
 	for i := range s {
-		if seen++; seen > chars {
+		seen++
+		if seen > chars {
 			return fmt.Sprintf("%s…[+%d chars]", s[:i], utf8.RuneCountInString(s[i:]))
 		}
 	}
@@ -125,6 +180,7 @@ func (d Display) pseudonym(v query.Value) string {
 	if t, ok := v.(time.Time); ok {
 		v = query.Instant(t)
 	}
+
 	mac := hmac.New(sha256.New, d.call.PseudonymKey)
 	mac.Write(fmt.Appendf(nil, "picket pseudonym v1 %v", v))
 	return "anon-" + hex.EncodeToString(mac.Sum(nil)[:8])

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"picket/internal/analysis"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 )
 
-// explain says why a total is 0, and nothing otherwise. It asks the same scope
+// Explain says why a total is 0, and nothing otherwise. It asks the same scope
 // again with fewer conditions, so it can tell only what the caller could have asked.
 func (c *Call) Explain(ctx context.Context, scope query.Scope, total int64) (string, error) {
 	if total > 0 {
@@ -21,7 +22,7 @@ func (c *Call) Explain(ctx context.Context, scope query.Scope, total int64) (str
 	}
 	why, err := c.Aside().whyEmpty(ctx, scope) // What these queries lack is no flaw of the answer.
 	switch {
-	case errors.Is(err, errUnsearchable):
+	case errors.Is(err, analysis.ErrUnsearchable):
 		return "", err
 	case err != nil:
 		why = "Nothing matches; the follow-up queries that would say why failed."
@@ -89,11 +90,11 @@ func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, err
 	if !scope.HasWindow() {
 		return d.Name + " has no rows that you may see.", nil
 	}
-	before, after, err := c.Backends.Logs[d.Source].Nearest(ctx, scope)
+	before, after, err := c.Nearest(ctx, scope)
 	at := func(t time.Time) string { return window.Format(t.In(w.Start.Location())) }
 	if !after.IsZero() && after.Before(w.End) {
 		return "", refusal.New(refusal.Mismatch, "%s has an event at %s, inside the window, that the search missed: it has just arrived, or lies in another day's index. "+
-			"This is not an empty result. Retry; if it lasts, tell picket's operator.", d.Name, at(after)).Because(errUnsearchable)
+			"This is not an empty result. Retry; if it lasts, tell picket's operator.", d.Name, at(after)).Because(analysis.ErrUnsearchable)
 	}
 	var nearest []string
 	if !before.IsZero() {

@@ -24,7 +24,14 @@ func parametersOf(t reflect.Type) []parameter {
 		if name == "" {
 			continue
 		}
-		p := parameter{name: name, description: f.Tag.Get("desc"), required: required, index: f.Index, goType: f.Type}
+
+		p := parameter{
+			name:        name,
+			description: f.Tag.Get("desc"),
+			required:    required,
+			index:       f.Index,
+			goType:      f.Type,
+		}
 		if enum := f.Tag.Get("enum"); enum != "" {
 			p.enum = strings.Split(enum, ",")
 		}
@@ -47,25 +54,33 @@ type Schema struct {
 func (h Handler) Schema() Schema {
 	s := Schema{Type: "object", Properties: &jsonobject.Object[Schema]{}}
 	for _, p := range h.parameters {
-		property := Schema{Description: p.description, Enum: p.enum}
-		switch p.goType {
-		case reflect.TypeFor[string]():
-			property.Type = "string"
-		case reflect.TypeFor[*int]():
-			property.Type = "integer"
-		case reflect.TypeFor[[]string]():
-			property.Type, property.Items = "array", &Schema{Type: "string"}
-		case reflect.TypeFor[query.Filters]():
-			property.Type, property.Properties, property.Description = "object", &jsonobject.Object[Schema]{}, filterGrammar+p.description
-		case reflect.TypeFor[Object]():
-			property.Type, property.Properties = "object", &jsonobject.Object[Schema]{}
-		default:
-			panic("tools: no schema for argument " + p.name)
-		}
-		s.Properties.Add(p.name, property)
+		s.Properties.Add(p.name, p.schema())
 		if p.required {
 			s.Required = append(s.Required, p.name)
 		}
+	}
+	return s
+}
+
+func (p parameter) schema() Schema {
+	s := Schema{Description: p.description, Enum: p.enum}
+	switch p.goType {
+	case reflect.TypeFor[string]():
+		s.Type = "string"
+	case reflect.TypeFor[*int]():
+		s.Type = "integer"
+	case reflect.TypeFor[[]string]():
+		s.Type = "array"
+		s.Items = &Schema{Type: "string"}
+	case reflect.TypeFor[query.Filters]():
+		s.Type = "object"
+		s.Properties = &jsonobject.Object[Schema]{}
+		s.Description = filterGrammar + p.description
+	case reflect.TypeFor[Object]():
+		s.Type = "object"
+		s.Properties = &jsonobject.Object[Schema]{}
+	default:
+		panic("toolkit: no schema for argument " + p.name)
 	}
 	return s
 }

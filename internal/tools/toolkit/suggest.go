@@ -91,13 +91,13 @@ func nearValues(wanted []string, present []query.Counted) []query.Counted {
 	return nil
 }
 
-// quoted lists values from the data as JSON, so that they stay apart from picket's own words.
+// Quoted lists values from the data as JSON, so that they stay apart from picket's own words.
 func (c *Call) Quoted(f *catalog.Field, values []query.Counted) string {
 	d := c.Display(nil)
 	d.Chars = longestCompared
 	texts := make([]string, len(values))
 	for i, v := range values {
-		encoded, _ := jsonobject.Marshal(d.value(f, v.Value)) // Displayed values always encode.
+		encoded, _ := jsonobject.Marshal(d.Value(f, v.Value)) // Displayed values always encode.
 		texts[i] = string(encoded)
 	}
 	return refusal.List(texts)

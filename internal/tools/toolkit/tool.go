@@ -1,17 +1,24 @@
+// Package toolkit is what every tool is made of: it reads the arguments, and writes the answer.
+//
+// A tool is a function from a struct of arguments to one of the types in package answer. [Handle]
+// derives the JSON Schema and the decoding from the struct's tags. The function gets a [Call], which
+// is all that it may use: the caller's view, a reader on the caller's connections, and the limits.
+//
+// Three things stand between a result and the model. Each value passes through a [Display], which
+// masks, redacts and cuts it. [Call.Fit] drops rows until the answer is small enough, and lets the
+// tool say where the rest are. And [Handler.Run] adds the caveats and the receipt, so that no tool
+// can lose them.
 package toolkit
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"reflect"
 	"strings"
-	"time"
 
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
-	"picket/internal/core/query"
 	"picket/internal/core/refusal"
-	"picket/internal/core/window"
 )
 
 // The toolsets.
@@ -20,29 +27,6 @@ const (
 	CMDBSet    = "cmdb"
 	SIEMSet    = "siem"
 )
-
-// Tables is a back end that holds rows.
-type Tables interface {
-	Count(context.Context, query.Scope) (query.Result, error)
-	Top(context.Context, query.Top) (query.Values, error)
-	Groups(context.Context, query.Groups) (query.Grouped, error)
-	Rows(context.Context, query.Rows) (query.Table, error)
-}
-
-// Logs is a back end that holds events.
-type Logs interface {
-	Tables
-	Histogram(context.Context, query.Scope, []window.Bucket) (query.Histogram, error)
-	Page(context.Context, query.Page) (query.Events, error)
-	Sample(context.Context, query.Sample) (query.Table, error)
-	Nearest(context.Context, query.Scope) (before, after time.Time, err error)
-}
-
-// Backends are one persona's connections, by source. Tables also holds the sources of logs.
-type Backends struct {
-	Logs   map[string]Logs
-	Tables map[string]Tables
-}
 
 // A Tool is one thing that a model can ask.
 type Tool struct {
@@ -55,47 +39,59 @@ type Tool struct {
 // A Handler is a tool's arguments, and the function that answers them.
 type Handler struct {
 	parameters []parameter
-	run        func(context.Context, *Call, Arguments) (any, error)
+	run        func(context.Context, *Call, Arguments) (answer.Answer, error)
 }
 
 // Handle makes a handler from a function of a struct, whose tags declare the arguments:
-// `arg:"name,required" enum:"a,b" desc:"..."`. The answer must encode as a JSON object.
-func Handle[A any](run func(context.Context, *Call, A) (any, error)) Handler {
+// `arg:"name,required" enum:"a,b" desc:"..."`.
+func Handle[A any](run func(context.Context, *Call, A) (answer.Answer, error)) Handler {
 	parameters := parametersOf(reflect.TypeFor[A]())
-	return Handler{parameters, func(ctx context.Context, c *Call, sent Arguments) (any, error) {
+	decodeAndRun := func(ctx context.Context, c *Call, sent Arguments) (answer.Answer, error) {
 		var args A
 		if err := decode(parameters, sent, reflect.ValueOf(&args).Elem()); err != nil {
 			return nil, err
 		}
 		return run(ctx, c, args)
-	}}
+	}
+	return Handler{parameters: parameters, run: decodeAndRun}
 }
 
-// Run answers a call with the text that the model gets.
-func (h Handler) Run(ctx context.Context, c *Call, args Arguments) (json.RawMessage, error) {
+// Output is an answer as JSON.
+type Output struct {
+	// Text is what the model gets.
+	Text []byte
+	// Content is Text without its cursor, which is sealed afresh each time. It is nil if Text has none.
+	Content []byte
+}
+
+// Run answers a call.
+func (h Handler) Run(ctx context.Context, c *Call, args Arguments) (Output, error) {
 	c.untrusted = &untrusted{}
-	answer, err := h.run(ctx, c, args)
-	if r, ok := errors.AsType[*refusal.Refusal](err); ok && !r.Reason.IsFault() && c.Incomplete != nil {
-		// "Not found" is only as good as the search behind it.
-		return nil, refusal.New(r.Reason, "%s But the search was incomplete: %s", r.Message, strings.Join(c.Incomplete, " "))
-	}
+	a, err := h.run(ctx, c, args)
 	if err != nil {
-		return nil, err
+		return Output{}, c.qualify(err)
 	}
-	text, done := answer.(json.RawMessage)
-	if !done {
-		if text, err = c.encode(answer); err != nil {
-			return nil, err
+
+	encoded, isEncoded := a.(Encoded)
+	if !isEncoded {
+		encoded, err = c.encode(a)
+		if err != nil {
+			return Output{}, err
 		}
 	}
-	if len(text) > c.Limits.AnswerBytes {
-		return nil, refusal.New(refusal.OverLimit, "The answer would be %d bytes, over the limit of %d. Ask for fewer fields, values or characters.", len(text), c.Limits.AnswerBytes)
+	if !c.Fits(encoded) {
+		return Output{}, refusal.New(refusal.OverLimit,
+			"The answer would be %d bytes, over the limit of %d. Ask for fewer fields, values or characters.",
+			len(encoded.text), c.Limits.AnswerBytes)
 	}
-	return text, nil
+	return encoded.output()
 }
 
-func HasDatasets(v *catalog.View) bool  { return len(v.Datasets) > 0 }
-func HasLogs(v *catalog.View) bool      { return len(v.Logs()) > 0 }
-func HasTables(v *catalog.View) bool    { return len(v.Tables()) > 0 }
-func HasAssets(v *catalog.View) bool    { return v.Assets != nil }
-func HasIncidents(v *catalog.View) bool { return v.Incidents != nil }
+// qualify adds to a refusal what the call's queries lacked: "not found" is only as good as the search behind it.
+func (c *Call) qualify(err error) error {
+	r, isRefusal := errors.AsType[*refusal.Refusal](err)
+	if !isRefusal || r.Reason.IsFault() || c.Incomplete == nil {
+		return err
+	}
+	return refusal.New(r.Reason, "%s But the search was incomplete: %s", r.Message, strings.Join(c.Incomplete, " "))
+}

@@ -1,0 +1,146 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"picket/internal/core/config"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
+)
+
+// A Reader runs the queries of one call, and gathers why their results may be short of the truth.
+// It is not safe for concurrent use: give each goroutine an Aside.
+type Reader struct {
+	Limits config.Limits
+	// Now is the time of the call.
+	Now time.Time
+	// Incomplete holds each reason once, in words fit for the caller.
+	Incomplete []string
+
+	backends  Backends
+	tolerated *reasonList
+}
+
+// A reasonList is shared by a reader and all its asides.
+type reasonList struct {
+	mu      sync.Mutex
+	reasons []refusal.Reason
+}
+
+// NewReader returns a reader for one call.
+func NewReader(backends Backends, limits config.Limits, now time.Time) *Reader {
+	return &Reader{Limits: limits, Now: now, backends: backends, tolerated: &reasonList{}}
+}
+
+// Aside returns a reader for queries whose shortcomings are noted apart.
+func (r *Reader) Aside() *Reader {
+	aside := *r
+	aside.Incomplete = nil
+	return &aside
+}
+
+// Note adds to the reasons why the result is incomplete.
+func (r *Reader) Note(reasons ...string) {
+	for _, reason := range reasons {
+		if !slices.Contains(r.Incomplete, reason) {
+			r.Incomplete = append(r.Incomplete, reason)
+		}
+	}
+}
+
+// Tolerate turns a refusal into a reason why the result is incomplete. Other errors pass unchanged.
+func (r *Reader) Tolerate(what string, err error) error {
+	refused, ok := errors.AsType[*refusal.Refusal](err)
+	if !ok {
+		return err
+	}
+	r.Note(what + ": " + refused.Message)
+
+	r.tolerated.mu.Lock()
+	defer r.tolerated.mu.Unlock()
+	r.tolerated.reasons = append(r.tolerated.reasons, refused.Reason)
+	return nil
+}
+
+// Tolerated returns the reason of each refusal that this reader, or any of its asides, went on without.
+func (r *Reader) Tolerated() []refusal.Reason {
+	r.tolerated.mu.Lock()
+	defer r.tolerated.mu.Unlock()
+	return slices.Clone(r.tolerated.reasons)
+}
+
+// Builder checks queries that have no time zone of their own.
+func (r *Reader) Builder() query.Builder {
+	return query.Builder{Clock: window.Clock{Now: r.Now, Zone: time.UTC}, Limits: r.Limits}
+}
+
+// Count counts the events or rows in scope.
+func (r *Reader) Count(ctx context.Context, scope query.Scope) (int64, error) {
+	result, err := r.backends.Tables[scope.Dataset.Source].Count(ctx, scope)
+	r.Note(result.Incomplete...)
+	return result.Total, err
+}
+
+// Top returns a field's most frequent values.
+func (r *Reader) Top(ctx context.Context, q query.Top) (query.Values, error) {
+	result, err := r.backends.Tables[q.Dataset.Source].Top(ctx, q)
+	r.Note(result.Incomplete...)
+	return result, err
+}
+
+// Groups returns every combination of some fields' values.
+func (r *Reader) Groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
+	result, err := r.backends.Tables[q.Dataset.Source].Groups(ctx, q)
+	r.Note(result.Incomplete...)
+	return result, err
+}
+
+// Rows returns a slice of a dataset.
+func (r *Reader) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
+	result, err := r.backends.Tables[q.Dataset.Source].Rows(ctx, q)
+	r.Note(result.Incomplete...)
+	return result, err
+}
+
+// Histogram counts the events in each bucket.
+func (r *Reader) Histogram(
+	ctx context.Context, scope query.Scope, buckets []window.Bucket,
+) (query.Histogram, error) {
+	result, err := r.backends.Logs[scope.Dataset.Source].Histogram(ctx, scope, buckets)
+	if err != nil {
+		return query.Histogram{}, err
+	}
+	r.Note(result.Incomplete...)
+	return result, nil
+}
+
+// Page returns the next events in order of time.
+func (r *Reader) Page(ctx context.Context, q query.Page) (query.Events, error) {
+	result, err := r.backends.Logs[q.Dataset.Source].Page(ctx, q)
+	if err != nil {
+		return query.Events{}, err
+	}
+	r.Note(result.Incomplete...)
+	return result, nil
+}
+
+// Sample returns a field of every event, or of some chosen at random.
+func (r *Reader) Sample(ctx context.Context, q query.Sample) (query.Table, error) {
+	result, err := r.backends.Logs[q.Dataset.Source].Sample(ctx, q)
+	if err != nil {
+		return query.Table{}, err
+	}
+	r.Note(result.Incomplete...)
+	return result, nil
+}
+
+// Nearest returns the times of the dataset's events on either side of the window's start.
+// A time is zero if there is no such event.
+func (r *Reader) Nearest(ctx context.Context, scope query.Scope) (before, after time.Time, err error) {
+	return r.backends.Logs[scope.Dataset.Source].Nearest(ctx, scope)
+}
