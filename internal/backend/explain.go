@@ -2,6 +2,7 @@ package backend
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"picket/internal/backend/conn"
@@ -10,16 +11,16 @@ import (
 
 // Explain words an error for the operator, who unlike a caller may know its cause and needs no advice.
 func Explain(err error) string {
-	r, ok := errors.AsType[*refusal.Refusal](err)
 	if permission := conn.Engine(err).Permission; permission != "" {
 		return "the login lacks the permission " + permission
-	} else if !ok {
-		return err.Error()
 	}
-	what, _, _ := strings.Cut(r.Message, ". ")
-	what = strings.NewReplacer(", although the catalog grants it", "", " for you", "").Replace(strings.TrimSuffix(what, "."))
-	if r.Cause != nil {
-		what += " (" + r.Cause.Error() + ")"
+
+	// What was wrapped around a fault stays, since it says where that happened.
+	if fault, ok := errors.AsType[*conn.Fault](err); ok {
+		return strings.Replace(err.Error(), fault.ToCaller, fmt.Sprintf("%s (%v)", fault.ToOperator, fault.Cause), 1)
 	}
-	return strings.Replace(err.Error(), r.Message, what, 1)
+	if r, ok := errors.AsType[*refusal.Refusal](err); ok && r.Cause != nil {
+		return fmt.Sprintf("%v (%v)", err, r.Cause)
+	}
+	return err.Error()
 }

@@ -44,8 +44,28 @@ const (
 	tellOperator = nothingRead + "Tell picket's operator."
 )
 
+// A Fault is the cause of a refusal that lies with a back end. It reads as the error behind it.
+type Fault struct {
+	// ToCaller is the refusal's message. ToOperator says only what happened.
+	ToCaller, ToOperator string
+	Cause                error
+}
+
+func (f *Fault) Error() string { return f.Cause.Error() }
+func (f *Fault) Unwrap() error { return f.Cause }
+
 func (s subject) fault(reason refusal.Reason, what, advice string, cause error) error {
-	return refusal.New(reason, "%s %s. %s", s, what, advice).Because(cause)
+	return s.refuse(reason, what+". "+advice, what, cause)
+}
+
+// denied is a fault of a persona's login, which a caller and an operator know by different words.
+func (s subject) denied(toCaller, toOperator string, cause error) error {
+	return s.refuse(refusal.Denied, toCaller+". "+tellOperator, toOperator, cause)
+}
+
+func (s subject) refuse(reason refusal.Reason, toCaller, toOperator string, cause error) error {
+	fault := &Fault{ToCaller: string(s) + " " + toCaller, ToOperator: string(s) + " " + toOperator, Cause: cause}
+	return refusal.New(reason, "%s", fault.ToCaller).Because(fault)
 }
 
 func (s subject) tooSlow(cause error) error {
@@ -66,8 +86,9 @@ func (s subject) unreachable(ctx context.Context, err error) error {
 	netErr, isNetErr := errors.AsType[net.Error](err)
 	switch {
 	case clientCertificateRefused(err):
-		const what = "wants a client certificate, or rejected picket's cert_file for you"
-		return s.fault(refusal.Denied, what, tellOperator, err)
+		return s.denied(
+			"wants a client certificate, or rejected picket's cert_file for you",
+			"wants a client certificate, or rejected picket's cert_file", err)
 	case is[*net.DNSError](err):
 		return s.fault(refusal.Unavailable, "is unreachable: its host name did not resolve", retry, err)
 	case errors.Is(err, syscall.ECONNREFUSED):

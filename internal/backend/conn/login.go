@@ -14,7 +14,6 @@ import (
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 
 	"picket/internal/core/config"
-	"picket/internal/core/refusal"
 )
 
 // An authorizer adds a persona's login to a request that is otherwise complete.
@@ -34,8 +33,9 @@ func newAuthorizer(source config.Source, login config.Login) (authorizer, error)
 		if login.TokenFile != "" { // Tokens are short-lived, and replaced on disk.
 			current, err := authorization(login)
 			if err != nil {
-				const what = "cannot be asked: picket's token for you is unreadable"
-				return logStore.fault(refusal.Denied, what, tellOperator, err)
+				return logStore.denied(
+					"cannot be asked: picket's token for you is unreadable",
+					"cannot be asked: picket's token is unreadable", err)
 			}
 			value = current
 		}
@@ -89,8 +89,9 @@ func signer(scope config.AWS, profile string) (authorizer, error) {
 	return func(req *http.Request, payload []byte) error {
 		credentials, err := aws.Credentials.Retrieve(req.Context())
 		if err != nil {
-			const what = "cannot be asked: picket found no AWS credentials for you"
-			return logStore.fault(refusal.Denied, what, tellOperator, err)
+			return logStore.denied(
+				"cannot be asked: picket found no AWS credentials for you",
+				"cannot be asked: picket found no AWS credentials", err)
 		}
 
 		sum := sha256.Sum256(payload)

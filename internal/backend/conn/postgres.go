@@ -189,11 +189,13 @@ func explain(ctx context.Context, err error) error {
 	class := pgErr.Code[:min(2, len(pgErr.Code))]
 	switch {
 	case class == classBadLogin:
-		const what = "rejected picket's login for you: its password or credentials are wrong"
-		return database.fault(refusal.Denied, what, tellOperator, cause)
+		return database.denied(
+			"rejected picket's login for you: its password or credentials are wrong",
+			"rejected picket's login: its password or credentials are wrong", cause)
 	case pgErr.Code == codeNoPrivilege:
-		const what = "denies your login the permission that this needs, although the catalog grants it"
-		return database.fault(refusal.Denied, what, tellOperator, cause)
+		return database.denied(
+			"denies your login the permission that this needs, although the catalog grants it",
+			"denies your login the permission that this needs", cause)
 	case missingObjects[pgErr.Code] != "":
 		return database.fault(refusal.Mismatch, "has no such "+missingObjects[pgErr.Code], tellOperator, cause)
 	case pgErr.Code == codeCancelled:

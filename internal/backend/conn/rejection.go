@@ -107,11 +107,13 @@ func rejection(status int, body []byte) error {
 
 	switch {
 	case status == http.StatusUnauthorized:
-		const what = "rejected picket's login for you (HTTP 401): its password or credentials are wrong"
-		return logStore.fault(refusal.Denied, what, tellOperator, e)
+		return logStore.denied(
+			"rejected picket's login for you (HTTP 401): its password or credentials are wrong",
+			"rejected picket's login (HTTP 401): its password or credentials are wrong", e)
 	case status == http.StatusForbidden:
-		const what = "denies your login the permission that this needs (HTTP 403), although the catalog grants it"
-		return logStore.fault(refusal.Denied, what, tellOperator, e)
+		return logStore.denied(
+			"denies your login the permission that this needs (HTTP 403), although the catalog grants it",
+			"denies your login the permission that this needs (HTTP 403)", e)
 	case status == http.StatusTooManyRequests:
 		return logStore.fault(refusal.Unavailable, "is busy, and rejected the request (HTTP 429)",
 			"This is not an empty result. Retry in a few seconds, or narrow the window.", e)
