@@ -14,14 +14,16 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"picket/internal/backend"
+	"picket/internal/backend/opensearch"
 	"picket/internal/client/terminal"
+	"picket/internal/core/config"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 	"picket/internal/estate"
 	"picket/internal/estate/demo"
 	"picket/internal/operator/draft"
 	"picket/internal/operator/importer"
-	"picket/internal/operator/survey"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -52,7 +54,7 @@ func (a *app) importCommand() *cobra.Command {
 			opts.Progress = fileProgress(cmd.ErrOrStderr())
 			report, err := importFiles(cmd, files, opts)
 			if err != nil {
-				return errors.New(survey.Explain(err))
+				return errors.New(backend.Explain(err))
 			}
 			return a.report(cmd, report, func(p terminal.Printer) { showImport(p, report) })
 		},
@@ -98,15 +100,20 @@ func importFiles(cmd *cobra.Command, files []string, opts importer.Options) (rep
 	}
 
 	drafted := &draft.Draft{Persona: demo.L3Responder}
-	if err := drafted.AddIndex(ctx, demo.LogSource, store, opts.Index, report.TimeField); err != nil {
+	logs := opensearch.NewCluster(store, config.DefaultLimits())
+	if err := drafted.AddPattern(ctx, demo.LogSource, logs, opts.Index, report.TimeField); err != nil {
 		return report, err
 	}
 	drafted.Datasets[0].Name = opts.Index
 	report.Dataset = drafted.Outlines()[0]
 	report.Notes = append(report.Notes, drafted.Skipped...)
 
+	text, err := drafted.Encode()
+	if err != nil {
+		return report, err
+	}
 	secrets := drafted.Datasets[0].Secrets()
-	return report, e.Offer(ctx, demo.L3Responder, opts.Index, []byte(drafted.YAML()), secrets)
+	return report, e.Offer(ctx, demo.L3Responder, opts.Index, []byte(text), secrets)
 }
 
 // fileProgress draws a bar on a terminal, and otherwise writes a line for each step.

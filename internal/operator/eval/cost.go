@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"picket/internal/backend"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/client/agent"
 	"picket/internal/client/mcpclient"
@@ -14,7 +15,6 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/survey"
 	"picket/internal/tools"
 	"picket/internal/tools/raw"
 )
@@ -64,14 +64,14 @@ func (c *Cost) add(calls, bytes int) {
 func (c *Cost) addDirect(bytes int, err error) {
 	c.add(1, bytes)
 	if err != nil {
-		c.Note = "not measured: " + survey.Explain(err)
+		c.Note = "not measured: " + backend.Explain(err)
 	}
 }
 
 // A costMeter keeps its first error, after which it measures nothing.
 type costMeter struct {
 	Bench
-	access *survey.Access
+	access *backend.Access
 	trace  mcpclient.Trace
 	err    error
 }

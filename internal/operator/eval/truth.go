@@ -13,9 +13,9 @@ import (
 	"text/template"
 	"time"
 
+	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/core/refusal"
-	"picket/internal/operator/survey"
 	"picket/internal/tools/raw"
 )
 
@@ -31,19 +31,19 @@ type truth struct {
 
 // A solver runs a suite's queries.
 type solver struct {
-	access *survey.Access
+	access *backend.Access
 	known  map[string]string
 }
 
 // solve returns the questions' truths, and every value that was established on the way.
-func (s *Suite) solve(ctx context.Context, access *survey.Access) ([]truth, *solver, error) {
+func (s *Suite) solve(ctx context.Context, access *backend.Access) ([]truth, *solver, error) {
 	v := &solver{access, map[string]string{}}
 	var truths []truth
 	for _, q := range slices.Concat(s.Facts, s.Questions) {
 		t, err := v.answer(ctx, q)
 		if err != nil {
 			return nil, nil, fmt.Errorf("the right answer to %s cannot be computed as %s: %s",
-				q.ID, access.Persona, survey.Explain(err))
+				q.ID, access.Persona, backend.Explain(err))
 		}
 		truths = append(truths, t)
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/operator/check"
@@ -21,7 +22,7 @@ type catalogPage struct {
 	View    *catalog.View
 	Dataset *catalog.Dataset
 	Matrix  []matrixRow
-	Profile *survey.Inventory
+	Profile *backend.Inventory
 	Report  *check.Report
 	// Copy is the text of the catalog, for an edit to be tried on.
 	Copy string

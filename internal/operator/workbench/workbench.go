@@ -15,10 +15,10 @@ import (
 	"path"
 	"strings"
 
+	"picket/internal/backend"
 	"picket/internal/core/config"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/eval"
-	"picket/internal/operator/survey"
 )
 
 var (
@@ -145,7 +145,7 @@ func (w *Workbench) page(name string, build func(*http.Request, eval.Bench, stat
 		status := http.StatusOK
 		if err != nil {
 			status = http.StatusUnprocessableEntity
-			f.Error = survey.Explain(err)
+			f.Error = backend.Explain(err)
 		}
 
 		var page bytes.Buffer
