@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, depguard, errorlint, exhaustive, gochecksumtype, gocritic, misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam]
   settings:
     depguard:
       # One rule for each folder: imports run down the table in docs/architecture.md.
@@ -46,6 +46,8 @@ linters:
           files: ["**/internal/operator/**", "!$test"]
           allow: [picket/internal/core, picket/internal/backend, picket/internal/analysis, picket/internal/tools, picket/internal/server, picket/internal/client, picket/internal/estate, picket/internal/operator]
           deny: *others
+    exhaustive: {default-signifies-exhaustive: true}
+    gochecksumtype: {default-signifies-exhaustive: true}
     errcheck:
       exclude-functions: [(io.ReadCloser).Close]
     nolintlint: {require-explanation: true, require-specific: true}

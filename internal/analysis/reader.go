@@ -129,6 +129,16 @@ func (r *Reader) Page(ctx context.Context, q query.Page) (query.Events, error) {
 	return result, nil
 }
 
+// Stream returns every event in scope, oldest first.
+func (r *Reader) Stream(ctx context.Context, q query.Scan) (query.Stream, error) {
+	result, err := r.backends.Logs[q.Dataset.Source].Stream(ctx, q)
+	if err != nil {
+		return query.Stream{}, err
+	}
+	r.Note(result.Incomplete...)
+	return result, nil
+}
+
 // Sample returns a field of every event, or of some chosen at random.
 func (r *Reader) Sample(ctx context.Context, q query.Sample) (query.Table, error) {
 	result, err := r.backends.Logs[q.Dataset.Source].Sample(ctx, q)

@@ -54,7 +54,7 @@ func (r *Reader) CheckSearchable(ctx context.Context, bare query.Scope, f *catal
 // storedValue returns a value that some event has for a field, or "".
 func (r *Reader) storedValue(ctx context.Context, bare query.Scope, f *catalog.Field) string {
 	// Whether a masked field "exists" depends on its type.
-	for _, scope := range []query.Scope{bare.And(query.Condition{Path: catalog.Path{Field: f}, Op: query.Exists}), bare} {
+	for _, scope := range []query.Scope{bare.And(query.Has(f)), bare} {
 		q, err := scope.Rows([]string{f.Name}, probedRows, 0)
 		if err != nil {
 			continue

@@ -7,7 +7,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 	"picket/internal/server/gate"
-	"picket/internal/tools"
+	catalogtools "picket/internal/tools/catalog"
 )
 
 func (a *app) catalogCommand() *cobra.Command {
@@ -39,7 +39,7 @@ func (a *app) catalogShowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			description := tools.Describe(d)
+			description := catalogtools.Describe(d)
 			text, err := jsonobject.Marshal(description)
 			if err != nil {
 				return err

@@ -12,7 +12,7 @@ import (
 	"picket/internal/core/config"
 	"picket/internal/core/jsonobject"
 	"picket/internal/server/gate"
-	"picket/internal/tools"
+	"picket/internal/tools/logs"
 )
 
 func (a *app) windowCommand() *cobra.Command {
@@ -31,7 +31,7 @@ func (a *app) windowCommand() *cobra.Command {
 			}
 
 			start, end := cmd.Flags().Arg(0), cmd.Flags().Arg(1)
-			report, err := tools.ReadWindow(start, end, zone, d, limits)
+			report, err := logs.ReadWindow(start, end, zone, d, limits)
 			if err != nil {
 				return err
 			}

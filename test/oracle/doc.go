@@ -1,3 +1,3 @@
-// Package oracle compares the log tools with a plain computation in memory, on generated
-// events, mappings and questions. Its tests share no code with the tools.
+// Package oracle compares the tools with a plain computation in memory, on generated
+// events, rows, mappings and questions. Its tests share no code with the tools.
 package oracle

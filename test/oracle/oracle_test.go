@@ -19,7 +19,12 @@ var cases = flag.Int("cases", 160, "how many questions to put to every log tool;
 // checks has one entry for each way of asking.
 var checks = []func(*trial){(*trial).count, (*trial).histogram, (*trial).top, (*trial).pages, (*trial).groups, (*trial).novelty, (*trial).patterns, (*trial).trace}
 
-func TestLogToolsAgreeWithTheOracle(t *testing.T) {
+// configure sets how many worlds are made, and returns how many questions to put to each.
+func configure(t *testing.T) int {
+	if testing.Short() {
+		t.Skip("it needs the engines")
+	}
+
 	questionsPerWorld := max(20, *cases/200) // Indexes are slow to make.
 	settings := map[string]string{"rapid.checks": fmt.Sprint(*cases / questionsPerWorld), "rapid.nofailfile": "true"}
 	if f := flag.Lookup("cases"); f.Value.String() == f.DefValue && flag.Lookup("rapid.seed").Value.String() == "0" {
@@ -30,6 +35,12 @@ func TestLogToolsAgreeWithTheOracle(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	return questionsPerWorld
+}
+
+func TestLogToolsAgreeWithTheOracle(t *testing.T) {
+	questionsPerWorld := configure(t)
+
 	var outcomes tally
 	rapid.Check(t, func(rt *rapid.T) {
 		tb := property{t, rt}

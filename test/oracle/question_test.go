@@ -31,26 +31,41 @@ func newQuestion(t *rapid.T, w world) question {
 		}
 		q.start, q.end = a, b.Add(rapid.SampledFrom([]time.Duration{1, time.Millisecond, time.Hour}).Draw(t, "width"))
 	}
-	var tests []func(event) bool
-	filters := map[string]any{}
-	for _, f := range rapid.SliceOfNDistinct(rapid.SampledFrom(fields[:len(fields)-1]), 0, 2, func(f field) string { return f.name }).Draw(t, "filtered") {
+	f := someFilters(t, fields[:len(fields)-1])
+	text := rapid.SampledFrom([]string{"", "", "", "", "failed", "password FAILED", `"failed password"`, "svc"}).Draw(t, "text")
+	q.fields = f.fields
+	q.passes = func(e event) bool { return f.passes(e) && hasWords(strings.Join(e.values["message"], ""), text) }
+	q.events = w.matching(q.start, q.end, q.passes)
+	q.arguments = fmt.Sprintf(`"dataset":"ev","tz":%q,"start":%q,"end":%q,"filters":%s,"text":%q`,
+		zone, q.start.Format(time.RFC3339Nano), q.end.Format(time.RFC3339Nano), encode(f.written), text)
+	return q
+}
+
+// filters are as a caller writes them, and as the tests that an event must pass.
+type filters struct {
+	written map[string]any
+	fields  []string
+	tests   []func(event) bool
+}
+
+func someFilters(t *rapid.T, among []field) filters {
+	all := filters{written: map[string]any{}}
+	for _, f := range rapid.SliceOfNDistinct(rapid.SampledFrom(among), 0, 2, func(f field) string { return f.name }).Draw(t, "filtered") {
 		condition, passes := someCondition(t, f)
 		negated := rapid.IntRange(0, 3).Draw(t, "not") == 3
 		if negated {
 			condition = map[string]any{"not": condition}
 		}
-		filters[f.name], q.fields = condition, append(q.fields, f.name)
-		tests = append(tests, func(e event) bool { return slices.ContainsFunc(e.values[f.name], passes) != negated })
+
+		all.written[f.name] = condition
+		all.fields = append(all.fields, f.name)
+		all.tests = append(all.tests, func(e event) bool { return slices.ContainsFunc(e.values[f.name], passes) != negated })
 	}
-	text := rapid.SampledFrom([]string{"", "", "", "", "failed", "password FAILED", `"failed password"`, "svc"}).Draw(t, "text")
-	tests = append(tests, func(e event) bool { return hasWords(strings.Join(e.values["message"], ""), text) })
-	q.passes = func(e event) bool {
-		return !slices.ContainsFunc(tests, func(test func(event) bool) bool { return !test(e) })
-	}
-	q.events = w.matching(q.start, q.end, q.passes)
-	q.arguments = fmt.Sprintf(`"dataset":"ev","tz":%q,"start":%q,"end":%q,"filters":%s,"text":%q`,
-		zone, q.start.Format(time.RFC3339Nano), q.end.Format(time.RFC3339Nano), encode(filters), text)
-	return q
+	return all
+}
+
+func (f filters) passes(e event) bool {
+	return !slices.ContainsFunc(f.tests, func(test func(event) bool) bool { return !test(e) })
 }
 
 func hasWords(message, text string) bool {

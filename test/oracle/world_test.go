@@ -107,11 +107,19 @@ func newEvent(t *rapid.T, id, timeType string) event {
 		e.time = e.time.Truncate(time.Millisecond)
 	}
 	for _, f := range fields {
-		if rapid.IntRange(0, 6).Draw(t, "absent") < 6 {
-			e.values[f.name] = rapid.SliceOfN(rapid.SampledFrom(f.pool), 1, f.mostHeld).Draw(t, f.name)
+		if values := f.someValues(t); values != nil {
+			e.values[f.name] = values
 		}
 	}
 	return e
+}
+
+// someValues returns nil for an event that lacks the field.
+func (f field) someValues(t *rapid.T) []string {
+	if rapid.IntRange(0, 6).Draw(t, "absent") == 6 {
+		return nil
+	}
+	return rapid.SliceOfN(rapid.SampledFrom(f.pool), 1, f.mostHeld).Draw(t, f.name)
 }
 
 // document writes the event in one of the shapes that shippers use.

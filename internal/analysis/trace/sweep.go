@@ -71,12 +71,15 @@ func (s *Sweep) Run(ctx context.Context) error {
 	}
 	var matched []string
 	var count int64
+	var either query.Or
 	for _, f := range fields {
 		conditions, n, err := s.countIn(ctx, scope.Bare(), f)
 		if err := s.Tolerate(f.Name+" could not be searched", err); err != nil {
 			return err
 		} else if n > 0 {
-			matched, count, scope.Either = append(matched, f.Name), n, append(scope.Either, conditions...)
+			matched = append(matched, f.Name)
+			count = n
+			either = append(either, conditions)
 		}
 	}
 	s.Searched = true
@@ -89,11 +92,11 @@ func (s *Sweep) Run(ctx context.Context) error {
 		return nil
 	}
 	s.Found = &Sighting{Dataset: d.Name, Count: count, Fields: matched}
-	return s.Tolerate("The details are missing", s.describe(ctx, scope))
+	return s.Tolerate("The details are missing", s.describe(ctx, scope.And(either)))
 }
 
 // countIn counts the events that have the indicator in one field, and makes sure of a zero.
-func (s *Sweep) countIn(ctx context.Context, bare query.Scope, f *catalog.Field) ([]query.Condition, int64, error) {
+func (s *Sweep) countIn(ctx context.Context, bare query.Scope, f *catalog.Field) (query.And, int64, error) {
 	scope, err := s.Builder().Events(s.Dataset, s.Window, "", s.Filter(f))
 	if refusal.Is(err, refusal.Invalid) && f.Kind != catalog.Text && f.Use != catalog.UseSearch {
 		return nil, 0, nil // The field's type cannot hold such a value.
@@ -148,17 +151,17 @@ func (s *Sweep) byOutcome(ctx context.Context, scope query.Scope, outcome *catal
 		return nil, err
 	}
 	// The rest are those with another outcome, or none.
-	rest := query.Condition{Path: q.Field, Op: query.Equals, Negated: true}
+	rest := query.Equals{}
 	parts := jsonobject.Object[query.Scope]{}
 	for _, o := range outcomes.Top {
 		value := fmt.Sprint(o.Value)
-		parts.Add(s.Show.Text(value), scope.And(query.Condition{Path: q.Field, Op: query.Equals, Values: []string{value}}))
+		parts.Add(s.Show.Text(value), scope.And(query.Test{Path: q.Field, Predicate: query.Equals{Values: []string{value}}}))
 		rest.Values = append(rest.Values, value)
 	}
 	if rest.Values == nil {
 		return s.companions(ctx, scope)
 	} else if outcomes.Other+outcomes.Missing > 0 {
-		parts.Add("(other)", scope.And(rest))
+		parts.Add("(other)", scope.And(query.Not{Of: query.Test{Path: q.Field, Predicate: rest}}))
 	}
 	for _, part := range parts {
 		first, count, err := s.edge(ctx, part.Value, false)

@@ -30,9 +30,11 @@ func (c *Client) readCapabilities(ctx context.Context, target string, fields []s
 		options = "ignore_unavailable=true"
 		fields = slices.DeleteFunc(slices.Clone(fields), func(f string) bool { return !strings.Contains(f, ".") })
 	}
+
 	var caps capabilities // Each reply adds to its Fields.
 	for _, list := range lists(fields) {
-		if err := c.http.JSON(ctx, http.MethodGet, "/"+wire.Escape(target)+"/_field_caps?"+options+"&fields="+list, nil, &caps); err != nil {
+		path := "/" + wire.Escape(target) + "/_field_caps?" + options + "&fields=" + list
+		if err := c.http.JSON(ctx, http.MethodGet, path, nil, &caps); err != nil {
 			return caps, unlessMissing(err)
 		}
 	}
@@ -46,9 +48,11 @@ func (l *layout) learn(caps capabilities, engine config.SourceType) {
 			l.nested[name] = nested.Indexes
 		}
 	}
+
 	if engine == config.Elasticsearch {
 		// It sends no 403 for the mappings of an index that the login may only search: it leaves them out.
-		l.blind = l.blind || slices.ContainsFunc(caps.Indexes, func(index string) bool { return l.mappings[index] == nil })
+		unread := func(index string) bool { return l.mappings[index] == nil }
+		l.blind = l.blind || slices.ContainsFunc(caps.Indexes, unread)
 		l.learnComputed(caps)
 	}
 }
@@ -64,6 +68,7 @@ func (l *layout) learnComputed(caps capabilities) {
 			if c.Indexes == nil {
 				c.Indexes = caps.Indexes
 			}
+
 			for _, index := range c.Indexes {
 				fields := l.mappings[index]
 				mapped := catalog.KindOf(config.Elasticsearch, fields[name].Type)

@@ -1,5 +1,21 @@
-// Package opensearch turns checked queries into OpenSearch or Elasticsearch
-// requests, and their replies into results that are exact or say why not.
+// Package opensearch turns checked queries into OpenSearch or Elasticsearch requests, and
+// their replies into results that are exact or say why not.
+//
+// These engines answer wrongly without an error whenever an index holds a field otherwise than a
+// query assumes: the field just counts as absent. So no request is written from the catalog
+// alone. Each passes through three things:
+//
+//   - A layout (layout.go) is what a dataset's indexes say of themselves: which exist, which are
+//     closed, and how each maps the fields in question. It is cached for a few seconds, and
+//     trusted only while replies agree with it.
+//   - A variant (indexed.go) is one way in which a field is held, with the indexes that hold it
+//     so: as a keyword here, as text with a keyword twin there, nested, or not at all.
+//   - A plan (plan.go) is one attempt at a request. It compiles each test once for each variant
+//     of its field (condition.go), confines each clause to its variant's indexes, and gathers
+//     the reasons why the answer may be short of the truth.
+//
+// The requests themselves (top.go, groups.go, page.go, stream.go and so on) ask a plan for its
+// query, and add what they want back. The protocol's types are in package wire.
 package opensearch
 
 import (
@@ -30,11 +46,11 @@ func New(http *conn.HTTP, limits config.Limits) *Client {
 
 // Count counts the events in scope.
 func (c *Client) Count(ctx context.Context, scope query.Scope) (query.Result, error) {
-	return c.answer(ctx, need{Scope: scope}, func(p *plan) (int64, error) { return p.count(ctx, nil) })
+	return c.answer(ctx, asked{Scope: scope}, func(p *plan) (int64, error) { return p.count(ctx, nil) })
 }
 
-// A need is a scope, with the further fields that a request reads.
-type need struct {
+// asked is a scope, with the further fields that a request reads.
+type asked struct {
 	query.Scope
 	// counted fields are aggregated; shown fields are read from each event.
 	counted, shown []catalog.Path
@@ -45,23 +61,28 @@ var errStale = errors.New("opensearch: the indexes changed during the call")
 
 // answer plans a request and runs ask, which returns the total.
 // A cached layout is trusted only for an answer that goes as predicted; otherwise all is done again on a fresh one.
-func (c *Client) answer(ctx context.Context, n need, ask func(*plan) (int64, error)) (query.Result, error) {
+func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, error)) (query.Result, error) {
 	if err := n.Check(); err != nil {
 		return query.Result{}, err
 	}
-	target, fields := n.Dataset.Target(n.Window), n.fieldNames()
+
+	target := n.Dataset.Target(n.Window)
+	fields := n.fieldNames()
 	key := target + " " + strings.Join(fields, ",")
+
 	if l := c.layouts.get(key); l != nil {
 		result, _, err := c.attempt(ctx, n, l, ask)
-		if (err == nil && result.Total > 0) || (err != nil && !errors.Is(err, errStale) && !refusal.Is(err, refusal.Mismatch)) {
+		if !mayBeStale(result, err) {
 			return metered(ctx, result), err
 		}
 		c.layouts.drop(key)
 	}
+
 	l, err := c.readLayout(ctx, target, fields)
 	if err != nil {
 		return query.Result{}, err
 	}
+
 	result, p, err := c.attempt(ctx, n, l, ask)
 	if err == nil && p.regular {
 		l.shards = p.shards
@@ -70,8 +91,16 @@ func (c *Client) answer(ctx context.Context, n need, ask func(*plan) (int64, err
 	return metered(ctx, result), err
 }
 
-func (c *Client) attempt(ctx context.Context, n need, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
-	p := &plan{Client: c, need: n, layout: l}
+// mayBeStale reports whether an outcome could be the work of an outdated layout.
+func mayBeStale(result query.Result, err error) bool {
+	if err == nil {
+		return result.Total == 0
+	}
+	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch)
+}
+
+func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
+	p := &plan{Client: c, asked: n, layout: l}
 	if err := p.build(ctx); err != nil {
 		return query.Result{}, p, err
 	}

@@ -27,7 +27,9 @@ func perVariant(held []variant, build func(variant) (wire.Clause, error)) (wire.
 		if err != nil {
 			return c, err
 		}
-		if c = v.reach(c); len(held) > 1 {
+
+		c = v.reach(c)
+		if len(held) > 1 {
 			c = wire.AllOf(wire.InIndexes(v.indexes...), c)
 		}
 		either = append(either, c)
@@ -35,21 +37,49 @@ func perVariant(held []variant, build func(variant) (wire.Clause, error)) (wire.
 	return wire.AnyOf(either...), nil
 }
 
-func (p *plan) condition(ctx context.Context, c query.Condition) (wire.Clause, error) {
-	held := p.variants(c.Field)
-	test, err := perVariant(held, func(v variant) (wire.Clause, error) { return p.test(ctx, c, v) })
+// compile translates a tree. negated says whether it stands under an odd number of Nots.
+func (p *plan) compile(ctx context.Context, node query.Node, negated bool) (wire.Clause, error) {
+	switch node := node.(type) {
+	case query.And:
+		clauses, err := p.compileEach(ctx, node, negated)
+		return wire.AllOf(clauses...), err
+	case query.Or:
+		clauses, err := p.compileEach(ctx, node, negated)
+		return wire.AnyOf(clauses...), err
+	case query.Not:
+		clause, err := p.compile(ctx, node.Of, !negated)
+		return wire.NoneOf(clause), err
+	case query.Test:
+		return p.compileTest(ctx, node, negated)
+	}
+	return wire.Nothing, query.ErrUnknownNode
+}
+
+func (p *plan) compileEach(ctx context.Context, nodes []query.Node, negated bool) ([]wire.Clause, error) {
+	var clauses []wire.Clause
+	for _, node := range nodes {
+		clause, err := p.compile(ctx, node, negated)
+		if err != nil {
+			return nil, err
+		}
+		clauses = append(clauses, clause)
+	}
+	return clauses, nil
+}
+
+func (p *plan) compileTest(ctx context.Context, t query.Test, negated bool) (wire.Clause, error) {
+	held := p.variants(t.Field)
+	clause, err := perVariant(held, func(v variant) (wire.Clause, error) { return p.test(ctx, t, v) })
 	if errors.Is(err, errOtherType) {
-		return test, p.conflict(c.Subject(), c.Field, held)
+		return clause, p.conflict(t.Subject(), t.Field, held)
 	}
-	unmapped := p.noteUnmapped(c.Subject(), held)
-	switch {
-	case c.Negated && c.Fixed:
+
+	unmapped := p.noteUnmapped(t.Subject(), held)
+	if negated && t.Fixed && unmapped != nil {
 		// A fixed filter guards access, so it fails closed where it cannot be tested.
-		test = wire.NoneOf(test, wire.InIndexes(unmapped...))
-	case c.Negated:
-		test = wire.NoneOf(test)
+		clause = wire.AnyOf(clause, wire.InIndexes(unmapped...))
 	}
-	return test, err
+	return clause, err
 }
 
 // noteUnmapped warns of the indexes that lack a field, and returns them.
@@ -62,52 +92,90 @@ func (p *plan) noteUnmapped(subject string, held []variant) []string {
 	return held[i].indexes
 }
 
-func (p *plan) test(ctx context.Context, c query.Condition, v variant) (wire.Clause, error) {
+// test translates a test for the indexes of one variant.
+func (p *plan) test(ctx context.Context, t query.Test, v variant) (wire.Clause, error) {
+	if words, ok := t.Predicate.(query.Words); ok {
+		return p.words(t.Field, words, v)
+	}
+	if err := v.supports(t); err != nil {
+		return wire.Nothing, err
+	}
+
 	switch {
-	case !v.searchable:
-		return wire.Nothing, refusal.New(refusal.Mismatch, "The log store keeps %s but has not indexed it, so it cannot be filtered on. Read it with search_events.", c.Subject())
-	case v.typeName == "flat_object" && (c.Op != query.Equals || c.IgnoreCase || c.Networks != nil):
-		return wire.Nothing, refusal.New(refusal.Mismatch, "The log store holds %s inside a flat_object, which matches only whole, exact values. Send a value or a list.", c.Subject())
-	case v.typeName == "flattened" && c.IgnoreCase: // The engine would fold the key's case too.
-		return wire.Nothing, refusal.New(refusal.Mismatch, "The log store holds %s inside a flattened field, which cannot ignore letter case. Send each spelling in a list.", c.Subject())
-	case c.Op == query.Exists:
+	case t.Predicate == query.Predicate(query.Exists{}):
 		return wire.Exists(v.name), nil
-	case v.kind == catalog.Instant && c.Kind == catalog.Instant:
-		return instants(v.indexed, c), nil
-	case v.kind == catalog.Keyword && c.Kind != catalog.Instant:
-		return p.keywords(ctx, c, v)
-	case c.Op == query.Prefix || c.IgnoreCase || c.Hosts != nil || !fits(c, v.kind):
+	case v.kind == catalog.Instant && t.Kind == catalog.Instant:
+		return instants(v.indexed, t.Predicate)
+	case v.kind == catalog.Keyword && t.Kind != catalog.Instant:
+		return p.keywords(ctx, t, v)
+	case !sameMeaning(t, v.kind):
 		return wire.Nothing, errOtherType
-	case c.Op == query.Range:
-		return wire.Within(v.name, boundsOf(c)), nil
-	case v.kind == catalog.Address:
-		return addresses(v.name, c), nil
 	}
-	return wire.Terms(v.name, c.Values...), nil
+
+	switch predicate := t.Predicate.(type) {
+	case query.Range:
+		return wire.Within(v.name, boundsOf(predicate)), nil
+	case query.InNetworks:
+		return networks(v.name, predicate.Networks), nil
+	case query.Equals:
+		if v.kind == catalog.Address {
+			return addresses(v.name, predicate.Values), nil
+		}
+		return wire.Terms(v.name, predicate.Values...), nil
+	case query.Substring, query.InHosts:
+		return wire.Nothing, errOtherType
+	default:
+		return wire.Nothing, query.ErrUnknownNode
+	}
 }
 
-// fits reports whether a condition means the same on a field of another kind than the catalog's.
-func fits(c query.Condition, kind catalog.Kind) bool {
+// supports refuses a test that the way a field is indexed rules out.
+func (h indexed) supports(t query.Test) error {
+	equals, isEquals := t.Predicate.(query.Equals)
+	substring, _ := t.Predicate.(query.Substring)
+
 	switch {
-	case c.Kind == kind, c.Kind == catalog.Integer && kind == catalog.Decimal:
-		return true
-	case c.Kind != catalog.Keyword:
-		return false
-	case kind == catalog.Address:
-		return c.Op == query.Equals
-	case kind == catalog.Integer || kind == catalog.Decimal || kind == catalog.Boolean:
-		return c.Networks == nil && !slices.ContainsFunc(c.Values, func(v string) bool { return query.Normalize(kind, v) == query.Value(v) })
+	case !h.searchable:
+		return refusal.New(refusal.Mismatch, "The log store keeps %s but has not indexed it, so it cannot be filtered on. Read it with search_events.", t.Subject())
+	case h.typeName == "flat_object" && (!isEquals || equals.IgnoreCase):
+		return refusal.New(refusal.Mismatch, "The log store holds %s inside a flat_object, which matches only whole, exact values. Send a value or a list.", t.Subject())
+	case h.typeName == "flattened" && (equals.IgnoreCase || substring.IgnoreCase): // The engine would fold the key's case too.
+		return refusal.New(refusal.Mismatch, "The log store holds %s inside a flattened field, which cannot ignore letter case. Send each spelling in a list.", t.Subject())
 	}
-	return false
+	return nil
 }
 
-func boundsOf(c query.Condition) (b wire.Bounds) {
+// sameMeaning reports whether a test means the same on a field of another kind than the catalog's.
+func sameMeaning(t query.Test, kind catalog.Kind) bool {
+	if t.Kind == kind || (t.Kind == catalog.Integer && kind == catalog.Decimal) {
+		return true
+	}
+	if t.Kind != catalog.Keyword {
+		return false
+	}
+
+	isScalar := kind == catalog.Integer || kind == catalog.Decimal || kind == catalog.Boolean
+	switch predicate := t.Predicate.(type) {
+	case query.InNetworks:
+		return kind == catalog.Address
+	case query.Range:
+		return isScalar
+	case query.Equals:
+		staysText := func(v string) bool { return query.Normalize(kind, v) == query.Value(v) }
+		return !predicate.IgnoreCase && (kind == catalog.Address || (isScalar && !slices.ContainsFunc(predicate.Values, staysText)))
+	default:
+		return false
+	}
+}
+
+func boundsOf(c query.Range) (b wire.Bounds) {
 	switch {
 	case c.Min != nil && c.Min.Inclusive:
 		b.Gte = c.Min.Value
 	case c.Min != nil:
 		b.Gt = c.Min.Value
 	}
+
 	switch {
 	case c.Max != nil && c.Max.Inclusive:
 		b.Lte = c.Max.Value
@@ -117,15 +185,21 @@ func boundsOf(c query.Condition) (b wire.Bounds) {
 	return b
 }
 
-func addresses(field string, c query.Condition) wire.Clause {
-	var single []string
-	var either []wire.Clause
-	for _, value := range c.Values {
+// addresses matches those of the values that are addresses, which are all that the field can hold.
+func addresses(field string, values []string) wire.Clause {
+	var valid []string
+	for _, value := range values {
 		if addr, err := netip.ParseAddr(value); err == nil {
-			single = append(single, addr.WithZone("").String())
+			valid = append(valid, addr.WithZone("").String())
 		}
 	}
-	for _, network := range c.Networks {
+	return wire.Terms(field, valid...)
+}
+
+func networks(field string, networks []netip.Prefix) wire.Clause {
+	var single []string
+	var either []wire.Clause
+	for _, network := range networks {
 		if network.IsSingleIP() {
 			single = append(single, network.Addr().String())
 			continue
@@ -137,58 +211,34 @@ func addresses(field string, c query.Condition) wire.Clause {
 		}
 		either = append(either, inside)
 	}
+
 	if single != nil {
 		either = append(either, wire.Terms(field, single...))
 	}
 	return wire.AnyOf(either...)
 }
 
-func (p *plan) addEither(ctx context.Context) error {
-	var either []wire.Clause
-	for _, c := range p.Either {
-		part, err := p.condition(ctx, c)
-		if err != nil {
-			return err
-		}
-		either = append(either, part)
-	}
-	if either != nil {
-		p.parts = append(p.parts, wire.AnyOf(either...))
-	}
-	return nil
-}
-
-func (p *plan) addText() error {
+func (p *plan) addText(ctx context.Context) error {
 	if p.Phrases == nil {
 		return nil
 	}
-	either := make([][]wire.Clause, len(p.Phrases))
-	searched := false
-	for _, f := range p.SearchFields() {
-		held := p.variants(f)
-		searched = searched || slices.ContainsFunc(held, variant.mapped)
-		p.noteUnmapped(f.Name, held)
-		for i, phrase := range p.Phrases {
-			c, err := perVariant(held, func(v variant) (wire.Clause, error) {
-				if v.kind != catalog.Text || !v.searchable {
-					return wire.Nothing, refusal.New(refusal.Mismatch, "There is a type conflict: the indexes of this window map %s as %s, not all of it split into words, "+
-						"so text would miss events. Narrow the window, or use filters; and tell picket's operator.", f.Name, describe(held))
-				}
-				return wire.Clause{MatchPhrase: map[string]string{v.name: phrase}}, nil
-			})
-			if err != nil {
-				return err
-			}
-			either[i] = append(either[i], c)
-		}
-	}
-	if !searched {
+
+	isMapped := func(f *catalog.Field) bool { return slices.ContainsFunc(p.variants(f), variant.mapped) }
+	if !slices.ContainsFunc(p.SearchFields(), isMapped) {
 		return p.unmapped(p.SearchFields()[0].Name)
 	}
-	for _, clauses := range either {
-		p.parts = append(p.parts, wire.AnyOf(clauses...))
+
+	clauses, err := p.compileEach(ctx, p.Text(), false)
+	p.parts = append(p.parts, clauses...)
+	return err
+}
+
+func (p *plan) words(f *catalog.Field, words query.Words, v variant) (wire.Clause, error) {
+	if v.kind != catalog.Text || !v.searchable {
+		return wire.Nothing, refusal.New(refusal.Mismatch, "There is a type conflict: the indexes of this window map %s as %s, not all of it split into words, "+
+			"so text would miss events. Narrow the window, or use filters; and tell picket's operator.", f.Name, describe(p.variants(f)))
 	}
-	return nil
+	return wire.Phrase(v.name, words.Phrase), nil
 }
 
 // javaLength counts characters as ignore_above does.

@@ -21,10 +21,12 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 	if len(q.Keys) == 0 {
 		return query.Grouped{}, query.ErrUnchecked
 	}
-	n := need{Scope: q.Scope, counted: q.Keys}
+
+	n := asked{Scope: q.Scope, counted: q.Keys}
 	if q.Sum.Field != nil {
 		n.counted = append(slices.Clip(q.Keys), q.Sum)
 	}
+
 	var grouped query.Grouped
 	result, err := c.answer(ctx, n, func(p *plan) (int64, error) {
 		g := &grouper{plan: p, q: q, byKey: map[string]int{}}
@@ -32,6 +34,7 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 		grouped = g.found
 		return grouped.Total, err
 	})
+
 	grouped.Result = result
 	return grouped, err
 }
@@ -49,44 +52,54 @@ func (g *grouper) read(ctx context.Context) error {
 	if err := g.fit(); err != nil {
 		return err
 	}
-	for after := json.RawMessage(nil); ; {
+
+	var after json.RawMessage
+	for {
 		r, err := g.search(ctx, g.request(after))
 		if err != nil {
 			return err
 		}
+
 		if after == nil {
-			g.found.Total, g.found.Missing = r.Total(), r.Aggregation("missing").DocCount
-			if r.Aggregation("events").DocCount != r.Total() {
-				g.warn("Some documents are roll-ups (_doc_count): the counts weigh them as many events, and the total as one.")
-			}
+			g.found.Total = r.Total()
+			g.found.Missing = r.Aggregation("missing").DocCount
+			g.noteRollUps(r)
 		}
 		for _, b := range valuesOf(r).Buckets {
 			g.add(b)
 		}
 		after = valuesOf(r).AfterKey
+
 		switch {
 		case len(valuesOf(r).Buckets) < groupsAtOnce:
 			return g.verify(ctx)
 		case len(g.found.Groups) > query.MostGroups:
 			return query.TooManyGroups()
-		case slices.ContainsFunc(g.q.Keys, func(p catalog.Path) bool { return p.Masked }): // A masking engine cannot resume from a hash.
-			return refusal.New(refusal.OverLimit, "A masked field can be grouped in fewer than %d ways only. Narrow the window, or add filters.", groupsAtOnce)
+		case slices.ContainsFunc(g.q.Keys, func(p catalog.Path) bool { return p.Masked }):
+			// A masking engine cannot resume from a hash.
+			return refusal.New(refusal.OverLimit,
+				"A masked field can be grouped in fewer than %d ways only. Narrow the window, or add filters.", groupsAtOnce)
 		}
 	}
 }
 
+// fit finds how each counted field is held, and refuses those that cannot be grouped together.
 func (g *grouper) fit() error {
 	for i, p := range g.counted {
-		h, err := asCatalogued(p.Field), error(nil)
-		if i == 0 || p.Field != g.Dataset.Time {
-			h, err = g.countable(p.Field)
+		if i > 0 && p.Field == g.Dataset.Time {
+			g.held = append(g.held, asCatalogued(p.Field))
+			continue
 		}
+
+		h, err := g.countable(p.Field)
+		isSum := i == len(g.q.Keys)
 		switch {
 		case err != nil:
 			return err
 		case h.nestedIn != "" && len(g.counted) > 1:
-			return refusal.New(refusal.Mismatch, "%s lies in a nested list, which the log store cannot group together with another field. Count it alone, with a filter on the other.", p)
-		case i == len(g.q.Keys) && h.kind != catalog.Integer && h.kind != catalog.Decimal:
+			return refusal.New(refusal.Mismatch, "%s lies in a nested list, which the log store cannot group together "+
+				"with another field. Count it alone, with a filter on the other.", p)
+		case isSum && h.kind != catalog.Integer && h.kind != catalog.Decimal:
 			return g.conflict(p.Name, p.Field, g.variants(p.Field))
 		}
 		g.held = append(g.held, h)
@@ -95,20 +108,24 @@ func (g *grouper) fit() error {
 }
 
 func (g *grouper) request(after json.RawMessage) wire.Request {
-	values := wire.Aggregation{Composite: &wire.CompositeAgg{Size: groupsAtOnce, After: after}}
+	composite := &wire.CompositeAgg{Size: groupsAtOnce, After: after}
 	var present []wire.Clause
 	for i, h := range g.held[:len(g.q.Keys)] {
-		values.Composite.Sources = append(values.Composite.Sources, wire.CompositeSource{strconv.Itoa(i): {"terms": {Field: h.name}}})
+		composite.Sources = append(composite.Sources, wire.CompositeSource{strconv.Itoa(i): {"terms": {Field: h.name}}})
 		present = append(present, h.reach(wire.Exists(h.name)))
 	}
+
+	values := wire.Aggregation{Composite: composite}
 	if g.held[0].nestedIn != "" {
 		values.Aggs = wire.Aggregations{"events": {ReverseNested: &struct{}{}}}
 	} else if g.q.Sum.Field != nil {
 		values.Aggs = wire.Aggregations{"sum": {Sum: &wire.FieldRef{Field: g.held[len(g.held)-1].name}}}
 	}
+
 	aggs := g.held[0].inside(wire.Aggregations{"values": values})
 	if after == nil {
-		aggs["missing"], aggs["events"] = wire.Aggregation{Filter: new(wire.NoneOf(wire.AllOf(present...)))}, wire.Aggregation{Filter: &wire.Everything}
+		aggs["missing"] = wire.Aggregation{Filter: new(wire.NoneOf(wire.AllOf(present...)))}
+		aggs["events"] = wire.Aggregation{Filter: &wire.Everything}
 	}
 	return wire.Request{Query: g.query(), TrackTotalHits: after == nil, Aggs: aggs}
 }
@@ -116,18 +133,21 @@ func (g *grouper) request(after json.RawMessage) wire.Request {
 // add merges equal keys, which come apart where the engine masks them.
 func (g *grouper) add(b wire.Aggregated) {
 	keys, _ := b.Key.(map[string]query.Value)
-	group := query.Group{Key: make([]query.Value, len(g.q.Keys))}
+	key := make([]query.Value, len(g.q.Keys))
 	for i, p := range g.q.Keys {
-		group.Key[i] = bucketKey(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Kind)
+		key[i] = bucketKey(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Kind)
 	}
-	id := query.Identity(group.Key)
-	at, known := g.byKey[id]
-	if !known {
-		at, g.byKey[id], g.found.Groups = len(g.found.Groups), len(g.found.Groups), append(g.found.Groups, group)
+
+	id := query.Identity(key)
+	if _, known := g.byKey[id]; !known {
+		g.byKey[id] = len(g.found.Groups)
+		g.found.Groups = append(g.found.Groups, query.Group{Key: key})
 	}
+
+	group := &g.found.Groups[g.byKey[id]]
 	sum, _ := b.Sum.OrEmpty().Value.Float64()
-	g.found.Groups[at].Count += eventsIn(&b)
-	g.found.Groups[at].Sum += sum
+	group.Count += eventsIn(&b)
+	group.Sum += sum
 }
 
 // verify looks for values that the groups left out, or counted twice.
@@ -136,19 +156,27 @@ func (g *grouper) verify(ctx context.Context) error {
 	for _, group := range g.found.Groups {
 		counted += group.Count
 	}
+
 	lists := counted > g.found.Total-g.found.Missing
 	if g.q.Keys[0].Masked { // Whether a masked field exists depends on its type.
 		g.found.Missing = min(g.found.Missing, max(0, g.found.Total-counted))
 	}
+
 	for i, p := range g.counted {
 		isSum := i == len(g.q.Keys)
-		reason, err := g.unindexed(ctx, query.Condition{Path: p}, g.query(), suspicion{absent: isSum || g.found.Missing > 0, lists: lists, masked: len(g.counted) == 1 && g.found.Total > 0 && counted == 0})
+		reason, err := g.unindexed(ctx, query.Test{Path: p}, g.query(), gaps{
+			absent: isSum || g.found.Missing > 0,
+			lists:  lists,
+			masked: len(g.counted) == 1 && g.found.Total > 0 && counted == 0,
+		})
+
 		if err == nil && reason == "" && lists && !isSum {
 			reason, err = g.repeats(ctx, p, g.held[i])
 		}
 		if err != nil {
 			return err
-		} else if reason != "" {
+		}
+		if reason != "" {
 			g.warn("%s", reason)
 		}
 	}
@@ -160,7 +188,12 @@ func (g *grouper) repeats(ctx context.Context, p catalog.Path, h indexed) (strin
 	if h.kind == catalog.Keyword || h.kind == catalog.Address || h.nestedIn != "" {
 		return "", nil
 	}
-	r, err := g.search(ctx, wire.Request{Query: g.query(wire.Exists(h.name)), TrackTotalHits: true, Aggs: wire.Aggregations{"values": {ValueCount: &wire.FieldRef{Field: h.name}}}})
+
+	r, err := g.search(ctx, wire.Request{
+		Query:          g.query(wire.Exists(h.name)),
+		TrackTotalHits: true,
+		Aggs:           wire.Aggregations{"values": {ValueCount: &wire.FieldRef{Field: h.name}}},
+	})
 	if err != nil {
 		return "", err
 	}

@@ -40,12 +40,14 @@ func (l *layout) variants(f *catalog.Field, indexes []string) []variant {
 	if l.blind || f.Name == catalog.EventID {
 		return []variant{{asCatalogued(f), indexes}}
 	}
+
 	var all []variant
 	for _, index := range indexes {
 		held := l.lookup(index, f)
 		i := slices.IndexFunc(all, func(v variant) bool { return v.indexed == held })
 		if i < 0 {
-			i, all = len(all), append(all, variant{indexed: held})
+			i = len(all)
+			all = append(all, variant{indexed: held})
 		}
 		all[i].indexes = append(all[i].indexes, index)
 	}
@@ -58,22 +60,17 @@ func asCatalogued(f *catalog.Field) indexed {
 
 // lookup finds the mapped field that answers for f in one index.
 func (l *layout) lookup(index string, f *catalog.Field) indexed {
-	fields, name := l.mappings[index], f.Name
-	if fields[name].Type == "alias" {
-		name = fields[name].Path
-	}
-	// Indexes differ in whether the exact value is the field itself or its twin.
-	kindOf := func(name string) catalog.Kind { return catalog.KindOf(config.OpenSearch, fields[name].Type) }
-	if parent, isTwin := strings.CutSuffix(name, keywordTwin); isTwin && fields[name].Type == "" && kindOf(parent) == catalog.Keyword {
-		name = parent
-	} else if f.Kind != catalog.Text && f.Use != catalog.UseSearch && kindOf(name) == catalog.Text && kindOf(name+keywordTwin) == catalog.Keyword && !fields[name+keywordTwin].standsAlone() {
-		name += keywordTwin
-	}
+	fields := l.mappings[index]
+	name := fields.answerFor(f)
 	m := fields[name]
-	isOff := func(setting *bool) bool { return setting != nil && !*setting }
-	held := indexed{name: name, source: name, typeName: m.Type, kind: kindOf(name), ignoreAbove: m.IgnoreAbove, ignoreMalformed: m.IgnoreMalformed, computed: m.computed}
+
+	held := indexed{
+		name: name, source: name, typeName: m.Type, kind: m.kind(),
+		ignoreAbove: m.IgnoreAbove, ignoreMalformed: m.IgnoreMalformed, computed: m.computed,
+	}
 	held.countable = held.kind != catalog.Text && !isOff(m.DocValues)
 	held.searchable = !isOff(m.Index) || held.countable
+
 	for _, parent := range catalog.Parents(name) {
 		switch outer := fields[parent]; outer.Type {
 		case "":
@@ -81,7 +78,10 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 				held.nestedIn = parent
 			}
 		case "flat_object", "flattened":
-			held.typeName, held.kind, held.ignoreAbove, held.countable = outer.Type, catalog.Keyword, outer.IgnoreAbove, outer.Type == "flattened" && !isOff(outer.DocValues)
+			held.typeName = outer.Type
+			held.kind = catalog.Keyword
+			held.ignoreAbove = outer.IgnoreAbove
+			held.countable = outer.Type == "flattened" && !isOff(outer.DocValues)
 			held.searchable = !isOff(outer.Index)
 		default:
 			if !m.standsAlone() {
@@ -89,6 +89,7 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 			}
 		}
 	}
+
 	if held.ignoreAbove == math.MaxInt32 {
 		held.ignoreAbove = 0
 	}
@@ -98,13 +99,39 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 	return held
 }
 
+// answerFor names the mapped field that holds f's values. Indexes differ in whether
+// the whole value is in the field itself or in its twin.
+func (fields fieldMappings) answerFor(f *catalog.Field) string {
+	name := f.Name
+	if fields[name].Type == "alias" {
+		name = fields[name].Path
+	}
+
+	parent, isTwin := strings.CutSuffix(name, keywordTwin)
+	if isTwin && fields[name].Type == "" && fields[parent].kind() == catalog.Keyword {
+		return parent
+	}
+
+	twin := fields[name+keywordTwin]
+	wantsWhole := f.Kind != catalog.Text && f.Use != catalog.UseSearch
+	if wantsWhole && fields[name].kind() == catalog.Text && twin.kind() == catalog.Keyword && !twin.standsAlone() {
+		return name + keywordTwin
+	}
+	return name
+}
+
+func (m mapping) kind() catalog.Kind { return catalog.KindOf(config.OpenSearch, m.Type) }
+
+func isOff(setting *bool) bool { return setting != nil && !*setting }
+
 // standsAlone reports whether a field has values of its own, even if its name extends another field's.
 func (m mapping) standsAlone() bool { return m.dotted || m.computed }
 
 // sourceOf returns where the events of an index store a field. It need not be mapped to be read.
 func (l *layout) sourceOf(index string, f *catalog.Field) string {
 	fields := l.mappings[index]
-	if parent, isTwin := strings.CutSuffix(f.Name, keywordTwin); isTwin && (l.blind || fields[parent].Type != "") && !fields[f.Name].standsAlone() {
+	parent, isTwin := strings.CutSuffix(f.Name, keywordTwin)
+	if isTwin && (l.blind || fields[parent].Type != "") && !fields[f.Name].standsAlone() {
 		return parent
 	}
 	return cmp.Or(l.lookup(index, f).source, f.Name)

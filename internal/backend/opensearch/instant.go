@@ -9,7 +9,7 @@ import (
 	"picket/internal/core/query"
 )
 
-// isoFormat overrides a field's own format, in requests and in replies.
+// isoFormat overrides a field's own format, in askeds and in replies.
 const isoFormat = "strict_date_optional_time_nanos"
 
 // inWindow selects the events of the plan's window.
@@ -32,29 +32,36 @@ func (p *plan) during(from, to time.Time) wire.Clause {
 }
 
 // instants tests a date field. Every test becomes gte and lt, since the engines round gt and lte up.
-func instants(h indexed, c query.Condition) wire.Clause {
-	at := func(value string, justAfter bool) time.Time {
-		t, _ := time.Parse(time.RFC3339Nano, value) // Conditions hold this spelling.
-		if justAfter {
-			return t.Add(time.Nanosecond)
+func instants(h indexed, predicate query.Predicate) (wire.Clause, error) {
+	switch predicate := predicate.(type) {
+	case query.Equals:
+		var either []wire.Clause
+		for _, value := range predicate.Values {
+			either = append(either, halfOpen(h, instantAt(value, false), instantAt(value, true)))
 		}
-		return t
-	}
-	if c.Op == query.Equals {
-		either := make([]wire.Clause, len(c.Values))
-		for i, value := range c.Values {
-			either[i] = halfOpen(h, at(value, false), at(value, true))
+		return wire.AnyOf(either...), nil
+
+	case query.Range:
+		var from, to time.Time
+		if predicate.Min != nil {
+			from = instantAt(predicate.Min.Value, !predicate.Min.Inclusive)
 		}
-		return wire.AnyOf(either...)
+		if predicate.Max != nil {
+			to = instantAt(predicate.Max.Value, predicate.Max.Inclusive)
+		}
+		return halfOpen(h, from, to), nil
+
+	default:
+		return wire.Nothing, query.ErrUnknownNode
 	}
-	var from, to time.Time
-	if c.Min != nil {
-		from = at(c.Min.Value, !c.Min.Inclusive)
+}
+
+func instantAt(value string, justAfter bool) time.Time {
+	t, _ := time.Parse(time.RFC3339Nano, value) // Predicates hold this spelling.
+	if justAfter {
+		return t.Add(time.Nanosecond)
 	}
-	if c.Max != nil {
-		to = at(c.Max.Value, c.Max.Inclusive)
-	}
-	return halfOpen(h, from, to)
+	return t
 }
 
 func halfOpen(h indexed, from, to time.Time) wire.Clause {
@@ -63,7 +70,10 @@ func halfOpen(h indexed, from, to time.Time) wire.Clause {
 
 // edge spells a bound as the first time at or after t that the field can hold.
 func (h indexed) edge(t time.Time) string {
-	switch first, last := time.Unix(0, 0), time.Unix(0, math.MaxInt64); {
+	first := time.Unix(0, 0)
+	last := time.Unix(0, math.MaxInt64)
+
+	switch {
 	case t.IsZero():
 		return ""
 	case h.typeName != "date_nanos":

@@ -2,11 +2,9 @@ package opensearch
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +13,6 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
-	"picket/internal/core/config"
 )
 
 // longestList keeps a request line, with its target, within the engines' 4 kB.
@@ -28,7 +25,7 @@ type layout struct {
 	resolved
 	// indexes are those that can be searched, in order.
 	indexes  []string
-	mappings map[string]map[string]mapping
+	mappings map[string]fieldMappings
 	// nested maps an object to the indexes in which it is nested; nil means wherever it exists.
 	nested map[string][]string
 	// blind is set when the login may not read all of this.
@@ -40,6 +37,9 @@ type layout struct {
 	// width is how many shards the target has, as far as that is known.
 	width int
 }
+
+// fieldMappings are one index's, by the field's full name.
+type fieldMappings map[string]mapping
 
 type mapping struct {
 	Type            string `json:"type"`
@@ -55,22 +55,14 @@ type mapping struct {
 	computed bool
 }
 
-type resolved struct {
-	// members are the concrete indexes behind the target, closed ones too.
-	members []string
-	// aliased is set when an alias, which may carry a filter, is among the names.
-	aliased bool
-	// unmatched is set when one name of a list matches nothing.
-	unmatched bool
-}
-
 func (c *Client) readLayout(ctx context.Context, target string, fields []string) (*layout, error) {
-	l := &layout{target: target, read: time.Now(), mappings: map[string]map[string]mapping{}, nested: map[string][]string{}}
+	l := &layout{target: target, read: time.Now(), mappings: map[string]fieldMappings{}, nested: map[string][]string{}}
 	var parents, names []string
 	for _, f := range fields {
 		parents = append(parents, catalog.Parents(f)...)
 		names = append(names, f, f+keywordTwin)
 	}
+
 	var group sync.WaitGroup
 	var errs [3]error
 	var caps capabilities
@@ -86,6 +78,7 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 			return nil, err
 		}
 	}
+
 	l.learn(caps, c.http.Type)
 	l.indexes = slices.Sorted(maps.Keys(l.mappings))
 	if unread := l.aliasedFields(fields); unread != nil {
@@ -107,47 +100,6 @@ func (l *layout) aliasedFields(known []string) []string {
 	return paths
 }
 
-func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
-	type entry struct {
-		Name    string   `json:"name"`
-		Indexes []string `json:"indices"`
-		Backing []string `json:"backing_indices"`
-	}
-	var reply struct {
-		Indexes []entry `json:"indices"`
-		Aliases []entry `json:"aliases"`
-		Streams []entry `json:"data_streams"`
-	}
-	request := "/_resolve/index/" + wire.Escape(target) + "?expand_wildcards=open,closed"
-	err := c.http.JSON(ctx, http.MethodGet, request, nil, &reply)
-	if c.http.Type == config.Elasticsearch && conn.Engine(err).Has("index_not_found_exception") {
-		// One absent name fails the whole list. Not every version knows this parameter, so it is sent only now.
-		err = c.http.JSON(ctx, http.MethodGet, request+"&ignore_unavailable=true", nil, &reply)
-	}
-	if conn.Engine(err).Has("index_not_found_exception") {
-		return resolved{}, nil
-	} else if err != nil {
-		return resolved{}, err
-	}
-	if reply.Indexes == nil {
-		return resolved{}, conn.NotTheEngine(errors.New("_resolve/index lacks its indices"))
-	}
-	r := resolved{aliased: len(reply.Aliases) > 0}
-	entries := slices.Concat(reply.Indexes, reply.Aliases, reply.Streams)
-	for i, e := range entries {
-		if i < len(reply.Indexes) {
-			r.members = append(r.members, e.Name)
-		}
-		r.members = append(append(r.members, e.Indexes...), e.Backing...)
-	}
-	r.members = sortedSet(r.members)
-	for name := range strings.SplitSeq(target, ",") {
-		matches := func(e entry) bool { ok, _ := path.Match(name, e.Name); return ok }
-		r.unmatched = r.unmatched || (!strings.HasPrefix(name, "-") && !slices.ContainsFunc(entries, matches))
-	}
-	return r, nil
-}
-
 func (c *Client) readMappings(ctx context.Context, l *layout, names []string) error {
 	for _, list := range lists(names) {
 		var reply map[string]struct {
@@ -155,12 +107,15 @@ func (c *Client) readMappings(ctx context.Context, l *layout, names []string) er
 				Mapping map[string]mapping `json:"mapping"`
 			} `json:"mappings"`
 		}
-		if err := c.http.JSON(ctx, http.MethodGet, "/"+wire.Escape(l.target)+"/_mapping/field/"+list+"?ignore_unavailable=true&include_defaults=true", nil, &reply); err != nil {
+
+		path := "/" + wire.Escape(l.target) + "/_mapping/field/" + list + "?ignore_unavailable=true&include_defaults=true"
+		if err := c.http.JSON(ctx, http.MethodGet, path, nil, &reply); err != nil {
 			return unlessMissing(err)
 		}
+
 		for index, fields := range reply {
 			if l.mappings[index] == nil {
-				l.mappings[index] = map[string]mapping{}
+				l.mappings[index] = fieldMappings{}
 			}
 			for name, field := range fields.Mappings {
 				for leaf, m := range field.Mapping {

@@ -27,7 +27,8 @@ func (k key) equal(other key) bool { return k.time.Equal(other.time) && k.sequen
 
 // inNanos reports whether sort values are nanoseconds. If one index has them, all must.
 func (p *plan) inNanos() bool {
-	return p.layout.blind || slices.ContainsFunc(p.layout.variants(p.Dataset.Time, p.layout.indexes), func(v variant) bool { return v.typeName == "date_nanos" })
+	held := p.layout.variants(p.Dataset.Time, p.layout.indexes)
+	return p.layout.blind || slices.ContainsFunc(held, func(v variant) bool { return v.typeName == "date_nanos" })
 }
 
 func (p *plan) order(descending bool) []wire.SortKey {
@@ -35,6 +36,7 @@ func (p *plan) order(descending bool) []wire.SortKey {
 	if descending {
 		direction = "desc"
 	}
+
 	// Missing times go last, said as a number. With the default, the engine skips a shard by comparing
 	// its times with one that it has rounded to the field's format, and so loses events.
 	byTime := wire.SortOrder{Order: direction, UnmappedType: "date", Missing: math.MaxInt64}
@@ -42,21 +44,38 @@ func (p *plan) order(descending bool) []wire.SortKey {
 		byTime.Missing = math.MinInt64
 	}
 	if p.inNanos() {
-		byTime.NumericType, byTime.UnmappedType, byTime.Missing = "date_nanos", "date_nanos", max(byTime.Missing, 1)
+		byTime.NumericType = "date_nanos"
+		byTime.UnmappedType = "date_nanos"
+		byTime.Missing = max(byTime.Missing, 1)
 	}
 	return []wire.SortKey{{p.Dataset.Time.Name: byTime}, {sequence: {Order: direction, UnmappedType: "long"}}}
 }
 
-func (p *plan) keyOf(h wire.Hit) (key, error) {
+func (p *plan) keysOf(hits []wire.Hit) ([]key, error) {
+	inNanos := p.inNanos()
+
+	keys := make([]key, len(hits))
+	for i, h := range hits {
+		k, err := keyOf(h, inNanos)
+		if err != nil {
+			return nil, err
+		}
+		keys[i] = k
+	}
+	return keys, nil
+}
+
+func keyOf(h wire.Hit, inNanos bool) (key, error) {
 	if len(h.Sort) < 2 {
 		return key{}, conn.NotTheEngine(errors.New("a hit lacks its sort values"))
 	}
+
 	t, timeErr := h.Sort[0].Int64()
 	n, sequenceErr := h.Sort[1].Int64()
 	if timeErr != nil || sequenceErr != nil || n < 0 || n == math.MaxInt64 {
 		return key{}, conn.NotTheEngine(errors.New("a hit has no time or no sequence number"))
 	}
-	if p.inNanos() {
+	if inNanos {
 		return key{time.Unix(0, t), n}, nil
 	}
 	return key{time.UnixMilli(t), n}, nil
@@ -66,19 +85,24 @@ func (p *plan) keyOf(h wire.Hit) (key, error) {
 // rather than including what comes after, so that an event with several times is not met twice.
 func (p *plan) beyond(at position, descending bool) wire.Clause {
 	var never time.Time
-	start, end := at.time, at.time.Add(time.Nanosecond)
+	start := at.time
+	end := at.time.Add(time.Nanosecond)
 	n := strconv.FormatInt(at.sequence, 10)
-	ahead, behind, passed := p.during(start, never), p.during(never, start), wire.Bounds{Lt: n}
+
+	ahead := p.during(start, never)
+	behind := p.during(never, start)
+	passed := wire.Bounds{Lt: n}
 	if descending {
-		ahead, behind, passed = p.during(never, end), p.during(end, never), wire.Bounds{Gt: n}
+		ahead = p.during(never, end)
+		behind = p.during(end, never)
+		passed = wire.Bounds{Gt: n}
 	}
+
 	delivered := wire.Within(sequence, wire.Bounds{Gte: n, Lte: n})
 	if at.tied != nil {
-		var either []wire.Clause
-		for _, ref := range at.tied {
-			either = append(either, wire.AllOf(wire.InIndexes(ref.index), wire.Terms("_id", ref.ids...)))
-		}
-		delivered = wire.AllOf(delivered, wire.AnyOf(either...))
+		delivered = wire.AllOf(delivered, at.tied.clause())
 	}
-	return wire.AllOf(ahead, wire.NoneOf(behind, wire.AllOf(p.during(start, end), wire.AnyOf(wire.Within(sequence, passed), delivered))))
+
+	sameTime := wire.AllOf(p.during(start, end), wire.AnyOf(wire.Within(sequence, passed), delivered))
+	return wire.AllOf(ahead, wire.NoneOf(behind, sameTime))
 }

@@ -3,7 +3,6 @@ package opensearch
 import (
 	"context"
 	"net/http"
-	"slices"
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
@@ -17,6 +16,7 @@ func (c *Client) Page(ctx context.Context, q query.Page) (query.Events, error) {
 	if len(q.Columns) == 0 {
 		return query.Events{}, query.ErrUnchecked
 	}
+
 	var from position
 	if q.From != nil {
 		var err error
@@ -24,14 +24,17 @@ func (c *Client) Page(ctx context.Context, q query.Page) (query.Events, error) {
 			return query.Events{}, err
 		}
 	}
+
 	var events query.Events
-	result, err := c.answer(ctx, need{Scope: q.Scope, shown: q.Columns}, func(p *plan) (total int64, err error) {
+	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) (total int64, err error) {
 		pg := &pager{plan: p, q: q, at: from}
-		if events, err = pg.read(ctx); err != nil && pg.at.snapshot != from.snapshot {
+		events, err = pg.read(ctx)
+		if err != nil && pg.at.snapshot != from.snapshot {
 			c.closeSnapshot(ctx, pg.at.snapshot)
 		}
 		return pg.at.total, err
 	})
+
 	events.Result = result
 	return events, err
 }
@@ -52,18 +55,19 @@ func (pg *pager) read(ctx context.Context) (query.Events, error) {
 	if err != nil {
 		return query.Events{}, err
 	}
-	keys := make([]key, len(hits))
-	for i, h := range hits {
-		if keys[i], err = pg.keyOf(h); err != nil {
-			return query.Events{}, err
-		}
+	keys, err := pg.keysOf(hits)
+	if err != nil {
+		return query.Events{}, err
 	}
 	if pg.at.partial && !pg.partial {
 		pg.warn("Some shards were unavailable for an earlier page, so their events may be missing.")
 	}
 	pg.at.partial = pg.at.partial || pg.partial
-	if delivered := pg.at.delivered + int64(len(hits)); len(hits) <= pg.q.Limit && delivered != pg.at.total {
-		pg.warn("The pages held %d events, and the total is %d: events arrived or were removed while paging. Start again to see all.", delivered, pg.at.total)
+
+	delivered := pg.at.delivered + int64(len(hits))
+	if len(hits) <= pg.q.Limit && delivered != pg.at.total {
+		pg.warn("The pages held %d events, and the total is %d: events arrived or were removed while paging. "+
+			"Start again to see all.", delivered, pg.at.total)
 	}
 	return query.Events{
 		Table:   query.Table{Rows: pg.rows(hits[:min(len(hits), pg.q.Limit)])},
@@ -104,13 +108,16 @@ func (pg *pager) later(ctx context.Context) ([]wire.Hit, error) {
 			return nil, err
 		}
 	}
+
 	hits, err := pg.following(ctx)
 	if err != nil {
 		return nil, err
 	}
+
 	total, err := pg.count(ctx, pg.pointInTime(pg.at.snapshot))
 	if err == nil && total != pg.at.total {
-		pg.warn("The total changed from %d to %d since the last page: events that arrived behind the cursor are not shown. Start again to see all.", pg.at.total, total)
+		pg.warn("The total changed from %d to %d since the last page: events that arrived behind the cursor are not shown. "+
+			"Start again to see all.", pg.at.total, total)
 		pg.at.total = total
 	}
 	return hits, err
@@ -142,17 +149,5 @@ func (pg *pager) after(hits []wire.Hit, keys []key, n int) []byte {
 	if n == len(hits) || n == 0 {
 		return nil
 	}
-	next := pg.at
-	next.key, next.tied, next.delivered = keys[n-1], nil, pg.at.delivered+int64(n)
-	if keys[n].equal(next.key) {
-		if next.equal(pg.at.key) {
-			next.tied = slices.Clone(pg.at.tied)
-		}
-		for i, h := range hits[:n] {
-			if keys[i].equal(next.key) {
-				next.tie(h)
-			}
-		}
-	}
-	return next.encode()
+	return pg.at.advance(hits, keys, n).encode()
 }

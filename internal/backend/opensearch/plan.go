@@ -1,7 +1,6 @@
 package opensearch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,14 +14,14 @@ import (
 // A plan is one attempt at a request: its query, fitted to how the indexes really hold each field.
 type plan struct {
 	*Client
-	need
+	asked
 	layout *layout
 
 	// indexes are those whose mappings matter: all, or, where they differ, those with events in the window.
 	indexes []string
 	// base selects the dataset and the window. parts holds one clause for each of tests, then the text's.
 	base  []wire.Clause
-	tests []query.Condition
+	tests query.And
 	parts []wire.Clause
 
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
@@ -47,21 +46,18 @@ func (p *plan) query(more ...wire.Clause) wire.Clause {
 }
 
 // compared returns the fields whose mapping decides what the answer holds.
-func (n need) compared() []*catalog.Field {
+func (n asked) compared() []*catalog.Field {
 	fields := []*catalog.Field{n.Dataset.Time}
-	for _, c := range slices.Concat(n.Where(n.Dataset), n.Conditions, n.Either) {
-		fields = append(fields, c.Field)
+	for t := range query.Tests(query.And{n.Where(n.Dataset), n.Conditions, n.Text()}) {
+		fields = append(fields, t.Field)
 	}
 	for _, p := range n.counted {
 		fields = append(fields, p.Field)
 	}
-	if n.Phrases != nil {
-		fields = append(fields, n.SearchFields()...)
-	}
 	return fields
 }
 
-func (n need) fieldNames() []string {
+func (n asked) fieldNames() []string {
 	var names []string
 	for _, f := range n.compared() {
 		names = append(names, f.Name)
@@ -73,7 +69,8 @@ func (n need) fieldNames() []string {
 }
 
 func (p *plan) build(ctx context.Context) error {
-	p.indexes, p.tests = p.layout.indexes, slices.Concat(p.Where(p.Dataset), p.Conditions)
+	p.indexes = p.layout.indexes
+	p.tests = slices.Concat(p.Where(p.Dataset), p.Conditions)
 	if err := p.surveyIndexes(ctx); err != nil || p.vacant {
 		return err
 	}
@@ -83,6 +80,7 @@ func (p *plan) build(ctx context.Context) error {
 	if err := p.checkShards(ctx); err != nil {
 		return err
 	}
+
 	alike := !slices.ContainsFunc(p.compared(), func(f *catalog.Field) bool { return len(p.variants(f)) > 1 })
 	p.regular = alike && p.incomplete == nil
 	if !alike {
@@ -96,15 +94,17 @@ func (p *plan) build(ctx context.Context) error {
 	if held := p.variants(p.Dataset.Time); slices.ContainsFunc(held, func(v variant) bool { return v.mapped() && v.kind != catalog.Instant }) {
 		return p.conflict(p.Dataset.Time.Name, p.Dataset.Time, held)
 	}
+
 	p.base = append(p.base, p.inWindow())
 	for _, c := range p.tests {
-		part, err := p.condition(ctx, c)
+		part, err := p.compile(ctx, c, false)
 		if err != nil {
 			return err
 		}
 		p.parts = append(p.parts, part)
 	}
-	if err := cmp.Or(p.addEither(ctx), p.addText()); err != nil {
+
+	if err := p.addText(ctx); err != nil {
 		return err
 	}
 	if err := p.checkTimesAreIndexed(ctx); err != nil {
@@ -126,12 +126,14 @@ func (p *plan) surveyIndexes(ctx context.Context) error {
 	if l.unmatched && !byDay {
 		p.warn("One of the names that make up this dataset matches no index.")
 	}
+
 	unsearchable := 0
 	for _, name := range l.members {
 		if l.mappings[name] == nil {
 			unsearchable++
 		}
 	}
+
 	if unsearchable > 0 {
 		p.warn("%d of %d indexes are closed or have unavailable shards; any events in them are missing.", unsearchable, len(l.members))
 	}
@@ -141,11 +143,13 @@ func (p *plan) surveyIndexes(ctx context.Context) error {
 	if !byDay || unsearchable > 0 {
 		return p.noIndex()
 	}
+
 	// A day without an index is an honest zero, unless the dataset has no index at all.
 	whole, err := p.resolve(ctx, p.Dataset.Index)
 	if err == nil && len(whole.members) == 0 {
 		err = p.noIndex()
 	}
+
 	p.vacant = true
 	return err
 }
@@ -171,11 +175,11 @@ func (p *plan) requireStored() error {
 	return nil
 }
 
-// used returns the tests, and a bare condition for the time field and each counted one.
-func (p *plan) used() []query.Condition {
-	used := slices.Concat(p.tests, p.Either)
+// used returns the tests, and a bare one for the time field and each counted one.
+func (p *plan) used() []query.Test {
+	used := slices.Collect(query.Tests(p.tests))
 	for _, path := range append([]catalog.Path{{Field: p.Dataset.Time}}, p.counted...) {
-		used = append(used, query.Condition{Path: path})
+		used = append(used, query.Test{Path: path})
 	}
 	return used
 }
@@ -197,20 +201,25 @@ func (p *plan) narrowToWindow(ctx context.Context) error {
 			timeless = append(timeless, v.indexes...)
 		}
 	}
+
 	names, err := p.indexesMatching(ctx, wire.AnyOf(p.inWindow(), wire.InIndexes(timeless...)))
 	if err != nil {
 		return err
 	}
+
 	for _, name := range names {
 		if p.layout.mappings[name] == nil {
 			p.warn("An index appeared during the call, and was not searched. Retry.")
 		}
 	}
+
 	p.indexes = slices.DeleteFunc(names, func(name string) bool { return p.layout.mappings[name] == nil })
 	if p.HasWindow() && slices.ContainsFunc(p.variants(p.Dataset.Time), func(v variant) bool { return !v.mapped() }) {
 		p.warn("Some indexes do not map the time field %s, so no window can find their events.", p.Dataset.Time.Name)
 	}
-	p.base, p.vacant = append(p.base, wire.InIndexes(p.indexes...)), len(p.indexes) == 0
+
+	p.base = append(p.base, wire.InIndexes(p.indexes...))
+	p.vacant = len(p.indexes) == 0
 	return nil
 }
 

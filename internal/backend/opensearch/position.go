@@ -2,7 +2,6 @@ package opensearch
 
 import (
 	"encoding/base64"
-	"slices"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/cursor"
@@ -13,7 +12,7 @@ type position struct {
 	// key is the last delivered event's.
 	key
 	// tied names the delivered events with that key. It is nil if no other event has it.
-	tied []indexIDs
+	tied eventSet
 	// snapshot is the id of the point in time, if one is open.
 	snapshot         string
 	total, delivered int64
@@ -21,17 +20,26 @@ type position struct {
 	partial bool
 }
 
-type indexIDs struct {
-	index string
-	ids   []string
-}
+// advance returns the position that follows the first n hits. One more must follow them, to tell whether it ties.
+func (at position) advance(hits []wire.Hit, keys []key, n int) position {
+	next := at
+	next.key = keys[n-1]
+	next.tied = nil
+	next.delivered += int64(n)
 
-func (at *position) tie(h wire.Hit) {
-	i := slices.IndexFunc(at.tied, func(t indexIDs) bool { return t.index == h.Index })
-	if i < 0 {
-		i, at.tied = len(at.tied), append(at.tied, indexIDs{index: h.Index})
+	if !keys[n].equal(next.key) {
+		return next
 	}
-	at.tied[i].ids = append(slices.Clip(at.tied[i].ids), h.ID)
+
+	if next.equal(at.key) {
+		next.tied = at.tied.clone()
+	}
+	for i, h := range hits[:n] {
+		if keys[i].equal(next.key) {
+			next.tied.add(h.Index, h.ID)
+		}
+	}
+	return next
 }
 
 func (at position) encode() []byte {
@@ -43,13 +51,15 @@ func (at position) encode() []byte {
 	w.Bool(at.partial)
 	// The engines' ids are base64, which would otherwise be encoded twice.
 	raw, err := base64.URLEncoding.Strict().DecodeString(at.snapshot)
-	if w.Bool(err == nil); err != nil {
+	w.Bool(err == nil)
+	if err != nil {
 		raw = []byte(at.snapshot)
 	}
+
 	w.Bytes(raw)
-	for _, t := range at.tied {
-		for _, id := range t.ids {
-			w.Bytes([]byte(t.index))
+	for _, index := range at.tied.indexes() {
+		for _, id := range at.tied[index] {
+			w.Bytes([]byte(index))
 			w.Bytes([]byte(id))
 		}
 	}
@@ -64,8 +74,9 @@ func decodePosition(state []byte) (position, error) {
 	} else {
 		at.snapshot = string(r.Bytes())
 	}
+
 	for r.More() {
-		at.tie(wire.Hit{Index: string(r.Bytes()), ID: string(r.Bytes())})
+		at.tied.add(string(r.Bytes()), string(r.Bytes()))
 	}
 	return at, r.Err()
 }

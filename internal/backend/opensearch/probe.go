@@ -12,15 +12,17 @@ import (
 // Probe sends each kind of request that serving a dataset needs, and returns the failures.
 // That of a point in time comes apart, since paging can do without.
 func (c *Client) Probe(ctx context.Context, d *catalog.Dataset) (needed []error, paging error) {
-	p := &plan{Client: c, layout: &layout{target: d.Index, mappings: map[string]map[string]mapping{}}}
+	p := &plan{Client: c, layout: &layout{target: d.Index, mappings: map[string]fieldMappings{}}}
 	p.Dataset = d
 	_, searchErr := p.search(ctx, wire.Request{Query: wire.Nothing})
 	_, resolveErr := c.resolve(ctx, d.Index)
 	capsErr := c.http.JSON(ctx, http.MethodGet, "/"+wire.Escape(d.Index)+"/_field_caps?fields=_id", nil, &struct{}{})
 	needed = []error{searchErr, resolveErr, c.readMappings(ctx, p.layout, []string{d.Time.Name}), unlessMissing(capsErr)}
-	if needed = slices.DeleteFunc(needed, func(err error) bool { return err == nil }); len(needed) > 0 {
+	needed = slices.DeleteFunc(needed, func(err error) bool { return err == nil })
+	if len(needed) > 0 {
 		return needed, nil
 	}
+
 	id, err := c.requestSnapshot(ctx, d.Index)
 	if err == nil && id != "" {
 		err = c.releaseSnapshot(ctx, id)

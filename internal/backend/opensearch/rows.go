@@ -19,7 +19,7 @@ func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 	if q.Offset > mostHits-q.Limit {
 		return query.Table{}, refusal.New(refusal.OverLimit, "offset: only the first %d rows can be reached. Add filters.", mostHits)
 	}
-	return c.table(ctx, need{Scope: q.Scope, shown: q.Columns}, func(p *plan) wire.Request {
+	return c.table(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) wire.Request {
 		return wire.Request{Query: p.query(), Size: q.Limit, From: q.Offset, Sort: p.order(q.NewestFirst)}
 	})
 }
@@ -30,11 +30,13 @@ func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after 
 	start := scope.Window.Start
 	scope = scope.Bare()
 	scope.Window = window.Window{}
-	_, err = c.answer(ctx, need{Scope: scope}, func(p *plan) (int64, error) {
-		var err error
-		if before, err = p.first(ctx, p.during(time.Time{}, start), true); err == nil {
-			after, err = p.first(ctx, p.during(start, time.Time{}), false)
+
+	_, err = c.answer(ctx, asked{Scope: scope}, func(p *plan) (_ int64, err error) {
+		before, err = p.first(ctx, p.during(time.Time{}, start), true)
+		if err != nil {
+			return 0, err
 		}
+		after, err = p.first(ctx, p.during(start, time.Time{}), false)
 		return 0, err
 	})
 	return before, after, err
@@ -45,7 +47,7 @@ func (p *plan) first(ctx context.Context, among wire.Clause, descending bool) (t
 	if err != nil || len(r.Hits.Hits) == 0 {
 		return time.Time{}, err
 	}
-	k, err := p.keyOf(r.Hits.Hits[0])
+	k, err := keyOf(r.Hits.Hits[0], p.inNanos())
 	return k.time, err
 }
 
@@ -54,14 +56,13 @@ func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Table, error
 	if q.Field.Field == nil {
 		return query.Table{}, query.ErrUnchecked
 	}
-	return c.table(ctx, need{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) wire.Request {
-		random := wire.Scored{Query: p.query(), BoostMode: "replace"}
-		random.Random.Seed, random.Random.Field = 1, sequence
+	return c.table(ctx, asked{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) wire.Request {
+		random := wire.Scored{Query: p.query(), Random: wire.Random{Seed: 1, Field: sequence}, BoostMode: "replace"}
 		return wire.Request{Query: wire.Clause{Scored: &random}, Size: q.Limit}
 	})
 }
 
-func (c *Client) table(ctx context.Context, n need, build func(*plan) wire.Request) (table query.Table, err error) {
+func (c *Client) table(ctx context.Context, n asked, build func(*plan) wire.Request) (table query.Table, err error) {
 	table.Result, err = c.answer(ctx, n, func(p *plan) (int64, error) {
 		req := p.reading(build(p))
 		req.TrackTotalHits = true

@@ -3,6 +3,7 @@ package opensearch
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/config"
+	"picket/internal/core/jsonobject"
 	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
 )
@@ -25,6 +27,7 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 	if p.vacant && req.PIT == nil {
 		return &wire.Reply{}, nil
 	}
+
 	r, err := p.send(ctx, req, false)
 	if e := conn.Engine(err); e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception") && req.PIT == nil {
 		r, err = p.send(ctx, req, true)
@@ -32,14 +35,17 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 	if err != nil {
 		return nil, err
 	}
+
 	shards := r.Shards
 	searched := shards.Total - shards.Skipped
 	meter.Of(ctx).Add(meter.Cost{TookMS: r.Took, Shards: searched, Indexes: min(searched, len(p.layout.indexes))})
 	if req.PIT == nil {
-		if p.shards = shards.Total; p.layout.shards != 0 && p.layout.shards != shards.Total {
+		p.shards = shards.Total
+		if p.layout.shards != 0 && p.layout.shards != shards.Total {
 			return nil, errStale
 		}
 	}
+
 	switch {
 	case r.TimedOut:
 		return nil, conn.TooSlow(errors.New("timed_out"))
@@ -66,8 +72,21 @@ func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*
 			path += "&cancel_after_time_interval=" + req.Timeout
 		}
 	}
-	var r wire.Reply
-	return &r, p.http.JSON(ctx, http.MethodPost, path, req, &r)
+
+	payload, err := json.Marshal(req)
+	if err != nil {
+		return nil, err
+	}
+	text, err := p.http.Send(ctx, http.MethodPost, path, payload)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &wire.Reply{Bytes: len(text)}
+	if jsonobject.Unmarshal(text, r) != nil {
+		return nil, conn.NotTheEngine(fmt.Errorf("POST: %d bytes that are not the expected JSON", len(text)))
+	}
+	return r, nil
 }
 
 func (p *plan) count(ctx context.Context, pit *wire.PointInTime) (int64, error) {
@@ -87,6 +106,7 @@ func (p *plan) indexesMatching(ctx context.Context, q wire.Clause) ([]string, er
 	if valuesOf(r).Other > 0 {
 		return nil, refusal.New(refusal.OverLimit, "The window covers more than %d indexes. Narrow it.", mostHits)
 	}
+
 	var names []string
 	for _, b := range valuesOf(r).Buckets {
 		names = append(names, fmt.Sprint(b.Key))

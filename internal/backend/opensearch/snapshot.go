@@ -35,10 +35,12 @@ func (p *plan) openSnapshot(ctx context.Context) (string, error) {
 	if p.vacant || target == "" || len(target) > longestList {
 		return "", nil
 	}
+
 	pending := rand.Text()
 	if !p.leases.take(ctx, pending, p.limits) {
 		return "", nil
 	}
+
 	id, err := p.requestSnapshot(ctx, target)
 	p.leases.rename(pending, id)
 	if conn.Engine(err).Status != 0 {
@@ -53,14 +55,13 @@ func (c *Client) requestSnapshot(ctx context.Context, target string) (string, er
 	if c.http.Type == config.Elasticsearch {
 		path = "/_pit?"
 	}
+
 	var reply struct {
-		OpenSearchID    string `json:"pit_id"`
-		ElasticsearchID string `json:"id"`
-		Shards          struct {
-			Total      int `json:"total"`
-			Successful int `json:"successful"`
-		} `json:"_shards"`
+		OpenSearchID    string      `json:"pit_id"`
+		ElasticsearchID string      `json:"id"`
+		Shards          wire.Shards `json:"_shards"`
 	}
+
 	err := c.http.JSON(ctx, http.MethodPost, "/"+wire.Escape(target)+path+"ignore_unavailable=true&keep_alive="+c.keepAliveParam(), nil, &reply)
 	id := cmp.Or(reply.OpenSearchID, reply.ElasticsearchID)
 	if reply.Shards.Successful != reply.Shards.Total || len(id) > longestSnapshotID {
@@ -75,11 +76,13 @@ func (c *Client) closeSnapshot(ctx context.Context, id string) {
 	if id == "" {
 		return
 	}
+
 	c.leases.rename(id, "")
 	if ctx.Err() != nil { // The caller must not wait past its deadline.
 		go c.closeSnapshot(context.WithoutCancel(ctx), id)
 		return
 	}
+
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
 	defer cancel()
 	_ = c.releaseSnapshot(ctx, id)
@@ -90,11 +93,13 @@ func (c *Client) releaseSnapshot(ctx context.Context, id string) error {
 		OpenSearchIDs   []string `json:"pit_id,omitempty"`
 		ElasticsearchID string   `json:"id,omitempty"`
 	}
+
 	path := "/_pit"
 	if c.http.Type == config.Elasticsearch {
 		body.ElasticsearchID = id
 	} else {
-		path, body.OpenSearchIDs = "/_search/point_in_time", []string{id}
+		path = "/_search/point_in_time"
+		body.OpenSearchIDs = []string{id}
 	}
 	return c.http.JSON(ctx, http.MethodDelete, path, body, &struct{}{})
 }

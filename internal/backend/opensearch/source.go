@@ -17,11 +17,13 @@ func (p *plan) reading(req wire.Request) wire.Request {
 		if column.Name == catalog.EventID {
 			continue
 		}
+
 		held := slices.DeleteFunc(p.layout.variants(column.Field, p.layout.indexes), func(v variant) bool { return !v.mapped() })
 		req.Source = append(req.Source, p.layout.sourceOf("", column.Field))
 		for _, v := range held {
 			req.Source = append(req.Source, v.source)
 		}
+
 		switch {
 		case len(held) > 0 && !column.Masked && !slices.ContainsFunc(held, func(v variant) bool { return v.kind != catalog.Instant }):
 			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name, Format: isoFormat})
@@ -29,6 +31,7 @@ func (p *plan) reading(req wire.Request) wire.Request {
 			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name})
 		}
 	}
+
 	req.Source = sortedSet(req.Source)
 	return req
 }
@@ -37,22 +40,29 @@ func (p *plan) reading(req wire.Request) wire.Request {
 func (p *plan) rows(hits []wire.Hit) [][]query.Value {
 	rows := make([][]query.Value, len(hits))
 	for i, h := range hits {
-		rows[i] = make([]query.Value, len(p.shown))
-		for j, column := range p.shown {
-			rows[i][j] = p.valueOf(h, column.Field)
-		}
+		rows[i] = p.row(h)
 	}
 	return rows
+}
+
+func (p *plan) row(h wire.Hit) []query.Value {
+	row := make([]query.Value, len(p.shown))
+	for i, column := range p.shown {
+		row[i] = p.valueOf(h, column.Field)
+	}
+	return row
 }
 
 func (p *plan) valueOf(h wire.Hit, f *catalog.Field) query.Value {
 	if f.Name == catalog.EventID {
 		return h.ID
 	}
+
 	values := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name])
 	if len(values) == 0 {
 		values = valuesAt(h.Source, p.layout.sourceOf(h.Index, f), f.Kind == catalog.Object)
 	}
+
 	switch len(values) {
 	case 0:
 		return nil

@@ -28,7 +28,7 @@ func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
 		return query.Values{}, query.ErrUnchecked
 	}
 	var values query.Values
-	result, err := c.answer(ctx, need{Scope: q.Scope, counted: []catalog.Path{q.Field}}, func(p *plan) (total int64, err error) {
+	result, err := c.answer(ctx, asked{Scope: q.Scope, counted: []catalog.Path{q.Field}}, func(p *plan) (total int64, err error) {
 		values, err = p.top(ctx, q)
 		return values.Total, err
 	})
@@ -48,37 +48,66 @@ func (p *plan) top(ctx context.Context, q query.Top) (query.Values, error) {
 	if err != nil {
 		return query.Values{}, err
 	}
+
 	found := valuesOf(r)
 	if !certain(found, h, q.Limit) {
-		p.warn("%s has too many values to rank them exactly across shards: a count may be low, or a value missing, by up to %d. Narrow the window or add filters.",
-			q.Field, max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount))
+		doubt := max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount)
+		p.warn("%s has too many values to rank them exactly across shards: a count may be low, or a value missing, by up to %d. "+
+			"Narrow the window or add filters.", q.Field, doubt)
 	}
-	if r.Aggregation("events").DocCount != r.Total() {
-		p.warn("Some documents are roll-ups (_doc_count): the counts weigh them as many events, and the total as one.")
-	}
-	v := query.Values{Result: query.Result{Total: r.Total()}, Other: found.Other, Missing: r.Aggregation("missing").DocCount, Distinct: int64(len(found.Buckets))}
-	for _, b := range found.Buckets {
-		v.Top = append(v.Top, query.Counted{Value: bucketKey(&b, h, q.Field.Kind), Count: eventsIn(&b)})
-	}
-	slices.SortStableFunc(v.Top, func(a, b query.Counted) int { return cmp.Compare(b.Count, a.Count) })
-	for _, rest := range v.Top[min(q.Limit, len(v.Top)):] {
-		v.Other += rest.Count
-	}
-	v.Top = v.Top[:min(q.Limit, len(v.Top))]
-	if found.Other > 0 {
-		estimate, _ := cmp.Or(r.Aggregation("inside").Distinct, r.Aggregation("distinct")).Value.Int64()
-		v.Distinct, v.DistinctEstimated = max(estimate, v.Distinct+1), true
-	}
+	p.noteRollUps(r)
+
+	v := topValues(r, h, q)
 	occurrences := found.Other
 	for _, b := range found.Buckets {
 		occurrences += b.DocCount
 	}
-	reason, err := p.unindexed(ctx, query.Condition{Path: q.Field}, p.query(),
-		suspicion{absent: v.Missing > 0, lists: occurrences > v.Total-v.Missing, masked: v.Total > 0 && occurrences == 0})
+
+	reason, err := p.unindexed(ctx, query.Test{Path: q.Field}, p.query(), gaps{
+		absent: v.Missing > 0,
+		lists:  occurrences > v.Total-v.Missing,
+		masked: v.Total > 0 && occurrences == 0,
+	})
 	if reason != "" {
 		p.warn("%s", reason)
 	}
 	return v, err
+}
+
+// topValues reads the reply to a topRequest.
+func topValues(r *wire.Reply, h indexed, q query.Top) query.Values {
+	found := valuesOf(r)
+	v := query.Values{
+		Result:   query.Result{Total: r.Total()},
+		Other:    found.Other,
+		Missing:  r.Aggregation("missing").DocCount,
+		Distinct: int64(len(found.Buckets)),
+	}
+
+	for _, b := range found.Buckets {
+		v.Top = append(v.Top, query.Counted{Value: bucketKey(&b, h, q.Field.Kind), Count: eventsIn(&b)})
+	}
+	slices.SortStableFunc(v.Top, func(a, b query.Counted) int { return cmp.Compare(b.Count, a.Count) })
+
+	kept := min(q.Limit, len(v.Top))
+	for _, rest := range v.Top[kept:] {
+		v.Other += rest.Count
+	}
+	v.Top = v.Top[:kept]
+
+	if found.Other > 0 {
+		estimate, _ := cmp.Or(r.Aggregation("inside").Distinct, r.Aggregation("distinct")).Value.Int64()
+		v.Distinct = max(estimate, v.Distinct+1)
+		v.DistinctEstimated = true
+	}
+	return v
+}
+
+// noteRollUps compares the total with the aggregation named events, which weighs each document by its _doc_count.
+func (p *plan) noteRollUps(r *wire.Reply) {
+	if r.Aggregation("events").DocCount != r.Total() {
+		p.warn("Some documents are roll-ups (_doc_count): the counts weigh them as many events, and the total as one.")
+	}
 }
 
 // countable returns the one way in which the indexes hold a field that is to be aggregated.
@@ -87,26 +116,38 @@ func (p *plan) countable(f *catalog.Field) (indexed, error) {
 	if p.vacant {
 		return asCatalogued(f), nil
 	}
+
 	held := p.variants(f)
 	p.noteUnmapped(f.Name, held)
 	held = slices.DeleteFunc(held, func(v variant) bool { return !v.mapped() })
 	if len(held) == 0 {
 		return indexed{}, p.unmapped(f.Name)
 	}
+
 	first := held[0].indexed
 	for _, v := range held {
-		if v.name != first.name || v.kind != first.kind || v.nestedIn != first.nestedIn || v.kind == catalog.Text ||
-			(v.typeName != first.typeName && v.kind != catalog.Keyword && (v.kind != catalog.Integer || slices.Contains([]string{v.typeName, first.typeName}, "unsigned_long"))) {
+		if !v.mergesWith(first) {
 			return first, p.conflict(f.Name, f, held)
 		}
 		if !v.countable {
 			return first, refusal.New(refusal.Mismatch, "The log store holds %s (as %s) without doc values, so its values cannot be counted. Read it with search_events.", f.Name, v.typeName)
 		}
 	}
+
 	if first.typeName == "date_nanos" {
 		return first, refusal.New(refusal.Mismatch, "%s holds nanoseconds, which the log store would round before counting. Use event_histogram, or another field.", f.Name)
 	}
 	return first, nil
+}
+
+// mergesWith reports whether one aggregation can count both ways of holding a field.
+func (h indexed) mergesWith(other indexed) bool {
+	if h.name != other.name || h.kind != other.kind || h.nestedIn != other.nestedIn || h.kind == catalog.Text {
+		return false
+	}
+
+	bothSigned := h.kind == catalog.Integer && h.typeName != "unsigned_long" && other.typeName != "unsigned_long"
+	return h.typeName == other.typeName || h.kind == catalog.Keyword || bothSigned
 }
 
 func (p *plan) topRequest(h indexed, size, shardSize int) wire.Request {
@@ -119,8 +160,10 @@ func (p *plan) topRequest(h indexed, size, shardSize int) wire.Request {
 		values.Aggs = wire.Aggregations{"events": {ReverseNested: &struct{}{}}}
 		missing = wire.Aggregation{Filter: new(wire.NoneOf(h.reach(wire.Exists(h.name))))}
 	}
+
 	aggs := h.inside(wire.Aggregations{"values": values, "distinct": {Cardinality: &wire.FieldRef{Field: h.name}}})
-	aggs["missing"], aggs["events"] = missing, wire.Aggregation{Filter: &wire.Everything}
+	aggs["missing"] = missing
+	aggs["events"] = wire.Aggregation{Filter: &wire.Everything}
 	return wire.Request{Query: p.query(), TrackTotalHits: true, Aggs: aggs}
 }
 
@@ -132,6 +175,7 @@ func certain(found *wire.Aggregated, h indexed, limit int) bool {
 	if h.nestedIn != "" { // The engine ranks these by objects, not by events.
 		return false
 	}
+
 	top := found.Buckets[:min(limit, len(found.Buckets))]
 	lowest := top[len(top)-1].DocCount
 	for i, b := range found.Buckets {
@@ -165,6 +209,7 @@ func bucketKey(a *wire.Aggregated, h indexed, kind catalog.Kind) query.Value {
 		if f, err := number.Float64(); err == nil {
 			key = json.Number(strconv.FormatFloat(f, 'f', -1, bits))
 		}
+	default:
 	}
 	return query.Normalize(kind, key)
 }

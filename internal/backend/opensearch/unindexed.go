@@ -17,30 +17,51 @@ func (p *plan) checkConditionsSeeAll(ctx context.Context) error {
 	var open []int
 	var others []wire.Clause
 	for i, part := range p.parts {
-		if i < len(p.tests) && (p.tests[i].Op == query.Prefix || p.tests[i].Op == query.Exists) {
+		if i < len(p.tests) && openEnded(p.tests[i]) != nil {
 			open = append(open, i)
 		} else {
 			others = append(others, part)
 		}
 	}
+
+	fixed := len(p.Where(p.Dataset))
 	for _, i := range open {
-		c, among := p.tests[i], slices.Concat(p.base, others)
+		among := slices.Concat(p.base, others)
 		for _, j := range open {
-			if p.tests[j].Fixed && !c.Fixed { // What the caller is told must not depend on events outside the dataset.
+			if j < fixed && i >= fixed { // What the caller is told must not depend on events outside the dataset.
 				among = append(among, p.parts[j])
 			}
 		}
-		reason, err := p.unindexed(ctx, c, wire.AllOf(among...), suspicion{absent: true, lists: c.Op == query.Prefix})
-		switch {
-		case err != nil:
-			return err
-		case reason != "" && c.Fixed && c.Negated:
-			return refusal.New(refusal.Mismatch, "%s The dataset's bounds cannot be kept, so nothing is returned. Tell picket's operator.", reason)
-		case reason != "":
-			p.warn("%s", reason)
+
+		for _, t := range openEnded(p.tests[i]) {
+			_, isPrefix := t.Predicate.(query.Substring)
+			_, negated := p.tests[i].(query.Not)
+
+			reason, err := p.unindexed(ctx, t, wire.AllOf(among...), gaps{absent: true, lists: isPrefix})
+			switch {
+			case err != nil:
+				return err
+			case reason != "" && t.Fixed && negated:
+				return refusal.New(refusal.Mismatch, "%s The dataset's bounds cannot be kept, so nothing is returned. Tell picket's operator.", reason)
+			case reason != "":
+				p.warn("%s", reason)
+			}
 		}
 	}
 	return nil
+}
+
+// openEnded returns the tests below a node that a value of any length could pass.
+func openEnded(node query.Node) []query.Test {
+	var tests []query.Test
+	for t := range query.Tests(node) {
+		switch t.Predicate.(type) {
+		case query.Substring, query.Exists:
+			tests = append(tests, t)
+		default:
+		}
+	}
+	return tests
 }
 
 // checkTimesAreIndexed looks for events that no window can find. A cached layout has passed this already.
@@ -49,6 +70,7 @@ func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
 	if !lenient || !p.HasWindow() || p.layout.shards != 0 {
 		return nil
 	}
+
 	fixed := p.parts[:len(p.Where(p.Dataset))]
 	r, err := p.search(ctx, wire.Request{Query: wire.AllOf(append(slices.Clip(fixed), wire.Terms("_ignored", p.Dataset.Time.Name))...), TrackTotalHits: true})
 	if err == nil && r.Total() > 0 {
@@ -58,26 +80,27 @@ func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
 	return err
 }
 
-// A suspicion says where values that were not indexed could be.
-type suspicion struct {
+// gaps say where values that were not indexed could be.
+type gaps struct {
 	// absent: in events without an indexed value. lists: beside indexed values.
 	absent, lists bool
 	// masked: in any event, since the field seems to have no value at all.
 	masked bool
 }
 
-// A look is one search for such values.
-type look struct {
+// A spotCheck is one search for such values.
+type spotCheck struct {
 	suspects wire.Clause
 	flaw     string
-	// sampled looks end after a few events, unless those hold lists.
+	// sampled checks end after a few events, unless those hold lists.
 	sampled bool
 }
 
-func (s suspicion) looks(h indexed) (looks []look) {
+func (s gaps) spotChecks(h indexed) (checks []spotCheck) {
 	if h.ignoreMalformed && (s.absent || s.lists) {
-		looks = append(looks, look{suspects: wire.Terms("_ignored", h.name), flaw: "malformed (ignore_malformed)"})
+		checks = append(checks, spotCheck{suspects: wire.Terms("_ignored", h.name), flaw: "malformed (ignore_malformed)"})
 	}
+
 	// OpenSearch keeps no mark of a value that was too long, so the events themselves are read.
 	tooLong := fmt.Sprintf("longer than %d characters (ignore_above)", h.ignoreAbove)
 	if h.ignoreAbove > 0 && s.absent {
@@ -85,26 +108,27 @@ func (s suspicion) looks(h indexed) (looks []look) {
 		if h.source != h.name {
 			without = wire.AllOf(without, h.reach(wire.Exists(h.source)))
 		}
-		looks = append(looks, look{suspects: without, flaw: tooLong})
+		checks = append(checks, spotCheck{suspects: without, flaw: tooLong})
 	}
 	if h.ignoreAbove > 0 && s.lists {
-		looks = append(looks, look{suspects: h.reach(wire.Exists(h.name)), flaw: tooLong, sampled: true})
+		checks = append(checks, spotCheck{suspects: h.reach(wire.Exists(h.name)), flaw: tooLong, sampled: true})
 	}
 	if h.mapped() && h.kind != catalog.Keyword && s.masked {
-		looks = append(looks, look{suspects: wire.Everything, flaw: "masked by the log store", sampled: true})
+		checks = append(checks, spotCheck{suspects: wire.Everything, flaw: "masked by the log store", sampled: true})
 	}
-	return looks
+	return checks
 }
 
 // unindexed says why, if some of the events hold a value of c's field that the index left out.
-func (p *plan) unindexed(ctx context.Context, c query.Condition, events wire.Clause, s suspicion) (string, error) {
+func (p *plan) unindexed(ctx context.Context, c query.Test, events wire.Clause, s gaps) (string, error) {
 	for _, v := range p.variants(c.Field) {
 		among := events
 		if len(v.indexes) < len(p.indexes) {
 			among = wire.AllOf(events, wire.InIndexes(v.indexes...))
 		}
-		for _, l := range s.looks(v.indexed) {
-			switch found, sure, err := p.look(ctx, v.indexed, among, l); {
+
+		for _, l := range s.spotChecks(v.indexed) {
+			switch found, sure, err := p.readSuspects(ctx, v.indexed, among, l); {
 			case err != nil:
 				return "", err
 			case found:
@@ -118,8 +142,8 @@ func (p *plan) unindexed(ctx context.Context, c query.Condition, events wire.Cla
 	return "", nil
 }
 
-// look reads the suspects' stored values, and reports whether one is flawed, or else whether it is sure that none is.
-func (p *plan) look(ctx context.Context, h indexed, events wire.Clause, l look) (found, sure bool, err error) {
+// readSuspects reads the suspects' stored values, and reports whether one is flawed, or else whether it is sure that none is.
+func (p *plan) readSuspects(ctx context.Context, h indexed, events wire.Clause, l spotCheck) (found, sure bool, err error) {
 	flawed := func(v query.Value) bool { return h.ignoreAbove == 0 || javaLength(fmt.Sprint(v)) > h.ignoreAbove }
 	// A few first: if many events have long values, reading them all would be a huge reply.
 	for _, size := range []int{100, mostHits} {
@@ -127,12 +151,16 @@ func (p *plan) look(ctx context.Context, h indexed, events wire.Clause, l look) 
 		if err != nil {
 			return false, false, err
 		}
+
 		lists := false
 		for _, event := range r.Hits.Hits {
 			values := valuesAt(event.Source, h.source, false)
-			found, lists = found || slices.ContainsFunc(values, flawed), lists || len(values) > 1
+			found = found || slices.ContainsFunc(values, flawed)
+			lists = lists || len(values) > 1
 		}
-		if sure = r.Total() <= int64(size) || (l.sampled && !lists); found || sure {
+
+		sure = r.Total() <= int64(size) || (l.sampled && !lists)
+		if found || sure {
 			break
 		}
 	}

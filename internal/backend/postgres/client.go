@@ -1,11 +1,13 @@
 // Package postgres turns checked queries into SQL, and rows into results.
+//
+// A statement (statement.go) gathers the joins and parameters of one SELECT. Names in it come
+// only from the catalog, quoted, and every value is a parameter. Each request runs with a count
+// of its scope, on one snapshot and in one round trip.
 package postgres
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -24,63 +26,45 @@ func New(db *conn.Postgres) *Client { return &Client{db} }
 
 // Count counts the rows in scope.
 func (c *Client) Count(ctx context.Context, scope query.Scope) (query.Result, error) {
-	return c.read(ctx, scope, func(*pgx.Batch) {})
+	return c.read(ctx, newStatement(scope), "", nil)
 }
 
 // Rows returns a slice of the rows in scope, and their total from the same snapshot.
 func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
-	if len(q.Columns) == 0 {
+	if len(q.Columns) == 0 || q.Check() != nil {
 		return query.Table{}, query.ErrUnchecked
 	}
+
 	var table query.Table
-	var err error
-	table.Result, err = c.read(ctx, q.Scope, func(batch *pgx.Batch) {
-		s := newStatement(q.Scope)
-		columns := make([]string, len(q.Columns))
-		for i, p := range q.Columns {
-			columns[i] = "to_json(" + s.column(p) + ")::text"
-		}
-		order := s.order(q)
-		sql := fmt.Sprintf("SELECT %s%s ORDER BY %s LIMIT %d OFFSET %d", strings.Join(columns, ", "), s.from(), order, q.Limit, q.Offset)
-		batch.Queue(sql, s.args...).Query(func(rows pgx.Rows) (err error) {
-			table.Rows, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) ([]query.Value, error) {
-				return decodeRow(row.RawValues(), q.Columns)
-			})
-			return err
+	collect := func(rows pgx.Rows) (err error) {
+		table.Rows, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) ([]query.Value, error) {
+			return decodeRow(row.RawValues(), q.Columns)
 		})
-	})
+		return err
+	}
+
+	s := newStatement(q.Scope)
+	result, err := c.read(ctx, s, s.selectRows(q), collect)
+	table.Result = result
 	return table, err
 }
 
 // Top returns a field's most frequent values.
 func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
-	if q.Field.Field == nil {
+	if q.Field.Field == nil || q.Check() != nil {
 		return query.Values{}, query.ErrUnchecked
 	}
+
 	var values query.Values
-	var err error
-	values.Result, err = c.read(ctx, q.Scope, func(batch *pgx.Batch) {
-		values = query.Values{}
-		s := newStatement(q.Scope)
-		column := s.column(q.Field)
-		// The group without a value comes first, so that the limit cannot cut it.
-		sql := fmt.Sprintf("SELECT to_json(%s)::text, count(*), count(%[1]s IS NOT NULL OR NULL) OVER ()%s GROUP BY %[1]s ORDER BY %[1]s IS NULL DESC, 2 DESC, %[1]s LIMIT %[3]d",
-			column, s.from(), q.Limit+1)
-		batch.Queue(sql, s.args...).Query(func(rows pgx.Rows) error {
-			var text []byte
-			var count int64
-			_, err := pgx.ForEachRow(rows, []any{&text, &count, &values.Distinct}, func() error {
-				value, err := decode(text, q.Field.Kind)
-				if value == nil {
-					values.Missing = count
-				} else if len(values.Top) < q.Limit {
-					values.Top = append(values.Top, query.Counted{Value: value, Count: count})
-				}
-				return err
-			})
-			return err
-		})
-	})
+	collect := func(rows pgx.Rows) (err error) {
+		values, err = collectTop(rows, q)
+		return err
+	}
+
+	s := newStatement(q.Scope)
+	result, err := c.read(ctx, s, s.selectTop(q), collect)
+	values.Result = result
+
 	values.Other = values.Total - values.Missing
 	for _, v := range values.Top {
 		values.Other -= v.Count
@@ -88,92 +72,102 @@ func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
 	return values, err
 }
 
+func collectTop(rows pgx.Rows, q query.Top) (query.Values, error) {
+	var values query.Values
+	var text []byte
+	var count int64
+
+	_, err := pgx.ForEachRow(rows, []any{&text, &count, &values.Distinct}, func() error {
+		value, err := decode(text, q.Field.Kind)
+		if value == nil {
+			values.Missing = count
+		} else if len(values.Top) < q.Limit {
+			values.Top = append(values.Top, query.Counted{Value: value, Count: count})
+		}
+		return err
+	})
+	return values, err
+}
+
 // Groups returns every combination of some columns' values.
 func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
-	if len(q.Keys) == 0 || q.Sum.Field != nil {
+	if len(q.Keys) == 0 || q.Sum.Field != nil || q.Check() != nil {
 		return query.Grouped{}, query.ErrUnchecked
 	}
+
 	var grouped query.Grouped
-	var err error
-	grouped.Result, err = c.read(ctx, q.Scope, func(batch *pgx.Batch) {
-		s := newStatement(q.Scope)
-		var keys []string
-		for _, p := range q.Keys {
-			keys = append(keys, s.column(p))
-		}
-		sql := fmt.Sprintf("SELECT to_json(%s)::text, count(*)%s GROUP BY %s LIMIT %d", strings.Join(keys, ")::text, to_json("), s.from(), strings.Join(keys, ", "), query.MostGroups+1)
-		batch.Queue(sql, s.args...).Query(func(rows pgx.Rows) (err error) {
-			grouped.Groups, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (g query.Group, err error) {
-				if g.Key, err = decodeRow(row.RawValues(), q.Keys); err == nil {
-					err = row.Scan(append(make([]any, len(keys)), &g.Count)...)
-				}
-				return g, err
-			})
-			return err
+	collect := func(rows pgx.Rows) (err error) {
+		grouped.Groups, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (query.Group, error) {
+			return decodeGroup(row, q.Keys)
 		})
-	})
+		return err
+	}
+
+	s := newStatement(q.Scope)
+	result, err := c.read(ctx, s, s.selectGroups(q), collect)
+	grouped.Result = result
+
 	if len(grouped.Groups) > query.MostGroups {
 		return grouped, query.TooManyGroups()
 	}
 	return grouped, err
 }
 
-// read counts the rows in scope, and runs more statements on the same snapshot.
-func (c *Client) read(ctx context.Context, scope query.Scope, more func(*pgx.Batch)) (query.Result, error) {
+// read counts the rows in a statement's scope. On the same snapshot it runs sql, unless that is empty.
+// collect may be called again, if the connection was lost.
+func (c *Client) read(ctx context.Context, s *statement, sql string, collect func(pgx.Rows) error) (query.Result, error) {
 	var result query.Result
-	if err := scope.Check(); err != nil {
+	if err := s.scope.Check(); err != nil {
 		return result, err
 	}
+
+	counting := newStatement(s.scope)
+	countSQL := counting.selectCount()
+	if err := cmp.Or(counting.err, s.err); err != nil {
+		return result, err
+	}
+
 	err := c.db.Read(ctx, func(batch *pgx.Batch) {
-		s := newStatement(scope)
-		sql := "SELECT count(*)" + s.from()
-		batch.Queue(sql, s.args...).QueryRow(func(row pgx.Row) error { return row.Scan(&result.Total) })
-		more(batch)
+		batch.Queue(countSQL, counting.args...).QueryRow(func(row pgx.Row) error { return row.Scan(&result.Total) })
+		if sql != "" {
+			batch.Queue(sql, s.args...).Query(collect)
+		}
 	})
 	meter.Of(ctx).Add(meter.Cost{Hits: result.Total})
 	return result, err
 }
 
-// order sorts by the id, and then by all else that is shown, so that offsets are stable without one.
-func (s *statement) order(q query.Rows) string {
-	var keys []string
-	if q.NewestFirst && q.Dataset.Time != nil {
-		keys = append(keys, s.column(catalog.Path{Field: q.Dataset.Time})+" DESC NULLS LAST")
+func decodeGroup(row pgx.CollectableRow, keys []catalog.Path) (query.Group, error) {
+	key, err := decodeRow(row.RawValues(), keys)
+	if err != nil {
+		return query.Group{}, err
 	}
-	var paths []catalog.Path
-	for _, f := range q.Dataset.Fields {
-		if f.Use == catalog.UseID {
-			paths = append(paths, catalog.Path{Field: f})
-		}
-	}
-	for _, p := range slices.Concat(paths, q.Columns) {
-		switch {
-		case p.Masked: // Its order would give its values away.
-		case p.Kind == catalog.Keyword || p.Kind == catalog.Object:
-			keys = append(keys, s.column(p)+"::text")
-		default:
-			keys = append(keys, s.column(p))
-		}
-	}
-	return strings.Join(append(keys, "NULL::int"), ", ")
+
+	group := query.Group{Key: key}
+	skipped := make([]any, len(keys))
+	err = row.Scan(append(skipped, &group.Count)...)
+	return group, err
 }
 
 func decodeRow(texts [][]byte, columns []catalog.Path) ([]query.Value, error) {
 	row := make([]query.Value, len(columns))
 	for i, p := range columns {
-		var err error
-		if row[i], err = decode(texts[i], p.Kind); err != nil {
+		value, err := decode(texts[i], p.Kind)
+		if err != nil {
 			return nil, err
 		}
+		row[i] = value
 	}
 	return row, nil
 }
 
 // decode reads a column as to_json wrote it.
-func decode(text []byte, kind catalog.Kind) (value query.Value, err error) {
+func decode(text []byte, kind catalog.Kind) (query.Value, error) {
 	if text == nil {
 		return nil, nil
 	}
-	err = jsonobject.Unmarshal(text, &value)
+
+	var value query.Value
+	err := jsonobject.Unmarshal(text, &value)
 	return query.Normalize(kind, value), err
 }

@@ -24,79 +24,133 @@ var sqlTypes = map[catalog.Kind]string{
 	catalog.Address: "inet", catalog.Instant: "timestamptz", catalog.Date: "date",
 }
 
-// test returns the SQL for a condition on a column.
-func (s *statement) test(column string, c query.Condition) string {
-	var sql string
-	if c.IsList() {
-		sql = fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, s.match("item", c))
-	} else {
-		sql = s.match(column, c)
+// A columnOf returns the SQL for a test's field.
+type columnOf func(catalog.Path) string
+
+// condition returns the SQL for a tree.
+func (s *statement) condition(node query.Node, column columnOf) string {
+	switch node := node.(type) {
+	case query.And:
+		return s.join(node, " AND ", "true", column)
+	case query.Or:
+		return s.join(node, " OR ", "false", column)
+	case query.Not:
+		// Not NOT, which would leave a row out wherever a column is null.
+		return "(" + s.condition(node.Of, column) + " IS NOT TRUE)"
+	case query.Test:
+		return s.test(column(node.Path), node)
 	}
-	if c.Negated {
-		return "(" + sql + ") IS NOT TRUE"
-	}
-	return "(" + sql + ")"
+	return s.unknown()
 }
 
-func (s *statement) match(column string, c query.Condition) string {
-	sqlType := sqlTypes[c.Kind]
-	value := column + "::" + sqlType
-	switch c.Op {
+func (s *statement) join(nodes []query.Node, operator, ifNone string, column columnOf) string {
+	var parts []string
+	for _, node := range nodes {
+		parts = append(parts, s.condition(node, column))
+	}
+
+	switch len(parts) {
+	case 0:
+		return ifNone
+	case 1:
+		return parts[0]
+	}
+	return "(" + strings.Join(parts, operator) + ")"
+}
+
+// unknown marks the statement as one that must not run.
+func (s *statement) unknown() string {
+	s.err = query.ErrUnknownNode
+	return "false"
+}
+
+func (s *statement) test(column string, t query.Test) string {
+	if t.IsList() {
+		return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, s.match("item", t))
+	}
+	return "(" + s.match(column, t) + ")"
+}
+
+// match returns the SQL for a test of one value.
+func (s *statement) match(column string, t query.Test) string {
+	switch p := t.Predicate.(type) {
 	case query.Exists:
 		return column + " IS NOT NULL"
-	case query.Contains:
-		return s.network(column, c) + " >>= " + s.bind(c.Values[0], "inet")
-	case query.Prefix:
-		return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) prefix WHERE starts_with(%s, %s))", s.bind(c.Values, "text[]"), fold(value, c), fold("prefix", c))
+	case query.Equals:
+		return s.equals(column, t.Kind, p)
 	case query.Range:
-		return s.between(column, c)
+		return s.between(column, t.Kind, p)
+	case query.Substring:
+		return s.substring(column, p)
+	case query.InNetworks:
+		return s.inNetworks(column, t.Kind, p)
+	case query.Covers:
+		return s.network(column, t.Kind) + " >>= " + s.bind(p.Address.String(), "inet")
+	case query.InHosts, query.Words: // Only logs take these.
 	}
-	var either []string
-	switch {
-	case c.Values != nil && c.IgnoreCase:
-		either = append(either, fmt.Sprintf("lower(%s) IN (SELECT lower(unnest(%s)))", value, s.bind(c.Values, "text[]")))
-	case c.Values != nil:
-		either = append(either, fmt.Sprintf("%s = ANY(%s::%s[])", value, s.bind(c.Values, "text[]"), sqlType))
-	}
-	if c.Networks != nil {
-		networks := make([]string, len(c.Networks))
-		for i, n := range c.Networks {
-			networks[i] = n.String()
-		}
-		either = append(either, fmt.Sprintf("%s <<= ANY(%s::inet[])", s.address(column, c), s.bind(networks, "text[]")))
-	}
-	return strings.Join(either, " OR ")
+	return s.unknown()
 }
 
-func (s *statement) between(column string, c query.Condition) string {
-	sqlType := sqlTypes[c.Kind]
+func (s *statement) equals(column string, kind catalog.Kind, p query.Equals) string {
+	values := s.bind(p.Values, "text[]")
+	if p.IgnoreCase {
+		return fmt.Sprintf("lower(%s::text) IN (SELECT lower(unnest(%s)))", column, values)
+	}
+	return fmt.Sprintf("%s::%s = ANY(%s::%[2]s[])", column, sqlTypes[kind], values)
+}
+
+func (s *statement) substring(column string, p query.Substring) string {
+	text := column + "::text"
+	part := "part"
+	if p.IgnoreCase {
+		text = "lower(" + text + ")"
+		part = "lower(" + part + ")"
+	}
+	return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) part WHERE starts_with(%s, %s))", s.bind(p.Values, "text[]"), text, part)
+}
+
+func (s *statement) between(column string, kind catalog.Kind, p query.Range) string {
+	sqlType := sqlTypes[kind]
 	value := column + "::" + sqlType
-	switch c.Kind {
+	switch kind {
 	case catalog.Keyword:
-		sqlType, value = "numeric", s.castIf(value, numberForm, "numeric")
+		sqlType = "numeric"
+		value = s.castIf(value, numberForm, sqlType)
 	case catalog.Address:
-		value = s.address(column, c)
+		value = s.address(column, kind)
+	default:
 	}
+
 	var both []string
-	for i, bound := range []*query.Bound{c.Min, c.Max} {
-		if bound != nil {
-			operator := []string{">", "<"}[i]
-			if bound.Inclusive {
-				operator += "="
-			}
-			both = append(both, value+" "+operator+" "+s.bind(bound.Value, sqlType))
+	add := func(operator string, bound *query.Bound) {
+		if bound == nil {
+			return
 		}
+		if bound.Inclusive {
+			operator += "="
+		}
+		both = append(both, value+" "+operator+" "+s.bind(bound.Value, sqlType))
 	}
+	add(">", p.Min)
+	add("<", p.Max)
 	return strings.Join(both, " AND ")
 }
 
-// address drops the prefix length that CMDBs often store with a host's address.
-func (s *statement) address(column string, c query.Condition) string {
-	return "host(" + s.network(column, c) + ")::inet"
+func (s *statement) inNetworks(column string, kind catalog.Kind, p query.InNetworks) string {
+	networks := make([]string, len(p.Networks))
+	for i, n := range p.Networks {
+		networks[i] = n.String()
+	}
+	return fmt.Sprintf("%s <<= ANY(%s::inet[])", s.address(column, kind), s.bind(networks, "text[]"))
 }
 
-func (s *statement) network(column string, c query.Condition) string {
-	if c.Kind == catalog.Address {
+// address drops the prefix length that CMDBs often store with a host's address.
+func (s *statement) address(column string, kind catalog.Kind) string {
+	return "host(" + s.network(column, kind) + ")::inet"
+}
+
+func (s *statement) network(column string, kind catalog.Kind) string {
+	if kind == catalog.Address {
 		return column + "::inet"
 	}
 	return s.castIf(column+"::text", addressForm, "inet")
@@ -104,11 +158,4 @@ func (s *statement) network(column string, c query.Condition) string {
 
 func (s *statement) castIf(text, form, sqlType string) string {
 	return fmt.Sprintf("(CASE WHEN %s ~ %s THEN %[1]s::%[3]s END)", text, s.bind(form, "text"), sqlType)
-}
-
-func fold(text string, c query.Condition) string {
-	if c.IgnoreCase {
-		return "lower(" + text + ")"
-	}
-	return text
 }

@@ -18,6 +18,8 @@ type statement struct {
 	joins   []string
 	aliases map[string]string
 	args    []any
+	// err is set if the scope holds a condition that has no SQL.
+	err error
 }
 
 const root = "t0"
@@ -35,37 +37,41 @@ func (s *statement) bind(value any, sqlType string) string {
 // column returns a field's SQL, and joins the tables on the way to it.
 // A join yields at most one parent and keeps rows without one, so it never drops or doubles a row.
 func (s *statement) column(p catalog.Path) string {
-	alias, route := root, ""
+	alias := root
+	route := ""
 	for _, via := range p.Via {
 		route += via.As + "."
 		if s.aliases[route] == "" {
-			key, parent := via.References, "t"+strconv.Itoa(len(s.aliases)+1)
-			s.aliases[route] = parent
-			tests := append([]string{qualified(parent, key.Name) + " = " + qualified(alias, via.Name)}, s.fixed(parent, key.Dataset)...)
-			s.joins = append(s.joins, fmt.Sprintf(" LEFT JOIN LATERAL (SELECT %s FROM %s %s WHERE %s LIMIT 1) %[3]s ON true",
-				granted(key.Dataset), Relation(key.Dataset.Table, key.Dataset.Select), parent, strings.Join(tests, " AND ")))
+			s.aliases[route] = s.joinParent(alias, via)
 		}
 		alias = s.aliases[route]
 	}
 	return qualified(alias, p.Name)
 }
 
+// joinParent joins the table that a field of child refers to, and returns its alias.
+func (s *statement) joinParent(child string, via *catalog.Field) string {
+	key := via.References
+	table := key.Dataset
+	parent := "t" + strconv.Itoa(len(s.aliases)+1)
+
+	match := qualified(parent, key.Name) + " = " + qualified(child, via.Name) + " AND " + s.fixed(parent, table)
+	s.joins = append(s.joins, fmt.Sprintf(" LEFT JOIN LATERAL (SELECT %s FROM %s %s WHERE %s LIMIT 1) %[3]s ON true",
+		granted(table), Relation(table.Table, table.Select), parent, match))
+	return parent
+}
+
 // from returns the FROM and WHERE clauses. Call it after every column.
 func (s *statement) from() string {
 	d := s.scope.Dataset
-	tests := append([]string{"true"}, s.fixed(root, d)...)
-	for _, c := range s.scope.Conditions {
-		tests = append(tests, s.test(s.column(c.Path), c))
-	}
-	return " FROM " + Relation(d.Table, d.Select) + " " + root + strings.Join(s.joins, "") + " WHERE " + strings.Join(tests, " AND ")
+	where := s.fixed(root, d) + " AND " + s.condition(s.scope.Conditions, s.column)
+
+	return " FROM " + Relation(d.Table, d.Select) + " " + root + strings.Join(s.joins, "") + " WHERE " + where
 }
 
-func (s *statement) fixed(alias string, d *catalog.Dataset) []string {
-	var tests []string
-	for _, c := range s.scope.Where(d) {
-		tests = append(tests, s.test(qualified(alias, c.Name), c))
-	}
-	return tests
+// fixed returns the SQL for a dataset's where.
+func (s *statement) fixed(alias string, d *catalog.Dataset) string {
+	return s.condition(s.scope.Where(d), func(p catalog.Path) string { return qualified(alias, p.Name) })
 }
 
 // Relation returns the SQL for a dataset's table, or for its operator's own SELECT.

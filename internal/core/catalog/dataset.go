@@ -137,8 +137,8 @@ func (d *Dataset) newField(spec *FieldSpec, masked bool) *Field {
 	return f
 }
 
-// Telling returns the field to count first: an address, else another value to filter on, else any.
-func (d *Dataset) Telling() *Field {
+// FirstToCount returns the field to count first: an address, else another value to filter on, else any.
+func (d *Dataset) FirstToCount() *Field {
 	var other *Field
 	for _, f := range slices.Concat(d.Defaults, d.Fields) {
 		if f.Entity == IP {

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"net/netip"
 	"slices"
 
 	"picket/internal/core/catalog"
@@ -29,10 +28,10 @@ func (s Scope) countable(field string) (catalog.Path, error) {
 	if err != nil {
 		return p, err
 	}
-	if p.Name == catalog.EventID && !p.Dataset.IsTable() {
+	if isEventID(p) {
 		return p, invalid("%s is different for every event. Use count_events, or count another field.", p)
 	}
-	return p, exact(p)
+	return p, hasWholeValues(p)
 }
 
 // Rows asks for a slice of a dataset: newest first if NewestFirst is set, else in the order of its id.
@@ -71,31 +70,31 @@ func (s Scope) columns(names []string) ([]catalog.Path, error) {
 	if len(names) > mostColumns {
 		return nil, refusal.New(refusal.OverLimit, "fields: %d is over the limit of %d. Name fewer.", len(names), mostColumns)
 	}
+
+	if len(names) > 0 {
+		return s.paths(names)
+	}
+
 	var columns []catalog.Path
+	for _, f := range s.Dataset.Defaults {
+		columns = append(columns, catalog.Path{Field: f})
+	}
+	return columns, nil
+}
+
+// paths finds fields by name, each once.
+func (s Scope) paths(names []string) ([]catalog.Path, error) {
+	var paths []catalog.Path
 	for i, name := range names {
 		p, err := s.Dataset.Path(name)
 		if err != nil {
 			return nil, err
 		}
 		if !slices.Contains(names[:i], name) {
-			columns = append(columns, p)
+			paths = append(paths, p)
 		}
 	}
-	if columns == nil {
-		for _, f := range s.Dataset.Defaults {
-			columns = append(columns, catalog.Path{Field: f})
-		}
-	}
-	return columns, nil
-}
-
-// Containing narrows a table of networks to those whose field includes an address.
-func (s Scope) Containing(field string, addr netip.Addr) (Scope, error) {
-	p, err := s.Dataset.Path(field)
-	if err != nil {
-		return s, err
-	}
-	return s.And(Condition{Path: p, Op: Contains, Values: []string{addr.String()}}), filterable(p)
+	return paths, nil
 }
 
 // MostGroups bounds the combinations of values that one request lists.
@@ -116,11 +115,13 @@ func (s Scope) Groups(fields ...string) (Groups, error) {
 	if len(fields) > mostKeys {
 		return q, refusal.New(refusal.OverLimit, "%d fields to group by is over the limit of %d. Name fewer.", len(fields), mostKeys)
 	}
+
 	for i, name := range fields {
 		p, err := s.countable(name)
 		if err != nil {
 			return q, err
-		} else if slices.Contains(fields[:i], name) {
+		}
+		if slices.Contains(fields[:i], name) {
 			return q, invalid("%s is named twice. Name different fields.", p)
 		}
 		q.Keys = append(q.Keys, p)
@@ -130,14 +131,19 @@ func (s Scope) Groups(fields ...string) (Groups, error) {
 
 // Summing checks that the named field can be added up.
 func (q Groups) Summing(field string) (Groups, error) {
-	var err error
-	if q.Sum, err = q.Dataset.Path(field); err != nil {
+	p, err := q.Dataset.Path(field)
+	if err != nil {
 		return q, err
 	}
-	if err := filterable(q.Sum); err != nil || q.Sum.Kind == catalog.Integer || q.Sum.Kind == catalog.Decimal {
+	if err := filterable(p); err != nil {
 		return q, err
 	}
-	return q, invalid("%s is of type %s, and only numbers can be added up. Name another field.", q.Sum, q.Sum.Type)
+	if p.Kind != catalog.Integer && p.Kind != catalog.Decimal {
+		return q, invalid("%s is of type %s, and only numbers can be added up. Name another field.", p, p.Type)
+	}
+
+	q.Sum = p
+	return q, nil
 }
 
 // Sample asks for a field of every event, or of Limit events chosen at random.

@@ -117,6 +117,7 @@ func fromText(kind catalog.Kind, s string) Value {
 				return t
 			}
 		}
+	default:
 	}
 	return s
 }

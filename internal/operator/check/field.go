@@ -96,7 +96,7 @@ func (c *datasetCheck) readsAValue(ctx context.Context, f *catalog.Field) bool {
 		return false
 	}
 
-	scope = scope.And(query.Condition{Path: catalog.Path{Field: f}, Op: query.Exists})
+	scope = scope.And(query.Has(f))
 	rows, err := scope.Rows([]string{f.Name}, 1, 0)
 	if err != nil {
 		return false

@@ -16,6 +16,7 @@ import (
 	"picket/internal/core/jsonobject"
 	"picket/internal/tools"
 	"picket/internal/tools/raw"
+	"picket/internal/tools/toolkit"
 )
 
 // Conditions are the ways in which discovery gives a model the data. All but the last have the query instrument.
@@ -218,7 +219,7 @@ func (b Bench) agents(ctx context.Context, plan Plan) (all jsonobject.Object[age
 func (b Bench) only(listed []*mcp.Tool, toolsets ...string) (kept []*mcp.Tool) {
 	members := tools.In(b.Tools, toolsets...)
 	for _, t := range listed {
-		if slices.ContainsFunc(members, func(member tools.Tool) bool { return member.Name == t.Name }) {
+		if slices.ContainsFunc(members, func(member toolkit.Tool) bool { return member.Name == t.Name }) {
 			kept = append(kept, new(*t))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"picket/internal/core/yamlfile"
 	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 )
 
 var (
@@ -127,7 +128,7 @@ func LoadWording(path string) (Wording, error) {
 	}
 
 	for name := range w.Tools {
-		if !slices.ContainsFunc(tools.Default(), func(t tools.Tool) bool { return t.Name == name }) {
+		if !slices.ContainsFunc(tools.Default(), func(t toolkit.Tool) bool { return t.Name == name }) {
 			file.Problem([]string{"tools", name}, "there is no tool %q", name)
 		}
 	}

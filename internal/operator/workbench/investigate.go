@@ -12,7 +12,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/operator/eval"
-	"picket/internal/tools"
+	"picket/internal/tools/logs"
 )
 
 // An investigation is the Investigate page.
@@ -33,7 +33,7 @@ type investigation struct {
 	Impact    *panel[answer.Impact]
 
 	Datasets, Fields []string
-	Reading          tools.WindowReport
+	Reading          logs.WindowReport
 	Chart            histogram
 	Queue            []incidentLine
 	Sightings        []sightingBlock
@@ -143,7 +143,7 @@ func (v *investigation) search(limits config.Limits) {
 
 	// As the answer resolved it, so that the bars are its buckets.
 	read := v.Histogram.Answer.Window
-	v.Reading, _ = tools.ReadWindow(read.Start, read.End, v.Get("tz"), d, limits) // It has just been accepted.
+	v.Reading, _ = logs.ReadWindow(read.Start, read.End, v.Get("tz"), d, limits) // It has just been accepted.
 	v.Chart = drawHistogram(v.Histogram.Answer, v.Reading.Buckets, v.state)
 	if v.Histogram.Answer.Total == 0 {
 		return
@@ -175,7 +175,7 @@ func countableFields(d *catalog.Dataset) (names []string) {
 
 func (v *investigation) topValues(d *catalog.Dataset) {
 	if !slices.Contains(v.Fields, v.Get("field")) {
-		v.values.Set("field", d.Telling().Name)
+		v.values.Set("field", d.FirstToCount().Name)
 	}
 
 	args := v.scope("field", v.Get("field"), "order", v.Get("order"), "limit", "8")

@@ -3,15 +3,15 @@ package gate
 import (
 	"fmt"
 
+	"picket/internal/analysis"
 	"picket/internal/backend"
 	"picket/internal/backend/drivers"
-	"picket/internal/tools"
 )
 
 // connections are one persona's, each with that persona's own login.
 type connections struct {
 	// backends are the sides of the sources that answer queries. Tools get no more.
-	backends tools.Backends
+	backends analysis.Backends
 	close    func()
 }
 
@@ -25,7 +25,7 @@ func (g *Gate) connect(persona string) (*connections, error) {
 		return nil, fmt.Errorf("%s: %w", g.Config.Path, err)
 	}
 
-	backends := tools.Backends{Logs: map[string]tools.Logs{}, Tables: map[string]tools.Tables{}}
+	backends := analysis.Backends{Logs: map[string]backend.Logs{}, Tables: map[string]backend.Tables{}}
 	for name, source := range access.Sources {
 		backends.Tables[name] = source
 		if logs, ok := source.(backend.LogSource); ok {

@@ -39,7 +39,7 @@ func queryTable(ctx context.Context, c *toolkit.Call, a queryTableArgs) (answer.
 			"%s holds events: use count_events, top_values or search_events. The tables are: %s.",
 			d.Name, refusal.List(catalog.DatasetNames(c.View.Tables())))
 	}
-	scope, err := c.Builder().Scope(d, a.Filters...)
+	scope, err := c.Builder().Scope(d, query.FromJSON(a.Filters))
 	if err != nil {
 		return nil, err
 	}

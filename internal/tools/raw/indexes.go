@@ -10,10 +10,11 @@ import (
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
-	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 )
 
 // Patterns returns a source's raw_patterns, or else those of the view's datasets there.
@@ -63,7 +64,7 @@ func (s *Set) reachable(ctx context.Context, v *catalog.View, source string, sto
 	return slices.Compact(names), nil
 }
 
-func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *backend.Access, _ struct{}) (any, error) {
+func (s *Set) listIndexes(ctx context.Context, c *toolkit.Call, a *backend.Access, _ struct{}) (answer.Answer, error) {
 	t := Table{Columns: []string{"index"}, Rows: [][]string{}}
 	for _, source := range slices.Sorted(maps.Keys(a.Logs)) {
 		names, err := s.reachable(ctx, c.View, source, a.Logs[source])
@@ -74,10 +75,10 @@ func (s *Set) listIndexes(ctx context.Context, c *tools.Call, a *backend.Access,
 			t.Rows = append(t.Rows, []string{name})
 		}
 	}
-	return t, nil
+	return &t, nil
 }
 
-func (s *Set) describeIndex(ctx context.Context, c *tools.Call, a *backend.Access, args nameArgs) (any, error) {
+func (s *Set) describeIndex(ctx context.Context, c *toolkit.Call, a *backend.Access, args nameArgs) (answer.Answer, error) {
 	forbidden := false
 	for _, source := range slices.Sorted(maps.Keys(a.Logs)) {
 		mappings, denied, err := perIndex(ctx, a.Logs[source], args.Name, "/_mapping")
@@ -93,7 +94,8 @@ func (s *Set) describeIndex(ctx context.Context, c *tools.Call, a *backend.Acces
 		maps.DeleteFunc(mappings, func(name string, _ json.RawMessage) bool { return !slices.Contains(reachable, name) })
 
 		if len(mappings) > 0 {
-			return encodeMappings(mappings, c.Limits.RawBytes)
+			text, err := encodeMappings(mappings, c.Limits.RawBytes)
+			return toolkit.Verbatim(text), err
 		}
 	}
 	return nil, absent(forbidden, "index", "list_indexes")

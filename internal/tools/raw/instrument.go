@@ -13,8 +13,9 @@ import (
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/answer"
 	"picket/internal/core/refusal"
-	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 )
 
 type sqlArgs struct {
@@ -22,8 +23,8 @@ type sqlArgs struct {
 }
 
 type searchArgs struct {
-	Index string       `arg:"index,required"`
-	Body  tools.Object `arg:"body"`
+	Index string         `arg:"index,required"`
+	Body  toolkit.Object `arg:"body"`
 }
 
 // Database returns the persona's first database.
@@ -50,17 +51,17 @@ func Search(ctx context.Context, a *backend.Access, index string, body []byte) (
 	return store.Send(ctx, http.MethodPost, "/"+wire.Escape(index)+search, body)
 }
 
-func runSQL(ctx context.Context, c *tools.Call, a *backend.Access, args sqlArgs) (any, error) {
+func runSQL(ctx context.Context, c *toolkit.Call, a *backend.Access, args sqlArgs) (answer.Answer, error) {
 	db, err := Database(a)
 	if err != nil {
 		return nil, err
 	}
 	t, err := Query(ctx, db, c.Limits.Rows, args.SQL)
-	return t, passOn(err)
+	return &t, passOn(err)
 }
 
-func runSearch(ctx context.Context, c *tools.Call, a *backend.Access, args searchArgs) (any, error) {
-	body := tools.Arguments(args.Body)
+func runSearch(ctx context.Context, c *toolkit.Call, a *backend.Access, args searchArgs) (answer.Answer, error) {
+	body := toolkit.Arguments(args.Body)
 	size, _ := strconv.ParseFloat(strings.Trim(string(body.Get("size")), `"`), 64) // The engine rejects any other.
 	if size > float64(c.Limits.Rows) {
 		return nil, refusal.New(refusal.OverLimit,
@@ -77,7 +78,7 @@ func runSearch(ctx context.Context, c *tools.Call, a *backend.Access, args searc
 		return nil, err
 	}
 	reply, err := Search(ctx, a, args.Index, text)
-	return reply, passOn(err)
+	return toolkit.Verbatim(reply), passOn(err)
 }
 
 // passOn passes on what the back end made of a query, as a pass-through server would.

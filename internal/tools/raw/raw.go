@@ -8,10 +8,12 @@ import (
 
 	"picket/internal/backend"
 	"picket/internal/backend/drivers"
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
 	"picket/internal/tools"
+	"picket/internal/tools/toolkit"
 )
 
 // The toolsets. Neither is ever served over HTTP, and the instrument is served only to an eval.
@@ -56,7 +58,7 @@ func (s *Set) Close() {
 }
 
 // WithDefaults returns the default tools, and both of these toolsets.
-func (s *Set) WithDefaults() []tools.Tool {
+func (s *Set) WithDefaults() []toolkit.Tool {
 	const tables, indexes = catalog.Tables, catalog.Indexes
 
 	return append(tools.Default(),
@@ -72,9 +74,9 @@ func (s *Set) WithDefaults() []tools.Tool {
 // tool makes a tool that is offered to the personas who have a login for a source of some shape.
 func tool[A any](
 	s *Set, name, toolset string, shape catalog.Shape, description string,
-	run func(context.Context, *tools.Call, *backend.Access, A) (any, error),
-) tools.Tool {
-	handle := func(ctx context.Context, c *tools.Call, args A) (any, error) {
+	run func(context.Context, *toolkit.Call, *backend.Access, A) (answer.Answer, error),
+) toolkit.Tool {
+	handle := func(ctx context.Context, c *toolkit.Call, args A) (answer.Answer, error) {
 		access, err := s.Access(c.View.Persona)
 		if err != nil {
 			return nil, err
@@ -84,12 +86,12 @@ func tool[A any](
 		return run(ctx, c, access, args)
 	}
 
-	return tools.Tool{
+	return toolkit.Tool{
 		Name:        name,
 		Toolset:     toolset,
 		Description: description,
 		Offered:     func(v *catalog.View) bool { return s.hasLogin(v.Persona, shape) },
-		Handler:     tools.Handle(handle),
+		Handler:     toolkit.Handle(handle),
 	}
 }
 
@@ -112,6 +114,8 @@ type Table struct {
 	Rows    [][]string `json:"rows"`
 	// More is set when rows were left out.
 	More bool `json:"more,omitempty"`
+	answer.Caveats
+	answer.Receipted
 }
 
 // absent reads the same whether the thing is forbidden or not there.

@@ -9,7 +9,8 @@ import (
 
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
-	"picket/internal/tools"
+	"picket/internal/core/answer"
+	"picket/internal/tools/toolkit"
 )
 
 // mostListed is far more rows than fit an answer.
@@ -83,14 +84,15 @@ func everyDatabase(ctx context.Context, a *backend.Access, sql string, args ...a
 	return all, nil
 }
 
-func listTables(ctx context.Context, _ *tools.Call, a *backend.Access, _ struct{}) (any, error) {
-	return everyDatabase(ctx, a, listTablesSQL)
+func listTables(ctx context.Context, _ *toolkit.Call, a *backend.Access, _ struct{}) (answer.Answer, error) {
+	tables, err := everyDatabase(ctx, a, listTablesSQL)
+	return &tables, err
 }
 
-func describeTable(ctx context.Context, _ *tools.Call, a *backend.Access, args nameArgs) (any, error) {
+func describeTable(ctx context.Context, _ *toolkit.Call, a *backend.Access, args nameArgs) (answer.Answer, error) {
 	columns, err := everyDatabase(ctx, a, describeTableSQL, args.Name)
 	if err != nil || len(columns.Rows) > 0 {
-		return columns, err
+		return &columns, err
 	}
 
 	existing, err := everyDatabase(ctx, a, tableExistsSQL, args.Name)

@@ -90,17 +90,18 @@ type assetLookup struct {
 func (c *Call) assetLookups(ctx context.Context, name string) ([]assetLookup, error) {
 	role := c.View.Assets
 	byName := assetLookup{filter: analysis.SameName(role.Dataset, role.Name, name)}
-	if _, err := netip.ParseAddr(name); err != nil {
+	addr, err := netip.ParseAddr(name)
+	if err != nil {
 		return []assetLookup{byName, byShortName(role, name)}, nil //nolint:nilerr // It is a name.
 	}
 
 	var lookups []assetLookup
 	if role.Address != "" {
-		lookups = append(lookups, assetLookup{filter: query.IsAddress(role.Address, name)})
+		lookups = append(lookups, assetLookup{filter: query.IsAddress(role.Address, addr)})
 	}
 	lookups = append(lookups, byName)
 
-	owners, err := c.ownersOf(ctx, name)
+	owners, err := c.ownersOf(ctx, addr)
 	if owners != nil {
 		lookups = append(lookups, assetLookup{filter: query.Is(role.Name, owners...)})
 	}
@@ -120,7 +121,7 @@ func byShortName(role *catalog.Assets, name string) assetLookup {
 }
 
 // ownersOf returns the names of the assets that have an address among their further ones.
-func (c *Call) ownersOf(ctx context.Context, address string) ([]string, error) {
+func (c *Call) ownersOf(ctx context.Context, address netip.Addr) ([]string, error) {
 	role := c.View.Addresses
 	if role == nil {
 		return nil, nil
@@ -139,16 +140,8 @@ func (c *Call) networkOf(ctx context.Context, name string) (answer.Record, error
 		return nil, nil //nolint:nilerr // A name has no network.
 	}
 
-	scope, err := c.Builder().Scope(role.Dataset)
-	if err != nil {
-		return nil, err
-	}
-	scope, err = scope.Containing(role.Prefix, addr.Unmap().WithZone(""))
-	if err != nil {
-		return nil, err
-	}
 	columns := append([]catalog.Detail{{Label: "prefix", Path: role.Prefix}}, role.Details...)
-	found, total, err := c.detailsIn(ctx, scope, columns)
+	found, total, err := c.Details(ctx, role.Dataset, columns, query.Covering(role.Prefix, addr))
 	if err != nil || total == 0 {
 		return nil, err
 	}

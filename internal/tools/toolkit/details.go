@@ -18,12 +18,7 @@ func (c *Call) Details(
 	if err != nil {
 		return answer.Table{}, 0, err
 	}
-	return c.detailsIn(ctx, scope, details)
-}
 
-func (c *Call) detailsIn(
-	ctx context.Context, scope query.Scope, details []catalog.Detail,
-) (answer.Table, int64, error) {
 	labels, paths := analysis.SplitDetails(details)
 	q, err := scope.Rows(paths, c.Limits.Rows, 0)
 	if err != nil {

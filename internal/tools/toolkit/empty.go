@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"picket/internal/analysis"
+	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
@@ -52,10 +53,7 @@ func (c *Call) whyEmpty(ctx context.Context, scope query.Scope) (string, error) 
 			return "", err
 		}
 		if n == 0 {
-			if err := c.CheckSearchable(ctx, scope.Bare(), condition.Field); err != nil {
-				return "", err
-			}
-			return fmt.Sprintf("The filter on %s removed %s.%s", condition, remaining(scope, left, i), c.suggest(ctx, scope.Bare(), condition)), nil
+			return c.whichFilter(ctx, scope.Bare(), condition, remaining(scope, left, i))
 		}
 		left = n
 	}
@@ -63,6 +61,33 @@ func (c *Call) whyEmpty(ctx context.Context, scope query.Scope) (string, error) 
 		return "Nothing matched, but events are arriving: retry.", nil
 	}
 	return c.whichWords(ctx, scope, left)
+}
+
+// whichFilter blames a condition for removing what was left, once it is sure that its fields can be searched.
+func (c *Call) whichFilter(ctx context.Context, bare query.Scope, failed query.Node, left string) (string, error) {
+	var checked []*catalog.Field
+	for t := range query.Tests(failed) {
+		if slices.Contains(checked, t.Field) {
+			continue
+		}
+		checked = append(checked, t.Field)
+
+		if err := c.CheckSearchable(ctx, bare, t.Field); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("The filter on %s removed %s.%s", fieldsOf(failed), left, c.suggest(ctx, bare, failed)), nil
+}
+
+// fieldsOf names the fields that a condition tests, each once.
+func fieldsOf(node query.Node) string {
+	var names []string
+	for t := range query.Tests(node) {
+		if !slices.Contains(names, t.String()) {
+			names = append(names, t.String())
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 // remaining describes what was left after the first n conditions.
@@ -78,11 +103,7 @@ func remaining(scope query.Scope, left int64, n int) string {
 	if n == 0 {
 		return amount
 	}
-	var fields []string
-	for _, c := range scope.Conditions[:n] {
-		fields = append(fields, c.String())
-	}
-	return fmt.Sprintf("%s that matched on %s", amount, strings.Join(slices.Compact(fields), ", "))
+	return fmt.Sprintf("%s that matched on %s", amount, fieldsOf(scope.Conditions[:n]))
 }
 
 func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, error) {

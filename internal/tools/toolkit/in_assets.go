@@ -26,7 +26,7 @@ func (c *Call) assetResolver(ctx context.Context) func(catalog.Entity, query.Fil
 // resolveAssets returns the names of the assets that match, or for a field of addresses, all their addresses.
 func (c *Call) resolveAssets(ctx context.Context, entity catalog.Entity, filters query.Filters) ([]string, error) {
 	role := c.View.Assets
-	scope, err := c.Builder().Scope(role.Dataset, filters...)
+	scope, err := c.Builder().Scope(role.Dataset, query.FromJSON(filters))
 	if err != nil {
 		return nil, err
 	}

@@ -95,7 +95,7 @@ func (c *Call) Scope(
 	}
 
 	builder := query.Builder{Clock: clock, Limits: c.Limits, Assets: c.assetResolver(ctx)}
-	scope, err := builder.Events(d, w, a.Text, a.Filters...)
+	scope, err := builder.Events(d, w, a.Text, query.FromJSON(a.Filters))
 	if err != nil {
 		return query.Scope{}, err
 	}

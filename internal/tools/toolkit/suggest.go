@@ -25,11 +25,16 @@ const (
 
 // suggest looks at the values that a field really has, for a condition that removed everything.
 // It is only advice, so a field that cannot be counted gets none.
-func (c *Call) suggest(ctx context.Context, bare query.Scope, failed query.Condition) string {
-	top, err := bare.Top(failed.String(), valuesCompared)
-	if err != nil || failed.Negated || failed.Kind == catalog.Instant || failed.IsList() {
+func (c *Call) suggest(ctx context.Context, bare query.Scope, node query.Node) string {
+	failed, ok := plainTest(node)
+	if !ok || failed.Kind == catalog.Instant || failed.IsList() {
 		return ""
 	}
+	top, err := bare.Top(failed.String(), valuesCompared)
+	if err != nil {
+		return ""
+	}
+
 	present, err := c.Top(ctx, top)
 	switch {
 	case err != nil || (len(present.Top) == 0 && present.Incomplete != nil):
@@ -37,22 +42,52 @@ func (c *Call) suggest(ctx context.Context, bare query.Scope, failed query.Condi
 	case len(present.Top) == 0:
 		return " None has a value for it."
 	}
-	if failed.Kind == catalog.Keyword && failed.Values != nil {
-		if present.Other > 0 && !failed.IgnoreCase && len(failed.Values) == 1 && len(failed.Values[0]) <= longestCompared {
-			anyCase := failed
-			anyCase.IgnoreCase = true
-			top.Scope = bare.And(anyCase)
+
+	if wanted, anyCase := operandsOf(failed); failed.Kind == catalog.Keyword && wanted != nil {
+		if present.Other > 0 && anyCase != nil && len(wanted) == 1 && len(wanted[0]) <= longestCompared {
+			top.Scope = bare.And(query.Test{Path: failed.Path, Predicate: anyCase})
 			rare, _ := c.Top(ctx, top) // The common values remain to compare with.
 			present.Top = append(rare.Top, present.Top...)
 		}
-		if near := nearValues(failed.Values, present.Top); near != nil {
+		if near := nearValues(wanted, present.Top); near != nil {
 			return " Values are exact, with their letter case and no wildcards; near ones: " + c.Quoted(failed.Field, near) + "."
 		}
 	}
+
 	if present.Distinct <= fewValues {
 		return " Its values are: " + c.Quoted(failed.Field, present.Top) + "."
 	}
 	return ""
+}
+
+// plainTest returns the first test of a condition that asks one field to have some value.
+func plainTest(node query.Node) (query.Test, bool) {
+	either, isOr := node.(query.Or)
+	if !isOr {
+		either = query.Or{node}
+	}
+
+	first, ok := either[0].(query.Test)
+	for _, other := range either {
+		t, isTest := other.(query.Test)
+		ok = ok && isTest && t.Field == first.Field
+	}
+	return first, ok
+}
+
+// operandsOf returns the texts that a test looks for, and its predicate for any letter case, unless it is that already.
+func operandsOf(t query.Test) (texts []string, anyCase query.Predicate) {
+	switch p := t.Predicate.(type) {
+	case query.Equals:
+		if !p.IgnoreCase {
+			anyCase = query.Equals{Values: p.Values, IgnoreCase: true}
+		}
+		return p.Values, anyCase
+	case query.Substring:
+		return p.Values, nil
+	default:
+		return nil, nil
+	}
 }
 
 // nearValues returns the closest values that differ by letter case, a slip, or a missing part.

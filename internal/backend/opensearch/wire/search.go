@@ -56,6 +56,9 @@ type Reply struct {
 	Shards       Shards                 `json:"_shards"`
 	Hits         Hits                   `json:"hits"`
 	Aggregations map[string]*Aggregated `json:"aggregations"`
+
+	// Bytes is the size of the reply as it came.
+	Bytes int `json:"-"`
 }
 
 // Shards says how many took part in a request. Successful includes the skipped ones.

@@ -1,0 +1,42 @@
+package opensearch
+
+import (
+	"maps"
+	"slices"
+
+	"picket/internal/backend/opensearch/wire"
+)
+
+// mostTerms stays below the engines' limit of 65,536 terms in one clause.
+const mostTerms = 60_000
+
+// An eventSet names events: it lists ids under their index, since two indexes may use the same id.
+type eventSet map[string][]string
+
+func (s *eventSet) add(index, id string) {
+	if *s == nil {
+		*s = eventSet{}
+	}
+	(*s)[index] = append((*s)[index], id)
+}
+
+func (s eventSet) clone() eventSet {
+	copied := eventSet{}
+	for index, ids := range s {
+		copied[index] = slices.Clone(ids)
+	}
+	return copied
+}
+
+func (s eventSet) indexes() []string { return slices.Sorted(maps.Keys(s)) }
+
+// clause matches the set's events.
+func (s eventSet) clause() wire.Clause {
+	var either []wire.Clause
+	for _, index := range s.indexes() {
+		for ids := range slices.Chunk(s[index], mostTerms) {
+			either = append(either, wire.AllOf(wire.InIndexes(index), wire.Terms("_id", ids...)))
+		}
+	}
+	return wire.AnyOf(either...)
+}

@@ -1,0 +1,135 @@
+package opensearch
+
+import (
+	"context"
+	"iter"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+// A stream's first batch shows how large its events are. Later ones aim at batchBytes, which bounds its memory.
+const (
+	firstBatch = 500
+	batchBytes = 4 << 20
+)
+
+// Stream returns every event in scope, oldest first.
+func (c *Client) Stream(ctx context.Context, q query.Scan) (query.Stream, error) {
+	var events iter.Seq2[query.Scanned, error]
+
+	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) (int64, error) {
+		s, err := p.openScan(ctx, p.reading(wire.Request{Query: p.query()}))
+		if err != nil {
+			return 0, err
+		}
+		if s.total > int64(q.Most) {
+			return 0, query.TooManyEvents(s.total, q.Most)
+		}
+
+		events = s.scanned(ctx)
+		return s.total, nil
+	})
+	return query.Stream{Result: result, Events: events}, err
+}
+
+// A scan reads all the hits of a request in batches, oldest first. Like the first page of a
+// search, it holds nothing open: a position in that order stays valid by itself.
+type scan struct {
+	plan    *plan
+	request wire.Request
+	// total is how many events matched when the scan began.
+	total int64
+	// batch has one hit more than the request's size allows to deliver, unless it is the last.
+	batch *wire.Reply
+}
+
+// openScan reads the first batch.
+func (p *plan) openScan(ctx context.Context, req wire.Request) (*scan, error) {
+	req.Size = firstBatch + 1
+	req.Sort = p.order(false)
+
+	first := req
+	first.TrackTotalHits = true
+	batch, err := p.search(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	return &scan{plan: p, request: req, total: batch.Total(), batch: batch}, nil
+}
+
+// A keyedHit is a hit and its place in the order.
+type keyedHit struct {
+	wire.Hit
+	key
+}
+
+// hits yields each event once. It fails rather than end short.
+func (s *scan) hits(ctx context.Context) iter.Seq2[keyedHit, error] {
+	return func(yield func(keyedHit, error) bool) {
+		var at position
+		for {
+			hits := s.batch.Hits.Hits
+			keys, err := s.plan.keysOf(hits)
+			if err != nil {
+				yield(keyedHit{}, err)
+				return
+			}
+
+			n := min(len(hits), s.request.Size-1)
+			for i := range n {
+				if !yield(keyedHit{hits[i], keys[i]}, nil) {
+					return
+				}
+			}
+			if n == len(hits) {
+				return
+			}
+
+			at = at.advance(hits, keys, n)
+			if err := s.readBeyond(ctx, at); err != nil {
+				yield(keyedHit{}, err)
+				return
+			}
+		}
+	}
+}
+
+func (s *scan) readBeyond(ctx context.Context, at position) error {
+	if at.delivered > s.total+mostHits {
+		return refusal.New(refusal.OverLimit, "Events arrive faster than they can be read. End the window earlier.")
+	}
+
+	eventBytes := max(1, s.batch.Bytes/len(s.batch.Hits.Hits))
+	s.request.Size = min(mostHits, max(batchBytes/eventBytes, 2))
+
+	req := s.request
+	req.Query = wire.AllOf(req.Query, s.plan.beyond(at, false))
+
+	wasPartial := s.plan.partial
+	batch, err := s.plan.search(ctx, req)
+	if err != nil {
+		return err
+	}
+	if s.plan.partial && !wasPartial {
+		return refusal.New(refusal.Unavailable, "Some shards became unavailable while their events were being read. Retry.")
+	}
+
+	s.batch = batch
+	return nil
+}
+
+func (s *scan) scanned(ctx context.Context) iter.Seq2[query.Scanned, error] {
+	return func(yield func(query.Scanned, error) bool) {
+		for h, err := range s.hits(ctx) {
+			if err != nil {
+				yield(query.Scanned{}, err)
+				return
+			}
+			if !yield(query.Scanned{ID: h.ID, Time: h.time, Values: s.plan.row(h.Hit)}, nil) {
+				return
+			}
+		}
+	}
+}

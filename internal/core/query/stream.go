@@ -1,0 +1,45 @@
+package query
+
+import (
+	"iter"
+	"time"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/refusal"
+)
+
+// Scan asks for every event in scope, oldest first.
+type Scan struct {
+	Scope
+	// Columns may be empty, to read only times and ids.
+	Columns []catalog.Path
+	// Most bounds the work. A scope with more events is refused before any is delivered.
+	Most int
+}
+
+// Scan checks the named fields.
+func (s Scope) Scan(most int, fields ...string) (Scan, error) {
+	columns, err := s.paths(fields)
+	return Scan{Scope: s, Columns: columns, Most: most}, err
+}
+
+// A Stream delivers the events of a Scan.
+type Stream struct {
+	Result
+	// Events reads in batches as it is ranged over, which it may be once. It ends after an error.
+	// What goes wrong after the first batch is an error, so Incomplete never grows.
+	Events iter.Seq2[Scanned, error]
+}
+
+// Scanned is one event of a stream.
+type Scanned struct {
+	ID   string
+	Time time.Time
+	// Values has one for each of the scan's columns.
+	Values []Value
+}
+
+// TooManyEvents refuses a scan that would pass its bound.
+func TooManyEvents(total int64, most int) error {
+	return refusal.New(refusal.OverLimit, "This would read %d events, over the limit of %d. Narrow the window, or add filters.", total, most)
+}
