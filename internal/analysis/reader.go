@@ -21,6 +21,8 @@ type Reader struct {
 	Now time.Time
 	// Incomplete holds each reason once, in words fit for the caller.
 	Incomplete []string
+	// MatchedIn is that of the first result which had any.
+	MatchedIn []string
 
 	backends  Backends
 	tolerated *reasonList
@@ -41,6 +43,7 @@ func NewReader(backends Backends, limits config.Limits, now time.Time) *Reader {
 func (r *Reader) Aside() *Reader {
 	aside := *r
 	aside.Incomplete = nil
+	aside.MatchedIn = nil
 	return &aside
 }
 
@@ -50,6 +53,13 @@ func (r *Reader) Note(reasons ...string) {
 		if !slices.Contains(r.Incomplete, reason) {
 			r.Incomplete = append(r.Incomplete, reason)
 		}
+	}
+}
+
+func (r *Reader) keep(result query.Result) {
+	r.Note(result.Incomplete...)
+	if r.MatchedIn == nil {
+		r.MatchedIn = result.MatchedIn
 	}
 }
 
@@ -82,28 +92,28 @@ func (r *Reader) Builder() query.Builder {
 // Count counts the events or rows in scope.
 func (r *Reader) Count(ctx context.Context, scope query.Scope) (int64, error) {
 	result, err := r.backends.Tables[scope.Dataset.Source].Count(ctx, scope)
-	r.Note(result.Incomplete...)
+	r.keep(result)
 	return result.Total, err
 }
 
 // Top returns a field's most frequent values.
 func (r *Reader) Top(ctx context.Context, q query.Top) (query.Values, error) {
 	result, err := r.backends.Tables[q.Dataset.Source].Top(ctx, q)
-	r.Note(result.Incomplete...)
+	r.keep(result.Result)
 	return result, err
 }
 
 // Groups returns every combination of some fields' values.
 func (r *Reader) Groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
 	result, err := r.backends.Tables[q.Dataset.Source].Groups(ctx, q)
-	r.Note(result.Incomplete...)
+	r.keep(result.Result)
 	return result, err
 }
 
 // Rows returns a slice of a dataset.
 func (r *Reader) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 	result, err := r.backends.Tables[q.Dataset.Source].Rows(ctx, q)
-	r.Note(result.Incomplete...)
+	r.keep(result.Result)
 	return result, err
 }
 
@@ -115,7 +125,7 @@ func (r *Reader) Histogram(
 	if err != nil {
 		return query.Histogram{}, err
 	}
-	r.Note(result.Incomplete...)
+	r.keep(result.Result)
 	return result, nil
 }
 
@@ -125,8 +135,15 @@ func (r *Reader) Page(ctx context.Context, q query.Page) (query.Events, error) {
 	if err != nil {
 		return query.Events{}, err
 	}
-	r.Note(result.Incomplete...)
+	r.keep(result.Result)
 	return result, nil
+}
+
+// Pin counts the events in scope, and returns a scope for the same events on which further queries are cheap.
+func (r *Reader) Pin(ctx context.Context, scope query.Scope) (query.Scope, query.Result, error) {
+	pinned, result, err := r.backends.Logs[scope.Dataset.Source].Pin(ctx, scope)
+	r.keep(result)
+	return pinned, result, err
 }
 
 // Stream returns every event in scope, oldest first.
@@ -135,7 +152,7 @@ func (r *Reader) Stream(ctx context.Context, q query.Scan) (query.Stream, error)
 	if err != nil {
 		return query.Stream{}, err
 	}
-	r.Note(result.Incomplete...)
+	r.keep(result.Result)
 	return result, nil
 }
 
@@ -145,7 +162,7 @@ func (r *Reader) Sample(ctx context.Context, q query.Sample) (query.Table, error
 	if err != nil {
 		return query.Table{}, err
 	}
-	r.Note(result.Incomplete...)
+	r.keep(result.Result)
 	return result, nil
 }
 

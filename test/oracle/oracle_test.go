@@ -87,7 +87,7 @@ func (r *trial) ask(tool, more string, counted ...string) (Answer, bool) {
 	arguments := "{" + r.arguments + more + "}"
 	reply := r.client.Try(tool, arguments)
 	r.rt.Logf("%s %s\n%s", tool, arguments, reply.Text)
-	mixed := slices.ContainsFunc(slices.Concat(r.fields, counted), func(name string) bool { return r.world.mixed[name] })
+	mixed := slices.ContainsFunc(counted, func(name string) bool { return r.world.mixed[name] })
 	if reply.Refused && mixed && strings.Contains(reply.Text, "type conflict") {
 		r.outcomes.refused++
 		return Answer{}, false

@@ -15,7 +15,6 @@ import (
 type question struct {
 	arguments  string
 	start, end time.Time
-	fields     []string
 	events     []event
 	// passes tests all but the window.
 	passes func(event) bool
@@ -33,8 +32,7 @@ func newQuestion(t *rapid.T, w world) question {
 	}
 	f := someFilters(t, fields[:len(fields)-1])
 	text := rapid.SampledFrom([]string{"", "", "", "", "failed", "password FAILED", `"failed password"`, "svc"}).Draw(t, "text")
-	q.fields = f.fields
-	q.passes = func(e event) bool { return f.passes(e) && hasWords(strings.Join(e.values["message"], ""), text) }
+	q.passes = func(e event) bool { return f.passes(e) && hasText(e, text) }
 	q.events = w.matching(q.start, q.end, q.passes)
 	q.arguments = fmt.Sprintf(`"dataset":"ev","tz":%q,"start":%q,"end":%q,"filters":%s,"text":%q`,
 		zone, q.start.Format(time.RFC3339Nano), q.end.Format(time.RFC3339Nano), encode(f.written), text)
@@ -44,7 +42,6 @@ func newQuestion(t *rapid.T, w world) question {
 // filters are as a caller writes them, and as the tests that an event must pass.
 type filters struct {
 	written map[string]any
-	fields  []string
 	tests   []func(event) bool
 }
 
@@ -58,7 +55,6 @@ func someFilters(t *rapid.T, among []field) filters {
 		}
 
 		all.written[f.name] = condition
-		all.fields = append(all.fields, f.name)
 		all.tests = append(all.tests, func(e event) bool { return slices.ContainsFunc(e.values[f.name], passes) != negated })
 	}
 	return all
@@ -68,13 +64,16 @@ func (f filters) passes(e event) bool {
 	return !slices.ContainsFunc(f.tests, func(test func(event) bool) bool { return !test(e) })
 }
 
-func hasWords(message, text string) bool {
-	message, text = " "+strings.ToLower(message)+" ", strings.ToLower(text)
+func hasText(e event, text string) bool {
 	wanted := strings.Fields(text)
 	if strings.HasPrefix(text, `"`) {
 		wanted = []string{strings.Trim(text, `"`)}
 	}
-	return !slices.ContainsFunc(wanted, func(w string) bool { return !strings.Contains(message, " "+w+" ") })
+
+	values := slices.Concat(e.values["message"], e.values["user.name"], e.values["tags.v"])
+	return !slices.ContainsFunc(wanted, func(phrase string) bool {
+		return !slices.ContainsFunc(values, func(v string) bool { return hasPhrase(v, phrase) })
+	})
 }
 
 // someCondition returns a filter's condition, and the test that one value must pass.
@@ -89,11 +88,11 @@ func someCondition(t *rapid.T, f field) (any, func(string) bool) {
 	case "exists":
 		return map[string]bool{"exists": true}, func(string) bool { return true }
 	case "prefix":
-		return map[string]string{"prefix": start}, func(v string) bool { return strings.HasPrefix(v, start) }
+		return map[string]any{"prefix": start, "ignore_case": false}, func(v string) bool { return strings.HasPrefix(v, start) }
 	case "ignore_case":
 		return map[string]string{"ignore_case": strings.ToUpper(value)}, func(v string) bool { return strings.EqualFold(v, value) }
 	case "both":
-		return map[string]any{"prefix": start, "ignore_case": true}, func(v string) bool { return strings.HasPrefix(strings.ToLower(v), strings.ToLower(start)) }
+		return map[string]any{"prefix": start}, func(v string) bool { return strings.HasPrefix(strings.ToLower(v), strings.ToLower(start)) }
 	case "cidr":
 		addr := netip.MustParseAddr(value)
 		network := netip.PrefixFrom(addr, rapid.IntRange(0, addr.BitLen()).Draw(t, "bits"))

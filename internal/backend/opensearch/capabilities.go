@@ -26,7 +26,7 @@ type capability struct {
 
 func (c *Client) readCapabilities(ctx context.Context, target string, fields []string) (capabilities, error) {
 	options := "ignore_unavailable=true&include_unmapped=true"
-	if c.http.Type == config.OpenSearch { // Only nesting is to be learnt there.
+	if c.engine == config.OpenSearch { // Only nesting is to be learnt there.
 		options = "ignore_unavailable=true"
 		fields = slices.DeleteFunc(slices.Clone(fields), func(f string) bool { return !strings.Contains(f, ".") })
 	}

@@ -11,8 +11,15 @@
 //   - A variant (indexed.go) is one way in which a field is held, with the indexes that hold it
 //     so: as a keyword here, as text with a keyword twin there, nested, or not at all.
 //   - A plan (plan.go) is one attempt at a request. It compiles each test once for each variant
-//     of its field (condition.go), confines each clause to its variant's indexes, and gathers
-//     the reasons why the answer may be short of the truth.
+//     of its field (leaf.go), confines each clause to its variant's indexes, and gathers the
+//     reasons why the answer may be short of the truth.
+//
+// Exactness has one mechanism. A test compiles to a fit (fit.go): a clause that cannot miss, and
+// one that cannot be wrong. Mostly they are the same. Where they differ, a decision (decide.go)
+// reads the events between the two, applies query's Eval, and names those that pass by their ids.
+// So a mapping's quirk costs time, not truth. Before that it weighs what patterns would cost the
+// engine (cost.go), drops the fields in which nothing matches (locate.go), and decides what it
+// can value by value (settle.go).
 //
 // The requests themselves (top.go, groups.go, page.go, stream.go and so on) ask a plan for its
 // query, and add what they want back. The protocol's types are in package wire.
@@ -34,6 +41,7 @@ import (
 // A Client reads logs as one persona. It is safe for concurrent use.
 type Client struct {
 	http    *conn.HTTP
+	engine  config.SourceType
 	limits  config.Limits
 	leases  leases
 	layouts layoutCache
@@ -41,7 +49,7 @@ type Client struct {
 
 // New returns a client on a persona's connection.
 func New(http *conn.HTTP, limits config.Limits) *Client {
-	return &Client{http: http, limits: limits, leases: leases{byID: map[string]lease{}}}
+	return &Client{http: http, engine: http.Type, limits: limits, leases: leases{byID: map[string]lease{}}}
 }
 
 // Count counts the events in scope.
@@ -105,7 +113,7 @@ func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan
 		return query.Result{}, p, err
 	}
 	total, err := ask(p)
-	return query.Result{Total: total, Incomplete: p.incomplete}, p, err
+	return query.Result{Total: total, Incomplete: p.incomplete, MatchedIn: p.matchedIn}, p, err
 }
 
 func metered(ctx context.Context, r query.Result) query.Result {

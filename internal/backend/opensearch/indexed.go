@@ -11,8 +11,8 @@ import (
 	"picket/internal/core/config"
 )
 
-// keywordTwin is the multi-field that dynamic mapping gives to text.
-const keywordTwin = ".keyword"
+// The multi-fields that hold a value the other way: dynamic mapping gives text the first, and ECS gives keywords the second.
+const keywordTwin, textTwin = ".keyword", ".text"
 
 // indexed is how one index holds a catalogued field. The zero value means not at all.
 type indexed struct {
@@ -27,6 +27,27 @@ type indexed struct {
 	ignoreMalformed bool
 
 	searchable, countable, computed bool
+
+	// words holds the same values split into tokens: the field itself, its parent or its twin.
+	words words
+	// twin holds the whole values of a text field.
+	twin keywordView
+}
+
+// A keywordView is what matters of a text field's keyword twin. The zero value means none.
+type keywordView struct {
+	name, typeName string
+	ignoreAbove    int
+	countable      bool
+}
+
+// whole returns how the index holds the field's values as whole strings, if it does.
+func (h indexed) whole() (indexed, bool) {
+	if h.kind == catalog.Keyword {
+		return h, true
+	}
+	twin := indexed{name: h.twin.name, typeName: h.twin.typeName, kind: catalog.Keyword, ignoreAbove: h.twin.ignoreAbove, countable: h.twin.countable}
+	return twin, twin.name != ""
 }
 
 // A variant is one way in which a field is held, and the indexes that hold it so.
@@ -55,7 +76,11 @@ func (l *layout) variants(f *catalog.Field, indexes []string) []variant {
 }
 
 func asCatalogued(f *catalog.Field) indexed {
-	return indexed{name: f.Name, source: f.Name, typeName: f.Type, kind: f.Kind, searchable: true, countable: true}
+	h := indexed{name: f.Name, source: f.Name, typeName: f.Type, kind: f.Kind, searchable: true, countable: f.Name != catalog.EventID}
+	if f.Kind == catalog.Text {
+		h.words = words{name: f.Name, standard: true, positions: true}
+	}
+	return h
 }
 
 // lookup finds the mapped field that answers for f in one index.
@@ -66,7 +91,7 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 
 	held := indexed{
 		name: name, source: name, typeName: m.Type, kind: m.kind(),
-		ignoreAbove: m.IgnoreAbove, ignoreMalformed: m.IgnoreMalformed, computed: m.computed,
+		ignoreAbove: m.limit(), ignoreMalformed: m.IgnoreMalformed, computed: m.computed,
 	}
 	held.countable = held.kind != catalog.Text && !isOff(m.DocValues)
 	held.searchable = !isOff(m.Index) || held.countable
@@ -80,7 +105,7 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 		case "flat_object", "flattened":
 			held.typeName = outer.Type
 			held.kind = catalog.Keyword
-			held.ignoreAbove = outer.IgnoreAbove
+			held.ignoreAbove = outer.limit()
 			held.countable = outer.Type == "flattened" && !isOff(outer.DocValues)
 			held.searchable = !isOff(outer.Index)
 		default:
@@ -90,13 +115,41 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 		}
 	}
 
-	if held.ignoreAbove == math.MaxInt32 {
-		held.ignoreAbove = 0
-	}
 	if held.typeName == "" {
 		return indexed{}
 	}
+
+	held.words = fields.wordsOf(held)
+	if twin := fields[name+keywordTwin]; held.kind == catalog.Text && twin.kind() == catalog.Keyword && twin.isMultiField() {
+		held.twin = keywordView{name + keywordTwin, twin.Type, twin.limit(), !isOff(twin.DocValues)}
+	}
 	return held
+}
+
+// wordsOf finds a text field with the same values as a string field.
+func (fields fieldMappings) wordsOf(h indexed) words {
+	for _, name := range []string{h.name, h.source, h.name + textTwin} {
+		m := fields[name]
+		if m.kind() != catalog.Text || isOff(m.Index) || (name == h.name+textTwin && !m.isMultiField()) {
+			continue
+		}
+		return words{
+			name:      name,
+			standard:  m.Analyzer == "" || m.Analyzer == "default" || m.Analyzer == "standard",
+			positions: m.IndexOptions != "docs" && m.IndexOptions != "freqs",
+		}
+	}
+	return words{}
+}
+
+func (m mapping) isMultiField() bool { return !m.standsAlone() && !isOff(m.Index) }
+
+// limit returns ignore_above, or 0 where there is none.
+func (m mapping) limit() int {
+	if m.IgnoreAbove == math.MaxInt32 {
+		return 0
+	}
+	return m.IgnoreAbove
 }
 
 // answerFor names the mapped field that holds f's values. Indexes differ in whether
@@ -141,7 +194,7 @@ func (h indexed) mapped() bool { return h.name != "" }
 
 // reach wraps a clause so that it can see into a nested object.
 func (h indexed) reach(c wire.Clause) wire.Clause {
-	if h.nestedIn == "" {
+	if h.nestedIn == "" || c.IsNothing() {
 		return c
 	}
 	return wire.Clause{Nested: &wire.Nested{Path: h.nestedIn, Query: &c, IgnoreUnmapped: true}}
@@ -161,4 +214,12 @@ func describe(variants []variant) string {
 		}
 	}
 	return strings.Join(sortedSet(types), " and ")
+}
+
+// inside wraps aggregations so that they can see into a nested object.
+func (h indexed) inside(aggs wire.Aggregations) wire.Aggregations {
+	if h.nestedIn == "" {
+		return aggs
+	}
+	return wire.Aggregations{"inside": {Nested: &wire.Nested{Path: h.nestedIn}, Aggs: aggs}}
 }

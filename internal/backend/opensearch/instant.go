@@ -22,24 +22,35 @@ func (p *plan) inWindow() wire.Clause {
 
 // during selects the events from one time up to another. A zero time leaves its side open.
 func (p *plan) during(from, to time.Time) wire.Clause {
-	c, _ := perVariant(p.variants(p.Dataset.Time), func(v variant) (wire.Clause, error) {
+	held := p.variants(p.Dataset.Time)
+
+	var either []wire.Clause
+	for _, v := range held {
 		if v.kind != catalog.Instant {
-			return wire.Nothing, nil // Planning refuses this, if the index matters.
+			continue // Planning refuses this, if the index matters.
 		}
-		return halfOpen(v.indexed, from, to), nil
-	})
-	return c
+
+		c := v.reach(halfOpen(v.indexed, from, to))
+		if len(held) > 1 {
+			c = wire.AllOf(wire.InIndexes(v.indexes...), c)
+		}
+		either = append(either, c)
+	}
+	return wire.AnyOf(either...)
 }
 
 // instants tests a date field. Every test becomes gte and lt, since the engines round gt and lte up.
-func instants(h indexed, predicate query.Predicate) (wire.Clause, error) {
+func instants(h indexed, predicate query.Predicate) fit {
 	switch predicate := predicate.(type) {
+	case query.Exists:
+		return exactly(wire.Exists(h.name))
+
 	case query.Equals:
 		var either []wire.Clause
 		for _, value := range predicate.Values {
 			either = append(either, halfOpen(h, instantAt(value, false), instantAt(value, true)))
 		}
-		return wire.AnyOf(either...), nil
+		return exactly(wire.AnyOf(either...))
 
 	case query.Range:
 		var from, to time.Time
@@ -49,10 +60,10 @@ func instants(h indexed, predicate query.Predicate) (wire.Clause, error) {
 		if predicate.Max != nil {
 			to = instantAt(predicate.Max.Value, predicate.Max.Inclusive)
 		}
-		return halfOpen(h, from, to), nil
+		return exactly(halfOpen(h, from, to))
 
 	default:
-		return wire.Nothing, query.ErrUnknownNode
+		return atMost(wire.Exists(h.name))
 	}
 }
 

@@ -1,167 +1,181 @@
 package opensearch
 
 import (
-	"context"
-	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
-	"unicode"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
+	"picket/internal/core/config"
 	"picket/internal/core/query"
-	"picket/internal/core/refusal"
 )
 
-// mostEnumerated stays below the engines' limits of 65,535 buckets and 65,536 terms.
-const mostEnumerated = 60_000
+// keywordFit tests a field that the index holds as whole strings, whatever the catalog knows them to be.
+func keywordFit(t query.Test, h indexed, engine config.SourceType) fit {
+	unsure := atMost(wire.Exists(h.name))
+	equals, isEquals := t.Predicate.(query.Equals)
 
-// keywords tests a field that the index holds as plain strings, whatever the catalog knows them to be.
-func (p *plan) keywords(ctx context.Context, t query.Test, v variant) (wire.Clause, error) {
-	switch predicate := t.Predicate.(type) {
+	switch {
+	case h.typeName == "flat_object" && (!isEquals || equals.IgnoreCase):
+		return atMost(wire.Everything) // It answers nothing else truly, not even exists.
+	case t.Predicate == query.Predicate(query.Exists{}):
+		return exactly(wire.Exists(h.name))
+	case h.typeName == "wildcard" && engine == config.OpenSearch:
+		return atMost(wildcards(h.name, t))
+	case isEquals && !equals.IgnoreCase:
+		return exactly(wire.Terms(h.name, equals.Values...))
+	case !h.takesPatterns(engine):
+		return unsure
+	}
+
+	switch p := t.Predicate.(type) {
 	case query.Equals:
-		if !predicate.IgnoreCase {
-			return wire.Terms(v.name, predicate.Values...), v.checkLengths(t, predicate.Values)
+		if clause, ok := anyText(h.name, p.Values, "", "", true); ok {
+			return exactly(clause)
 		}
-		return anyLoosely(v.name, predicate.Values, true, false), v.checkLengths(t, predicate.Values)
+
 	case query.Substring:
-		return anyLoosely(v.name, predicate.Values, predicate.IgnoreCase, true), v.checkLengths(t, predicate.Values)
-	case query.InNetworks:
-		return p.keywordNetworks(ctx, t, predicate.Networks, v)
-	case query.InHosts:
-		return p.enumerate(ctx, t, v, "")
-	case query.Range:
-		if t.Kind == catalog.Address {
-			return wire.Nothing, errOtherType
+		before, after := around(p.Place)
+		if clause, ok := anyText(h.name, p.Values, before, after, p.IgnoreCase); ok {
+			return exactly(clause)
 		}
-		return p.enumerate(ctx, t, v, "-?[0-9].*")
+
+	case query.InNetworks:
+		return keywordNetworks(h.name, p.Networks)
+
+	case query.Words:
+		return wordsFit(h.name, p.List)
+
+	case query.Sighted:
+		return keywordSighted(h.name, t, p)
+
 	default:
-		return wire.Nothing, query.ErrUnknownNode
+	}
+	return unsure
+}
+
+// takesPatterns reports whether the engine matches a regular expression against the field's values, and rightly.
+func (h indexed) takesPatterns(engine config.SourceType) bool {
+	return h.typeName == "keyword" || (h.typeName == "wildcard" && engine == config.Elasticsearch)
+}
+
+// Anchored expressions for the terms that may be an address in some spelling other than the plain one.
+const (
+	maybeIPv6     = `\[?[0-9a-fA-F]*:.*`
+	maybeMapped   = `\[?[0:]+[fF]{4}:.*`
+	maybeWithPort = `[0-9.]+:[0-9]+`
+	optionalPort  = `(:[0-9]{1,5})?`
+)
+
+// keywordNetworks finds addresses among strings. IPv6 has too many spellings for a pattern to be sure.
+func keywordNetworks(field string, networks []netip.Prefix) fit {
+	const mostExpressions = 50
+	isLong := len(networks) > mostExpressions
+
+	var plain []string
+	var sure []wire.Clause
+	var doubtful []string
+	for _, network := range networks {
+		switch {
+		case network.Addr().Is6():
+			doubtful = append(doubtful, maybeIPv6)
+		case !isLong:
+			sure = append(sure, regexp(field, ipv4Expression(network)+optionalPort, false))
+			doubtful = append(doubtful, maybeMapped)
+		case network.IsSingleIP():
+			plain = append(plain, network.Addr().String())
+			doubtful = append(doubtful, maybeMapped, maybeWithPort)
+		default:
+			doubtful = append(doubtful, maybeMapped, `[0-9].*`)
+		}
+	}
+	if doubtful == nil {
+		return exactly(wire.Nothing)
+	}
+
+	f := fit{sure: wire.AnyOf(append(sure, wire.Terms(field, plain...))...)}
+	f.maybe = wire.AnyOf(f.sure, regexp(field, strings.Join(sortedSet(doubtful), "|"), false))
+	return f
+}
+
+func keywordSighted(field string, t query.Test, p query.Sighted) fit {
+	inside, insideOK := anyText(field, p.Needles(), ".*", ".*", true)
+	short, shortOK := anyText(field, p.ShortForms(t.Field), "", "", true)
+
+	f := fit{maybe: wire.AnyOf(inside, short), sure: wire.Terms(field, plainSpellings(t, p)...)}
+	if !insideOK || !shortOK {
+		f.maybe = wire.Exists(field)
+	}
+	return f
+}
+
+// plainSpellings returns the commonest whole values that pass.
+func plainSpellings(t query.Test, p query.Sighted) []string {
+	var spellings []string
+	for _, in := range p.List {
+		spellings = append(spellings, in.Value, strings.ToLower(in.Value), strings.ToUpper(in.Value))
+	}
+	return slices.DeleteFunc(sortedSet(spellings), func(s string) bool { return !t.Holds(s) })
+}
+
+// keywordGuess finds the values that are what a search looks for, and nothing more. It needs no pattern.
+func keywordGuess(t query.Test, h indexed, engine config.SourceType) wire.Clause {
+	if h.typeName == "wildcard" && engine == config.OpenSearch {
+		return wire.Nothing
+	}
+
+	switch p := t.Predicate.(type) {
+	case query.Words:
+		return wire.Terms(h.name, sortedSet([]string{p.Phrase, strings.ToLower(p.Phrase), strings.ToUpper(p.Phrase)})...)
+	case query.Sighted:
+		return wire.Terms(h.name, plainSpellings(t, p)...)
+	default:
+		return keywordFit(t, h, engine).sure
 	}
 }
 
-func (h indexed) checkLengths(t query.Test, values []string) error {
-	if h.ignoreAbove > 0 && slices.ContainsFunc(values, func(s string) bool { return javaLength(s) > h.ignoreAbove }) {
-		return refusal.New(refusal.Mismatch, "The log store does not index values of %s that are longer than %d characters (ignore_above), "+
-			"so this one could never be found. Filter on other fields, or use text, and read the events.", t.Subject(), h.ignoreAbove)
-	}
-	return nil
-}
+// wildcards narrows on OpenSearch's wildcard type. It misreads backslashes and folds only ASCII,
+// so it is asked for nothing but runs of ASCII letters and digits.
+func wildcards(field string, t query.Test) wire.Clause {
+	const mostClauses = 100
 
-func anyLoosely(field string, values []string, ignoreCase, isPrefix bool) wire.Clause {
+	needles := needlesOf(t)
+	if needles == nil || len(needles) > mostClauses {
+		return wire.Exists(field)
+	}
+
 	var either []wire.Clause
-	for _, value := range values {
-		either = append(either, loosely(field, value, ignoreCase, isPrefix))
+	for _, needle := range needles {
+		runs := strings.FieldsFunc(needle, func(r rune) bool { return !isASCIIWord(r) })
+		if len(runs) == 0 {
+			return wire.Exists(field)
+		}
+		pattern := wire.Pattern{Value: "*" + strings.Join(runs, "*") + "*", CaseInsensitive: true}
+		either = append(either, wire.Clause{Wildcard: map[string]wire.Pattern{field: pattern}})
 	}
 	return wire.AnyOf(either...)
 }
 
-func (p *plan) keywordNetworks(ctx context.Context, t query.Test, networks []netip.Prefix, v variant) (wire.Clause, error) {
-	var either []wire.Clause
-	var exact []string
-	var listed []string // Patterns for the addresses that must be compared one by one.
-	for _, network := range networks {
-		switch addr := network.Addr(); {
-		case addr.Is6(): // It has too many spellings for an exact pattern.
-			listed = append(listed, ".*:.*")
-		case network.IsSingleIP():
-			exact = append(exact, addr.String(), "::ffff:"+addr.String())
-		case v.typeName == "flattened": // It takes no regexp query.
-			listed = append(listed, "(::ffff:)?[0-9.]+")
-		default:
-			either = append(either, wire.Clause{Regexp: map[string]wire.Pattern{v.name: {Value: ipv4Pattern(network)}}})
+// needlesOf returns texts of which every passing value has one, in some letter case; or nil if there are no such.
+// In the needle for a phrase, a space stands for any boundary.
+func needlesOf(t query.Test) []string {
+	switch p := t.Predicate.(type) {
+	case query.Equals:
+		if t.Kind == catalog.Keyword || t.Kind == catalog.Text {
+			return p.Values
 		}
+	case query.Substring:
+		return p.Values
+	case query.Words:
+		return []string{strings.Join(p.List, " ")}
+	case query.Sighted:
+		return append(p.Needles(), p.ShortForms(t.Field)...)
+	default:
 	}
-
-	if exact != nil {
-		either = append(either, wire.Terms(v.name, exact...))
-	}
-	if listed != nil {
-		found, err := p.enumerate(ctx, t, v, strings.Join(sortedSet(listed), "|"))
-		return wire.AnyOf(append(either, found)...), err
-	}
-	return wire.AnyOf(either...), nil
+	return nil
 }
 
-// loosely matches a prefix, or a value in any letter case.
-func loosely(field, value string, ignoreCase, isPrefix bool) wire.Clause {
-	match := map[string]wire.Pattern{field: {Value: value, CaseInsensitive: ignoreCase}}
-	switch {
-	case ignoreCase && strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII }):
-		// The engines' own case_insensitive folds only ASCII.
-		var b strings.Builder
-		for _, r := range value {
-			if unicode.SimpleFold(r) == r {
-				b.WriteString(regexpLiteral(r))
-				continue
-			}
-			b.WriteString("[" + string(r))
-			for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-				b.WriteRune(other)
-			}
-			b.WriteString("]")
-		}
-		if isPrefix {
-			b.WriteString(".*")
-		}
-		return wire.Clause{Regexp: map[string]wire.Pattern{field: {Value: b.String()}}}
-	case isPrefix:
-		return wire.Clause{Prefix: match}
-	}
-	return wire.Clause{Term: match}
-}
-
-func regexpLiteral(r rune) string {
-	if unicode.IsLetter(r) || unicode.IsDigit(r) {
-		return string(r)
-	}
-	return `\` + string(r)
-}
-
-// ipv4Pattern returns a Lucene expression for the dotted addresses of a network.
-func ipv4Pattern(network netip.Prefix) string {
-	var octets []string
-	for i, low := range network.Addr().As4() {
-		if free := min(8, 8*(i+1)-network.Bits()); free > 0 {
-			octets = append(octets, fmt.Sprintf("<%d-%d>", low, int(low)+1<<free-1))
-		} else {
-			octets = append(octets, fmt.Sprint(low))
-		}
-	}
-	return `(::ffff:)?` + strings.Join(octets, `\.`)
-}
-
-// enumerate answers a test that the engine cannot make on strings: it lists
-// the window's values that fit a pattern, and keeps those that pass.
-func (p *plan) enumerate(ctx context.Context, t query.Test, v variant, include string) (wire.Clause, error) {
-	if !v.countable || slices.ContainsFunc(p.variants(t.Field), func(o variant) bool { return o.mapped() && (o.kind != v.kind || o.name != v.name) }) {
-		return wire.Nothing, errOtherType
-	}
-
-	values := wire.Aggregation{Terms: &wire.TermsAgg{Field: v.name, Size: mostEnumerated, ShardSize: mostEnumerated, Include: include}}
-	r, err := p.search(ctx, wire.Request{Query: p.query(), Aggs: v.inside(wire.Aggregations{"values": values})})
-	if err != nil {
-		return wire.Nothing, err
-	}
-	if valuesOf(r).Other > 0 {
-		return wire.Nothing, refusal.New(refusal.OverLimit, "The log store holds %s as a keyword, and this window has too many of its values to compare them one by one. "+
-			"Narrow the window, or send exact values.", t.Subject())
-	}
-
-	var passed []string
-	for _, b := range valuesOf(r).Buckets {
-		if value := fmt.Sprint(b.Key); t.Holds(value) {
-			passed = append(passed, value)
-		}
-	}
-	return wire.Terms(v.name, passed...), nil
-}
-
-// inside wraps aggregations so that they can see into a nested object.
-func (h indexed) inside(aggs wire.Aggregations) wire.Aggregations {
-	if h.nestedIn == "" {
-		return aggs
-	}
-	return wire.Aggregations{"inside": {Nested: &wire.Nested{Path: h.nestedIn}, Aggs: aggs}}
+func isASCIIWord(r rune) bool {
+	return ('0' <= r && r <= '9') || ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z')
 }

@@ -47,6 +47,8 @@ type mapping struct {
 	IgnoreAbove     int    `json:"ignore_above"`
 	IgnoreMalformed bool   `json:"ignore_malformed"`
 	Index           *bool  `json:"index"`
+	Analyzer        string `json:"analyzer"`
+	IndexOptions    string `json:"index_options"`
 	DocValues       *bool  `json:"doc_values"`
 
 	// dotted is set when the field's own name has a dot (subobjects: false), so that it is no multi-field.
@@ -60,7 +62,7 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 	var parents, names []string
 	for _, f := range fields {
 		parents = append(parents, catalog.Parents(f)...)
-		names = append(names, f, f+keywordTwin)
+		names = append(names, f, f+keywordTwin, f+textTwin)
 	}
 
 	var group sync.WaitGroup
@@ -79,7 +81,7 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 		}
 	}
 
-	l.learn(caps, c.http.Type)
+	l.learn(caps, c.engine)
 	l.indexes = slices.Sorted(maps.Keys(l.mappings))
 	if unread := l.aliasedFields(fields); unread != nil {
 		return c.readLayout(ctx, target, append(unread, fields...))

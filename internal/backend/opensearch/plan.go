@@ -19,10 +19,12 @@ type plan struct {
 
 	// indexes are those whose mappings matter: all, or, where they differ, those with events in the window.
 	indexes []string
-	// base selects the dataset and the window. parts holds one clause for each of tests, then the text's.
-	base  []wire.Clause
-	tests query.And
-	parts []wire.Clause
+	// mapsAll has the indexes that are known to map every field that they store.
+	mapsAll map[string]bool
+	// base selects the dataset's indexes and the window. parts are the conditions, decided: first its where, then the caller's.
+	base, parts []wire.Clause
+	text        query.And
+	matchedIn   []string
 
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
 	vacant bool
@@ -70,7 +72,6 @@ func (n asked) fieldNames() []string {
 
 func (p *plan) build(ctx context.Context) error {
 	p.indexes = p.layout.indexes
-	p.tests = slices.Concat(p.Where(p.Dataset), p.Conditions)
 	if err := p.surveyIndexes(ctx); err != nil || p.vacant {
 		return err
 	}
@@ -96,21 +97,36 @@ func (p *plan) build(ctx context.Context) error {
 	}
 
 	p.base = append(p.base, p.inWindow())
-	for _, c := range p.tests {
-		part, err := p.compile(ctx, c, false)
-		if err != nil {
-			return err
+	return p.addConditions(ctx)
+}
+
+// addConditions decides the dataset's where by itself and first, so that nothing which the caller is told depends on events outside it.
+func (p *plan) addConditions(ctx context.Context) error {
+	if pinned, ok := p.Scope.Pin().(pin); ok {
+		p.parts = append(p.parts, pinned.clause)
+		for _, reason := range pinned.incomplete {
+			p.warn("%s", reason)
 		}
-		p.parts = append(p.parts, part)
+	} else if err := p.addWhere(ctx); err != nil {
+		return err
 	}
 
-	if err := p.addText(ctx); err != nil {
+	p.text = p.Text()
+	p.learnDynamic(ctx)
+
+	decided, err := p.require(ctx, slices.Concat(p.Conditions, p.text))
+	if err != nil {
 		return err
 	}
-	if err := p.checkTimesAreIndexed(ctx); err != nil {
+	p.matchedIn, err = decided.matchedIn(ctx)
+	return err
+}
+
+func (p *plan) addWhere(ctx context.Context) error {
+	if _, err := p.require(ctx, p.Where(p.Dataset)); err != nil {
 		return err
 	}
-	return p.checkConditionsSeeAll(ctx)
+	return p.checkTimesAreIndexed(ctx)
 }
 
 func (p *plan) variants(f *catalog.Field) []variant { return p.layout.variants(f, p.indexes) }
@@ -164,20 +180,26 @@ func (p *plan) requireMapped() error {
 	return nil
 }
 
-// requireStored refuses a computed field, since nothing tells which values it leaves out.
+// requireStored refuses to count a computed field, since nothing tells which values it leaves out.
 func (p *plan) requireStored() error {
 	for _, c := range p.used() {
-		if slices.ContainsFunc(p.variants(c.Field), func(v variant) bool { return v.computed }) {
-			return refusal.New(refusal.Mismatch, "In this window, %s is a runtime field or a passthrough name, which picket can read but not filter on or count. "+
+		isComputed := slices.ContainsFunc(p.variants(c.Field), func(v variant) bool { return v.computed })
+		if isComputed && (c.Predicate == nil || c.Fixed) {
+			return refusal.New(refusal.Mismatch, "In this window, %s is a runtime field or a passthrough name, which picket can read but not count. "+
 				"This is not an empty result. Use another field; picket's operator can catalog the indexed field by its full name.", c.Subject())
 		}
 	}
 	return nil
 }
 
-// used returns the tests, and a bare one for the time field and each counted one.
+// used returns the tests that name their field, and a bare one for the time field and each counted one.
 func (p *plan) used() []query.Test {
-	used := slices.Collect(query.Tests(p.tests))
+	var used []query.Test
+	for t := range query.Tests(query.And{p.Where(p.Dataset), p.Conditions}) {
+		if !t.InSearch {
+			used = append(used, t)
+		}
+	}
 	for _, path := range append([]catalog.Path{{Field: p.Dataset.Time}}, p.counted...) {
 		used = append(used, query.Test{Path: path})
 	}

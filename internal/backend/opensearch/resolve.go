@@ -41,7 +41,7 @@ func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
 
 	var reply resolveReply
 	err := c.http.JSON(ctx, http.MethodGet, request, nil, &reply)
-	if c.http.Type == config.Elasticsearch && conn.Engine(err).Has("index_not_found_exception") {
+	if c.engine == config.Elasticsearch && conn.Engine(err).Has("index_not_found_exception") {
 		// One absent name fails the whole list. Not every version knows this parameter, so it is sent only now.
 		err = c.http.JSON(ctx, http.MethodGet, request+"&ignore_unavailable=true", nil, &reply)
 	}

@@ -57,14 +57,18 @@ func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Table, error
 		return query.Table{}, query.ErrUnchecked
 	}
 	return c.table(ctx, asked{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) wire.Request {
-		random := wire.Scored{Query: p.query(), Random: wire.Random{Seed: 1, Field: sequence}, BoostMode: "replace"}
-		return wire.Request{Query: wire.Clause{Scored: &random}, Size: q.Limit}
+		return wire.Request{Query: shuffled(p.query()), Size: q.Limit}
 	})
+}
+
+// shuffled ranks a query's events at random, but the same way each time.
+func shuffled(c wire.Clause) wire.Clause {
+	return wire.Clause{Scored: &wire.Scored{Query: c, Random: wire.Random{Seed: 1, Field: sequence}, BoostMode: "replace"}}
 }
 
 func (c *Client) table(ctx context.Context, n asked, build func(*plan) wire.Request) (table query.Table, err error) {
 	table.Result, err = c.answer(ctx, n, func(p *plan) (int64, error) {
-		req := p.reading(build(p))
+		req := p.reading(build(p), p.shown)
 		req.TrackTotalHits = true
 		r, err := p.search(ctx, req)
 		if err != nil {

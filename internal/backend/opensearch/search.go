@@ -68,7 +68,7 @@ func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*
 	if deadline, ok := ctx.Deadline(); ok {
 		// Whole seconds, so that equal requests stay equal for the node's request cache.
 		req.Timeout = fmt.Sprintf("%.0fs", max(1, math.Ceil(time.Until(deadline).Seconds())))
-		if p.http.Type == config.OpenSearch {
+		if p.engine == config.OpenSearch {
 			path += "&cancel_after_time_interval=" + req.Timeout
 		}
 	}

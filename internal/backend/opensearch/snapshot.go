@@ -52,7 +52,7 @@ func (p *plan) openSnapshot(ctx context.Context) (string, error) {
 // requestSnapshot returns "" for a point in time that lacks shards, or whose id is too long.
 func (c *Client) requestSnapshot(ctx context.Context, target string) (string, error) {
 	path := "/_search/point_in_time?allow_partial_pit_creation=false&"
-	if c.http.Type == config.Elasticsearch {
+	if c.engine == config.Elasticsearch {
 		path = "/_pit?"
 	}
 
@@ -95,7 +95,7 @@ func (c *Client) releaseSnapshot(ctx context.Context, id string) error {
 	}
 
 	path := "/_pit"
-	if c.http.Type == config.Elasticsearch {
+	if c.engine == config.Elasticsearch {
 		body.ElasticsearchID = id
 	} else {
 		path = "/_search/point_in_time"

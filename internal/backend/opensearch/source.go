@@ -10,13 +10,15 @@ import (
 	"picket/internal/core/query"
 )
 
-// reading asks for the plan's shown fields. Values come from _source, as they were logged;
+// reading asks for some fields. Values come from _source, as they were logged;
 // only the engine can read a date in its field's own format, or a constant or computed value that no event stores.
-func (p *plan) reading(req wire.Request) wire.Request {
-	for _, column := range p.shown {
-		if column.Name == catalog.EventID {
+func (p *plan) reading(req wire.Request, columns []catalog.Path) wire.Request {
+	asked := map[string]bool{catalog.EventID: true}
+	for _, column := range columns {
+		if asked[column.Name] {
 			continue
 		}
+		asked[column.Name] = true
 
 		held := slices.DeleteFunc(p.layout.variants(column.Field, p.layout.indexes), func(v variant) bool { return !v.mapped() })
 		req.Source = append(req.Source, p.layout.sourceOf("", column.Field))

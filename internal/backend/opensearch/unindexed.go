@@ -8,71 +8,16 @@ import (
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
-	"picket/internal/core/refusal"
 )
 
-// checkConditionsSeeAll looks for values that a condition should have judged, but that were never indexed.
-// A test for whole values needs no look: one that is too long or malformed equals none that can be sent.
-func (p *plan) checkConditionsSeeAll(ctx context.Context) error {
-	var open []int
-	var others []wire.Clause
-	for i, part := range p.parts {
-		if i < len(p.tests) && openEnded(p.tests[i]) != nil {
-			open = append(open, i)
-		} else {
-			others = append(others, part)
-		}
-	}
-
-	fixed := len(p.Where(p.Dataset))
-	for _, i := range open {
-		among := slices.Concat(p.base, others)
-		for _, j := range open {
-			if j < fixed && i >= fixed { // What the caller is told must not depend on events outside the dataset.
-				among = append(among, p.parts[j])
-			}
-		}
-
-		for _, t := range openEnded(p.tests[i]) {
-			_, isPrefix := t.Predicate.(query.Substring)
-			_, negated := p.tests[i].(query.Not)
-
-			reason, err := p.unindexed(ctx, t, wire.AllOf(among...), gaps{absent: true, lists: isPrefix})
-			switch {
-			case err != nil:
-				return err
-			case reason != "" && t.Fixed && negated:
-				return refusal.New(refusal.Mismatch, "%s The dataset's bounds cannot be kept, so nothing is returned. Tell picket's operator.", reason)
-			case reason != "":
-				p.warn("%s", reason)
-			}
-		}
-	}
-	return nil
-}
-
-// openEnded returns the tests below a node that a value of any length could pass.
-func openEnded(node query.Node) []query.Test {
-	var tests []query.Test
-	for t := range query.Tests(node) {
-		switch t.Predicate.(type) {
-		case query.Substring, query.Exists:
-			tests = append(tests, t)
-		default:
-		}
-	}
-	return tests
-}
-
-// checkTimesAreIndexed looks for events that no window can find. A cached layout has passed this already.
+// checkTimesAreIndexed looks for events that no window can find. The plan must hold only the where. A cached layout has passed this already.
 func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
 	lenient := slices.ContainsFunc(p.layout.variants(p.Dataset.Time, p.layout.indexes), func(v variant) bool { return v.ignoreMalformed })
 	if !lenient || !p.HasWindow() || p.layout.shards != 0 {
 		return nil
 	}
 
-	fixed := p.parts[:len(p.Where(p.Dataset))]
-	r, err := p.search(ctx, wire.Request{Query: wire.AllOf(append(slices.Clip(fixed), wire.Terms("_ignored", p.Dataset.Time.Name))...), TrackTotalHits: true})
+	r, err := p.search(ctx, wire.Request{Query: wire.AllOf(append(slices.Clip(p.parts), wire.Terms("_ignored", p.Dataset.Time.Name))...), TrackTotalHits: true})
 	if err == nil && r.Total() > 0 {
 		p.regular = false
 		p.warn("%d events have a malformed %s (ignore_malformed), so no window can find them.", r.Total(), p.Dataset.Time.Name)

@@ -86,7 +86,7 @@ func (s *statement) match(column string, t query.Test) string {
 		return s.inNetworks(column, t.Kind, p)
 	case query.Covers:
 		return s.network(column, t.Kind) + " >>= " + s.bind(p.Address.String(), "inet")
-	case query.InHosts, query.Words: // Only logs take these.
+	case query.InHosts, query.Words, query.Sighted: // Only logs take these.
 	}
 	return s.unknown()
 }

@@ -15,11 +15,11 @@ type Answer interface {
 	SetReceipt(string)
 }
 
-// Caveats say how far an answer can be relied on.
+// Caveats say how far an answer can be relied on. They come first, where no host cuts them off.
 type Caveats struct {
-	Untrusted *Untrusted `json:"untrusted,omitempty"`
 	// Incomplete says why the answer may be short of the truth.
-	Incomplete []string `json:"incomplete,omitempty"`
+	Incomplete []string   `json:"incomplete,omitempty"`
+	Untrusted  *Untrusted `json:"untrusted,omitempty"`
 }
 
 // SetCaveats implements Answer.

@@ -4,13 +4,14 @@ import "picket/internal/core/window"
 
 // Datasets answers list_datasets.
 type Datasets struct {
-	Page
 	Caveats
+	Page
 	Receipted
 }
 
 // A Description answers describe_dataset. Its rows are the dataset's fields.
 type Description struct {
+	Caveats
 	Name        string      `json:"name"`
 	Description string      `json:"description,omitempty"`
 	Grain       string      `json:"grain,omitempty"`
@@ -21,7 +22,6 @@ type Description struct {
 	Notes       string      `json:"notes,omitempty"`
 	Page
 	Withheld int `json:"withheld"`
-	Caveats
 	Receipted
 }
 

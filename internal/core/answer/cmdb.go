@@ -2,24 +2,24 @@ package answer
 
 import (
 	"encoding/json"
-	"slices"
 
 	"picket/internal/core/jsonobject"
 )
 
 // A Listing answers find_assets, list_incidents and query_table.
 type Listing struct {
+	Caveats
 	Total int64 `json:"total"`
 	// Groups is set only for rows that are grouped.
 	Groups *int `json:"groups,omitempty"`
 	Page
 	Empty string `json:"empty,omitempty"`
-	Caveats
 	Receipted
 }
 
 // Impact answers service_impact.
 type Impact struct {
+	Caveats
 	// Of names the services at depth 0.
 	Of        []Value `json:"of"`
 	Direction string  `json:"direction"`
@@ -28,16 +28,15 @@ type Impact struct {
 	// Deeper counts the services beyond the depth asked for.
 	Deeper int    `json:"deeper,omitempty"`
 	Empty  string `json:"empty,omitempty"`
-	Caveats
 	Receipted
 }
 
 // Facts answer get_asset and get_incident, whose keys come from the catalog.
 type Facts struct {
+	Caveats
 	Fields Record
 	// Suggested is set for an incident whose time is known.
 	Suggested *SuggestedWindow
-	Caveats
 	Receipted
 }
 
@@ -49,15 +48,17 @@ type SuggestedWindow struct {
 
 // MarshalJSON writes the fields beside the answer's own keys.
 func (f Facts) MarshalJSON() ([]byte, error) {
-	members := slices.Clone(f.Fields)
-	if f.Suggested != nil {
-		members.Add("suggested_window", f.Suggested)
+	var members Record
+	if f.Incomplete != nil {
+		members.Add("incomplete", f.Incomplete)
 	}
 	if f.Untrusted != nil {
 		members.Add("untrusted", f.Untrusted)
 	}
-	if f.Incomplete != nil {
-		members.Add("incomplete", f.Incomplete)
+
+	members = append(members, f.Fields...)
+	if f.Suggested != nil {
+		members.Add("suggested_window", f.Suggested)
 	}
 	if f.Receipt != "" {
 		members.Add("receipt", f.Receipt)

@@ -9,6 +9,8 @@ import (
 type Tally struct {
 	Window window.Echo `json:"window"`
 	Total  int64       `json:"total"`
+	// MatchedIn names the fields in which the events have the words of text.
+	MatchedIn []string `json:"matched_in,omitempty"`
 	// Assets is how many of those that the caller may see matched in_assets.
 	Assets int `json:"assets,omitempty"`
 	// Empty says why Total is 0.
@@ -17,20 +19,20 @@ type Tally struct {
 
 // Count answers count_events.
 type Count struct {
-	Tally
 	Caveats
+	Tally
 	Receipted
 }
 
 // Histogram answers event_histogram.
 type Histogram struct {
+	Caveats
 	Tally
 	Interval string                   `json:"interval"`
 	Buckets  jsonobject.Object[int64] `json:"buckets"`
 	// Partial labels the buckets that the window cuts short.
 	Partial []string `json:"partial,omitempty"`
 	Peak    *Peak    `json:"peak,omitempty"`
-	Caveats
 	Receipted
 }
 
@@ -42,6 +44,7 @@ type Peak struct {
 
 // Top answers top_values.
 type Top struct {
+	Caveats
 	Tally
 	Baseline *Baseline `json:"baseline,omitempty"`
 	Table
@@ -50,7 +53,6 @@ type Top struct {
 	Distinct    int64  `json:"distinct"`
 	Approximate bool   `json:"distinct_is_approximate,omitempty"`
 	Note        string `json:"note,omitempty"`
-	Caveats
 	Receipted
 }
 
@@ -63,12 +65,12 @@ type Baseline struct {
 
 // Events answers search_events.
 type Events struct {
+	Caveats
 	Tally
 	Page int `json:"page"`
 	Table
 	NextCursor string `json:"next_cursor,omitempty"`
 	Hint       string `json:"hint,omitempty"`
-	Caveats
 	Receipted
 }
 
@@ -81,17 +83,18 @@ func (e Events) WithoutCursor() (a Answer, hadCursor bool) {
 
 // Patterns answers log_patterns.
 type Patterns struct {
+	Caveats
 	Tally
 	Sampled  bool  `json:"sampled"`
 	Patterns int   `json:"patterns"`
 	Missing  int64 `json:"missing,omitempty"`
 	Page
-	Caveats
 	Receipted
 }
 
 // Trace answers trace_indicator.
 type Trace struct {
+	Caveats
 	Window window.Echo `json:"window"`
 	// Total counts the events of all datasets. Two datasets may share some.
 	Total    int64      `json:"total"`
@@ -102,7 +105,6 @@ type Trace struct {
 	NotSearched jsonobject.Object[string] `json:"not_searched,omitempty"`
 	CMDB        Value                     `json:"cmdb,omitempty"`
 	Empty       string                    `json:"empty,omitempty"`
-	Caveats
 	Receipted
 }
 

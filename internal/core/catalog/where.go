@@ -60,3 +60,6 @@ func (k checker) where() {
 func isFilter(node *yaml.Node) bool {
 	return len(yamlfile.Entries(node)) > 0 || (node.Kind == yaml.ScalarNode && node.Value == noFilter)
 }
+
+// Groups are the keys of a filter that join other filters, and so name no field.
+var Groups = []string{"$or", "$and", "$not"}

@@ -23,6 +23,8 @@ type Limits struct {
 	TextChars         int         `yaml:"text_chars"`
 	CallTimeout       window.Span `yaml:"call_timeout"`
 	CursorKeepAlive   window.Span `yaml:"cursor_keep_alive"`
+	// ScanEvents bounds the events that picket reads to decide what the log store cannot.
+	ScanEvents        int         `yaml:"scan_events"`
 	RawBytes          int         `yaml:"raw_bytes"`
 	Shards            int         `yaml:"shards"`
 	OpenCursors       int         `yaml:"open_cursors"`
@@ -49,6 +51,7 @@ func DefaultLimits() Limits {
 		TextChars:         1000,
 		CallTimeout:       window.Span(15 * time.Second),
 		CursorKeepAlive:   window.Span(2 * time.Minute),
+		ScanEvents:        100_000,
 		RawBytes:          100_000,
 		Shards:            1000,
 		OpenCursors:       10,

@@ -30,7 +30,7 @@ func IsAddress(field string, addr netip.Addr) Filter {
 // StartsIgnoringCase returns the filter for a field that starts with prefix, in any letter case.
 func StartsIgnoringCase(field, prefix string) Filter {
 	return onField(field, func(f fieldFilter) (Node, error) {
-		return f.substring(Substring{Values: []string{prefix}, IgnoreCase: true})
+		return f.substring(Substring{Place: AtStart, Values: []string{prefix}, IgnoreCase: true})
 	})
 }
 
@@ -69,10 +69,12 @@ func (b Builder) field(d *catalog.Dataset, name string) (fieldFilter, error) {
 	if err != nil {
 		return fieldFilter{}, err
 	}
-	return fieldFilter{b, path}, filterable(path)
+	return fieldFilter{b, path}, testable(path)
 }
 
-func (f fieldFilter) test(p Predicate) Test { return Test{Path: f.path, Predicate: p, Fixed: f.fixed} }
+func (f fieldFilter) test(p Predicate) Test {
+	return Test{Path: f.path, Predicate: p, Fixed: f.fixed, InSearch: f.searching}
+}
 
 // about says which field a refusal concerns.
 func (f fieldFilter) about(err error) error {

@@ -2,7 +2,6 @@ package query
 
 import (
 	"slices"
-	"strings"
 
 	"picket/internal/core/catalog"
 )
@@ -14,14 +13,14 @@ type Equals struct {
 	IgnoreCase bool
 }
 
-func (p Equals) holds(kind catalog.Kind, v Value) bool {
+func (p Equals) holds(f *catalog.Field, v Value) bool {
 	have := Spell(v)
 
 	return slices.ContainsFunc(p.Values, func(want string) bool {
 		if p.IgnoreCase {
-			return strings.EqualFold(have, want)
+			return Fold(have) == Fold(want)
 		}
-		order, ok := compare(kind, have, want)
+		order, ok := compare(f.Kind, have, want)
 		return ok && order == 0
 	})
 }

@@ -13,6 +13,7 @@ func TestEquals(t *testing.T) {
 		row{`{"name":"root"}`, `{}`, false},
 		row{`{"name":"ro*"}`, `{"name":"root"}`, false},
 		row{`{"name":["a","b"]}`, `{"name":["c","b"]}`, true},
+		row{`{"message":"failed"}`, `{"message":"failed su"}`, false},
 		row{`{"name":200}`, `{"name":200}`, true},
 		row{`{"name":"1"}`, `{"name":"1.0"}`, false},
 		row{`{"name":{"ignore_case":"ÉMILE"}}`, `{"name":"émile"}`, true},
@@ -32,17 +33,16 @@ func TestEquals(t *testing.T) {
 
 func TestEqualsRefusesWhatCouldNeverMatch(t *testing.T) {
 	checkRefused(t, map[string]refusal.Reason{
-		`{"name":[]}`:          refusal.Invalid,
-		`{"name":null}`:        refusal.Invalid,
-		`{"name":[["a"]]}`:     refusal.Invalid,
-		`{"name":"a\u0000"}`:   refusal.Invalid,
-		`{"n":"5xx"}`:          refusal.Invalid,
-		`{"n":1.5}`:            refusal.Invalid,
-		`{"small":128}`:        refusal.Invalid,
-		`{"ok":"yes"}`:         refusal.Invalid,
-		`{"message":"failed"}`: refusal.Invalid,
-		`{"mail":"a@b.c"}`:     refusal.Masked,
-		`{"tenant":"a"}`:       refusal.Forbidden,
-		`{"nothing":"a"}`:      refusal.Unknown,
+		`{"name":[]}`:        refusal.Invalid,
+		`{"name":null}`:      refusal.Invalid,
+		`{"name":[["a"]]}`:   refusal.Invalid,
+		`{"name":"a\u0000"}`: refusal.Invalid,
+		`{"n":"5xx"}`:        refusal.Invalid,
+		`{"n":1.5}`:          refusal.Invalid,
+		`{"small":128}`:      refusal.Invalid,
+		`{"ok":"yes"}`:       refusal.Invalid,
+		`{"mail":"a@b.c"}`:   refusal.Masked,
+		`{"tenant":"a"}`:     refusal.Forbidden,
+		`{"nothing":"a"}`:    refusal.Unknown,
 	})
 }

@@ -7,17 +7,20 @@ import (
 	"picket/internal/core/refusal"
 )
 
-// filterable refuses a field that the caller may read but not test.
-func filterable(p catalog.Path) error {
+// testable refuses a field that the caller may read but not test.
+func testable(p catalog.Path) error {
 	if p.Masked {
 		return refusal.New(refusal.Masked,
 			"%s is masked for you: its values are pseudonyms, so it cannot be filtered, searched or sorted on. "+
 				"Filter on another field, and read it in the results or count it with top_values.", p)
 	}
-	return hasWholeValues(p)
+	if p.Kind == catalog.Object {
+		return hasWholeValues(p)
+	}
+	return nil
 }
 
-// hasWholeValues refuses a field whose values cannot be compared or counted as they stand.
+// hasWholeValues refuses a field whose values cannot be counted as they stand.
 func hasWholeValues(p catalog.Path) error {
 	if p.Kind == catalog.Object {
 		return invalid("%s is a whole %s, which can be read but not filtered or counted. Use another field.", p, p.Type)
@@ -26,7 +29,7 @@ func hasWholeValues(p catalog.Path) error {
 		return nil
 	}
 
-	advice := "Send the words in `text` instead"
+	advice := "Group its texts with log_patterns"
 	if p.Use != catalog.UseSearch || p.Masked {
 		advice = "Read it with search_events"
 	}
@@ -35,7 +38,7 @@ func hasWholeValues(p catalog.Path) error {
 			advice += ", or use " + f.Name + " for whole values"
 		}
 	}
-	return invalid("%s is a search field, which cannot be filtered or counted by value. %s.", p, advice)
+	return invalid("%s is a search field, which cannot be counted by value. %s.", p, advice)
 }
 
 // isKeywordTwin reports whether f holds the whole values of a search field.

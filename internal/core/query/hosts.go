@@ -24,7 +24,7 @@ func NewInHosts(names ...string) InHosts {
 	return p
 }
 
-func (p InHosts) holds(_ catalog.Kind, v Value) bool {
+func (p InHosts) holds(_ *catalog.Field, v Value) bool {
 	short, domain := splitHost(Spell(v))
 
 	return slices.ContainsFunc(p.domains[short], func(known string) bool {

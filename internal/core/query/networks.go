@@ -11,7 +11,7 @@ import (
 // InNetworks holds for an address within any of Networks. One address is a network of one.
 type InNetworks struct{ Networks []netip.Prefix }
 
-func (p InNetworks) holds(_ catalog.Kind, v Value) bool {
+func (p InNetworks) holds(_ *catalog.Field, v Value) bool {
 	addr, ok := storedAddress(Spell(v))
 	if !ok {
 		return false
@@ -22,15 +22,9 @@ func (p InNetworks) holds(_ catalog.Kind, v Value) bool {
 // Covers holds for a stored network that includes an address. Only tables take it.
 type Covers struct{ Address netip.Addr }
 
-func (p Covers) holds(_ catalog.Kind, v Value) bool {
+func (p Covers) holds(_ *catalog.Field, v Value) bool {
 	network, ok := parseNetwork(Spell(v))
 	return ok && network.Contains(p.Address)
-}
-
-// storedAddress reads an address as an event holds it.
-func storedAddress(s string) (netip.Addr, bool) {
-	addr, err := netip.ParseAddr(s)
-	return addr.Unmap().WithZone(""), err == nil
 }
 
 // parseNetwork reads CIDR, or an address as a network of one.

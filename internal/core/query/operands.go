@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"math/big"
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,7 @@ import (
 	"picket/internal/core/window"
 )
 
-// longestPattern bounds a prefix or a value that ignores case: the engines compile each into an automaton.
+// longestPattern bounds a substring or a value that ignores case: the engines compile each into an automaton.
 const longestPattern = 200
 
 // equals tests for any of some values. Addresses also stand for their networks, and a date for its whole day.
@@ -33,7 +34,7 @@ func (f fieldFilter) equals(values []string, ignoreCase bool) (Node, error) {
 	whole := Equals{IgnoreCase: ignoreCase}
 	var inside InNetworks
 	for _, value := range values {
-		network, isNetwork := parseNetwork(value)
+		network, isNetwork := f.network(value)
 		if isNetwork && f.readsAsNetwork(value) {
 			inside.Networks = append(inside.Networks, network)
 		}
@@ -56,6 +57,14 @@ func (f fieldFilter) equals(values []string, ignoreCase bool) (Node, error) {
 		either = append(either, f.test(inside))
 	}
 	return either.simplest(), nil
+}
+
+// network reads CIDR, or an address. A field of addresses takes one as it is shown, with its port or zone.
+func (f fieldFilter) network(value string) (netip.Prefix, bool) {
+	if addr, ok := storedAddress(value); ok && f.path.Kind == catalog.Address {
+		return netip.PrefixFrom(addr, addr.BitLen()), true
+	}
+	return parseNetwork(value)
 }
 
 // readsAsNetwork reports whether an address or CIDR means more than its spelling. Many schemas keep addresses as keywords.
@@ -86,7 +95,11 @@ func (f fieldFilter) substring(p Substring) (Node, error) {
 		return nil, err
 	}
 	if slices.Contains(p.Values, "") {
-		return nil, invalid(`an empty prefix matches everything. Send some characters, or {"exists": true}.`)
+		return nil, invalid(`an empty text matches everything. Send some characters, or {"exists": true}.`)
+	}
+
+	if p.IgnoreCase {
+		p.Values = foldAll(p.Values)
 	}
 	return f.test(p), nil
 }
@@ -109,13 +122,14 @@ var errOnlyWholeIDs = invalid("it takes only whole ids: a value, a list, or not.
 // checkPatterns checks values that are matched otherwise than letter for letter.
 func (f fieldFilter) checkPatterns(values []string) error {
 	switch {
-	case f.path.Kind != catalog.Keyword:
-		return invalid("prefix and ignore_case work on text values, and this field is of type %s. "+
+	case f.path.Kind != catalog.Keyword && f.path.Kind != catalog.Text:
+		return invalid("contains, prefix, suffix and ignore_case work on text values, and this field is of type %s. "+
 			"Send whole values, a range, or CIDR for addresses.", f.path.Type)
 	case isEventID(f.path):
 		return errOnlyWholeIDs
 	case slices.ContainsFunc(values, func(v string) bool { return utf8.RuneCountInString(v) > longestPattern }):
-		return refusal.New(refusal.OverLimit, "prefix and ignore_case take at most %d characters. Send a shorter prefix.", longestPattern)
+		return refusal.New(refusal.OverLimit,
+			"contains, prefix, suffix and ignore_case take at most %d characters. Send a shorter part.", longestPattern)
 	}
 	return nil
 }
@@ -125,8 +139,8 @@ func (f fieldFilter) bound(side rangeSide, value string) (*Bound, error) {
 	_, isNumber := parseNumber(value)
 	kind := f.path.Kind
 
-	if kind == catalog.Boolean || (kind == catalog.Keyword && !isNumber) {
-		return nil, invalid("%s compares numbers, times and addresses, and this field is of type %s. Send values, or prefix.",
+	if kind == catalog.Boolean || kind == catalog.Text || (kind == catalog.Keyword && !isNumber) {
+		return nil, invalid("%s compares numbers, times and addresses, and this field is of type %s. Send values, or contains.",
 			side.name, f.path.Type)
 	}
 	if kind == catalog.Instant && window.IsDate(value) && side.lower != side.inclusive {

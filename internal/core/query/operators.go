@@ -1,7 +1,6 @@
 package query
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -12,16 +11,28 @@ import (
 	"picket/internal/core/refusal"
 )
 
-var operatorNames = []string{"gt", "gte", "lt", "lte", "not", "exists", "prefix", "ignore_case", "in_assets"}
+var operatorNames = []string{"contains", "prefix", "suffix", "gt", "gte", "lt", "lte", "not", "exists", "ignore_case", "in_assets"}
+
+var places = map[string]Place{"contains": Anywhere, "prefix": AtStart, "suffix": AtEnd}
+
+// A casing is what ignore_case says beside other operators.
+type casing int
+
+const (
+	// usualCase is exact for whole values, and ignores letter case for parts of them.
+	usualCase casing = iota
+	anyCase
+	exactCase
+)
 
 // operators are what an object says of one field, by the operator's name.
 type operators map[string]json.RawMessage
 
 // read takes what a filter says of one field: a value, a list, or an object of operators.
-func (f fieldFilter) read(raw json.RawMessage, ignoreCase bool) (And, error) {
+func (f fieldFilter) read(raw json.RawMessage, c casing) (And, error) {
 	raw = f.unquoted(raw)
 	if !isObject(raw) {
-		node, err := f.readEquals(raw, ignoreCase)
+		node, err := f.readEquals(raw, c == anyCase)
 		return And{node}, err
 	}
 
@@ -29,19 +40,14 @@ func (f fieldFilter) read(raw json.RawMessage, ignoreCase bool) (And, error) {
 	if err != nil {
 		return nil, err
 	}
-
-	// A boolean ignore_case modifies its neighbours; any other is the value to look for.
-	if flag := string(ops["ignore_case"]); flag == "true" || flag == "false" {
-		if ops["prefix"] == nil && ops["not"] == nil {
-			return nil, invalid(`ignore_case needs a value: send {"ignore_case": "admin"}, or true beside prefix or not.`)
-		}
-		ignoreCase = ignoreCase || flag == "true"
-		delete(ops, "ignore_case")
+	c, err = ops.takeCasing(c)
+	if err != nil {
+		return nil, err
 	}
 
 	var all And
-	for _, name := range []string{"prefix", "not", "ignore_case", "range", "in_assets", "exists"} {
-		node, err := f.readOperator(name, ops, ignoreCase)
+	for _, name := range []string{"prefix", "contains", "suffix", "not", "ignore_case", "range", "in_assets", "exists"} {
+		node, err := f.readOperator(name, ops, c)
 		if err != nil {
 			return nil, err
 		}
@@ -52,8 +58,33 @@ func (f fieldFilter) read(raw json.RawMessage, ignoreCase bool) (And, error) {
 	return all, nil
 }
 
+// takeCasing removes an ignore_case that modifies its neighbours. Any other is itself the value to look for.
+func (ops operators) takeCasing(inherited casing) (casing, error) {
+	flag, isFlag := readBool(ops["ignore_case"])
+	hasNeighbour := ops["contains"] != nil || ops["prefix"] != nil || ops["suffix"] != nil || ops["not"] != nil
+
+	switch {
+	case !isFlag || (!hasNeighbour && ops["ignore_case"][0] == '"'):
+		return inherited, nil
+	case !hasNeighbour:
+		return inherited, invalid(`ignore_case needs a value: send {"ignore_case": "admin"}, or true or false beside contains, prefix, suffix or not.`)
+	}
+
+	delete(ops, "ignore_case")
+	if flag {
+		return anyCase, nil
+	}
+	return exactCase, nil
+}
+
+// readBool takes true or false, also as a string.
+func readBool(raw json.RawMessage) (value, ok bool) {
+	word := strings.ToLower(strings.Trim(string(raw), `"`))
+	return word == "true", word == "true" || word == "false"
+}
+
 // readOperator returns nil if the object lacks the operator. "range" stands for gt, gte, lt and lte together.
-func (f fieldFilter) readOperator(name string, ops operators, ignoreCase bool) (Node, error) {
+func (f fieldFilter) readOperator(name string, ops operators, c casing) (Node, error) {
 	if name == "range" {
 		return f.readRange(ops)
 	}
@@ -64,10 +95,10 @@ func (f fieldFilter) readOperator(name string, ops operators, ignoreCase bool) (
 	}
 
 	switch name {
-	case "prefix":
-		return f.readSubstring(raw, ignoreCase)
+	case "contains", "prefix", "suffix":
+		return f.readSubstring(raw, places[name], c != exactCase)
 	case "not":
-		return f.readNot(raw, ignoreCase)
+		return f.readNot(raw, c)
 	case "ignore_case":
 		return f.readEquals(raw, true)
 	case "in_assets":
@@ -104,23 +135,23 @@ func readOperators(raw json.RawMessage) (operators, error) {
 }
 
 func (f fieldFilter) readEquals(raw json.RawMessage, ignoreCase bool) (Node, error) {
-	values, err := scalars(raw)
+	values, err := f.scalars(raw)
 	if err != nil {
 		return nil, err
 	}
 	return f.equals(values, ignoreCase)
 }
 
-func (f fieldFilter) readSubstring(raw json.RawMessage, ignoreCase bool) (Node, error) {
-	values, err := scalars(raw)
+func (f fieldFilter) readSubstring(raw json.RawMessage, place Place, ignoreCase bool) (Node, error) {
+	values, err := f.scalars(raw)
 	if err != nil {
 		return nil, err
 	}
-	return f.substring(Substring{Values: values, IgnoreCase: ignoreCase})
+	return f.substring(Substring{Place: place, Values: values, IgnoreCase: ignoreCase})
 }
 
-func (f fieldFilter) readNot(raw json.RawMessage, ignoreCase bool) (Node, error) {
-	errNotOne := invalid("not takes a value, a list, or one test such as a range or a prefix.")
+func (f fieldFilter) readNot(raw json.RawMessage, c casing) (Node, error) {
+	errNotOne := invalid("not takes a value, a list, or one test such as a range or contains. For more, use $not.")
 
 	// Checked first, so that nesting cannot be used to recurse.
 	ops, _ := readOperators(f.unquoted(raw))
@@ -128,7 +159,7 @@ func (f fieldFilter) readNot(raw json.RawMessage, ignoreCase bool) (Node, error)
 		return nil, errNotOne
 	}
 
-	inner, err := f.read(raw, ignoreCase)
+	inner, err := f.read(raw, c)
 	if err != nil {
 		return nil, err
 	}
@@ -143,13 +174,14 @@ func (f fieldFilter) readExists(raw json.RawMessage) (Node, error) {
 		return nil, errOnlyWholeIDs
 	}
 
-	switch strings.ToLower(strings.Trim(string(raw), `"`)) {
-	case "true":
+	exists, ok := readBool(raw)
+	switch {
+	case !ok:
+		return nil, invalid("exists takes true or false.")
+	case exists:
 		return f.test(Exists{}), nil
-	case "false":
-		return Not{f.test(Exists{})}, nil
 	}
-	return nil, invalid("exists takes true or false.")
+	return Not{f.test(Exists{})}, nil
 }
 
 // A rangeSide is one of the operators that bound a range.
@@ -237,56 +269,4 @@ func (f fieldFilter) readInAssets(raw json.RawMessage) (Node, error) {
 		}
 	}
 	return f.test(inside), nil
-}
-
-// unquoted opens an object or list that a client sent as a string. On a keyword, such a string is a value.
-func (f fieldFilter) unquoted(raw json.RawMessage) json.RawMessage {
-	var s string
-	if f.path.Kind == catalog.Keyword || json.Unmarshal(raw, &s) != nil {
-		return raw
-	}
-
-	inner := bytes.TrimSpace([]byte(s))
-	if json.Valid(inner) && (isObject(inner) || isList(inner)) {
-		return inner
-	}
-	return raw
-}
-
-func isObject(raw json.RawMessage) bool { return bytes.HasPrefix(raw, []byte("{")) }
-func isList(raw json.RawMessage) bool   { return bytes.HasPrefix(raw, []byte("[")) }
-
-// scalars reads one value, or a list of them, as text.
-func scalars(raw json.RawMessage) ([]string, error) {
-	var items []json.RawMessage
-	if !isList(raw) {
-		items = append(items, raw)
-	} else if err := json.Unmarshal(raw, &items); err != nil {
-		return nil, err
-	}
-
-	var values []string
-	for _, item := range items {
-		value, err := scalar(item)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, value)
-	}
-	return values, nil
-}
-
-func scalar(raw json.RawMessage) (string, error) {
-	switch {
-	case len(raw) == 0 || string(raw) == "null":
-		return "", invalid(`null is not a value. Send {"exists": false} to find where the field is absent, or leave it out.`)
-	case isObject(raw) || isList(raw):
-		return "", invalid("only a string, a number or a boolean can stand here, not a list or an object.")
-	case raw[0] != '"':
-		return string(raw), nil
-	}
-
-	var s string
-	err := json.Unmarshal(raw, &s)
-	return s, err
 }

@@ -14,11 +14,11 @@ type Bound struct {
 	Inclusive bool
 }
 
-func (p Range) holds(kind catalog.Kind, v Value) bool {
+func (p Range) holds(f *catalog.Field, v Value) bool {
 	const below, above = -1, 1
 
 	value := Spell(v)
-	return p.Min.admits(kind, value, above) && p.Max.admits(kind, value, below)
+	return p.Min.admits(f.Kind, value, above) && p.Max.admits(f.Kind, value, below)
 }
 
 // admits reports whether a value lies on the given side of the bound.

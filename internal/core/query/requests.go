@@ -135,7 +135,7 @@ func (q Groups) Summing(field string) (Groups, error) {
 	if err != nil {
 		return q, err
 	}
-	if err := filterable(p); err != nil {
+	if err := testable(p); err != nil {
 		return q, err
 	}
 	if p.Kind != catalog.Integer && p.Kind != catalog.Decimal {

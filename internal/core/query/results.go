@@ -18,6 +18,8 @@ type Result struct {
 	Total int64
 	// Incomplete says why the answer may be short of the truth, in words fit for the caller.
 	Incomplete []string
+	// MatchedIn names the fields in which matching events have the text, or an indicator, in the catalog's order.
+	MatchedIn []string
 }
 
 // A Histogram holds one count for each bucket that was asked for.

@@ -3,6 +3,7 @@ package query
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
@@ -22,6 +23,8 @@ type Builder struct {
 
 	// fixed is set while a dataset's where is read.
 	fixed bool
+	// searching is set while text is put to each field.
+	searching bool
 }
 
 // A Scope selects events or rows: those that meet all of its parts.
@@ -37,6 +40,7 @@ type Scope struct {
 	// where has an entry for the dataset and for each that it can join, even if empty.
 	// It stands apart from Conditions, so that nothing a caller writes can loosen it.
 	where map[*catalog.Dataset]And
+	pin   Pin
 }
 
 // Scope checks filters against a dataset, over all time.
@@ -80,23 +84,44 @@ func (s Scope) Check() error {
 	if _, ok := s.where[s.Dataset]; !ok {
 		return ErrUnchecked
 	}
+	if s.pin != nil && s.pin.Window() != s.Window {
+		return ErrUnchecked
+	}
 	return nil
 }
 
 // Where returns the fixed conditions of the scope's dataset, or of one that it joins.
 func (s Scope) Where(d *catalog.Dataset) And { return s.where[d] }
 
-// Text returns the phrases as a tree.
+// Text returns the phrases as a tree. In a field of numbers or addresses, a phrase must be the whole value.
 func (s Scope) Text() And {
 	var all And
 	for _, phrase := range s.Phrases {
+		words := NewWords(phrase)
+
 		var anyField Or
 		for _, f := range s.SearchFields() {
-			anyField = append(anyField, Test{Path: catalog.Path{Field: f}, Predicate: Words{phrase}})
+			if node := findWords(f, words); node != nil {
+				anyField = append(anyField, node)
+			}
 		}
 		all = append(all, anyField)
 	}
 	return all
+}
+
+// findWords returns nil for a field that cannot hold the words.
+func findWords(f *catalog.Field, words Words) Node {
+	filter := fieldFilter{Builder{Limits: config.DefaultLimits(), searching: true}, catalog.Path{Field: f}}
+	if f.Kind == catalog.Keyword || f.Kind == catalog.Text || f.Kind == catalog.Object {
+		return filter.test(words)
+	}
+
+	whole, err := filter.equals([]string{words.Phrase}, false)
+	if err != nil {
+		return nil
+	}
+	return whole
 }
 
 // HasWindow reports whether the scope is bounded in time.
@@ -106,6 +131,7 @@ func (s Scope) HasWindow() bool { return !s.Window.End.IsZero() }
 func (s Scope) Bare() Scope {
 	s.Conditions = nil
 	s.Phrases = nil
+	s.pin = nil
 	return s
 }
 
@@ -115,13 +141,31 @@ func (s Scope) And(nodes ...Node) Scope {
 	return s
 }
 
-// SearchFields returns the fields in which the caller may look for words.
+// SearchFields returns the fields in which text and a trace look: all that the caller reads unmasked, but for times and places.
 func (s Scope) SearchFields() []*catalog.Field {
 	var fields []*catalog.Field
 	for _, f := range s.Dataset.Fields {
-		if f.Use == catalog.UseSearch && !f.Masked {
+		isWordless := f.Kind == catalog.Instant || f.Name == catalog.EventID || strings.HasPrefix(f.Type, "geo_")
+		if !f.Masked && !isWordless {
 			fields = append(fields, f)
 		}
 	}
 	return fields
 }
+
+// A Pin is a back end's own account of which events met a scope's conditions and text.
+// It saves deciding them again for each further request.
+type Pin interface {
+	// Window returns the window within which they were decided.
+	Window() window.Window
+}
+
+// Pinned returns the scope with a pin in place of its conditions and text. It can still be narrowed.
+func (s Scope) Pinned(pin Pin) Scope {
+	s = s.Bare()
+	s.pin = pin
+	return s
+}
+
+// Pin returns what Pinned was given, or nil.
+func (s Scope) Pin() Pin { return s.pin }

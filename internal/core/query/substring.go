@@ -3,45 +3,43 @@ package query
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"picket/internal/core/catalog"
 )
 
-// Substring holds for text that starts with any of Values. No character in them is special.
+// Substring holds for text that has any of Values at some place. No character in them is special.
 type Substring struct {
+	Place Place
+	// Values are folded if IgnoreCase is set.
 	Values     []string
 	IgnoreCase bool
 }
 
-func (p Substring) holds(_ catalog.Kind, v Value) bool {
+// A Place is where in a text its part must stand.
+type Place int
+
+// The places.
+const (
+	Anywhere Place = iota
+	AtStart
+	AtEnd
+)
+
+func (p Substring) holds(_ *catalog.Field, v Value) bool {
 	text := Spell(v)
 	if p.IgnoreCase {
 		text = Fold(text)
 	}
-
-	return slices.ContainsFunc(p.Values, func(part string) bool {
-		if p.IgnoreCase {
-			part = Fold(part)
-		}
-		return strings.HasPrefix(text, part)
-	})
+	return slices.ContainsFunc(p.Values, func(part string) bool { return p.Place.has(text, part) })
 }
 
-// Fold spells text so that texts which differ only in letter case are equal, as for strings.EqualFold.
-// Each character stays one character.
-func Fold(s string) string { return strings.Map(foldRune, s) }
-
-// foldRune returns one form for all the cases of a letter: for ASCII, the small one.
-func foldRune(r rune) rune {
-	if r >= utf8.RuneSelf {
-		for other, first := unicode.SimpleFold(r), r; other != first; other = unicode.SimpleFold(other) {
-			r = min(r, other)
-		}
+func (p Place) has(text, part string) bool {
+	switch p {
+	case AtStart:
+		return strings.HasPrefix(text, part)
+	case AtEnd:
+		return strings.HasSuffix(text, part)
+	case Anywhere:
 	}
-	if 'A' <= r && r <= 'Z' {
-		r += 'a' - 'A'
-	}
-	return r
+	return strings.Contains(text, part)
 }

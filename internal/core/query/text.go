@@ -51,7 +51,7 @@ func (b Builder) phrases(text string) ([]string, error) {
 func checkWord(word string, touchesQuote bool) error {
 	if strings.Contains(word, "*") || word == "OR" || word == "AND" || word == "NOT" {
 		return invalid("it needs all its words, whole, and has no wildcards or operators such as %s. "+
-			"Send one call for each alternative, use a prefix filter, or quote the word to search for it.", refusal.Quote(word))
+			"For parts of words and alternatives, filter with contains and $or; or quote the word to search for it.", refusal.Quote(word))
 	}
 
 	sign := rune(word[0])

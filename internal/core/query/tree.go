@@ -51,14 +51,16 @@ type Test struct {
 	Predicate Predicate
 	// Fixed tests come from the catalog, and their field must never be named.
 	Fixed bool
+	// InSearch tests are many that look for one thing in every field, so a field that an index lacks is no surprise.
+	InSearch bool
 }
 
 // A Predicate is a condition on one value.
 //
 //sumtype:decl
 type Predicate interface {
-	// holds takes a value that is neither nil nor a list, of a field of the given kind.
-	holds(catalog.Kind, Value) bool
+	// holds takes a value that is neither nil nor a list, and the field that it is of.
+	holds(*catalog.Field, Value) bool
 }
 
 // Eval implements Node.
@@ -85,7 +87,7 @@ func (t Test) Holds(v Value) bool {
 	case []Value:
 		return slices.ContainsFunc(v, t.Holds)
 	}
-	return t.Predicate.holds(t.Kind, v)
+	return t.Predicate.holds(t.Field, v)
 }
 
 // FixedSubject is what messages call a field of the dataset's where.
@@ -131,4 +133,12 @@ func (o Or) simplest() Node {
 		return o[0]
 	}
 	return o
+}
+
+// simplest returns the And, or its only node.
+func (a And) simplest() Node {
+	if len(a) == 1 {
+		return a[0]
+	}
+	return a
 }

@@ -110,11 +110,11 @@ type nameArgs struct {
 
 // A Table is rows of text. A null is empty.
 type Table struct {
+	answer.Caveats
 	Columns []string   `json:"columns"`
 	Rows    [][]string `json:"rows"`
 	// More is set when rows were left out.
 	More bool `json:"more,omitempty"`
-	answer.Caveats
 	answer.Receipted
 }
 

@@ -105,5 +105,10 @@ func (c *Call) Scope(
 // Tally starts the answer about a scope's events. It explains a total of 0.
 func (c *Call) Tally(ctx context.Context, scope query.Scope, total int64) (answer.Tally, error) {
 	empty, err := c.Explain(ctx, scope, total)
-	return answer.Tally{Window: scope.Window.Echo(), Total: total, Assets: c.assets, Empty: empty}, err
+
+	tally := answer.Tally{Window: scope.Window.Echo(), Total: total, Assets: c.assets, Empty: empty}
+	if total > 0 {
+		tally.MatchedIn = c.MatchedIn
+	}
+	return tally, err
 }

@@ -30,12 +30,13 @@ type FiltersAgg struct {
 
 // TermsAgg makes a bucket for each of a field's most frequent values.
 type TermsAgg struct {
-	Field     string `json:"field"`
-	Size      int    `json:"size"`
-	ShardSize int    `json:"shard_size,omitempty"`
-	Include   string `json:"include,omitempty"`
-	Format    string `json:"format,omitempty"`
-	ShowError bool   `json:"show_term_doc_count_error,omitempty"`
+	Field         string `json:"field"`
+	Size          int    `json:"size"`
+	ShardSize     int    `json:"shard_size,omitempty"`
+	ExecutionHint string `json:"execution_hint,omitempty"`
+	Include       string `json:"include,omitempty"`
+	Format        string `json:"format,omitempty"`
+	ShowError     bool   `json:"show_term_doc_count_error,omitempty"`
 }
 
 // CompositeAgg pages through every combination of values.

@@ -2,6 +2,11 @@
 // It is the only place that spells the Query DSL, and no caller's JSON ever joins it.
 package wire
 
+import (
+	"iter"
+	"slices"
+)
+
 // A Clause is a query. It has exactly one field set.
 type Clause struct {
 	Bool        *Bool               `json:"bool,omitempty"`
@@ -9,6 +14,7 @@ type Clause struct {
 	Terms       map[string][]string `json:"terms,omitempty"`
 	Prefix      map[string]Pattern  `json:"prefix,omitempty"`
 	Regexp      map[string]Pattern  `json:"regexp,omitempty"`
+	Wildcard    map[string]Pattern  `json:"wildcard,omitempty"`
 	Range       map[string]Bounds   `json:"range,omitempty"`
 	MatchPhrase map[string]string   `json:"match_phrase,omitempty"`
 	Exists      *FieldRef           `json:"exists,omitempty"`
@@ -73,8 +79,19 @@ var (
 	Nothing    = Clause{MatchNone: &struct{}{}}
 )
 
+// IsEverything reports whether the clause plainly matches every document.
+func (c Clause) IsEverything() bool { return c.MatchAll != nil }
+
+// IsNothing reports whether the clause plainly matches none.
+func (c Clause) IsNothing() bool { return c.MatchNone != nil }
+
 // AllOf matches what every clause matches.
 func AllOf(clauses ...Clause) Clause {
+	if slices.ContainsFunc(clauses, Clause.IsNothing) {
+		return Nothing
+	}
+
+	clauses = slices.DeleteFunc(slices.Clone(clauses), Clause.IsEverything)
 	switch len(clauses) {
 	case 0:
 		return Everything
@@ -86,6 +103,11 @@ func AllOf(clauses ...Clause) Clause {
 
 // AnyOf matches what some clause matches.
 func AnyOf(clauses ...Clause) Clause {
+	if slices.ContainsFunc(clauses, Clause.IsEverything) {
+		return Everything
+	}
+
+	clauses = slices.DeleteFunc(slices.Clone(clauses), Clause.IsNothing)
 	switch len(clauses) {
 	case 0:
 		return Nothing
@@ -96,7 +118,47 @@ func AnyOf(clauses ...Clause) Clause {
 }
 
 // NoneOf matches what no clause matches.
-func NoneOf(clauses ...Clause) Clause { return Clause{Bool: &Bool{MustNot: clauses}} }
+func NoneOf(clauses ...Clause) Clause {
+	switch some := AnyOf(clauses...); {
+	case some.IsNothing():
+		return Everything
+	case some.IsEverything():
+		return Nothing
+	case some.Bool != nil && some.Bool.Should != nil:
+		return Clause{Bool: &Bool{MustNot: some.Bool.Should}}
+	default:
+		return Clause{Bool: &Bool{MustNot: []Clause{some}}}
+	}
+}
+
+// Leaves yields the clauses within c that hold no other.
+func (c Clause) Leaves() iter.Seq[Clause] {
+	return func(yield func(Clause) bool) { c.leaves(yield) }
+}
+
+func (c Clause) leaves(yield func(Clause) bool) bool {
+	var inner []Clause
+	switch {
+	case c.Bool != nil:
+		inner = slices.Concat(c.Bool.Filter, c.Bool.MustNot, c.Bool.Should)
+	case c.Nested != nil:
+		inner = []Clause{*c.Nested.Query}
+	case c.Scored != nil:
+		inner = []Clause{c.Scored.Query}
+	default:
+		return yield(c)
+	}
+	return !slices.ContainsFunc(inner, func(c Clause) bool { return !c.leaves(yield) })
+}
+
+// Clauses counts the leaves, as the engines do for their limit.
+func (c Clause) Clauses() int {
+	n := 0
+	for range c.Leaves() {
+		n++
+	}
+	return n
+}
 
 // Terms matches a field that has any of the values.
 func Terms(field string, values ...string) Clause {

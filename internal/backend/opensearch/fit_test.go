@@ -1,13 +1,14 @@
 package opensearch
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/jsonobject"
 	"picket/internal/core/query"
 	"picket/internal/core/query/querytest"
 )
@@ -21,6 +22,8 @@ const fields = `
       n: {type: long}
       seen: {type: date}
       message: {type: text}
+      cut: {type: keyword}
+      wild: {type: wildcard}
 `
 
 // twoIndexes holds every field alike, but for drifting and seen, and tenant, which only one has.
@@ -30,6 +33,7 @@ func twoIndexes() *layout {
 		l.mappings[index] = fieldMappings{
 			"ts": {Type: "date"}, "user": {Type: "keyword"}, "drifting": {Type: "keyword"}, "tags.v": {Type: "keyword"},
 			"peer": {Type: "keyword"}, "addr": {Type: "ip"}, "n": {Type: "long"}, "seen": {Type: "date"}, "message": {Type: "text"},
+			"cut": {Type: "keyword", IgnoreAbove: 1024}, "wild": {Type: "wildcard"},
 		}
 	}
 
@@ -42,11 +46,11 @@ func twoIndexes() *layout {
 
 func planFor(scope query.Scope) *plan {
 	l := twoIndexes()
-	return &plan{asked: asked{Scope: scope}, layout: l, indexes: l.indexes}
+	return &plan{Client: &Client{engine: config.OpenSearch}, asked: asked{Scope: scope}, layout: l, indexes: l.indexes}
 }
 
 func show(t *testing.T, out *strings.Builder, title string, v any) {
-	text, err := json.Marshal(v)
+	text, err := jsonobject.Marshal(v)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,17 +62,29 @@ func TestTreesBecomeClauses(t *testing.T) {
 
 	var out strings.Builder
 	compile := func(title string, scope query.Scope, node query.Node) {
-		clause, err := planFor(scope).compile(t.Context(), node, false)
+		c, err := planFor(scope).compile(node, false)
 		if err != nil {
 			t.Fatalf("%s: %v", title, err)
 		}
-		show(t, &out, title, clause)
+
+		if f := c.fit(); f.exact {
+			show(t, &out, title, f.sure)
+		} else {
+			show(t, &out, title+", maybe", f.maybe)
+			show(t, &out, title+", sure", f.sure)
+		}
 	}
 
 	for _, filters := range []string{
 		`{"user":["root","a*"]}`,
 		`{"user":{"ignore_case":"Émile"}}`,
 		`{"user":{"not":{"prefix":"svc_"}}}`,
+		`{"user":{"contains":["a*b","Müller"]}}`,
+		`{"user":{"suffix":"\\lsass.exe","ignore_case":false}}`,
+		`{"message":{"contains":"sekurlsa::logon"}}`,
+		`{"cut":{"prefix":"a"}}`,
+		`{"wild":{"prefix":"C:\\Windows\\"}}`,
+		`{"$or":[{"user":"a"},{"$not":{"n":1,"message":{"contains":"x"}}}]}`,
 		`{"drifting":"x"}`,
 		`{"tags.v":{"exists":false}}`,
 		`{"peer":["10.0.0.1","10.1.0.0/20"]}`,
@@ -80,8 +96,12 @@ func TestTreesBecomeClauses(t *testing.T) {
 		compile(filters, scope, scope.Conditions)
 	}
 
-	scope := querytest.Scope(t, logs, `{}`, `root "failed password"`)
-	compile("text", scope, scope.Text())
+	for _, text := range []string{`lsass`, `"failed password"`} {
+		scope := querytest.Scope(t, querytest.Logs(t, "\n      user: {type: keyword}\n      message: {type: text}\n"), `{}`, text)
+		compile("text "+text, scope, scope.Text())
+	}
+
+	scope := querytest.Scope(t, logs, `{}`, "")
 	compile("where", scope, scope.Where(logs))
 	querytest.Golden(t, "clauses", out.String())
 }
@@ -111,7 +131,7 @@ func TestAnUnknownConditionIsAnError(t *testing.T) {
 		nodes = append(nodes, query.Test{Path: catalog.Path{Field: f}, Predicate: query.Covers{}})
 	}
 	for _, node := range nodes {
-		if _, err := planFor(scope).compile(t.Context(), node, false); !errors.Is(err, query.ErrUnknownNode) {
+		if _, err := planFor(scope).compile(node, false); !errors.Is(err, query.ErrUnknownNode) {
 			t.Errorf("%#v: got %v", node, err)
 		}
 	}

@@ -1,0 +1,244 @@
+package opensearch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+const (
+	// fewEvents are read at once: narrowing them further would cost more than it saves.
+	fewEvents = 2000
+	// mostClauses leaves room within the engines' limit of 1,024 for one query.
+	mostClauses = 900
+)
+
+// require narrows the plan's query to the events that meet some conditions, and returns what it decided.
+// Those that the engine answers exactly and cheaply go first, and so narrow the work on the others.
+func (p *plan) require(ctx context.Context, nodes query.And) (*decision, error) {
+	each, err := p.compileEach(nodes, false)
+	if err != nil {
+		return nil, err
+	}
+
+	var open []condition
+	for _, c := range each {
+		f := c.fit()
+		if f.exact && len(walksIn(f.maybe)) == 0 && f.sure.Clauses() <= mostClauses {
+			p.parts = append(p.parts, f.sure)
+		} else {
+			open = append(open, c)
+		}
+	}
+
+	d := &decision{plan: p, condition: allConditions(open), searches: searchLeaves(each)}
+	if open == nil {
+		return d, nil
+	}
+
+	clause, err := d.decide(ctx)
+	p.parts = append(p.parts, clause)
+	return d, err
+}
+
+// A decision finds out exactly which of a plan's events meet a condition that the engine cannot simply be asked.
+// The engine narrows as far as it can, and picket reads the events that remain in doubt.
+type decision struct {
+	plan *plan
+	condition
+	// searches are the leaves of text or of a trace, and found the fields in which events that were read passed them.
+	searches []*leaf
+	found    []*catalog.Field
+	// readAll is set if every matching event was read.
+	readAll bool
+}
+
+// decide returns a clause for just the events that pass.
+func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
+	if err := d.afford(ctx); err != nil {
+		return wire.Nothing, err
+	}
+	if err := d.locate(ctx); err != nil {
+		return wire.Nothing, err
+	}
+
+	if f := d.fit(); f.doubt().Clauses() > mostClauses {
+		d.refit(func(l *leaf) { l.readInstead() })
+	}
+
+	// Each use of a pattern costs in full, so its few hits are better named by their ids.
+	if f := d.fit(); len(walksIn(f.maybe)) > 0 {
+		candidates, err := d.open(ctx, f.maybe)
+		if err != nil {
+			return wire.Nothing, err
+		}
+		if candidates.total <= int64(min(fewEvents, d.plan.limits.ScanEvents)) {
+			d.readAll = true
+			return d.read(ctx, candidates)
+		}
+	}
+
+	if err := d.settle(ctx); err != nil {
+		return wire.Nothing, err
+	}
+	return d.readDoubt(ctx)
+}
+
+// readDoubt reads the events of which the engine is not sure. Where they are too many,
+// it gives up what it can say it gave up, and tries again.
+func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
+	for {
+		f := d.fit()
+		if f.exact {
+			return f.sure, nil
+		}
+
+		doubtful, err := d.open(ctx, f.doubt())
+		if err != nil {
+			return wire.Nothing, err
+		}
+		if doubtful.total <= int64(d.plan.limits.ScanEvents) {
+			// Never "maybe but for those that failed": an event that arrives meanwhile would pass unread.
+			passed, err := d.read(ctx, doubtful)
+			return wire.AnyOf(f.sure, passed), err
+		}
+
+		if err := d.concede(); err != nil {
+			return wire.Nothing, err
+		}
+	}
+}
+
+// concede gives up some exactness, and says so; or refuses, where an answer would be too far from the truth.
+func (d *decision) concede() error {
+	limit := d.plan.limits.ScanEvents
+	gapped := d.leavesWhere(func(l *leaf) bool { return l.gap.events != nil })
+	unsure := d.leavesWhere(func(l *leaf) bool { return !l.fit().exact })
+
+	guards := slices.ContainsFunc(unsure, func(l *leaf) bool { return l.Fixed && l.negated })
+	blind := slices.ContainsFunc(gapped, func(l *leaf) bool { return !l.InSearch && l.indexed.maybe.IsNothing() && !l.confined })
+
+	switch {
+	case guards:
+		return refusal.New(refusal.Mismatch, "The log store cannot test %s exactly, and over %d events would have to be read. "+
+			"The dataset's bounds cannot be kept, so nothing is returned. Narrow the window, and tell picket's operator.", query.FixedSubject, limit)
+
+	case gapped != nil && !blind:
+		d.warnOfGaps(gapped)
+		d.refit(func(l *leaf) { l.closeGap() })
+		return nil
+
+	case !slices.ContainsFunc(unsure, func(l *leaf) bool { return l.guess == nil }):
+		d.plan.warn("In %s only the log store's own whole words and values were searched: over %d events would have to be read for more. "+
+			"Narrow the window, or add filters.", subjectsOf(unsure), limit)
+		for _, l := range unsure {
+			l.indexed = exactly(wire.AnyOf(l.indexed.sure, *l.guess))
+		}
+		return nil
+	}
+
+	unsure = slices.DeleteFunc(unsure, func(l *leaf) bool { return l.guess != nil })
+	return refusal.New(refusal.OverLimit, "The log store cannot decide the test on %s as it holds it (%s), and more events would have to be "+
+		"read than the limit of %d. Narrow the window, or add a filter with whole values.", subjectsOf(unsure), describe(variantsOf(unsure)), limit)
+}
+
+// warnOfGaps says each cause once.
+func (d *decision) warnOfGaps(gapped []*leaf) {
+	for _, first := range gapped {
+		alike := slices.DeleteFunc(slices.Clone(gapped), func(l *leaf) bool { return l.gap.cause != first.gap.cause })
+		d.plan.warn("A value of %s that is %s counts as absent: over %d events would have to be read to check. "+
+			"Narrow the window, or add filters.", subjectsOf(alike), first.gap.cause, d.plan.limits.ScanEvents)
+	}
+}
+
+// open starts to read, of the plan's events, those that match a clause: only the fields that can still matter.
+func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
+	var fields []catalog.Path
+	for _, l := range d.leaves {
+		if !l.fit().maybe.IsNothing() {
+			fields = append(fields, l.Path)
+		}
+	}
+	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, fields))
+}
+
+// read applies Eval, and returns a clause for the events that pass.
+func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
+	live := map[*catalog.Field]bool{}
+	for _, l := range d.leaves {
+		live[l.Field] = live[l.Field] || !l.fit().maybe.IsNothing()
+	}
+
+	var passed eventSet
+	for h, err := range s.hits(ctx) {
+		if err != nil {
+			return wire.Nothing, err
+		}
+
+		event := func(p catalog.Path) query.Value {
+			if !live[p.Field] {
+				return nil
+			}
+			return d.plan.valueOf(h.Hit, p.Field)
+		}
+		if d.node.Eval(event) && !d.failsClosed(h.Index) {
+			passed.add(h.Index, h.ID)
+			d.noteFound(event)
+		}
+	}
+	return passed.clause(), nil
+}
+
+// failsClosed reports whether a fixed filter that excludes events cannot be tested in an index, where Eval would let all pass.
+func (d *decision) failsClosed(index string) bool {
+	return slices.ContainsFunc(d.leaves, func(l *leaf) bool {
+		return l.Fixed && l.negated && !l.held.mapped() && slices.Contains(l.held.indexes, index)
+	})
+}
+
+func (d *decision) refit(change func(*leaf)) {
+	for _, l := range d.leaves {
+		change(l)
+	}
+}
+
+func (d *decision) leavesWhere(keep func(*leaf) bool) []*leaf {
+	var kept []*leaf
+	for _, l := range d.leaves {
+		if keep(l) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+// subjectsOf names some leaves' fields for a message: the first few, and how many more.
+func subjectsOf(leaves []*leaf) string {
+	const mostNamed = 3
+
+	var names []string
+	for _, l := range leaves {
+		if !slices.Contains(names, l.Subject()) {
+			names = append(names, l.Subject())
+		}
+	}
+
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more fields", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
+	}
+	return strings.Join(names, ", ")
+}
+
+func variantsOf(leaves []*leaf) []variant {
+	held := make([]variant, len(leaves))
+	for i, l := range leaves {
+		held[i] = l.held
+	}
+	return held
+}

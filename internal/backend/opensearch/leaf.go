@@ -1,0 +1,213 @@
+package opensearch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/core/query"
+)
+
+// A leaf is one test on one variant of its field. Its clauses know nothing of nesting or of other variants.
+type leaf struct {
+	query.Test
+	held variant
+	// confined is set if other indexes hold the field otherwise.
+	confined bool
+	negated  bool
+
+	// indexed is the test's fit on the values that the index has.
+	indexed fit
+	// gap matches the events that may have a passing value which the index left out.
+	gap gap
+	// sureButForGap is set if the events in the gap may also match by mistake.
+	sureButForGap bool
+	// guess stands in for the test where its doubt cannot be read. Only a search has one.
+	guess *wire.Clause
+	// wholeValues names the field whose values, as the engine lists them, are those that were logged. It may be empty.
+	wholeValues string
+}
+
+type gap struct {
+	// events is nil if there is no gap.
+	events *wire.Clause
+	// cause completes "a value that is …".
+	cause string
+}
+
+func (l *leaf) fit() fit {
+	f := l.indexed.within(l.reach)
+	if l.gap.events != nil {
+		f.maybe = wire.AnyOf(f.maybe, l.gapEvents())
+		f.exact = false
+		if l.sureButForGap {
+			f.sure = wire.AllOf(f.sure, wire.NoneOf(l.gapEvents()))
+		}
+	}
+	return f
+}
+
+func (l *leaf) closeGap() { l.gap = gap{} }
+
+// readInstead drops a leaf's costly patterns, and leaves the doubt to be read.
+func (l *leaf) readInstead() {
+	if len(walksIn(l.fit().maybe)) == 0 {
+		return
+	}
+
+	present := wire.Exists(cmp.Or(l.held.words.name, l.held.name))
+	l.indexed = atMost(present)
+	l.wholeValues = ""
+	if l.held.words.name != "" {
+		l.closeGap() // No value is missing from the words.
+	}
+}
+
+// reach fits one of the leaf's clauses into a query on events.
+func (l *leaf) reach(c wire.Clause) wire.Clause {
+	c = l.held.reach(c)
+	if l.confined {
+		return wire.AllOf(wire.InIndexes(l.held.indexes...), c)
+	}
+	return c
+}
+
+func (l *leaf) gapEvents() wire.Clause {
+	if l.gap.events.Terms["_ignored"] != nil { // That mark is the event's, even for a nested field.
+		return wire.AllOf(wire.InIndexes(l.held.indexes...), *l.gap.events)
+	}
+	return l.reach(*l.gap.events)
+}
+
+func (l *leaf) addGap(events wire.Clause, cause string) {
+	if !events.IsNothing() {
+		l.gap = gap{&events, cause}
+	}
+}
+
+// narrow gives a leaf the tightest clauses that cannot miss.
+func (p *plan) narrow(l *leaf) error {
+	h := l.held
+	if _, forTables := l.Predicate.(query.Covers); forTables || l.Predicate == nil {
+		return query.ErrUnknownNode
+	}
+	if l.InSearch {
+		l.guess = &wire.Nothing
+	}
+
+	switch {
+	case l.Kind == catalog.Object:
+		l.narrowUnseen("inside an object, which the log store does not search")
+	case !h.mapped():
+		p.narrowUnmapped(l)
+	case !h.searchable || h.computed || h.kind == catalog.Untyped || h.kind == catalog.Object:
+		l.narrowUnseen("kept but not indexed")
+	case h.kind == catalog.Instant && l.Kind == catalog.Instant:
+		l.narrowTyped(instants(h.indexed, l.Predicate))
+	case l.Kind == catalog.Instant:
+		return p.conflict(l.Subject(), l.Field, p.variants(l.Field))
+	case h.kind == catalog.Keyword || h.kind == catalog.Text:
+		l.narrowString(p.engine)
+	default:
+		l.narrowTyped(l.typedFit())
+	}
+	return nil
+}
+
+// narrowUnseen is for a field of which the index can say nothing.
+func (l *leaf) narrowUnseen(cause string) {
+	l.indexed = exactly(wire.Nothing)
+	l.addGap(wire.Everything, cause)
+	l.held.nestedIn = ""
+}
+
+func (p *plan) narrowUnmapped(l *leaf) {
+	l.indexed = exactly(wire.Nothing)
+
+	switch {
+	case l.Fixed && l.negated:
+		// A fixed filter guards access, so it fails closed where it cannot be tested.
+		l.indexed = exactly(wire.Everything)
+	case l.InSearch:
+		l.addGap(p.mayStoreUnmapped(l.held.indexes), "stored without being mapped")
+	}
+}
+
+// narrowTyped is for numbers, addresses, times and booleans.
+func (l *leaf) narrowTyped(f fit) {
+	l.indexed = f
+	if l.held.ignoreMalformed {
+		l.addGap(wire.Terms("_ignored", l.held.name), "malformed (ignore_malformed)")
+	}
+}
+
+// narrowString is for a field that is held whole, split into words, or both.
+func (l *leaf) narrowString(engine config.SourceType) {
+	h := l.held
+	whole, hasWhole := h.whole()
+	if _, isExists := l.Predicate.(query.Exists); isExists && h.words.name != "" {
+		l.indexed = exactly(wire.Exists(h.words.name))
+		return
+	}
+	if !hasWhole || (h.words.standard && prefersWords(l.Predicate)) {
+		l.narrowWords()
+		return
+	}
+
+	l.indexed = keywordFit(l.Test, whole, engine)
+	if whole.countable && (whole.typeName != "wildcard" || engine == config.Elasticsearch) {
+		l.wholeValues = whole.name
+	}
+	if l.InSearch {
+		l.guess = new(keywordGuess(l.Test, whole, engine))
+	}
+
+	if !mayPassWhenLonger(l.Predicate, whole.ignoreAbove) {
+		return
+	}
+	cause := fmt.Sprintf("longer than %d characters (ignore_above)", whole.ignoreAbove)
+	switch {
+	case engine == config.Elasticsearch && whole.typeName == "keyword":
+		l.addGap(wire.Terms("_ignored", whole.name), cause)
+	case h.words.standard:
+		l.addGap(wire.AnyOf(h.words.narrow(l.Test), h.words.overlong()), cause)
+	default:
+		// OpenSearch keeps no mark of such a value, and it may stand in a list beside short ones.
+		l.addGap(wire.Everything, cause)
+	}
+}
+
+// prefersWords reports whether a predicate is about what stands inside a value. Words are fewer than values, and are never cut.
+func prefersWords(p query.Predicate) bool {
+	switch p := p.(type) {
+	case query.Words:
+		return true
+	case query.Sighted:
+		return p.AtLeast < query.Whole
+	default:
+		return false
+	}
+}
+
+// mayPassWhenLonger reports whether a value of more than limit characters could pass. A limit of 0 is none.
+func mayPassWhenLonger(p query.Predicate, limit int) bool {
+	const longestName = 255 // No host's name, address or number is longer.
+	tooLong := func(s string) bool { return javaLength(s) > limit }
+	if limit == 0 {
+		return false
+	}
+
+	switch p := p.(type) {
+	case query.Equals:
+		return slices.ContainsFunc(p.Values, tooLong)
+	case query.InHosts, query.InNetworks, query.Range:
+		return limit < longestName
+	case query.Sighted:
+		return p.AtLeast < query.Whole || limit < longestName || slices.ContainsFunc(p.Needles(), tooLong)
+	default:
+		return true
+	}
+}

@@ -1,0 +1,125 @@
+package opensearch
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/query"
+)
+
+// locate asks which leaves match any event at all, and drops the others. A search through hundreds
+// of fields is then one through a few, and each pattern of the rest has been paid for only once.
+func (d *decision) locate(ctx context.Context) error {
+	const fewLeaves = 2
+
+	live := d.leavesWhere(func(l *leaf) bool { return !l.fit().maybe.IsNothing() })
+	walking := d.leavesWhere(func(l *leaf) bool { return len(walksIn(l.fit().maybe)) > 0 })
+	if len(live) <= fewLeaves || (walking == nil && d.fit().doubt().Clauses() <= mostClauses) {
+		return nil
+	}
+
+	var clauses []wire.Clause
+	for _, l := range live {
+		gapEvents := wire.Nothing
+		if l.gap.events != nil {
+			gapEvents = l.gapEvents()
+		}
+		clauses = append(clauses, l.reach(l.indexed.maybe), gapEvents)
+	}
+
+	matching, err := d.plan.whichMatch(ctx, clauses)
+	if err != nil {
+		return err
+	}
+
+	for i, l := range live {
+		if !matching[2*i] {
+			l.indexed = exactly(wire.Nothing)
+		}
+		if !matching[2*i+1] {
+			l.closeGap()
+		}
+	}
+	return nil
+}
+
+// whichMatch reports for each clause whether one of the plan's events matches it.
+func (p *plan) whichMatch(ctx context.Context, clauses []wire.Clause) ([]bool, error) {
+	matching := make([]bool, len(clauses))
+	asked := slices.DeleteFunc(slices.Clone(clauses), wire.Clause.IsNothing)
+	if len(asked) == 0 || p.vacant {
+		return matching, nil
+	}
+
+	r, err := p.search(ctx, wire.Request{Query: p.query(), Aggs: wire.Aggregations{"values": {Filters: &wire.FiltersAgg{Filters: asked}}}})
+	if err != nil {
+		return nil, err
+	}
+
+	buckets := valuesOf(r).Buckets
+	if len(buckets) != len(asked) {
+		return nil, conn.NotTheEngine(errors.New("a filters aggregation lacks its buckets"))
+	}
+	for i, c := range clauses {
+		if !c.IsNothing() {
+			matching[i] = buckets[0].DocCount > 0
+			buckets = buckets[1:]
+		}
+	}
+	return matching, nil
+}
+
+func searchLeaves(conditions []condition) []*leaf {
+	var searches []*leaf
+	for _, c := range conditions {
+		for _, l := range c.leaves {
+			if l.InSearch && !l.negated {
+				searches = append(searches, l)
+			}
+		}
+	}
+	return searches
+}
+
+// noteFound records the fields in which an event that passed has what is searched for.
+func (d *decision) noteFound(event query.Event) {
+	for _, l := range d.searches {
+		if !slices.Contains(d.found, l.Field) && l.Eval(event) {
+			d.found = append(d.found, l.Field)
+		}
+	}
+}
+
+// matchedIn names the fields in which the plan's events have what is searched for. Its query must be complete.
+func (d *decision) matchedIn(ctx context.Context) ([]string, error) {
+	var unconfirmed []*leaf
+	var clauses []wire.Clause
+	for _, l := range d.searches {
+		wasRead := d.readAll && slices.Contains(d.leaves, l)
+		if !wasRead && !slices.Contains(d.found, l.Field) {
+			unconfirmed = append(unconfirmed, l)
+			clauses = append(clauses, l.fit().sure)
+		}
+	}
+
+	matching, err := d.plan.whichMatch(ctx, clauses)
+	if err != nil {
+		return nil, err
+	}
+	for i, l := range unconfirmed {
+		if matching[i] {
+			d.found = append(d.found, l.Field)
+		}
+	}
+
+	var names []string
+	for _, f := range d.plan.Dataset.Fields {
+		if slices.Contains(d.found, f) {
+			names = append(names, f.Name)
+		}
+	}
+	return names, nil
+}

@@ -1,0 +1,29 @@
+package opensearch
+
+import (
+	"context"
+	"slices"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/query"
+	"picket/internal/core/window"
+)
+
+// A pin is a plan's finished query, with what was said of it.
+type pin struct {
+	window     window.Window
+	clause     wire.Clause
+	incomplete []string
+}
+
+func (p pin) Window() window.Window { return p.window }
+
+// Pin counts the events in scope, and returns a scope for the same events on which further requests are cheap.
+func (c *Client) Pin(ctx context.Context, scope query.Scope) (query.Scope, query.Result, error) {
+	var pinned pin
+	result, err := c.answer(ctx, asked{Scope: scope}, func(p *plan) (int64, error) {
+		pinned = pin{window: scope.Window, clause: wire.AllOf(p.parts...), incomplete: slices.Clone(p.incomplete)}
+		return p.count(ctx, nil)
+	})
+	return scope.Pinned(pinned), result, err
+}

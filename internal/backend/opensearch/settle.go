@@ -1,0 +1,71 @@
+package opensearch
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/query"
+)
+
+// Of values that may be whole messages, far fewer are listed than of names and numbers.
+const mostTexts = 2000
+
+// settle decides tests value by value. A million events may have only a few values in doubt,
+// and the engine can list those.
+func (d *decision) settle(ctx context.Context) error {
+	open := d.leavesWhere(func(l *leaf) bool { return !l.indexed.exact && l.wholeValues != "" })
+	if open == nil || d.fit().exact {
+		return nil
+	}
+
+	aggs := wire.Aggregations{}
+	for i, l := range open {
+		aggs[strconv.Itoa(i)] = l.doubtfulValues(mostTerms / len(open))
+	}
+	r, err := d.plan.search(ctx, wire.Request{Query: d.plan.query(), Aggs: aggs})
+	if err != nil {
+		return err
+	}
+
+	for i, l := range open {
+		listed := r.Aggregation(strconv.Itoa(i))
+		if listed.Events != nil {
+			listed = listed.Events
+		}
+		l.settle(listed.Values.OrEmpty())
+	}
+	return nil
+}
+
+// doubtfulValues lists the values of the events, or of the nested objects, that are in doubt.
+func (l *leaf) doubtfulValues(most int) wire.Aggregation {
+	terms := &wire.TermsAgg{Field: l.wholeValues, Size: most}
+	if needlesOf(l.Test) != nil {
+		terms.Size = min(most, mostTexts)
+		terms.ExecutionHint = "map" // Or the engine would first number all the field's values.
+	}
+	terms.ShardSize = terms.Size
+
+	inner := wire.Aggregations{"values": {Terms: terms}}
+	if l.held.nestedIn != "" {
+		inner = wire.Aggregations{"events": {Nested: &wire.Nested{Path: l.held.nestedIn}, Aggs: inner}}
+	}
+	return wire.Aggregation{Filter: new(l.reach(l.indexed.doubt())), Aggs: inner}
+}
+
+// settle is sure of the listed values that pass. If the list is complete, no doubt remains.
+func (l *leaf) settle(listed *wire.Aggregated) {
+	var passed []string
+	for _, b := range listed.Buckets {
+		if value := fmt.Sprint(b.Key); l.Holds(query.Normalize(l.Kind, value)) {
+			passed = append(passed, value)
+		}
+	}
+
+	l.indexed.sure = wire.AnyOf(l.indexed.sure, wire.Terms(l.wholeValues, passed...))
+	if listed.Other == 0 {
+		l.indexed = exactly(l.indexed.sure)
+	}
+}

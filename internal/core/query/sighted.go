@@ -1,0 +1,150 @@
+package query
+
+import (
+	"net/netip"
+	"slices"
+
+	"picket/internal/core/catalog"
+)
+
+// Presence says how a value holds an indicator. The greater says more.
+type Presence int
+
+// The degrees of presence.
+const (
+	Absent Presence = iota
+	// Mentioned is inside longer text.
+	Mentioned
+	// Whole is as the whole value, in one of the indicator's spellings.
+	Whole
+)
+
+// Sighted holds for a value in which one of some indicators is present, at least to some degree.
+type Sighted struct {
+	*Indicators
+	AtLeast Presence
+}
+
+func (p Sighted) holds(f *catalog.Field, v Value) bool {
+	found := false
+	p.Find(f, v, func(_ int, presence Presence) { found = found || presence >= p.AtLeast })
+	return found
+}
+
+// Indicators are a list, arranged so that one pass over a value finds any of them. They never change.
+type Indicators struct {
+	List []Indicator
+
+	// These hold places in List. A name is filed under the word of it that the fewest others have.
+	byWord    map[string][]int
+	byShort   map[string][]int
+	byAddress map[netip.Addr][]int
+	networks  []int
+}
+
+// NewIndicators arranges a list.
+func NewIndicators(list ...Indicator) *Indicators {
+	s := &Indicators{List: list, byWord: map[string][]int{}, byShort: map[string][]int{}, byAddress: map[netip.Addr][]int{}}
+
+	uses := map[string]int{}
+	for _, in := range list {
+		for _, word := range splitWords(in.name) {
+			uses[word]++
+		}
+	}
+
+	for i, in := range list {
+		words := splitWords(in.name)
+		switch {
+		case in.Network.IsSingleIP():
+			s.byAddress[in.Network.Addr()] = append(s.byAddress[in.Network.Addr()], i)
+		case in.form == address:
+			s.networks = append(s.networks, i)
+		case words != nil:
+			rarest := slices.MinFunc(words, func(a, b string) int { return uses[a] - uses[b] })
+			s.byWord[rarest] = append(s.byWord[rarest], i)
+			s.byShort[firstLabel(in.name)] = append(s.byShort[firstLabel(in.name)], i)
+		}
+	}
+	return s
+}
+
+// Find reports each indicator that a field's value holds, by its place in List. It may report one several times.
+func (s *Indicators) Find(f *catalog.Field, v Value, report func(int, Presence)) {
+	anyText(v, func(text string) bool {
+		text = Fold(text)
+		if len(s.byWord) > 0 {
+			s.findNames(f, text, report)
+		}
+		if len(s.byAddress)+len(s.networks) > 0 {
+			s.findAddresses(text, report)
+		}
+		return false
+	})
+}
+
+func (s *Indicators) findNames(f *catalog.Field, text string, report func(int, Presence)) {
+	candidates := slices.Clone(s.byShort[text])
+	for _, word := range splitWords(text) {
+		candidates = append(candidates, s.byWord[word]...)
+	}
+	slices.Sort(candidates)
+
+	for _, i := range slices.Compact(candidates) {
+		if presence := s.List[i].findName(f, text); presence != Absent {
+			report(i, presence)
+		}
+	}
+}
+
+func (s *Indicators) findAddresses(text string, report func(int, Presence)) {
+	found := func(addr netip.Addr, presence Presence) {
+		for _, i := range s.byAddress[addr] {
+			report(i, presence)
+		}
+		for _, i := range s.networks {
+			if s.List[i].Network.Contains(addr) {
+				report(i, presence)
+			}
+		}
+	}
+
+	if addr, ok := storedAddress(text); ok {
+		found(addr, Whole)
+		return
+	}
+	for addr := range addressesIn(text) {
+		found(addr, Mentioned)
+	}
+}
+
+// Needles returns folded texts of which one is in every value that holds an indicator, short forms aside.
+func (s *Indicators) Needles() []string {
+	var needles []string
+	for _, in := range s.List {
+		needles = append(needles, in.needles()...)
+	}
+
+	slices.Sort(needles)
+	return slices.Compact(needles)
+}
+
+// ShortForms returns the further whole values, folded, that stand for an indicator in a field.
+func (s *Indicators) ShortForms(f *catalog.Field) []string {
+	var forms []string
+	for _, in := range s.List {
+		if short, ok := in.shortForm(f); ok {
+			forms = append(forms, short)
+		}
+	}
+	return forms
+}
+
+// In returns the condition that one of some fields holds an indicator.
+func (s *Indicators) In(fields []*catalog.Field, atLeast Presence) Or {
+	var either Or
+	for _, f := range fields {
+		either = append(either, Test{Path: catalog.Path{Field: f}, Predicate: Sighted{s, atLeast}, InSearch: true})
+	}
+	return either
+}
