@@ -108,7 +108,7 @@ func mayBeStale(result query.Result, err error) bool {
 }
 
 func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
-	p := &plan{Client: c, asked: n, layout: l}
+	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]string{}}
 	if err := p.build(ctx); err != nil {
 		return query.Result{}, p, err
 	}

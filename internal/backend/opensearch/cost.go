@@ -19,10 +19,12 @@ const (
 	// A pattern with an open start walks through every distinct value of each shard that it is sent to, whatever the window.
 	costPerValue = 300 * time.Nanosecond
 	// Before that, each shard builds an automaton.
-	costPerPatternChar = 10 * time.Microsecond
+	costPerPatternChar = 15 * time.Microsecond
 
+	// Few events fill more than some dozens of fields, however many are asked for.
 	costPerEventRead = 15 * time.Microsecond
-	costPerFieldRead = 500 * time.Nanosecond
+	costPerFieldRead = 3 * time.Microsecond
+	mostFieldsFilled = 40
 
 	// Below this, a closer estimate would cost more than it could save.
 	negligible = 300 * time.Millisecond
@@ -60,8 +62,9 @@ func (d *decision) afford(ctx context.Context) error {
 	}
 
 	readable := w.events <= int64(d.plan.limits.ScanEvents)
-	reading := time.Duration(w.events) * (costPerEventRead + time.Duration(len(d.leaves))*costPerFieldRead)
-	if cost := w.cost(walking...); cost > negligible && (!readable || reading > negligible) {
+	reading := time.Duration(w.events) * (costPerEventRead + time.Duration(min(len(d.leaves), mostFieldsFilled))*costPerFieldRead)
+	mayReadAnyway := readable && reading < max(negligible, w.buildCost(walking...))
+	if w.cost(walking...) > negligible && !mayReadAnyway {
 		if err := w.sample(ctx, d.plan, walking); err != nil {
 			return err
 		}
@@ -125,6 +128,11 @@ type workload struct {
 	values map[string]int64
 }
 
+// buildCost is what the patterns cost even on fields without values.
+func (w *workload) buildCost(leaves ...*leaf) time.Duration {
+	return (&workload{shards: w.shards}).cost(leaves...)
+}
+
 func (w *workload) cost(leaves ...*leaf) time.Duration {
 	var cost time.Duration
 	for _, l := range leaves {
@@ -152,7 +160,7 @@ func (d *decision) measure(ctx context.Context, walking []*leaf) (*workload, err
 	for i, l := range walking {
 		*l = saved[i]
 	}
-	if toRead.Clauses() > mostClauses {
+	if toRead.Clauses() > mostFieldsFilled { // Then nearly every event has one of them.
 		toRead = wire.Everything
 	}
 

@@ -24,6 +24,7 @@ type plan struct {
 	// base selects the dataset's indexes and the window. parts are the conditions, decided: first its where, then the caller's.
 	base, parts []wire.Clause
 	text        query.And
+	sources     map[indexField]string
 	matchedIn   []string
 
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.

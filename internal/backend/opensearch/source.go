@@ -62,7 +62,7 @@ func (p *plan) valueOf(h wire.Hit, f *catalog.Field) query.Value {
 
 	values := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name])
 	if len(values) == 0 {
-		values = valuesAt(h.Source, p.layout.sourceOf(h.Index, f), f.Kind == catalog.Object)
+		values = valuesAt(h.Source, p.sourceOf(h.Index, f), f.Kind == catalog.Object)
 	}
 
 	switch len(values) {
@@ -72,6 +72,22 @@ func (p *plan) valueOf(h wire.Hit, f *catalog.Field) query.Value {
 		return query.Normalize(f.Kind, values[0])
 	}
 	return query.Normalize(f.Kind, values)
+}
+
+// An indexField is a field in one index.
+type indexField struct {
+	index string
+	field *catalog.Field
+}
+
+// sourceOf is the layout's, remembered: a scan asks it for every field of every event.
+func (p *plan) sourceOf(index string, f *catalog.Field) string {
+	source, known := p.sources[indexField{index, f}]
+	if !known {
+		source = p.layout.sourceOf(index, f)
+		p.sources[indexField{index, f}] = source
+	}
+	return source
 }
 
 // valuesAt collects the values under a dotted path, however an event nests it:
@@ -89,8 +105,11 @@ func valuesAt(node query.Value, path string, objects bool) (values []query.Value
 			return []query.Value{node}
 		}
 		for end := 1; end <= len(path); end++ {
-			if end == len(path) || path[end] == '.' {
-				values = append(values, valuesAt(node[path[:end]], path[min(end+1, len(path)):], objects)...)
+			if end < len(path) && path[end] != '.' {
+				continue
+			}
+			if child := node[path[:end]]; child != nil {
+				values = append(values, valuesAt(child, path[min(end+1, len(path)):], objects)...)
 			}
 		}
 		if !objects {

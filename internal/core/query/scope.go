@@ -146,11 +146,22 @@ func (s Scope) SearchFields() []*catalog.Field {
 	var fields []*catalog.Field
 	for _, f := range s.Dataset.Fields {
 		isWordless := f.Kind == catalog.Instant || f.Name == catalog.EventID || strings.HasPrefix(f.Type, "geo_")
-		if !f.Masked && !isWordless {
+		if !f.Masked && !isWordless && !s.repeatsText(f) {
 			fields = append(fields, f)
 		}
 	}
 	return fields
+}
+
+// repeatsText reports whether a field is the keyword twin of a text field that the caller reads unmasked.
+func (s Scope) repeatsText(f *catalog.Field) bool {
+	name, isTwin := strings.CutSuffix(f.Name, ".keyword")
+	if !isTwin {
+		return false
+	}
+
+	text, err := s.Dataset.Path(name)
+	return err == nil && text.Kind == catalog.Text && !text.Masked
 }
 
 // A Pin is a back end's own account of which events met a scope's conditions and text.
