@@ -91,6 +91,7 @@ type Logs interface {
 	Tables
 	Histogram(context.Context, query.Scope, []window.Bucket) (query.Histogram, error)
 	Page(context.Context, query.Page) (query.Events, error)
+	Unsearchable(context.Context, query.Scope, []*catalog.Field) ([]*catalog.Field, error)
 	Pin(context.Context, query.Scope) (query.Scope, query.Result, error)
 	Stream(context.Context, query.Scan) (query.Stream, error)
 	Sample(context.Context, query.Sample) (query.Table, error)

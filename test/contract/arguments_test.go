@@ -71,7 +71,6 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 		{"count_events", filter(`"field":"url.path","value":"/"`), "must be a field's name"},
 		{"count_events", filter(`"term":{"url.path":"/"}`), "must be a field's name"},
 		{"count_events", filter(`"url.path":"/","url.path":"/a"`), "twice"},
-		{"count_events", filter(`"message":"GET"`), "`text`"},
 		{"count_events", filter(`"source.ip":"10.0.0"`), "not an address"},
 		{"count_events", filter(`"source.ip":{"gte":"10.0.0.0/8"}`), "outside a range"},
 		{"count_events", filter(`"source.ip":{"prefix":"10."}`), "CIDR"},

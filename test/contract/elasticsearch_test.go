@@ -42,7 +42,7 @@ func TestLimitsSetOnAnIndexAreNotPassedOver(t *testing.T) {
 			c := x.Client("f: {type: keyword}", "ip: {type: ip}", "o.k: {type: keyword}", "m.keyword: {type: keyword}")
 			for _, field := range []string{"f", "o.k", "m.keyword"} {
 				Contains(t, c.Answer("top_values", `{%s,"field":%q}`, onDay, field).Why(), "longer than 8191")
-				Contains(t, c.Answer("count_events", `{%s,"filters":{%q:{"prefix":"x"}}}`, onDay, field).Why(), "longer than 8191")
+				counts(t, c, map[string]int64{`"` + field + `":{"prefix":"x"}`: 2})
 			}
 			Contains(t, c.Answer("top_values", `{%s,"field":"ip"}`, onDay).Why(), "malformed")
 			Contains(t, c.Ask("search_events", `{%s,"fields":["ip"]}`, onDay).Table(), "unknown")
@@ -75,11 +75,7 @@ func TestEveryWayToHoldAStringIsExact(t *testing.T) {
 				`"o.k":"10.0.0.0/8"`: 1, `"o.k":"2001:db8::/32"`: 1, `"o.k":["0.0.0.0/0","::/0","Admin"]`: 3,
 			})
 			for _, filter := range []string{`"o.k":{"ignore_case":"ADMIN"}`, `"o.k":{"prefix":"AD","ignore_case":true}`, `"o.k":{"ignore_case":"éLODIE"}`} {
-				if name == "flattened" {
-					Contains(t, c.Refusal("count_events", `{%s,"filters":{%s}}`, onDay, filter), "flattened", "letter case")
-				} else {
-					counts(t, c, map[string]int64{filter: 1})
-				}
+				counts(t, c, map[string]int64{filter: 1})
 			}
 			top := c.Ask("top_values", `{%s,"field":"o.k"}`, onDay)
 			Equal(t, "counted", top.Table(), "10.1.2.3 1; 2001:db8::1 1; 22 1; 443 1; Admin 1; Élodie 1")
@@ -91,7 +87,7 @@ func TestEveryWayToHoldAStringIsExact(t *testing.T) {
 func TestAKeyIsKeptAsItsFlattenedFieldIs(t *testing.T) {
 	c := indexWith(t, "", `"properties":{`+timeField+`,"o":{"type":"flattened","index":false},"p":{"type":"flattened","doc_values":false}}`,
 		atTen+`,"o":{"k":"a"},"p":{"k":"a"}}`).Client("o.k: {type: keyword}", "p.k: {type: keyword}")
-	Contains(t, c.Refusal("count_events", `{%s,"filters":{"o.k":{"exists":true}}}`, onDay), "not indexed")
+	counts(t, c, map[string]int64{`"o.k":{"exists":true}`: 1})
 	Equal(t, "counted", c.Ask("top_values", `{%s,"field":"o.k"}`, onDay).Table(), "a 1")
 	counts(t, c, map[string]int64{`"p.k":"a"`: 1})
 	Contains(t, c.Refusal("top_values", `{%s,"field":"p.k"}`, onDay), "without doc values")
@@ -102,17 +98,17 @@ func TestADottedNameIsNotTakenForAMultiField(t *testing.T) {
 		atTen+`,"f":"outer","f.max":"inner","f.keyword":"own"}`)
 	c := x.Client("f: {type: text}", "f.max: {type: text}", "f.max.raw: {type: keyword}", "f.keyword: {type: keyword}")
 	Equal(t, "read", c.Ask("search_events", `{%s,"fields":["f","f.max","f.max.raw","f.keyword"]}`, onDay).Table(), "outer inner inner own")
-	Contains(t, x.Client("f: {type: keyword}").Refusal("count_events", `{%s,"filters":{"f":"outer"}}`, onDay), "type conflict")
+	counts(t, x.Client("f: {type: keyword}"), map[string]int64{`"f":"outer"`: 1, `"f":"own"`: 0})
 }
 
-func TestComputedFieldsAreReadButNotCompared(t *testing.T) {
+func TestComputedFieldsAreReadAndTestedButNotCounted(t *testing.T) {
 	x := indexWith(t, "", `"runtime":{"r":{"type":"keyword"},"s":{"type":"keyword"}},"properties":{`+timeField+`,"s":{"type":"long"},`+
 		`"attributes":{"type":"passthrough","priority":1,"properties":{"p":{"type":"keyword"},"p.q":{"type":"keyword","ignore_above":8}}}}`,
 		atTen+`,"r":"a","s":5,"attributes":{"p.q":"short"}}`, `{"@timestamp":"2026-03-01T11:00:00Z","r":"b","s":40,"attributes":{"p.q":"much too long"}}`)
 	c := x.Client("r: {type: keyword}", "s: {type: long}", "p.q: {type: keyword}", "attributes.p.q: {type: keyword}")
 	Equal(t, "read", c.Ask("search_events", `{%s,"fields":["r","s","p.q","attributes.p.q"]}`, onDay).Table(), "a 5 short short; b 40 much too long much too long")
 	for field, test := range map[string]string{"r": `"a"`, "s": `{"gte":10}`, "p.q": `{"prefix":"much"}`} {
-		Contains(t, c.Refusal("count_events", `{%s,"filters":{%q:%s}}`, onDay, field, test), field+" is a runtime field or a passthrough name")
+		counts(t, c, map[string]int64{`"` + field + `":` + test: 1})
 		Contains(t, c.Refusal("top_values", `{%s,"field":%q}`, onDay, field), field+" is a runtime field or a passthrough name")
 	}
 	counts(t, c, map[string]int64{`"attributes.p.q":"short"`: 1})

@@ -18,21 +18,26 @@ func TestLongKeywordsAreNotPassedOver(t *testing.T) {
 		Equal(t, "an event that just lacks the field", c.Ask("top_values", `{%s,"field":%q}`, onDay, field).Missing, 1)
 
 		x.Add("a", holding(`"`+long+`"`)...)
-		counts(t, c, map[string]int64{`"` + field + `":"xy"`: 1, `"` + field + `":{"not":"xy"}`: 2})
-		Contains(t, c.Refusal("count_events", `{%s,"filters":{%q:%q}}`, onDay, field, long), "longer than 256", "ignore_above")
-		Contains(t, c.Answer("top_values", `{%s,"field":%q}`, onDay, field).Why(), "longer than 256")
-		for _, test := range []string{`{"prefix":"x"}`, `{"exists":true}`, `{"exists":false}`, `{"not":{"prefix":"x"}}`} {
-			Contains(t, c.Answer("count_events", `{%s,"filters":{%q:%s}}`, onDay, field, test).Why(), "longer than 256")
+		for test, want := range map[string]int64{
+			`"xy"`: 1, `{"not":"xy"}`: 2, `"` + long + `"`: 1, `{"prefix":"x"}`: 2, `{"suffix":"XX"}`: 1,
+			`{"exists":true}`: 2, `{"exists":false}`: 1, `{"not":{"prefix":"x"}}`: 1,
+		} {
+			counts(t, c, map[string]int64{`"` + field + `":` + test: want})
 		}
+		Contains(t, c.Answer("top_values", `{%s,"field":%q}`, onDay, field).Why(), "longer than 256")
 		Contains(t, c.Ask("search_events", `{%s,"fields":[%q]}`, onDay, field).Table(), long)
 	}
 }
 
 func TestALongKeywordInAListIsNotPassedOver(t *testing.T) {
 	x := NewIndexes(t)
-	x.Create("a", 1, `"f":{"type":"keyword","ignore_above":8}`, holding(`["short","much too long"]`, `"much"`)...)
-	c := x.Client("f: {type: keyword}")
-	Contains(t, c.Answer("count_events", `{%s,"filters":{"f":{"prefix":"much"}}}`, onDay).Why(), "longer than 8")
+	x.Create("a", 1, `"f":{"type":"keyword","ignore_above":8}`, append(events(300, atTen+`,"f":"v%d"}`), holding(`["short","much too long"]`, `"much"`)...)...)
+	counts(t, x.Client("f: {type: keyword}"), map[string]int64{`"f":{"prefix":"much"}`: 2})
+
+	if !OnElasticsearch(t) { // It marks such events, so that the others need no reading.
+		a := scanning(t, x, 100, "f: {type: keyword}").Answer("count_events", `{%s,"filters":{"f":{"prefix":"much"}}}`, onDay)
+		Contains(t, a.Why(), "longer than 8", "Narrow")
+	}
 }
 
 func TestMalformedValuesAreNotPassedOver(t *testing.T) {
@@ -40,7 +45,7 @@ func TestMalformedValuesAreNotPassedOver(t *testing.T) {
 	x.Create("a", 1, `"f":{"type":"ip","ignore_malformed":true}`, holding(`"10.0.0.1"`, `"unknown"`)...)
 	c := x.Client("f: {type: ip}")
 	Contains(t, c.Answer("top_values", `{%s,"field":"f"}`, onDay).Why(), "malformed")
-	Contains(t, c.Answer("count_events", `{%s,"filters":{"f":{"exists":true}}}`, onDay).Why(), "malformed")
+	counts(t, c, map[string]int64{`"f":{"exists":true}`: 2})
 	Equal(t, "read", c.Ask("search_events", `{%s,"fields":["f"]}`, onDay).Table(), "10.0.0.1; unknown")
 }
 
@@ -67,7 +72,7 @@ func TestNetworksAreExactOnAddressesAndOnKeywords(t *testing.T) {
 		x := NewIndexes(t)
 		x.Create("a", 2, mapping, holding(`"10.1.2.3"`, `"10.1.20.3"`, `"10.1.2.130"`, `"110.1.2.3"`, `"::ffff:10.1.2.4"`, `"2001:db8::1"`, `"2001:0DB8:0:0:0:0:0:2"`)...)
 		if mapping == keywordField {
-			x.Add("a", holding(`"10.1.2.3:443"`, `"10.1.2.300"`, `"none"`)...)
+			x.Add("a", holding(`"10.1.2.3:x"`, `"10.1.2.300"`, `"010.1.2.3"`, `"none"`)...)
 		}
 		counts(t, x.Client("f: {"+declared+"}"), map[string]int64{
 			`"f":"10.1.2.0/24"`: 3, `"f":"10.1.2.128/25"`: 1, `"f":"10.1.16.0/20"`: 1, `"f":"10.1.2.9/8"`: 4, `"f":"0.0.0.0/0"`: 5, `"f":"::/0"`: 2,
@@ -104,10 +109,10 @@ func TestTextNeedsAllItsWords(t *testing.T) {
 	x.Create("a", 1, textField+`,"g":{"type":"text"}`, append(holding(`"Failed password for svc_backup"`, `"Accepted password"`, `"password check failed"`, `"x-ray"`, `"ray x"`),
 		atTen+`,"f":"failed","g":"password"}`)...)
 	c := x.Client("f: {type: text, use: search}", "g: {type: text, use: search}")
-	for text, want := range map[string]int64{`failed password`: 3, `"failed password"`: 1, `password - "OR"`: 0, `x-ray`: 1, `SVC_BACKUP`: 1} {
+	for text, want := range map[string]int64{`failed password`: 3, `"failed password"`: 1, `password - "OR"`: 0, `x-ray`: 1, `SVC_BACKUP`: 1, `svc`: 1} {
 		Equal(t, text, c.Ask("count_events", `{%s,"text":%q}`, onDay, text).Total, want)
 	}
-	Contains(t, c.Ask("count_events", `{%s,"text":"failed svc"}`, onDay).Empty, `None has "svc"`, "whole words", "use filters")
+	Contains(t, c.Ask("count_events", `{%s,"text":"failed sv"}`, onDay).Empty, `None has "sv"`, "whole words", "use filters")
 }
 
 func TestEveryShapeOfDocumentIsRead(t *testing.T) {
@@ -135,7 +140,7 @@ func TestFieldsThatTheIndexDoesNotKeep(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, `"f":{"type":"keyword","index":false,"doc_values":false},"g":{"type":"keyword","copy_to":"all"},"all":{"type":"keyword"}`, atTen+`,"f":"a","g":"b"}`)
 	c := x.Client("f: {type: keyword}", "all: {type: keyword}")
-	Contains(t, c.Refusal("count_events", `{%s,"filters":{"f":"a"}}`, onDay), "not indexed")
+	counts(t, c, map[string]int64{`"f":"a"`: 1, `"f":"b"`: 0})
 	Contains(t, c.Refusal("top_values", `{%s,"field":"f"}`, onDay), "cannot be counted")
 	counts(t, c, map[string]int64{`"all":"b"`: 1})
 

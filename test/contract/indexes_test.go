@@ -166,22 +166,21 @@ func TestTypeConflictsAreExactOrRefused(t *testing.T) {
 		declared, first, second string
 		values                  []string
 		exact                   map[string]int64
-		refused                 []string
 	}{
 		"ip and keyword": {
 			"ip", `"f":{"type":"ip"}`, keywordField, []string{`"10.1.2.3"`, `"10.9.9.9"`},
-			map[string]int64{`"f":"10.0.0.0/8"`: 4, `"f":"10.1.2.3"`: 2, `"f":{"not":"10.1.0.0/20"}`: 2}, []string{`"f":{"gte":"10.2.0.0"}`},
+			map[string]int64{`"f":"10.0.0.0/8"`: 4, `"f":"10.1.2.3"`: 2, `"f":{"not":"10.1.0.0/20"}`: 2, `"f":{"gte":"10.2.0.0"}`: 2},
 		},
 		"keyword and text with a twin": {
 			"keyword", keywordField, textWithTwin, []string{`"Alice-M"`, `"alice"`},
-			map[string]int64{`"f":"Alice-M"`: 2, `"f":"alice"`: 2, `"f":{"prefix":"Ali"}`: 2}, nil,
+			map[string]int64{`"f":"Alice-M"`: 2, `"f":"alice"`: 2, `"f":{"prefix":"Ali"}`: 4, `"f":{"prefix":"Ali","ignore_case":false}`: 2},
 		},
-		"keyword and text": {"keyword", keywordField, textField, []string{`"Alice-M"`}, nil, []string{`"f":"Alice-M"`}},
+		"keyword and text": {"keyword", keywordField, textField, []string{`"Alice-M"`}, map[string]int64{`"f":"Alice-M"`: 2, `"f":"alice"`: 0}},
 		"long and keyword": {
 			"long", `"f":{"type":"long"}`, keywordField, []string{"500", "60"},
-			map[string]int64{`"f":500`: 2}, []string{`"f":{"gte":500}`},
+			map[string]int64{`"f":500`: 2, `"f":{"gte":500}`: 2},
 		},
-		"float and long": {"float", `"f":{"type":"float"}`, `"f":{"type":"long"}`, []string{"1.5"}, nil, []string{`"f":1.5`}},
+		"float and long": {"float", `"f":{"type":"float"}`, `"f":{"type":"long"}`, []string{"1.5"}, map[string]int64{`"f":1.5`: 2}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := NewIndexes(t)
@@ -194,9 +193,6 @@ func TestTypeConflictsAreExactOrRefused(t *testing.T) {
 
 			x.Add("b", holding(slices.Clone(conflict.values)...)...)
 			counts(t, c, conflict.exact)
-			for _, filter := range conflict.refused {
-				Contains(t, c.Refusal("count_events", `{%s,"filters":{%s}}`, onDay, filter), "type conflict", "map f as")
-			}
 			Contains(t, c.Refusal("top_values", `{%s,"field":"f"}`, onDay), "type conflict", "map f as")
 			Equal(t, "events read", len(Column("f", c.Ask("search_events", `{%s}`, onDay))), 2*len(conflict.values))
 		})
@@ -210,8 +206,8 @@ func TestATwinIsFoundWhereTheFieldItselfIsAKeyword(t *testing.T) {
 	c := x.Client("f: {type: text}", "f.keyword: {type: keyword}")
 	counts(t, c, map[string]int64{`"f.keyword":"A b"`: 2})
 	Equal(t, "read", c.Ask("search_events", `{%s,"fields":["f.keyword"]}`, onDay).Table(), "A b; A b")
-	Contains(t, c.Refusal("count_events", `{%s,"text":"b"}`, onDay), "type conflict")
-	Contains(t, c.Refusal("count_events", `{%s,"filters":{"f":"A b"}}`, onDay), "f.keyword")
+	Equal(t, "text", c.Ask("count_events", `{%s,"text":"b"}`, onDay).Total, 2)
+	counts(t, c, map[string]int64{`"f":"A b"`: 2})
 }
 
 func TestAnUnmappedFieldIsNamed(t *testing.T) {

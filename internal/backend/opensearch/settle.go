@@ -3,6 +3,7 @@ package opensearch
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"picket/internal/backend/opensearch/wire"
@@ -16,15 +17,36 @@ const mostTexts = 2000
 // and the engine can list those.
 func (d *decision) settle(ctx context.Context) error {
 	open := d.leavesWhere(func(l *leaf) bool { return !l.indexed.exact && l.wholeValues != "" })
-	if open == nil || d.fit().exact {
+	if d.fit().exact {
 		return nil
+	}
+
+	// An aggregation fails if it also reaches an index that holds its field as another type.
+	for len(open) > 0 {
+		indexes := open[0].held.indexes
+		isAlike := func(l *leaf) bool { return slices.Equal(l.held.indexes, indexes) }
+
+		alike := slices.DeleteFunc(slices.Clone(open), func(l *leaf) bool { return !isAlike(l) })
+		if err := d.settleAlike(ctx, alike); err != nil {
+			return err
+		}
+		open = slices.DeleteFunc(open, isAlike)
+	}
+	return nil
+}
+
+// settleAlike takes leaves of the same indexes.
+func (d *decision) settleAlike(ctx context.Context, open []*leaf) error {
+	among := wire.Everything
+	if open[0].confined {
+		among = wire.InIndexes(open[0].held.indexes...)
 	}
 
 	aggs := wire.Aggregations{}
 	for i, l := range open {
 		aggs[strconv.Itoa(i)] = l.doubtfulValues(mostTerms / len(open))
 	}
-	r, err := d.plan.search(ctx, wire.Request{Query: d.plan.query(), Aggs: aggs})
+	r, err := d.plan.search(ctx, wire.Request{Query: d.plan.query(among), Aggs: aggs})
 	if err != nil {
 		return err
 	}

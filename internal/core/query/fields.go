@@ -29,7 +29,7 @@ func hasWholeValues(p catalog.Path) error {
 		return nil
 	}
 
-	advice := "Group its texts with log_patterns"
+	advice := "Group its texts with log_patterns, or send words in `text`"
 	if p.Use != catalog.UseSearch || p.Masked {
 		advice = "Read it with search_events"
 	}

@@ -37,6 +37,10 @@ type filterReader struct {
 
 // readAll reads filters that stand inside depth groups.
 func (r *filterReader) readAll(filters Filters, depth int) (And, error) {
+	if err := r.checkCount(len(filters)); err != nil {
+		return nil, err
+	}
+
 	var all And
 	for _, filter := range filters {
 		read := r.readField
@@ -123,11 +127,15 @@ func (r *filterReader) readField(name string, condition json.RawMessage) (And, e
 	}
 
 	r.tests += len(nodes)
-	if !r.fixed && r.tests > r.Limits.Filters {
-		return nil, refusal.New(refusal.OverLimit,
-			"filters: more tests than the limit of %d. Send fewer; a list of values counts as one.", r.Limits.Filters)
+	return nodes, r.checkCount(r.tests)
+}
+
+func (r *filterReader) checkCount(tests int) error {
+	if r.fixed || tests <= r.Limits.Filters {
+		return nil
 	}
-	return nodes, nil
+	return refusal.New(refusal.OverLimit,
+		"filters: more tests than the limit of %d. Send fewer; a list of values counts as one.", r.Limits.Filters)
 }
 
 // adviseOnKey adds to the refusal of an unknown field what the key shows of the caller's mistake.

@@ -140,7 +140,7 @@ func (f fieldFilter) bound(side rangeSide, value string) (*Bound, error) {
 	kind := f.path.Kind
 
 	if kind == catalog.Boolean || kind == catalog.Text || (kind == catalog.Keyword && !isNumber) {
-		return nil, invalid("%s compares numbers, times and addresses, and this field is of type %s. Send values, or contains.",
+		return nil, invalid("%s compares numbers, times and addresses, and this field is of type %s. Send values, contains or prefix.",
 			side.name, f.path.Type)
 	}
 	if kind == catalog.Instant && window.IsDate(value) && side.lower != side.inclusive {

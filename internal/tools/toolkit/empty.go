@@ -36,17 +36,25 @@ func (c *Call) Explain(ctx context.Context, scope query.Scope, total int64) (str
 
 func (c *Call) whyEmpty(ctx context.Context, scope query.Scope) (string, error) {
 	narrowed := scope.Bare()
+
 	var left int64
 	if scope.Conditions != nil || scope.Phrases != nil {
 		var err error
-		if left, err = c.Count(ctx, narrowed); err != nil {
+		left, err = c.Count(ctx, narrowed)
+		if err != nil {
 			return "", err
 		}
 	}
 	if left == 0 {
 		return c.nothingAtAll(ctx, scope)
 	}
+
 	for i, condition := range scope.Conditions {
+		// With all its conditions, the scope is known to be empty.
+		if i == len(scope.Conditions)-1 && scope.Phrases == nil {
+			return c.whichFilter(ctx, scope.Bare(), condition, remaining(scope, left, i))
+		}
+
 		narrowed = narrowed.And(condition)
 		n, err := c.Count(ctx, narrowed)
 		if err != nil {
@@ -57,24 +65,20 @@ func (c *Call) whyEmpty(ctx context.Context, scope query.Scope) (string, error) 
 		}
 		left = n
 	}
-	if scope.Phrases == nil {
-		return "Nothing matched, but events are arriving: retry.", nil
-	}
 	return c.whichWords(ctx, scope, left)
 }
 
 // whichFilter blames a condition for removing what was left, once it is sure that its fields can be searched.
 func (c *Call) whichFilter(ctx context.Context, bare query.Scope, failed query.Node, left string) (string, error) {
-	var checked []*catalog.Field
+	var fields []*catalog.Field
 	for t := range query.Tests(failed) {
-		if slices.Contains(checked, t.Field) {
-			continue
+		if !slices.Contains(fields, t.Field) {
+			fields = append(fields, t.Field)
 		}
-		checked = append(checked, t.Field)
+	}
 
-		if err := c.CheckSearchable(ctx, bare, t.Field); err != nil {
-			return "", err
-		}
+	if err := c.CheckSearchable(ctx, bare, fields...); err != nil {
+		return "", err
 	}
 	return fmt.Sprintf("The filter on %s removed %s.%s", fieldsOf(failed), left, c.suggest(ctx, bare, failed)), nil
 }
@@ -107,7 +111,8 @@ func remaining(scope query.Scope, left int64, n int) string {
 }
 
 func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, error) {
-	d, w := scope.Dataset, scope.Window
+	d := scope.Dataset
+	w := scope.Window
 	if !scope.HasWindow() {
 		return d.Name + " has no rows that you may see.", nil
 	}
@@ -134,17 +139,27 @@ func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, err
 const mostWordsTried = 5
 
 func (c *Call) whichWords(ctx context.Context, scope query.Scope, left int64) (string, error) {
-	for _, f := range scope.SearchFields() {
-		if err := c.CheckSearchable(ctx, scope.Bare(), f); err != nil {
-			return "", err
-		}
+	if err := c.CheckSearchable(ctx, scope.Bare(), scope.SearchFields()...); err != nil {
+		return "", err
 	}
+
 	why := "text removed " + remaining(scope, left, len(scope.Conditions)) + "."
 	for _, phrase := range scope.Phrases[:min(len(scope.Phrases), mostWordsTried)] {
-		alone := scope
-		alone.Phrases = []string{phrase}
-		if n, err := c.Count(ctx, alone); err != nil || n == 0 {
-			return fmt.Sprintf("%s None has %s. Only whole words match: svc does not find svc_backup. For a field's value, use filters: describe_dataset lists the fields.", why, refusal.Quote(phrase)), err
+		var found int64
+		if len(scope.Phrases) > 1 {
+			alone := scope
+			alone.Phrases = []string{phrase}
+
+			var err error
+			found, err = c.Count(ctx, alone)
+			if err != nil {
+				return "", err
+			}
+		}
+
+		if found == 0 {
+			return fmt.Sprintf("%s None has %s in a field that you can read. Only whole words match: admin does not find "+
+				"administrator. For part of a word, use filters with contains.", why, refusal.Quote(phrase)), nil
 		}
 	}
 	return why + " None has all the words together.", nil

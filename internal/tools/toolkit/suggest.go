@@ -30,8 +30,12 @@ func (c *Call) suggest(ctx context.Context, bare query.Scope, node query.Node) s
 	if !ok || failed.Kind == catalog.Instant || failed.IsList() {
 		return ""
 	}
+	_, wantsWhole := failed.Predicate.(query.Equals)
 	top, err := bare.Top(failed.String(), valuesCompared)
-	if err != nil {
+	switch {
+	case err != nil && wantsWhole && failed.Name != catalog.EventID:
+		return ` A value must be the field's whole text: for a part, send {"contains": …}.`
+	case err != nil:
 		return ""
 	}
 
@@ -50,7 +54,11 @@ func (c *Call) suggest(ctx context.Context, bare query.Scope, node query.Node) s
 			present.Top = append(rare.Top, present.Top...)
 		}
 		if near := nearValues(wanted, present.Top); near != nil {
-			return " Values are exact, with their letter case and no wildcards; near ones: " + c.Quoted(failed.Field, near) + "."
+			rule := "Values are exact, with their letter case and no wildcards (for a part, use contains)"
+			if !wantsWhole {
+				rule = "There are no wildcards"
+			}
+			return " " + rule + "; near ones: " + c.Quoted(failed.Field, near) + "."
 		}
 	}
 

@@ -1,0 +1,114 @@
+package contract
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"picket/internal/core/config"
+	"picket/internal/core/window"
+	. "picket/test/pickettest"
+)
+
+// scanning serves a family with a limit on the events that picket reads to decide a test.
+func scanning(t *testing.T, x Indexes, scanEvents int, fields ...string) *Client {
+	t.Helper()
+	limit := func(c *config.Config) { c.Limits.ScanEvents = scanEvents }
+	return Serve(t, Setup{Catalog: x.Catalog(fields...), Edit: limit}).As(t, L1)
+}
+
+func TestAnAddressIsFoundWithItsPortOrZone(t *testing.T) {
+	for _, mapping := range []string{keywordField, textField, `"f":{"type":"ip","ignore_malformed":true}`} {
+		x := NewIndexes(t)
+		x.Create("a", 1, mapping, holding(`"203.0.113.7"`, `"203.0.113.7:443"`, `"::ffff:203.0.113.7"`, `"203.0.113.77:443"`,
+			`"[2001:db8::1]:443"`, `"2001:db8::1:443"`, `"fe80::1%12"`)...)
+
+		counts(t, x.Client("f: {type: keyword, entity: ip}"), map[string]int64{
+			`"f":"203.0.113.7"`: 3, `"f":"203.0.113.0/24"`: 4, `"f":"2001:db8::1"`: 1, `"f":"fe80::1"`: 1, `"f":{"not":"203.0.113.7"}`: 4,
+		})
+	}
+}
+
+func TestManyMatchesNeedNoReading(t *testing.T) {
+	for name, mapping := range map[string]string{"keyword": keywordField, "text and its twin": textWithTwin} {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 2, mapping, slices.Concat(
+				events(300, atTen+`,"f":"C:\\Windows\\lsass.exe %d"}`), events(50, atTen+`,"f":"other %d"}`), holding(`"«lsass»"`, `"élsass"`))...)
+			c := scanning(t, x, 10, "f: {type: keyword}")
+
+			counts(t, c, map[string]int64{`"f":{"contains":"\\LSASS."}`: 300, `"$not":{"f":{"contains":"lsass"}}`: 50})
+			Contains(t, c.Ask("count_events", `{%s,"text":"lsass"}`, onDay).Text, `"total":301,"matched_in":["f"]`)
+		})
+	}
+}
+
+func TestPastTheScanLimitAFilterIsRefusedAndTextSaysSo(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, textField, slices.Concat(events(30, atTen+`,"f":"failed: bad password %d"}`), holding(`"bad, failed"`))...)
+	c := scanning(t, x, 10, "f: {type: text}")
+
+	Contains(t, c.Refusal("count_events", `{%s,"filters":{"f":{"contains":"d: bad"}}}`, onDay), "limit of 10", "Narrow the window")
+
+	a := c.Answer("count_events", `{%s,"text":"\"bad failed\""}`, onDay)
+	Equal(t, "total", a.Total, 1)
+	Contains(t, a.Why(), "own whole words", "Narrow")
+}
+
+func TestPatternsThatWouldNotFinishAreNotSent(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField, events(50, atTen+`,"f":"a value %d"}`)...)
+	s := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword}"), Edit: func(c *config.Config) {
+		c.Limits.ScanEvents = 10
+		c.Limits.CallTimeout = window.Span(2 * time.Second)
+	}})
+
+	// Each shard would build an automaton of 100,000 characters.
+	parts := events(500, `"%d`+strings.Repeat("-", 100)+`"`)
+	refused := s.As(t, L1).Refusal("count_events", `{%s,"filters":{"f":{"contains":[%s]}}}`, onDay, strings.Join(parts, ","))
+	Contains(t, refused, "longer than a call may", "at most 10 events")
+}
+
+func TestTextSearchesMoreFieldsThanAQueryMayName(t *testing.T) {
+	var properties, fields []string
+	for i := range 1200 {
+		properties = append(properties, fmt.Sprintf(`"f%d":{"type":"keyword"}`, i))
+		fields = append(fields, fmt.Sprintf("f%d: {type: keyword}", i))
+	}
+
+	x := NewIndexes(t)
+	Admin(t, http.MethodPut, "/"+x.Prefix+"a", `{"settings":{"number_of_replicas":0,"mapping.total_fields.limit":2000},`+
+		`"mappings":{"properties":{"@timestamp":{"type":"date"},`+strings.Join(properties, ",")+`}}}`)
+	x.Add("a", append(events(30, atTen+`,"f%d":"hay"}`), atTen+`,"f1199":"a/needle","f7":"NEEDLE"}`)...)
+
+	for _, scanEvents := range []int{10, 1000} {
+		limits := func(c *config.Config) {
+			c.Limits.ScanEvents = scanEvents
+			c.Limits.CallTimeout = window.Span(time.Minute)
+		}
+		c := Serve(t, Setup{Catalog: x.Catalog(fields...), Edit: limits}).As(t, L1)
+		Contains(t, c.Ask("count_events", `{%s,"text":"needle"}`, onDay).Text, `"total":1,"matched_in":["f7","f1199"]`)
+	}
+}
+
+func TestTextReadsWhatAnIndexStoresUnmapped(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, "", holding(`"a needle"`)...)
+	Admin(t, http.MethodPut, "/"+x.Prefix+"dynamic", `{"settings":{"number_of_replicas":0},"mappings":{"properties":{"@timestamp":{"type":"date"}}}}`)
+	x.Add("dynamic", events(30, atTen+`,"other":%d}`)...)
+
+	// Only the first index must be read: the second would have mapped the field.
+	c := scanning(t, x, 10, "f: {type: keyword}")
+	Equal(t, "total", c.Ask("count_events", `{%s,"text":"needle"}`, onDay).Total, 1)
+}
+
+func TestADecidedScopeIsPagedOnce(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, textField, slices.Concat(events(30, atTen+`,"f":"a::b %d"}`), events(30, atTen+`,"f":"b::a %d"}`))...)
+
+	pages := x.Client("f: {type: text}").Pages(`{`+onDay+`,"fields":["f"],"limit":7,"filters":{"f":{"contains":"a::b"}}}`, nil)
+	requireEachOnce(t, pages, 30)
+}
