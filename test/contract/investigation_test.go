@@ -93,7 +93,7 @@ func TestAnswersAreSmall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	atMost(t, "all definitions", len(marshal(t, listed.Tools)), 8000)
+	atMost(t, "all definitions", len(marshal(t, listed.Tools)), 11_000)
 	atMost(t, "the catalog tools' definitions", len(marshal(t, slices.DeleteFunc(listed.Tools, func(tool *mcp.Tool) bool {
 		return tool.Name != "list_datasets" && tool.Name != "describe_dataset"
 	}))), 675)

@@ -115,27 +115,25 @@ func (a Agent) Ask(ctx context.Context, question string) (Conversation, error) {
 	return c, nil
 }
 
-func (a Agent) firstRequest(question string) (chatRequest, error) {
+func (a Agent) firstRequest(question string) chatRequest {
 	req := chatRequest{Model: a.Model.Name, Messages: []message{
 		{Role: "system", Content: content(a.System)},
 		{Role: "user", Content: content(question)},
 	}}
 
 	for _, t := range a.Tools {
-		f, err := functionOf(t)
-		if err != nil {
-			return req, err
-		}
+		var f function
+		f.Type = "function"
+		f.Function.Name = t.Name
+		f.Function.Description = t.Description
+		f.Function.Parameters = t.InputSchema
 		req.Tools = append(req.Tools, f)
 	}
-	return req, nil
+	return req
 }
 
 func (a Agent) converse(ctx context.Context, c *Conversation, question string) error {
-	req, err := a.firstRequest(question)
-	if err != nil {
-		return err
-	}
+	req := a.firstRequest(question)
 
 	trace := mcpclient.NewTrace(c.SessionID)
 	spent := 0

@@ -49,24 +49,19 @@ func TestACallThatTheEndpointCannotParseCostsAStep(t *testing.T) {
 	}
 }
 
-func TestEveryObjectArgumentIsDeclaredOpen(t *testing.T) {
-	objects := 0
+func TestAModelIsOfferedFiltersAsAString(t *testing.T) {
+	offered := 0
 	_, err := ask(t, Demo(t), agent.DefaultLimits(), func(_ http.ResponseWriter, chat Chat) string {
 		for _, tool := range chat.Tools {
-			for name, schema := range tool.Function.Parameters.Properties {
-				isObject := strings.Contains(string(schema), `"type":"object"`)
-				if isObject {
-					objects++
-				}
-				if isObject != strings.Contains(string(schema), `"additionalProperties":true`) {
-					t.Errorf("%s takes %s as %s", tool.Function.Name, name, schema)
-				}
+			if schema, ok := tool.Function.Parameters.Properties["filters"]; ok {
+				offered++
+				Contains(t, string(schema), `"type":"string"`)
 			}
 		}
 		return Say("Nobody.")
 	})
 	Must(t, err)
-	Equal(t, "some argument is an object", objects > 0, true)
+	Equal(t, "some tool takes filters", offered > 0, true)
 }
 
 func TestLimitsEndAConversation(t *testing.T) {

@@ -95,6 +95,16 @@ func (a *arguments) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(a))
 }
 
+// A function is a tool as the chat API takes it.
+type function struct {
+	Type     string `json:"type"`
+	Function struct {
+		Name        string `json:"name"`
+		Description string `json:"description"`
+		Parameters  any    `json:"parameters"`
+	} `json:"function"`
+}
+
 type chatRequest struct {
 	Model      string     `json:"model"`
 	Messages   []message  `json:"messages"`

@@ -193,5 +193,10 @@ func (g *Gate) Close() {
 // Tools returns the tools that have something behind them for this caller.
 func (s *Session) Tools() []toolkit.Tool { return s.tools }
 
+// Definitions returns what a model is told of those tools.
+func (s *Session) Definitions() []toolkit.Definition {
+	return toolkit.Define(s.tools, s.gate.Config.Limits)
+}
+
 // CatalogVersion returns the hash of the catalog that the session serves.
 func (s *Session) CatalogVersion() string { return s.view.Version }

@@ -89,11 +89,11 @@ func newServer(listed *gate.Session, version string, find sessionFinder) *mcp.Se
 
 // offer lists a session's tools and prompts. Tools need no handler, since route answers them.
 func offer(server *mcp.Server, session *gate.Session) {
-	for _, t := range session.Tools() {
+	for _, t := range session.Definitions() {
 		server.AddTool(&mcp.Tool{
 			Name:        t.Name,
 			Description: t.Description,
-			InputSchema: t.Schema(),
+			InputSchema: t.Schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true},
 		}, nil)
 	}

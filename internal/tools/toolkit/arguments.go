@@ -117,10 +117,29 @@ func decodeObject(raw json.RawMessage, into *Arguments) error {
 			"%s appears twice. Send it once: a list holds several values, and an object several operators.",
 			refusal.Quote(twice.Key))
 	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return notJSON(raw, int(syntax.Offset))
+	}
 	if err != nil {
-		return refusal.New(refusal.Invalid, `send one JSON object, such as {"name": "value"}.`)
+		return refusal.New(refusal.Invalid, sendAnObject)
 	}
 	return nil
+}
+
+const sendAnObject = `send one JSON object, such as {"name": "value"}.`
+
+// notJSON refuses text that stops being JSON after end bytes. Most often a path was escaped once too few,
+// which leaves a lone backslash, or the control character that \t or \n stands for.
+func notJSON(text []byte, end int) error {
+	const shown = 30
+	near := refusal.Quote(strings.ToValidUTF8(string(text[max(0, end-shown):end]), ""))
+
+	advice := sendAnObject
+	if bytes.ContainsRune(text, '\\') || (end > 0 && text[end-1] < ' ') {
+		advice = `double each backslash, as in {"path": "C:\\temp\\a.exe"}. ` +
+			`Written as a JSON string, that is "{\"path\": \"C:\\\\temp\\\\a.exe\"}".`
+	}
+	return refusal.New(refusal.Invalid, "this is not valid JSON, at the end of %s: %s", near, advice)
 }
 
 func decodeNames(raw json.RawMessage, into *[]string) error {

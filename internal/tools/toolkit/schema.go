@@ -51,10 +51,13 @@ type Schema struct {
 }
 
 // Schema describes the handler's arguments.
-func (h Handler) Schema() Schema {
+func (h Handler) Schema() Schema { return h.schema(filterExample) }
+
+// schema takes what to say of an argument that holds filters.
+func (h Handler) schema(ofFilters string) Schema {
 	s := Schema{Type: "object", Properties: &jsonobject.Object[Schema]{}}
 	for _, p := range h.parameters {
-		s.Properties.Add(p.name, p.schema())
+		s.Properties.Add(p.name, p.schema(ofFilters))
 		if p.required {
 			s.Required = append(s.Required, p.name)
 		}
@@ -62,7 +65,9 @@ func (h Handler) Schema() Schema {
 	return s
 }
 
-func (p parameter) schema() Schema {
+// schema declares an object as a string of JSON, since several hosts let a model send one with no listed
+// properties only empty.
+func (p parameter) schema(ofFilters string) Schema {
 	s := Schema{Description: p.description, Enum: p.enum}
 	switch p.goType {
 	case reflect.TypeFor[string]():
@@ -73,16 +78,13 @@ func (p parameter) schema() Schema {
 		s.Type = "array"
 		s.Items = &Schema{Type: "string"}
 	case reflect.TypeFor[query.Filters]():
-		s.Type = "object"
-		s.Properties = &jsonobject.Object[Schema]{}
-		s.Description = filterGrammar + p.description
+		s.Type = "string"
+		s.Description = strings.TrimSpace(p.description + " " + ofFilters)
 	case reflect.TypeFor[Object]():
-		s.Type = "object"
-		s.Properties = &jsonobject.Object[Schema]{}
+		s.Type = "string"
+		s.Description = strings.TrimSpace(p.description + " One JSON object")
 	default:
 		panic("toolkit: no schema for argument " + p.name)
 	}
 	return s
 }
-
-const filterGrammar = "{FIELD: value | [any of] | {gt,gte,lt,lte,not,exists,prefix,ignore_case}}; CIDR for IPs"

@@ -23,7 +23,7 @@ type WindowArgs struct {
 type ScopeArgs struct {
 	Dataset string `arg:"dataset,required"`
 	WindowArgs
-	Filters query.Filters `arg:"filters" desc:"; {in_assets: CMDB filters}"`
+	Filters query.Filters `arg:"filters"`
 	Text    string        `arg:"text" desc:"Words in the message; \"a phrase\""`
 }
 
