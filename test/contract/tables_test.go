@@ -1,9 +1,14 @@
 package contract
 
 import (
+	"fmt"
+	"net/url"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
+	"picket/internal/core/config"
 	. "picket/test/pickettest"
 )
 
@@ -58,4 +63,74 @@ func TestTablesAsRealOnesAre(t *testing.T) {
 		c := Serve(t, Setup{Catalog: strings.Replace(catalog, mistake[0], mistake[1], 1)}).As(t, L1)
 		Contains(t, c.Refusal("get_asset", `{"hostname":"core"}`), says, "not an empty result")
 	}
+}
+
+// namesCatalog serves some names as the table t, numbered from 1, in whatever encoding the database has.
+func namesCatalog(names ...string) string {
+	var rows []string
+	for i, name := range names {
+		rows = append(rows, fmt.Sprintf("(%d, convert_from(decode('%x', 'hex'), 'UTF8'))", i+1, name))
+	}
+
+	return fmt.Sprintf(`version: 1
+datasets:
+  t:
+    source: cmdb
+    select: SELECT * FROM (VALUES %s) v (id, name)
+    allowed: [l1_analyst]
+    fields: {id: {type: integer, use: id}, name: {type: text}}
+`, strings.Join(rows, ", "))
+}
+
+func idsNamed(c *Client, condition string) string {
+	a := c.Ask("query_table", `{"dataset":"t","fields":["id"],"filters":{"name":%s}}`, condition)
+	return strings.Join(Column("id", a), " ")
+}
+
+func TestTextTestsAreExactInAnyEncoding(t *testing.T) {
+	for _, encoding := range []string{"UTF8", "WIN1252", "LATIN1", "EUC_JP", "SQL_ASCII"} {
+		t.Run(encoding, func(t *testing.T) {
+			database := Name()
+			SQL(t, fmt.Sprintf("CREATE DATABASE %s ENCODING '%s' TEMPLATE template0", database, encoding))
+			t.Cleanup(func() { SQL(t, "DROP DATABASE "+database+" WITH (FORCE)") })
+
+			useDatabase := func(cfg *config.Config) {
+				source := cfg.Sources["cmdb"]
+				address, err := url.Parse(source.URL)
+				Must(t, err)
+				address.Path = database
+				source.URL = address.String()
+				cfg.Sources["cmdb"] = source
+			}
+			c := Serve(t, Setup{Catalog: namesCatalog("Müller", "MÜLLER", "Muller", "Haÿ"), Edit: useDatabase}).As(t, L1)
+
+			for condition, want := range map[string]string{
+				`{"ignore_case":"müller"}`:               "1 2",
+				`{"contains":"ÜL"}`:                      "1 2",
+				`{"prefix":"Mü","ignore_case":false}`:    "1",
+				`{"suffix":"Ÿ"}`:                         "4",
+				`{"contains":["Иван","用户","ull"]}`:       "3",
+				`{"not":{"contains":["ü","_","%","Ã"]}}`: "3 4",
+			} {
+				Equal(t, condition, idsNamed(c, condition), want)
+			}
+		})
+	}
+}
+
+func TestOneTestMayHoldEveryLetter(t *testing.T) {
+	var capitals []string
+	for r := rune(0x80); r <= unicode.MaxRune; r++ {
+		if unicode.IsUpper(r) {
+			capitals = append(capitals, string(r))
+		}
+	}
+
+	var parts []string
+	for chunk := range slices.Chunk(capitals, 4) {
+		parts = append(parts, strings.Join(chunk, ""))
+	}
+
+	c := Serve(t, Setup{Catalog: namesCatalog("abcd", "-àáâã-")}).As(t, L1)
+	Equal(t, "rows", idsNamed(c, `{"contains":`+marshal(t, parts)+`}`), "2")
 }

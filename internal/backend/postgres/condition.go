@@ -8,16 +8,8 @@ import (
 	"picket/internal/core/query"
 )
 
-// The forms that make text safe to cast, so that one odd row does not fail the query.
-const (
-	octet       = `(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
-	ipv4Form    = `(` + octet + `\.){3}` + octet
-	hexGroup    = `[0-9a-fA-F]{1,4}`
-	hexGroups   = `(` + hexGroup + `(:` + hexGroup + `){0,6})?`
-	ipv6Form    = `(` + hexGroup + `:){7}` + hexGroup + `|(?!(:*[0-9a-fA-F]+\M){8})` + hexGroups + `::` + hexGroups
-	addressForm = `^(` + ipv4Form + `(/(3[0-2]|[12]?\d))?|(` + ipv6Form + `)(/(12[0-8]|1[01]\d|\d\d?))?)$`
-	numberForm  = `^-?\d{1,40}(\.\d{1,40})?$`
-)
+// numberForm makes text safe to cast, so that one odd row does not fail the query.
+const numberForm = `^-?\d{1,40}(\.\d{1,40})?$`
 
 var sqlTypes = map[catalog.Kind]string{
 	catalog.Keyword: "text", catalog.Integer: "numeric", catalog.Decimal: "numeric", catalog.Boolean: "boolean",
@@ -92,21 +84,10 @@ func (s *statement) match(column string, t query.Test) string {
 }
 
 func (s *statement) equals(column string, kind catalog.Kind, p query.Equals) string {
-	values := s.bind(p.Values, "text[]")
 	if p.IgnoreCase {
-		return fmt.Sprintf("lower(%s::text) IN (SELECT lower(unnest(%s)))", column, values)
+		return s.equalsInAnyCase(column, p.Values)
 	}
-	return fmt.Sprintf("%s::%s = ANY(%s::%[2]s[])", column, sqlTypes[kind], values)
-}
-
-func (s *statement) substring(column string, p query.Substring) string {
-	text := column + "::text"
-	part := "part"
-	if p.IgnoreCase {
-		text = "lower(" + text + ")"
-		part = "lower(" + part + ")"
-	}
-	return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) part WHERE starts_with(%s, %s))", s.bind(p.Values, "text[]"), text, part)
+	return fmt.Sprintf("%s::%s = ANY(%s::%[2]s[])", column, sqlTypes[kind], s.bind(p.Values, "text[]"))
 }
 
 func (s *statement) between(column string, kind catalog.Kind, p query.Range) string {
@@ -115,7 +96,7 @@ func (s *statement) between(column string, kind catalog.Kind, p query.Range) str
 	switch kind {
 	case catalog.Keyword:
 		sqlType = "numeric"
-		value = s.castIf(value, numberForm, sqlType)
+		value = s.castIf(plainText(column), numberForm, sqlType)
 	case catalog.Address:
 		value = s.address(column, kind)
 	default:
@@ -136,26 +117,6 @@ func (s *statement) between(column string, kind catalog.Kind, p query.Range) str
 	return strings.Join(both, " AND ")
 }
 
-func (s *statement) inNetworks(column string, kind catalog.Kind, p query.InNetworks) string {
-	networks := make([]string, len(p.Networks))
-	for i, n := range p.Networks {
-		networks[i] = n.String()
-	}
-	return fmt.Sprintf("%s <<= ANY(%s::inet[])", s.address(column, kind), s.bind(networks, "text[]"))
-}
-
-// address drops the prefix length that CMDBs often store with a host's address.
-func (s *statement) address(column string, kind catalog.Kind) string {
-	return "host(" + s.network(column, kind) + ")::inet"
-}
-
-func (s *statement) network(column string, kind catalog.Kind) string {
-	if kind == catalog.Address {
-		return column + "::inet"
-	}
-	return s.castIf(column+"::text", addressForm, "inet")
-}
-
 func (s *statement) castIf(text, form, sqlType string) string {
-	return fmt.Sprintf("(CASE WHEN %s ~ %s THEN %[1]s::%[3]s END)", text, s.bind(form, "text"), sqlType)
+	return fmt.Sprintf("(CASE WHEN %s ~ %s THEN (%[1]s)::%[3]s END)", text, s.bind(form, "text"), sqlType)
 }
