@@ -26,6 +26,7 @@ func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 
 // Nearest returns the times of the dataset's last event before the scope's window,
 // and of its first from the window's start on. Each is zero if there is none.
+// Without a start, they are the last and the first of all.
 func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after time.Time, err error) {
 	start := scope.Window.Start
 	scope = scope.Bare()
@@ -37,7 +38,10 @@ func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after 
 			return 0, err
 		}
 		after, err = p.first(ctx, p.during(start, time.Time{}), false)
-		return 0, err
+		if before.IsZero() && after.IsZero() {
+			return 0, err
+		}
+		return 1, err // Only a total of 0 casts doubt on a cached layout.
 	})
 	return before, after, err
 }

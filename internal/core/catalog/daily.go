@@ -50,8 +50,9 @@ func (d *Dataset) DayTarget(t time.Time) string {
 }
 
 // Target returns the index expression to search for a window.
+// The earliest event was sought in every index, and need not lie in its own day's.
 func (d *Dataset) Target(w window.Window) string {
-	if d.daily == nil || w.Span() <= 0 || w.Span() > mostNamedDays*window.Day {
+	if d.daily == nil || w.FromEarliest || w.Span() <= 0 || w.Span() > mostNamedDays*window.Day {
 		return d.Index
 	}
 	var days []string

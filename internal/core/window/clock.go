@@ -18,6 +18,8 @@ type Clock struct {
 	Zone *time.Location
 	// Incident is when the incident was created, or zero if none was named.
 	Incident time.Time
+	// Earliest is what the start "earliest" stands for, or zero if nobody looked.
+	Earliest time.Time
 }
 
 // Zone reads an IANA name or a fixed offset. The empty name means UTC.

@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"picket/internal/core/refusal"
@@ -15,25 +16,30 @@ type Window struct {
 	Start, End time.Time
 	// Live is set when the window reaches the present.
 	Live bool
+	// FromEarliest is set when the window was asked to start with the first event.
+	FromEarliest bool
+	// trimmed is set when End was drawn back from the present to the last event.
+	trimmed bool
 }
+
+// IsEarliest reports whether a start is the word that stands for a clock's Earliest.
+func IsEarliest(start string) bool { return strings.EqualFold(strings.TrimSpace(start), "earliest") }
 
 // Bounds are what a window must stay within. Zero means no bound.
 type Bounds struct {
 	Retention, Widest Span
-	// WhenTooWide is added to the refusal of a window wider than Widest.
-	WhenTooWide string
 }
 
 // Resolve reads a window. An empty end, or one in the future, means now.
 func (c Clock) Resolve(start, end string, b Bounds) (Window, error) {
-	from, err := c.Parse(start)
-	if err != nil {
-		return Window{}, refusal.About("start", err)
-	}
-
 	to, err := c.Parse(cmp.Or(end, "now"))
 	if err != nil {
 		return Window{}, refusal.About("end", err)
+	}
+
+	from, err := c.start(start, to, b.Retention)
+	if err != nil {
+		return Window{}, refusal.About("start", err)
 	}
 
 	now := c.Now.In(c.Zone)
@@ -65,13 +71,56 @@ func (c Clock) Resolve(start, end string, b Bounds) (Window, error) {
 		to = now
 	}
 
-	w := Window{Start: from, End: to, Live: now.Sub(to) < settling}
+	w := Window{Start: from, End: to, Live: now.Sub(to) < settling, FromEarliest: IsEarliest(start)}
 	if b.Widest > 0 && w.Span() > b.Widest {
-		return Window{}, refusal.New(refusal.OverLimit,
-			"The window spans %s, over the limit of %s. Narrow it, for example to end at %s.%s",
-			w.Span(), b.Widest, Format(from.Add(b.Widest.Duration())), b.WhenTooWide)
+		return Window{}, w.TooWide(b.Widest, "")
 	}
 	return w, nil
+}
+
+func (c Clock) start(s string, end time.Time, retention Span) (time.Time, error) {
+	if !IsEarliest(s) {
+		return c.Parse(s)
+	}
+	if c.Earliest.IsZero() {
+		return time.Time{}, refusal.New(refusal.Invalid,
+			"earliest is a dataset's first event, and there is no dataset here. Send a time, such as now-24h.")
+	}
+
+	if end.After(c.Now) {
+		end = c.Now
+	}
+	if c.Earliest.Before(end) {
+		return c.Earliest.In(c.Zone), nil
+	}
+
+	// No event precedes the end. Any window gives that answer, and its explanation names the first event.
+	from := end.Add(-Day.Duration())
+	if oldest := c.Now.Add(-retention.Duration()); retention > 0 && from.Before(oldest) && oldest.Before(end) {
+		from = oldest
+	}
+	return from.In(c.Zone), nil
+}
+
+// TooWide refuses the window for being wider than a limit. advice, if any, starts with a space.
+func (w Window) TooWide(widest Span, advice string) error {
+	return refusal.New(refusal.OverLimit,
+		"The window spans %s, over the limit of %s. Narrow it, for example to end at %s.%s",
+		w.Span(), widest, Format(w.Start.Add(widest.Duration())), advice)
+}
+
+// Trimmed ends the window just after its last event, if most of it would lie beyond.
+// A shorter silence stays, since it may be the finding.
+func (w Window) Trimmed(last time.Time) Window {
+	end := last.Truncate(time.Second).Add(time.Second)
+	if last.Before(w.Start) || w.End.Sub(end) <= end.Sub(w.Start) {
+		return w
+	}
+
+	w.End = end.In(w.End.Location())
+	w.Live = false
+	w.trimmed = true
+	return w
 }
 
 // Span returns the window's length.
@@ -98,6 +147,9 @@ func (w Window) Echo() Echo {
 	}
 	if w.Live {
 		e.Note = "ends now; the last seconds may not be indexed yet"
+	}
+	if w.trimmed {
+		e.Note = "ends with the dataset's last event"
 	}
 	return e
 }

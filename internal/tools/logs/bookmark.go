@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"picket/internal/core/catalog"
 	"picket/internal/core/cursor"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/refusal"
@@ -13,7 +14,7 @@ import (
 
 // A bookmark is what a cursor carries from one page of search_events to the next.
 type bookmark struct {
-	// clock is the first page's, so that "now-1h" means the same window on every page.
+	// clock is the first page's, so that "now-1h" and "earliest" mean the same window on every page.
 	clock    window.Clock
 	page     int
 	position []byte
@@ -22,7 +23,7 @@ type bookmark struct {
 }
 
 // openBookmark opens the call's cursor, or starts at the first page.
-func openBookmark(ctx context.Context, c *toolkit.Call, a searchArgs) (bookmark, error) {
+func openBookmark(ctx context.Context, c *toolkit.Call, d *catalog.Dataset, a searchArgs) (bookmark, error) {
 	binding, err := bindingOf(c, a)
 	if err != nil {
 		return bookmark{}, err
@@ -30,7 +31,7 @@ func openBookmark(ctx context.Context, c *toolkit.Call, a searchArgs) (bookmark,
 
 	mark := bookmark{page: 1, binding: binding}
 	if a.Cursor == "" {
-		mark.clock, err = c.Clock(ctx, a.WindowArgs)
+		mark.clock, err = c.DatasetClock(ctx, d, a.WindowArgs)
 		return mark, err
 	}
 
@@ -46,6 +47,7 @@ func openBookmark(ctx context.Context, c *toolkit.Call, a searchArgs) (bookmark,
 	r := cursor.NewReader(state)
 	mark.clock.Now = r.Time()
 	mark.clock.Incident = r.Time()
+	mark.clock.Earliest = r.Time()
 	mark.page = int(r.Int())
 	mark.position = r.Bytes()
 	return mark, r.Err()
@@ -60,6 +62,7 @@ func nextCursor(c *toolkit.Call, mark bookmark, position []byte) string {
 	var w cursor.Writer
 	w.Time(mark.clock.Now)
 	w.Time(mark.clock.Incident)
+	w.Time(mark.clock.Earliest)
 	w.Int(int64(mark.page + 1))
 	w.Bytes(position)
 	return c.Cursors.Seal(w, mark.binding)

@@ -29,6 +29,14 @@ func eventHistogram(ctx context.Context, c *toolkit.Call, a eventHistogramArgs) 
 	if err != nil {
 		return nil, err
 	}
+	if scope.Window.FromEarliest && scope.Window.Live { // Old logs would fill only the first bucket.
+		last, err := c.Latest(ctx, scope)
+		if err != nil {
+			return nil, err
+		}
+		scope.Window = scope.Window.Trimmed(last)
+	}
+
 	buckets, interval, err := scope.Window.Buckets(a.Interval, c.Limits.Buckets)
 	if err != nil {
 		return nil, err

@@ -48,6 +48,11 @@ func searchEvents(ctx context.Context, c *toolkit.Call, a searchArgs) (answer.An
 	if err != nil {
 		return nil, err
 	}
+	if mark.page == 1 {
+		if err := c.CheckSearchWidth(q.Window, events.Total); err != nil {
+			return nil, err
+		}
+	}
 	meter.Of(ctx).Add(meter.Cost{Page: mark.page})
 	page := answer.Events{Page: mark.page}
 	if mark.page == 1 && events.Total > hintPages*int64(limit) {
@@ -76,11 +81,11 @@ func pageQuery(ctx context.Context, c *toolkit.Call, a searchArgs) (query.Page, 
 	if err != nil {
 		return query.Page{}, bookmark{}, err
 	}
-	mark, err := openBookmark(ctx, c, a)
+	mark, err := openBookmark(ctx, c, d, a)
 	if err != nil {
 		return query.Page{}, mark, err
 	}
-	scope, err := c.Scope(ctx, d, mark.clock, toolkit.SearchBounds(d, c.Limits), a.ScopeArgs)
+	scope, err := c.Scope(ctx, d, mark.clock, a.ScopeArgs)
 	if err != nil {
 		return query.Page{}, mark, err
 	}

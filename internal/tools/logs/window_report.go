@@ -1,14 +1,15 @@
 package logs
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
+	"picket/internal/analysis"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/window"
-	"picket/internal/tools/toolkit"
 )
 
 // A WindowReport says how the tools read a window.
@@ -17,7 +18,7 @@ type WindowReport struct {
 	Interval string          `json:"interval"`
 	Buckets  []window.Bucket `json:"-"`
 	Indexes  []string        `json:"indexes,omitempty"`
-	// Tools says "ok", or why the tool would refuse the window.
+	// Tools says "ok", or on what condition the tool serves so wide a window.
 	Tools jsonobject.Object[string] `json:"tools"`
 }
 
@@ -38,17 +39,19 @@ func ReadWindow(start, end, zoneName string, d *catalog.Dataset, limits config.L
 		report.Indexes = strings.Split(d.Target(w), ",")
 	}
 
-	check := func(bounds window.Bounds, names ...string) {
-		verdict := "ok"
-		if _, err := clock.Resolve(start, end, bounds); err != nil {
-			verdict = err.Error()
-		}
-		for _, name := range names {
-			report.Tools.Add(name, verdict)
-		}
+	counting := "ok"
+	if widest := max(d.Retention, limits.AggregationWindow); w.Span() > widest {
+		counting = fmt.Sprintf("over %s: ok if it holds at most %d events", widest, analysis.MostInWideAggregation)
 	}
-	check(toolkit.AggregationBounds(d, limits), "count_events", "event_histogram", "top_values", "log_patterns")
-	check(toolkit.SearchBounds(d, limits), "search_events")
+	for _, name := range []string{"count_events", "event_histogram", "top_values", "log_patterns"} {
+		report.Tools.Add(name, counting)
+	}
+
+	searching := "ok"
+	if w.Span() > limits.SearchWindow {
+		searching = fmt.Sprintf("over %s: ok if at most %d events match", limits.SearchWindow, analysis.MostInWideSearch)
+	}
+	report.Tools.Add("search_events", searching)
 
 	report.Buckets, report.Interval, err = w.Buckets("auto", limits.Buckets)
 	return report, err

@@ -5,7 +5,6 @@ import (
 
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
-	"picket/internal/core/config"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
@@ -13,7 +12,7 @@ import (
 
 // WindowArgs say when.
 type WindowArgs struct {
-	Start      string `arg:"start,required" desc:"now-24h, ISO 8601, or with incident_id incident-1h"`
+	Start      string `arg:"start,required" desc:"now-24h, ISO 8601, earliest, incident-1h"`
 	End        string `arg:"end" desc:"Exclusive; default now"`
 	TZ         string `arg:"tz"`
 	IncidentID string `arg:"incident_id"`
@@ -24,24 +23,7 @@ type ScopeArgs struct {
 	Dataset string `arg:"dataset,required"`
 	WindowArgs
 	Filters query.Filters `arg:"filters"`
-	Text    string        `arg:"text" desc:"Words in the message; \"a phrase\""`
-}
-
-// AggregationBounds are what the window of a count, histogram or top list must stay within.
-func AggregationBounds(d *catalog.Dataset, limits config.Limits) window.Bounds {
-	if d.Retention > 0 {
-		return window.Bounds{Retention: d.Retention}
-	}
-	return window.Bounds{Widest: limits.AggregationWindow}
-}
-
-// SearchBounds are what the window of search_events must stay within.
-func SearchBounds(d *catalog.Dataset, limits config.Limits) window.Bounds {
-	return window.Bounds{
-		Retention:   d.Retention,
-		Widest:      limits.SearchWindow,
-		WhenTooWide: " event_histogram takes wider windows, and shows where to look.",
-	}
+	Text    string        `arg:"text" desc:"Whole words, in any field; \"a phrase\""`
 }
 
 // AggregationScope checks the arguments that the counting tools share.
@@ -50,11 +32,16 @@ func (c *Call) AggregationScope(ctx context.Context, a ScopeArgs) (query.Scope, 
 	if err != nil {
 		return query.Scope{}, err
 	}
-	clock, err := c.Clock(ctx, a.WindowArgs)
+	clock, err := c.DatasetClock(ctx, d, a.WindowArgs)
 	if err != nil {
 		return query.Scope{}, err
 	}
-	return c.Scope(ctx, d, clock, AggregationBounds(d, c.Limits), a)
+
+	scope, err := c.Scope(ctx, d, clock, a)
+	if err != nil {
+		return query.Scope{}, err
+	}
+	return scope, c.CheckAggregationWidth(ctx, scope)
 }
 
 // LogDataset returns one of the caller's datasets, and refuses a table.
@@ -85,11 +72,37 @@ func (c *Call) Clock(ctx context.Context, a WindowArgs) (window.Clock, error) {
 	return clock, err
 }
 
-// Scope checks the arguments' window, filters and text against a dataset.
-func (c *Call) Scope(
-	ctx context.Context, d *catalog.Dataset, clock window.Clock, bounds window.Bounds, a ScopeArgs,
-) (query.Scope, error) {
-	w, err := clock.Resolve(a.Start, a.End, bounds)
+// DatasetClock is like Clock, and also knows what earliest means in a dataset if the arguments start there.
+func (c *Call) DatasetClock(ctx context.Context, d *catalog.Dataset, a WindowArgs) (window.Clock, error) {
+	clock, err := c.Clock(ctx, a)
+	if err == nil && window.IsEarliest(a.Start) {
+		clock.Earliest, err = c.Earliest(ctx, d)
+	}
+	return clock, err
+}
+
+// DatasetWindow reads the arguments' window for one of the several datasets that a tool looks in.
+// A start before the dataset's retention is no error, but a window that is too wide and too full to count over is.
+func (c *Call) DatasetWindow(ctx context.Context, d *catalog.Dataset, a WindowArgs) (window.Window, error) {
+	clock, err := c.DatasetClock(ctx, d, a)
+	if err != nil {
+		return window.Window{}, err
+	}
+	w, err := clock.Resolve(a.Start, a.End, window.Bounds{})
+	if err != nil {
+		return window.Window{}, err
+	}
+
+	scope, err := c.Builder().Events(d, w, "")
+	if err != nil {
+		return window.Window{}, err
+	}
+	return w, c.CheckAggregationWidth(ctx, scope)
+}
+
+// Scope checks the arguments' window, filters and text against a dataset. It does not bound the window's width.
+func (c *Call) Scope(ctx context.Context, d *catalog.Dataset, clock window.Clock, a ScopeArgs) (query.Scope, error) {
+	w, err := clock.Resolve(a.Start, a.End, window.Bounds{Retention: d.Retention})
 	if err != nil {
 		return query.Scope{}, err
 	}
