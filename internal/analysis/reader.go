@@ -166,6 +166,20 @@ func (r *Reader) Sample(ctx context.Context, q query.Sample) (query.Table, error
 	return result, nil
 }
 
+// WideSample returns many fields of every event, or of some chosen at random.
+func (r *Reader) WideSample(ctx context.Context, q query.WideSample) (query.Table, error) {
+	result, err := r.backends.Logs[q.Dataset.Source].WideSample(ctx, q)
+	r.keep(result.Result)
+	return result, err
+}
+
+// Extent returns the times of the first and the last event in scope.
+func (r *Reader) Extent(ctx context.Context, scope query.Scope) (query.Extent, error) {
+	result, err := r.backends.Logs[scope.Dataset.Source].Extent(ctx, scope)
+	r.keep(result.Result)
+	return result, err
+}
+
 // Nearest returns the times of the dataset's events on either side of the window's start.
 // A time is zero if there is no such event.
 func (r *Reader) Nearest(ctx context.Context, scope query.Scope) (before, after time.Time, err error) {

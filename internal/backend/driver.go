@@ -95,5 +95,7 @@ type Logs interface {
 	Pin(context.Context, query.Scope) (query.Scope, query.Result, error)
 	Stream(context.Context, query.Scan) (query.Stream, error)
 	Sample(context.Context, query.Sample) (query.Table, error)
+	WideSample(context.Context, query.WideSample) (query.Table, error)
+	Extent(context.Context, query.Scope) (query.Extent, error)
 	Nearest(context.Context, query.Scope) (before, after time.Time, err error)
 }

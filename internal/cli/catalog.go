@@ -32,7 +32,7 @@ func (a *app) catalogShowCommand() *cobra.Command {
 
 			view := c.View(a.persona)
 			if len(args) == 0 {
-				return a.report(cmd, gate.DescribeView(view), func(p terminal.Printer) { showView(p, view) })
+				return a.report(cmd, catalogtools.DescribeView(view), func(p terminal.Printer) { showView(p, view) })
 			}
 
 			d, err := view.Dataset(args[0])

@@ -8,7 +8,7 @@
 //
 // Each tool is one file in the package of its toolset:
 //
-//   - catalog: what there is to query. It asks no back end.
+//   - catalog: what there is to query. It answers even when no back end does.
 //   - cmdb: hosts, services and tables.
 //   - logs: incidents and events.
 //   - raw: the back ends' own account of themselves, which is not served by default.

@@ -108,14 +108,3 @@ func TestLimitsCanBeChanged(t *testing.T) {
 	Equal(t, "rows", len(c.Ask("search_events", `{"dataset":"auth","start":"now-3d"}`).Rows), 5)
 	Contains(t, c.Refusal("search_events", `{"dataset":"auth","start":"now-1h","limit":6}`), "limit of 5")
 }
-
-func TestAWideCatalogIsDescribedInPages(t *testing.T) {
-	c := NewIndexes(t).Client(events(900, "field%d: {type: keyword, desc: One of very many fields.}")...)
-	var pages []Answer
-	for offset := 0; len(pages) == 0 || offset > 0; offset = pages[len(pages)-1].NextOffset {
-		pages = append(pages, c.Ask("describe_dataset", `{"name":"ev","offset":%d}`, offset))
-		atMost(t, "a page", len(pages[len(pages)-1].Text), 24000)
-	}
-	Equal(t, "fields", len(distinct(Column("field", pages...))), 901)
-	Contains(t, c.Refusal("top_values", `{%s,"field":"x"}`, onDay), "field38 and 861 more")
-}

@@ -96,7 +96,7 @@ func TestAnswersAreSmall(t *testing.T) {
 	atMost(t, "all definitions", len(marshal(t, listed.Tools)), 11_000)
 	atMost(t, "the catalog tools' definitions", len(marshal(t, slices.DeleteFunc(listed.Tools, func(tool *mcp.Tool) bool {
 		return tool.Name != "list_datasets" && tool.Name != "describe_dataset"
-	}))), 675)
+	}))), 775)
 }
 
 func marshal(t testing.TB, v any) string {

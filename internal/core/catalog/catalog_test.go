@@ -117,6 +117,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		{"token: {", "all: {type: object}\n      all.token: {", ":13: auth: field all: it would show l1 the values of all.token"},
 		{anchor, anchor + "    where: {l1: {code: a}}\n", ":7: auth: where is given per persona, but not for l3"},
 		{anchor, anchor + "    where: {l1: {code: a}, l3: }\n", ":7: auth: where for l3 must be a filter"},
+		{anchor, anchor + "    where: {l1: all, l3: all, $or: [{code: a}]}\n", `:7: auth: where is given per persona, and "$or" is not`},
 		{anchor, anchor + "    where:\n", ":7: auth: where must be a filter"},
 		{anchor, anchor + "    where: &w {a: *w}\n", ":7: the alias *w lies inside"},
 		{anchor, anchor + "    daily: edr-YYYY.MM.DD\n", ":7: auth: daily names indexes outside"},

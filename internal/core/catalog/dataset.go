@@ -17,6 +17,8 @@ const EventID = "_id"
 const (
 	// mostDefaultFields is how many fields are shown when the catalog names none.
 	mostDefaultFields = 8
+	// manyFields is as many as a refusal lists.
+	manyFields = 40
 	// mostJoins bounds a path, which could otherwise circle a table that refers to itself.
 	mostJoins = 4
 )
@@ -170,8 +172,14 @@ func (d *Dataset) Path(name string) (Path, error) {
 		p.Via = append(p.Via, at.Fields[i])
 		at, rest = at.Fields[i].References.Dataset, after
 	}
+
+	advice := ""
+	if len(at.Fields) > manyFields {
+		advice = " describe_dataset finds a field by part of its name, with match."
+	}
 	return Path{}, refusal.New(whyAbsent(at.spec.FieldsByName[rest] != nil),
-		"No field %s is available to you in %s. Use one of: %s.", refusal.Quote(name), d.Name, refusal.List(at.usableNames(p.Via)))
+		"No field %s is available to you in %s. Use one of: %s.%s",
+		refusal.Quote(name), d.Name, refusal.List(at.usableNames(p.Via)), advice)
 }
 
 func (d *Dataset) usableNames(via []*Field) []string {

@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"picket/internal/core/answer"
-	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
@@ -19,15 +17,6 @@ const ViewURI = "catalog://datasets"
 
 // readResource stands for the tool in the record of a read.
 const readResource = "resources/read"
-
-// DescribeView describes every dataset of a view.
-func DescribeView(v *catalog.View) answer.View {
-	whole := answer.View{Persona: v.Persona, Version: v.Version, Datasets: []answer.Description{}}
-	for _, d := range v.Datasets {
-		whole.Datasets = append(whole.Datasets, catalogtools.Describe(d))
-	}
-	return whole
-}
 
 // Read answers with a resource, and writes one audit record.
 func (s *Session) Read(ctx context.Context, uri string, trace Trace) Reply {
@@ -61,8 +50,9 @@ func (s *Session) Read(ctx context.Context, uri string, trace Trace) Reply {
 }
 
 func (s *Session) resource(uri string) (any, error) {
+	budget := s.gate.Config.Limits.AnswerBytes
 	if uri == ViewURI {
-		return DescribeView(s.view), nil
+		return catalogtools.DescribeViewWithin(s.view, budget), nil
 	}
 
 	escaped, ok := strings.CutPrefix(uri, ViewURI+"/")
@@ -76,5 +66,5 @@ func (s *Session) resource(uri string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return catalogtools.Describe(d), nil
+	return catalogtools.DescribeWithin(d, budget), nil
 }

@@ -18,12 +18,20 @@ func listDatasetsTool() toolkit.Tool {
 }
 
 func listDatasets(ctx context.Context, c *toolkit.Call, a toolkit.OffsetArgs) (answer.Answer, error) {
-	all := answer.Table{Columns: []string{"name", "backend", "description"}}
-	for _, d := range c.View.Datasets {
-		all.Rows = append(all.Rows, []answer.Value{d.Name, d.Backend, d.Description})
+	datasets := c.View.Datasets
+	slice, err := a.UpTo(len(datasets))
+	if err != nil {
+		return nil, err
 	}
 
-	return fitPage(ctx, c, all, a, func(page answer.Page) answer.Answer {
+	all := toolkit.LazyTable{
+		Columns: []string{"name", "backend", "description"},
+		Len:     len(datasets),
+		Row: func(i int) []answer.Value {
+			return []answer.Value{datasets[i].Name, datasets[i].Backend, datasets[i].Description}
+		},
+	}
+	return c.FitPage(ctx, all, slice, func(page answer.Page) answer.Answer {
 		return &answer.Datasets{Page: page}
 	})
 }
