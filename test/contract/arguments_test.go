@@ -37,7 +37,7 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 		{"count_events", web(`"filters":"{\"url.path\": \"C:\\Windows\"}"`), `{"path": "C:\\temp\\a.exe"}`},
 		{"count_events", web(`"filters":"{\"url.path\": \"C:\temp\"}"`), "double each backslash"},
 		{"count_events", web(`"filters":"{\"url.path\": \"C:\\temp\"}"`), "escaped once too few"},
-		{"count_events", web(`"filters":"url.path = /"`), `not valid JSON, at the end of "u": send one JSON object`},
+		{"count_events", web(`"filters":"url.path = /"`), `not valid JSON, at byte 1: send one JSON object`},
 		{"count_events", web(`"filters":"{\"url.path\": 1"`), "not valid JSON"},
 		{"count_events", web(`"filters":"{\"url.path\": 1} {}"`), "not valid JSON"},
 		{"count_events", `{"dataset":"cmdb.assets","start":"now-1h"}`, "is a table"},

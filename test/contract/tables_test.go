@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"picket/internal/core/config"
+	"picket/internal/server/gate"
 	. "picket/test/pickettest"
 )
 
@@ -133,4 +134,18 @@ func TestOneTestMayHoldEveryLetter(t *testing.T) {
 
 	c := Serve(t, Setup{Catalog: namesCatalog("abcd", "-àáâã-")}).As(t, L1)
 	Equal(t, "rows", idsNamed(c, `{"contains":`+marshal(t, parts)+`}`), "2")
+}
+
+func TestAFaultyGroupInAWhereIsRefusedAtLoad(t *testing.T) {
+	for where, says := range map[string]string{
+		`{$or: []}`:                     "$or takes a list of filters",
+		`{$or: [{id: 1}, {}]}`:          "$or takes a list of filters",
+		`{$not: [{id: 1}]}`:             "$not takes filters",
+		`{$and: [{$not: {id: seven}}]}`: "is not a number",
+		`{l1_analyst: {$or: {id: 1}}}`:  "$or takes a list of filters",
+		`{$nor: [{id: 1}]}`:             "$nor",
+	} {
+		_, err := gate.LoadCatalog(Config(t, Setup{Catalog: namesCatalog("a") + "    where: " + where + "\n"}))
+		Contains(t, fmt.Sprint(err), "t: where: ", says)
+	}
 }

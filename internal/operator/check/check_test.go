@@ -126,3 +126,18 @@ func TestDoctorNamesTheMissingPermission(t *testing.T) {
 	Contains(t, examine(Setup{OwnLogins: true, Edit: Login(t, `{"index_patterns":["logs-*"],"allowed_actions":["indices:data/read/search*"]}`)}),
 		"auth (logs-auth-*): the login lacks the permission indices:admin/resolve/index", "incidents (incidents): the login lacks the permission indices:data/read/search")
 }
+
+func TestAnExampleThatAGroupInAWhereHidesIsFound(t *testing.T) {
+	const hosts = `version: 1
+datasets:
+  t:
+    source: cmdb
+    select: SELECT * FROM (VALUES ('web', 'a'), ('db', 'b'), ('vault', 'c')) v (name, tenant)
+    allowed: [l1_analyst]
+    where: {$or: [{tenant: a}, {$not: {tenant: [a, c]}}]}
+    fields: {name: {type: text, examples: [web, db, vault]}}
+`
+	report := run(t, check.Check, Config(t, Setup{Catalog: hosts}))
+	Equal(t, "failures", len(report.Failures), 1)
+	Contains(t, lines(report.Failures), `the example "vault" is only in rows that this persona cannot see`)
+}

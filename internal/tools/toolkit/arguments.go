@@ -131,15 +131,12 @@ const sendAnObject = `send one JSON object, such as {"name": "value"}.`
 // notJSON refuses text that stops being JSON after end bytes. Most often a path was escaped once too few,
 // which leaves a lone backslash, or the control character that \t or \n stands for.
 func notJSON(text []byte, end int) error {
-	const shown = 30
-	near := refusal.Quote(strings.ToValidUTF8(string(text[max(0, end-shown):end]), ""))
-
 	advice := sendAnObject
 	if bytes.ContainsRune(text, '\\') || (end > 0 && text[end-1] < ' ') {
 		advice = `double each backslash, as in {"path": "C:\\temp\\a.exe"}. ` +
 			`Written as a JSON string, that is "{\"path\": \"C:\\\\temp\\\\a.exe\"}".`
 	}
-	return refusal.New(refusal.Invalid, "this is not valid JSON, at the end of %s: %s", near, advice)
+	return refusal.New(refusal.Invalid, "this is not valid JSON, at byte %d: %s", end, advice)
 }
 
 func decodeNames(raw json.RawMessage, into *[]string) error {
