@@ -3,6 +3,7 @@ package contract
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -133,22 +134,30 @@ func TestTheSpanIsOfWhatAWindowCanReach(t *testing.T) {
 }
 
 func TestADatasetIsDescribedWhileTheLogStoreIsDown(t *testing.T) {
-	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.WriteHeader(http.StatusServiceUnavailable)
-	}))
-	t.Cleanup(down.Close)
+	catalog := wideCatalog(t)
 
-	useIt := func(cfg *config.Config) {
-		source := cfg.Sources["siem"]
-		source.URL = down.URL
-		cfg.Sources["siem"] = source
+	for says, store := range map[string]http.HandlerFunc{
+		"unavailable": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
+		"too slow": func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body) // Only then does the server notice a caller leave.
+			<-r.Context().Done()
+		},
+	} {
+		down := httptest.NewServer(store)
+		t.Cleanup(down.Close)
+
+		useIt := func(cfg *config.Config) {
+			source := cfg.Sources["siem"]
+			source.URL = down.URL
+			cfg.Sources["siem"] = source
+		}
+		d, a := describe(t, Serve(t, Setup{Catalog: catalog, Edit: useIt}).As(t, L1), "")
+
+		atMost(t, "the first page", len(a.Text), 4000)
+		Contains(t, a.Why(), "the catalog's account alone", says)
+		Equal(t, "span and empty", fmt.Sprint(d.Span, d.Empty), "<nil>")
+		Equal(t, "the first fields", Column("field", a)[:2], []string{"@timestamp", "verdict"})
 	}
-	d, a := describe(t, Serve(t, Setup{Catalog: wideCatalog(t), Edit: useIt}).As(t, L1), "")
-
-	atMost(t, "the first page", len(a.Text), 4000)
-	Contains(t, a.Why(), "the catalog's account alone")
-	Equal(t, "span and empty", fmt.Sprint(d.Span, d.Empty), "<nil>")
-	Equal(t, "the first fields", Column("field", a)[:2], []string{"@timestamp", "verdict"})
 }
 
 func TestLongNotesDoNotCrowdOutTheFields(t *testing.T) {

@@ -62,7 +62,7 @@ func TestADraftWithholdsPersonalDataAndSecrets(t *testing.T) {
 	Lacks(t, strings.ReplaceAll(text, strings.TrimSuffix(x.Prefix, "-"), ""), "zx", "7946", "unused", "daily")
 	Contains(t, text, "src: {type: keyword, use: filter, entity: ip", "username: {type: keyword, use: filter, entity: user", "hostname: {type: keyword, use: filter, entity: host", "# TODO: explain")
 	described := c.Ask("describe_dataset", `{"name":%q}`, x.Pattern())
-	Equal(t, "offered", Column("field", described), []string{"@timestamp", "hostname", "note", "src", "username"})
+	Equal(t, "offered", Column("field", described), []string{"@timestamp", "hostname", "src", "username", "note"})
 	Equal(t, "withheld", described.Withheld, 7)
 	Equal(t, "by CIDR", c.Ask("count_events", `{"dataset":%q,"start":"2026-03-01","end":"2026-03-02","filters":{"src":"10.0.0.0/30"}}`, x.Pattern()).Total, 8)
 }

@@ -37,7 +37,7 @@ var prompts = []Prompt{{
 		{"get_incident", "read it, and take its suggested window"},
 		{"trace_indicator", "follow each address, host and account that it names, and then those seen with a success"},
 		{"event_histogram", "find when the activity began and ended"},
-		{"search_events", "read the few events that decide the matter"},
+		{"search_events", "read the few events that decide the matter; `contains` and `$or` in filters find parts of commands and paths"},
 		{"get_asset", "learn what each host that was reached is, and who owns it"},
 	},
 	ending: "Report who acted, as which account, the first success in UTC, and where they went next.",
@@ -49,9 +49,8 @@ var prompts = []Prompt{{
 	},
 	task: "Sweep for the indicator %s, from %s on.",
 	steps: []promptStep{
-		{"trace_indicator", "find where it was seen, and with what"},
-		{"count_events", "look for it in free text too, with `text`"},
-		{"search_events", "read its first events in each dataset"},
+		{"trace_indicator", "find where it was seen or mentioned, and with what"},
+		{"search_events", "read its first events in each dataset; `text` or a `contains` filter finds the mentions"},
 	},
 	ending: "Report where it was seen, where it was not, and where it could not be searched.",
 }, {

@@ -144,7 +144,7 @@ func (p *fieldPage) rank(d *catalog.Dataset, usage fieldrank.Usage) {
 		}
 	}
 
-	p.fields = append(byName, otherwise...)
+	p.fields = slices.Concat(byName, otherwise)
 	p.usage = usage
 }
 
