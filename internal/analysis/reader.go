@@ -157,10 +157,10 @@ func (r *Reader) Stream(ctx context.Context, q query.Scan) (query.Stream, error)
 }
 
 // Sample returns a field of every event, or of some chosen at random.
-func (r *Reader) Sample(ctx context.Context, q query.Sample) (query.Table, error) {
+func (r *Reader) Sample(ctx context.Context, q query.Sample) (query.Stream, error) {
 	result, err := r.backends.Logs[q.Dataset.Source].Sample(ctx, q)
 	if err != nil {
-		return query.Table{}, err
+		return query.Stream{}, err
 	}
 	r.keep(result.Result)
 	return result, nil

@@ -94,7 +94,7 @@ type Logs interface {
 	Unsearchable(context.Context, query.Scope, []*catalog.Field) ([]*catalog.Field, error)
 	Pin(context.Context, query.Scope) (query.Scope, query.Result, error)
 	Stream(context.Context, query.Scan) (query.Stream, error)
-	Sample(context.Context, query.Sample) (query.Table, error)
+	Sample(context.Context, query.Sample) (query.Stream, error)
 	WideSample(context.Context, query.WideSample) (query.Table, error)
 	Extent(context.Context, query.Scope) (query.Extent, error)
 	Nearest(context.Context, query.Scope) (before, after time.Time, err error)

@@ -2,17 +2,23 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/terminal"
+	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/jsonobject"
+	"picket/internal/core/window"
 	"picket/internal/server/gate"
 	"picket/internal/tools/logs"
+	"picket/internal/tools/toolkit"
 )
 
 func (a *app) windowCommand() *cobra.Command {
@@ -22,7 +28,8 @@ func (a *app) windowCommand() *cobra.Command {
 		Short: "Show how the tools read a window, and which of them accept it",
 		Example: "  picket window now-90m\n" +
 			"  picket window '2026-03-01 09:00' 2026-03-02 --tz Europe/Paris\n" +
-			"  picket window now-3d --dataset auth --demo",
+			"  picket window now-3d --dataset auth --demo\n" +
+			"  picket window earliest --dataset auth --demo --as l1_analyst",
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			d, limits, err := a.windowDataset(dataset)
@@ -31,7 +38,14 @@ func (a *app) windowCommand() *cobra.Command {
 			}
 
 			start, end := cmd.Flags().Arg(0), cmd.Flags().Arg(1)
-			report, err := logs.ReadWindow(start, end, zone, d, limits)
+			var earliest time.Time
+			if window.IsEarliest(start) && dataset != "" {
+				if earliest, err = a.earliest(cmd.Context(), d); err != nil {
+					return err
+				}
+			}
+
+			report, err := logs.ReadWindowSince(earliest, start, end, zone, d, limits)
 			if err != nil {
 				return err
 			}
@@ -44,7 +58,7 @@ func (a *app) windowCommand() *cobra.Command {
 				p.Answer(string(text))
 				p.Blank()
 
-				rows := [][]string{{"auto interval", report.Interval}}
+				rows := [][]string{{"auto interval", cmp.Or(report.Interval, "fitted to the events")}}
 				if report.Indexes != nil {
 					rows = append(rows, []string{"indexes", strings.Join(report.Indexes, " ")})
 				}
@@ -60,6 +74,29 @@ func (a *app) windowCommand() *cobra.Command {
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
+}
+
+// earliest asks where a dataset starts for --as. A search that matches nothing is served however wide it is.
+func (a *app) earliest(ctx context.Context, d *catalog.Dataset) (time.Time, error) {
+	cfg, err := a.configAsPersona()
+	if err != nil {
+		return time.Time{}, err
+	}
+
+	search := fmt.Appendf(nil, `{"dataset":%q,"start":"earliest","filters":{%q:{"exists":false}}}`, d.Name, d.Time.Name)
+	result, err := a.callTool(ctx, cfg, []string{toolkit.SIEMSet}, "search_events", search)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if result.Refused {
+		return time.Time{}, errors.New(result.Text)
+	}
+
+	var found answer.Events
+	if err := result.Decode(&found); err != nil {
+		return time.Time{}, err
+	}
+	return time.Parse(time.RFC3339Nano, found.Window.Start)
 }
 
 // windowDataset finds a dataset in --as's view, or else in any persona's. No name needs no configuration.

@@ -3,6 +3,9 @@
 // It masks what looks like a value, groups the messages that are then equal, and joins
 // groups that differ in one place only, where that place has the variety of a value.
 // The messages' order plays no part.
+//
+// Of a long message only the ends are kept, and a digest of what lies between. So memory is bounded,
+// and yet no difference is overlooked.
 package patterns
 
 import (
@@ -21,127 +24,177 @@ type Pattern struct {
 	Members []int
 }
 
+// Of a long message, so many tokens are kept from its start and its end.
+const headTokens, tailTokens = 140, 60
+
+// gap stands in a template for the tokens that are not kept. No message has it as one token.
+const gap token = " [...]"
+
+// A group is messages that are equal but for their values.
 type group struct {
-	tokens  []token
+	tokens []token
+	// between is the digest of what gap stands for.
+	between uint64
+	// digest is of all the tokens, without their spaces.
+	digest  uint64
 	members []int
 }
 
-// Fold returns the messages' patterns, most frequent first.
-func Fold(messages []string) []Pattern {
-	known := map[string][]token{}
-	groups := make([]*group, len(messages))
-	for i, message := range messages {
-		if known[message] == nil {
-			known[message] = tokenize(message)
-		}
-		groups[i] = &group{known[message], []int{i}}
+// A Folder takes messages one at a time. Its zero value is ready for use.
+type Folder struct {
+	groups   []*group
+	byDigest map[uint64]*group
+	added    int
+	buffer   []token
+}
+
+// Add takes the next message, and keeps no reference to it.
+func (f *Folder) Add(message string) {
+	f.buffer = tokenize(f.buffer, message)
+
+	g := &group{tokens: f.buffer, members: []int{f.added}}
+	f.added++
+	if tail := len(f.buffer) - tailTokens; tail > headTokens {
+		g.between = digestOf(f.buffer[headTokens:tail])
+		g.tokens = slices.Concat(f.buffer[:headTokens], []token{gap}, f.buffer[tail:])
 	}
 
-	groups = joinEqual(groups)
-	for generalize(groups) {
-		groups = joinEqual(groups)
+	if isNew := f.join(g); isNew {
+		g.tokens = detached(g.tokens)
+	}
+}
+
+// join adds a group to an equal one, or else as a new one.
+func (f *Folder) join(g *group) (isNew bool) {
+	g.digest = g.between + digestOf(g.tokens)
+	if equal := f.byDigest[g.digest]; equal != nil {
+		equal.members = append(equal.members, g.members...)
+		return false
 	}
 
-	all := make([]Pattern, len(groups))
-	for i, g := range groups {
-		var template strings.Builder
-		for _, t := range g.tokens {
-			template.WriteString(t.space + t.text)
+	if f.byDigest == nil {
+		f.byDigest = map[uint64]*group{}
+	}
+	f.byDigest[g.digest] = g
+	f.groups = append(f.groups, g)
+	return true
+}
+
+// Patterns returns the patterns of the messages so far, most frequent first.
+func (f *Folder) Patterns() []Pattern {
+	for generalize(f.groups) {
+		changed := f.groups
+		f.groups = nil
+		clear(f.byDigest)
+		for _, g := range changed {
+			f.join(g)
 		}
+	}
+
+	all := make([]Pattern, len(f.groups))
+	for i, g := range f.groups {
 		slices.Sort(g.members)
-		all[i] = Pattern{strings.TrimSpace(template.String()), g.members}
+		all[i] = Pattern{strings.TrimSpace(spell(g.tokens)), g.members}
 	}
 
-	slices.SortFunc(all, func(a, b Pattern) int {
+	slices.SortStableFunc(all, func(a, b Pattern) int {
 		return cmp.Or(cmp.Compare(len(b.Members), len(a.Members)), strings.Compare(a.Template, b.Template))
 	})
 	return all
 }
 
-// key spells a group's tokens, leaving one place open; -1 leaves none.
-func (g *group) key(open int) string {
+func spell(tokens []token) string {
 	var b strings.Builder
-	for i, t := range g.tokens {
-		if i != open {
-			b.WriteString(t.text)
-		}
-		b.WriteByte(' ')
+	for _, t := range tokens {
+		b.WriteString(string(t))
 	}
 	return b.String()
 }
 
-func joinEqual(groups []*group) (joined []*group) {
-	byKey := map[string]*group{}
-	for _, g := range groups {
-		key := g.key(-1)
-		if first := byKey[key]; first != nil {
-			first.members = append(first.members, g.members...)
-		} else {
-			byKey[key] = g
-			joined = append(joined, g)
-		}
+// detached copies tokens into one piece of memory, so that their message can be freed.
+func detached(tokens []token) []token {
+	text := token(strings.Clone(spell(tokens)))
+
+	copies := make([]token, len(tokens))
+	for i, t := range tokens {
+		copies[i] = text[:len(t)]
+		text = text[len(t):]
 	}
-	return joined
+	return copies
+}
+
+// seed is secret, so that nobody can write a message that hides in another's group.
+var seed = maphash.MakeSeed()
+
+// digestOf is a sum, so that one place can be left open by taking its share away.
+func digestOf(tokens []token) (sum uint64) {
+	for at, t := range tokens {
+		sum += share(at, t)
+	}
+	return sum
+}
+
+func share(at int, t token) uint64 {
+	return maphash.Comparable(seed, [2]uint64{uint64(at), maphash.String(seed, t.text())})
 }
 
 // generalize masks the words that turn out to be values, and reports whether there were any.
-func generalize(groups []*group) (changed bool) {
-	type place struct {
-		*group
-		at int
-	}
-	seed := maphash.MakeSeed()
-	siblings := map[uint64][]place{}
-	for _, g := range groups {
-		for i, t := range g.tokens {
-			if t.isVariable() || t.isWord() {
-				// The keys themselves would take the square of the messages' size.
-				key := maphash.String(seed, g.key(i))
-				siblings[key] = append(siblings[key], place{g, i})
+func generalize(groups []*group) bool {
+	values := map[*group][]int{}
+	siblings := map[uint64][]*group{}
+	for at := range headTokens + 1 + tailTokens {
+		clear(siblings)
+		for _, g := range groups {
+			if at < len(g.tokens) && (g.tokens[at].isVariable() || g.tokens[at].isWord()) {
+				open := g.digest - share(at, g.tokens[at])
+				siblings[open] = append(siblings[open], g)
 			}
 		}
-	}
 
-	values := map[*group][]int{}
-	for _, places := range siblings {
-		var variants []token
-		for _, p := range places {
-			variants = append(variants, p.tokens[p.at])
-		}
-		if isValue(places[0].tokens, places[0].at, variants) {
-			for _, p := range places {
-				values[p.group] = append(values[p.group], p.at)
+		for _, alike := range siblings {
+			if len(alike) < 2 || !isValue(alike, at) {
+				continue
+			}
+			for _, g := range alike {
+				if !g.tokens[at].isVariable() {
+					values[g] = append(values[g], at)
+				}
 			}
 		}
 	}
 
 	for g, places := range values {
-		var tokens []token
-		for i, t := range g.tokens {
-			if slices.Contains(places, i) && !t.isVariable() {
-				t.text = Variable
-				changed = true
-			}
-			tokens = appendToken(tokens, t)
-		}
-		g.tokens = tokens
+		g.mask(places)
 	}
-	return changed
+	return len(values) > 0
+}
+
+func (g *group) mask(places []int) {
+	for _, at := range places {
+		g.tokens[at] = g.tokens[at].masked()
+	}
+
+	merged := g.tokens[:0]
+	for _, t := range g.tokens {
+		merged = appendToken(merged, t)
+	}
+	g.tokens = merged
 }
 
 // isValue judges a place by the variants that stand there in otherwise equal messages.
 // A few words, such as opened and closed, more often tell events apart: the weaker the cue, the more it takes.
-func isValue(tokens []token, at int, variants []token) bool {
+func isValue(variants []*group, at int) bool {
+	tokens := variants[0].tokens
 	before := countWords(tokens[:at])
 	after := countWords(tokens[at+1:])
 	switch n := len(variants); {
-	case n < 2 || before == 0 && after < 3 || before+after < 2 && n < 8:
+	case before == 0 && after < 3 || before+after < 2 && n < 8:
 		return false
-	case slices.ContainsFunc(variants, token.isVariable):
+	case slices.ContainsFunc(variants, func(g *group) bool { return g.tokens[at].isVariable() }):
 		return true
-	case at > 0 && valueCue().MatchString(tokens[at-1].text):
+	case at > 0 && valueCue().MatchString(tokens[at-1].text()):
 		return n >= 3
-	case at > 0 && strings.ContainsAny(tokens[at-1].text, `=:("'[`):
+	case at > 0 && strings.ContainsAny(tokens[at-1].text(), `=:("'[`):
 		return n >= 4
 	default:
 		return n >= 5

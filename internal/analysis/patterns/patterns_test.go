@@ -6,18 +6,62 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"picket/internal/analysis/patterns"
 	. "picket/test/pickettest"
 )
 
+func fold(messages []string) []patterns.Pattern {
+	var folder patterns.Folder
+	for _, message := range messages {
+		folder.Add(message)
+	}
+	return folder.Patterns()
+}
+
+// word spells a number in letters that do not look like a value.
+func word(n int) string {
+	return strings.Map(func(digit rune) rune { return 'k' + digit - '0' }, strconv.Itoa(n))
+}
+
+func TestLongMessagesDifferAnywhere(t *testing.T) {
+	var usual []string
+	for i := range 600 {
+		usual = append(usual, word(i))
+	}
+
+	for at := range usual {
+		odd := slices.Clone(usual)
+		odd[at] = "denied"
+
+		found := fold([]string{strings.Join(usual, " ") + " 1", strings.Join(odd, " ") + " 2", strings.Join(usual, " ") + " 3"})
+		if len(found) != 2 || !slices.Equal(found[1].Members, []int{1}) {
+			t.Fatalf("a difference in word %d gives %d patterns", at, len(found))
+		}
+	}
+}
+
+func TestWordsAndValues(t *testing.T) {
+	for message, want := range map[string]string{
+		"at Sun, Jul 3 10:00:01 ok":              "at <*> ok",
+		"GET https://a.example/x?y=z (done)":     "GET <*> (done)",
+		"mail to a@b from one.two.three failed.": "mail to <*> from <*> failed.",
+		"state:up, lag >=5 ms, id deadbeef":      "state:up, lag <*>, id <*>",
+		"größe\t\xff  --force":                   "größe \xff --force",
+	} {
+		Equal(t, message, fold([]string{message})[0].Template, want)
+	}
+}
+
 func TestValuesAreFoldedAndVerdictsAreNot(t *testing.T) {
 	messages := []string{
 		"Failed password for root from 10.0.0.1 port 22", "Failed password for alice from 10.0.0.2 port 4022", "Failed password for svc1 from ::1 port 1",
 		"Accepted password for root from 10.0.0.1 port 22", "wrote /var/a/b in 3 ms", "wrote /tmp/c in 12 ms", "",
 	}
-	Equal(t, "patterns", patterns.Fold(messages), []patterns.Pattern{
+	Equal(t, "patterns", fold(messages), []patterns.Pattern{
 		{Template: "Failed password for <*> from <*> port <*>", Members: []int{0, 1, 2}}, {Template: "wrote <*> in <*>", Members: []int{4, 5}},
 		{Members: []int{6}}, {Template: "Accepted password for root from <*> port <*>", Members: []int{3}},
 	})
@@ -40,7 +84,7 @@ func TestGroupingAccuracyOnLoghub(t *testing.T) {
 			sizes[label]++
 		}
 		right := 0
-		for _, p := range patterns.Fold(messages) {
+		for _, p := range fold(messages) {
 			label := labels[p.Members[0]]
 			if sizes[label] == len(p.Members) && !slices.ContainsFunc(p.Members, func(i int) bool { return labels[i] != label }) {
 				right += len(p.Members)

@@ -11,63 +11,102 @@ import (
 // Variable stands in a template for the parts that differ.
 const Variable = "<*>"
 
-// mostTokens bounds the work on one message. The rest counts as one variable.
-const mostTokens = 200
+// A token is a word, a mark or a variable. It starts with a space if one came before it.
+type token string
 
-// A token is a word, a mark or a variable, with the space before it.
-type token struct{ space, text string }
+func (t token) text() string { return strings.TrimPrefix(string(t), " ") }
 
-func (t token) isVariable() bool { return t.text == Variable }
+func (t token) isVariable() bool { return t.text() == Variable }
 
-func (t token) isWord() bool { return strings.ContainsFunc(t.text, unicode.IsLetter) }
+func (t token) isWord() bool { return strings.ContainsFunc(string(t), unicode.IsLetter) }
+
+// masked returns a variable in the token's place.
+func (t token) masked() token {
+	if t[0] == ' ' {
+		return " " + Variable
+	}
+	return Variable
+}
 
 var (
-	// A word may hold dots, colons and the like, but does not end in one.
-	tokenForm = lazyregexp.New(`(\s*)(\w+://[^\s"'<>()]*|[\pL_]+:|(?:::|[<>]=?)\d[\w.:]*\b|[\pL\pN_/\\$%~+-](?:[\pL\pN_/\\$%~+.:@#?&*-]*[\pL\pN_/\\%])?|\S)`)
-	dateForm  = lazyregexp.New(`\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec) +(\d)`)
-	// valueForm matches a path, a dotted name, an e-mail address, or a value that logs spell as a word.
-	valueForm = lazyregexp.New(`^(?:.*[/\\].*[/\\].*|/.+|.+@.+|(?:[a-z-]+\.){2,}[a-z]+|[a-z-]+\.(?:com|net|org|io)|(?i:[0-9a-f]{8,}))$`)
-	unitForm  = lazyregexp.New(`^(?:[KMGT]i?B|B|bytes|ms|sec)$`)
+	weekdays = strings.Fields("Mon Tue Wed Thu Fri Sat Sun")
+	months   = strings.Fields("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
+	units    = strings.Fields("B KB MB GB TB KiB MiB GiB TiB bytes ms sec")
+
+	dottedName = lazyregexp.New(`^(?:(?:[a-z-]+\.){2,}[a-z]+|[a-z-]+\.(?:com|net|org|io))$`)
 )
 
 // tokenize splits a message, and masks what looks like a value. Values with only marks between them are one.
-func tokenize(message string) []token {
-	var tokens []token
-	message = dateForm().ReplaceAllString(message, "$1")
-	for _, m := range tokenForm().FindAllStringSubmatch(message, mostTokens+1) {
-		t := token{m[1], m[2]}
-		afterVariable := len(tokens) > 0 && tokens[len(tokens)-1].isVariable()
-		isUnit := afterVariable && unitForm().MatchString(t.text)
-		if len(tokens) >= mostTokens || isUnit || looksLikeValue(t.text) {
-			t.text = Variable
+// It reuses the memory of buffer.
+func tokenize(buffer []token, message string) []token {
+	tokens := buffer[:0]
+	for word, spaced := range words(message) {
+		t := token(word)
+		if spaced {
+			t = " " + t
+		}
+		if spaced && startsWithDigit(word) {
+			tokens, t = withoutMonth(tokens, t)
+		}
+
+		isUnit := endsIn(tokens, Variable) && slices.Contains(units, word)
+		if isUnit || looksLikeValue(word) {
+			t = t.masked()
 		}
 		tokens = appendToken(tokens, t)
 	}
 	return tokens
 }
 
-func looksLikeValue(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsDigit) || valueForm().MatchString(text)
+// withoutMonth drops the month, and the weekday, before the number of a day. The day then takes their place.
+func withoutMonth(tokens []token, day token) ([]token, token) {
+	isAt := func(i int, names ...string) bool { return i >= 0 && slices.Contains(names, tokens[i].text()) }
+
+	start := len(tokens) - 1
+	switch {
+	case !isAt(start, months...):
+		return tokens, day
+	case isAt(start-1, weekdays...):
+		start--
+	case isAt(start-1, ",") && isAt(start-2, weekdays...):
+		start -= 2
+	}
+	return tokens[:start], tokens[start].masked()
+}
+
+// looksLikeValue reports whether a word has a digit, or is a path, an e-mail address, a dotted name or hexadecimal.
+func looksLikeValue(word string) bool {
+	if strings.ContainsFunc(word, unicode.IsDigit) {
+		return true
+	}
+	if len(word) < 2 {
+		return false
+	}
+
+	isPath := word[0] == '/' || strings.Count(word, "/")+strings.Count(word, `\`) >= 2
+	isAddress := strings.Contains(word[1:len(word)-1], "@")
+	isHex := len(word) >= 8 && strings.Trim(word, "abcdefABCDEF") == ""
+	return isPath || isAddress || isHex || strings.Contains(word, ".") && dottedName().MatchString(word)
 }
 
 // appendToken lets a value absorb what only qualifies it:
 // a sign before it, more values after it, or a parenthesis without words.
 func appendToken(tokens []token, t token) []token {
-	endsIn := func(texts ...string) bool {
-		hasText := func(t token, text string) bool { return t.text == text }
-		return len(tokens) >= len(texts) && slices.EqualFunc(tokens[len(tokens)-len(texts):], texts, hasText)
-	}
-
 	switch n := len(tokens); {
-	case t.text == ")" && endsIn(Variable, "("):
+	case t.text() == ")" && endsIn(tokens, Variable, "("):
 		return tokens[:n-1]
-	case t.text == ")" && endsIn(Variable, "(", Variable):
+	case t.text() == ")" && endsIn(tokens, Variable, "(", Variable):
 		return tokens[:n-2]
 	case !t.isVariable():
-	case endsIn(Variable):
+	case endsIn(tokens, Variable):
 		return tokens
-	case endsIn(Variable, ","), endsIn(Variable, ":"):
+	case endsIn(tokens, Variable, ","), endsIn(tokens, Variable, ":"):
 		return tokens[:n-1]
 	}
 	return append(tokens, t)
+}
+
+func endsIn(tokens []token, texts ...string) bool {
+	hasText := func(t token, text string) bool { return t.text() == text }
+	return len(tokens) >= len(texts) && slices.EqualFunc(tokens[len(tokens)-len(texts):], texts, hasText)
 }

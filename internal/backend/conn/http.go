@@ -189,7 +189,7 @@ func readReply(ctx context.Context, resp *http.Response) ([]byte, error) {
 
 func replyTooLarge() error {
 	what := fmt.Sprintf("sent a reply that is too large, over %d MB", largestReply>>20)
-	const advice = "This is not an empty result. Ask for fewer events or fields."
+	const advice = "This is not an empty result. Narrow the question, or ask for less at a time."
 	return logStore.fault(refusal.Unavailable, what, advice, errTooLarge)
 }
 

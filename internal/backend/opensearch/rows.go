@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
-	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
@@ -53,21 +52,6 @@ func (p *plan) first(ctx context.Context, among wire.Clause, descending bool) (t
 	}
 	k, err := keyOf(r.Hits.Hits[0], p.inNanos())
 	return k.time, err
-}
-
-// Sample reads one field of all the events in scope, or of a random choice of them that is the same each time.
-func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Table, error) {
-	if q.Field.Field == nil {
-		return query.Table{}, query.ErrUnchecked
-	}
-	return c.table(ctx, asked{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) wire.Request {
-		return wire.Request{Query: shuffled(p.query()), Size: q.Limit}
-	})
-}
-
-// shuffled ranks a query's events at random, but the same way each time.
-func shuffled(c wire.Clause) wire.Clause {
-	return wire.Clause{Scored: &wire.Scored{Query: c, Random: wire.Random{Seed: 1, Field: sequence}, BoostMode: "replace"}}
 }
 
 func (c *Client) table(ctx context.Context, n asked, build func(*plan) wire.Request) (table query.Table, err error) {

@@ -85,9 +85,11 @@ func (e Events) WithoutCursor() (a Answer, hadCursor bool) {
 type Patterns struct {
 	Caveats
 	Tally
-	Sampled  bool  `json:"sampled"`
-	Patterns int   `json:"patterns"`
-	Missing  int64 `json:"missing,omitempty"`
+	Sampled  bool   `json:"sampled"`
+	Field    string `json:"field"`
+	Patterns int    `json:"patterns"`
+	// Missing counts the events that lack the field.
+	Missing int64 `json:"missing,omitempty"`
 	Page
 	Receipted
 }

@@ -53,17 +53,14 @@ func (s Scope) Rows(fields []string, limit, offset int) (Rows, error) {
 type Page struct {
 	Scope
 	// Columns is never empty.
-	Columns    []catalog.Path
+	Columns []catalog.Path
+	// Whole is set if Columns are all that the caller may read. The first Heading of them then say which event it is.
+	Whole      bool
+	Heading    int
 	Descending bool
 	Limit      int
 	// From is what Events.After returned for the previous page, or nil for the first.
 	From []byte
-}
-
-// Page checks the named fields. Naming none means the dataset's defaults, never all.
-func (s Scope) Page(fields []string, limit int) (Page, error) {
-	columns, err := s.columns(fields)
-	return Page{Scope: s, Columns: columns, Limit: limit}, err
 }
 
 func (s Scope) columns(names []string) ([]catalog.Path, error) {
@@ -146,7 +143,7 @@ func (q Groups) Summing(field string) (Groups, error) {
 	return q, nil
 }
 
-// Sample asks for a field of every event, or of Limit events chosen at random.
+// Sample asks for a field of every event that has it, or of Limit of them chosen at random.
 type Sample struct {
 	Scope
 	Field catalog.Path
@@ -156,8 +153,16 @@ type Sample struct {
 // Sample checks that the named field is text which the caller sees unmasked.
 func (s Scope) Sample(field string, limit int) (Sample, error) {
 	p, err := s.Dataset.Path(field)
-	if err == nil && (p.Masked || (p.Kind != catalog.Text && p.Kind != catalog.Keyword)) {
-		err = invalid("%s holds no text that you can read. Use top_values for it.", p)
+	if err != nil {
+		return Sample{}, err
 	}
-	return Sample{Scope: s, Field: p, Limit: limit}, err
+	if !HoldsText(p.Field) {
+		return Sample{}, invalid("%s holds no text that you can read. Use top_values for it.", p)
+	}
+	return Sample{Scope: s.And(Has(p.Field)), Field: p, Limit: limit}, nil
+}
+
+// HoldsText reports whether a field is text which the caller sees unmasked.
+func HoldsText(f *catalog.Field) bool {
+	return !f.Masked && f.Name != catalog.EventID && (f.Kind == catalog.Text || f.Kind == catalog.Keyword)
 }

@@ -90,12 +90,12 @@ func (c Clock) start(s string, end time.Time, retention Span) (time.Time, error)
 	if end.After(c.Now) {
 		end = c.Now
 	}
-	if c.Earliest.Before(end) {
-		return c.Earliest.In(c.Zone), nil
-	}
 
-	// No event precedes the end. Any window gives that answer, and its explanation names the first event.
-	from := end.Add(-Day.Duration())
+	from := c.Earliest
+	if !from.Before(end) {
+		// No event precedes the end. Any window gives that answer, and its explanation names the first event.
+		from = end.Add(-Day.Duration())
+	}
 	if oldest := c.Now.Add(-retention.Duration()); retention > 0 && from.Before(oldest) && oldest.Before(end) {
 		from = oldest
 	}

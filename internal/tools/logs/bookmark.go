@@ -15,11 +15,20 @@ import (
 // A bookmark is what a cursor carries from one page of search_events to the next.
 type bookmark struct {
 	// clock is the first page's, so that "now-1h" and "earliest" mean the same window on every page.
-	clock    window.Clock
-	page     int
-	position []byte
+	clock window.Clock
+	page  int
+	place
 	// binding is what the cursor is sealed to: who asks what, of which catalog.
 	binding []byte
+}
+
+// A place is where a page starts.
+type place struct {
+	// position is the back end's, or nil before the first event.
+	position []byte
+	// column is where to go on within the next event, if that was too large for one page. event says which it was.
+	column int
+	event  string
 }
 
 // openBookmark opens the call's cursor, or starts at the first page.
@@ -49,22 +58,24 @@ func openBookmark(ctx context.Context, c *toolkit.Call, d *catalog.Dataset, a se
 	mark.clock.Incident = r.Time()
 	mark.clock.Earliest = r.Time()
 	mark.page = int(r.Int())
-	mark.position = r.Bytes()
+	mark.column = int(r.Int())
+	mark.event = string(r.Bytes())
+	if position := r.Bytes(); len(position) > 0 {
+		mark.position = position
+	}
 	return mark, r.Err()
 }
 
-// nextCursor seals where the next page starts. It is empty if there is none.
-func nextCursor(c *toolkit.Call, mark bookmark, position []byte) string {
-	if position == nil {
-		return ""
-	}
-
+// nextCursor seals where the next page starts.
+func nextCursor(c *toolkit.Call, mark bookmark, next place) string {
 	var w cursor.Writer
 	w.Time(mark.clock.Now)
 	w.Time(mark.clock.Incident)
 	w.Time(mark.clock.Earliest)
 	w.Int(int64(mark.page + 1))
-	w.Bytes(position)
+	w.Int(int64(next.column))
+	w.Bytes([]byte(next.event))
+	w.Bytes(next.position)
 	return c.Cursors.Seal(w, mark.binding)
 }
 

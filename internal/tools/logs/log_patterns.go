@@ -9,22 +9,23 @@ import (
 	"strings"
 
 	"picket/internal/analysis"
+	"picket/internal/analysis/logtext"
 	"picket/internal/analysis/patterns"
 	"picket/internal/core/answer"
+	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/tools/toolkit"
 )
 
-const (
-	sampledEvents = 5000
-	// foldedChars bounds the work on one message.
-	foldedChars = 2000
-)
+const sampledEvents = 5000
+
+// messageNames are what logs call their message, in order of preference.
+var messageNames = []string{"message", "msg", "body", "log", "_raw", "event.original"}
 
 type logPatternsArgs struct {
 	toolkit.ScopeArgs
-	Field string `arg:"field"`
+	Field string `arg:"field" desc:"Default: the message"`
 	Order string `arg:"order" enum:"top,rare"`
 	toolkit.SliceArgs
 }
@@ -33,7 +34,7 @@ func logPatternsTool() toolkit.Tool {
 	return toolkit.Tool{
 		Name:        "log_patterns",
 		Toolset:     toolkit.SIEMSet,
-		Description: "Fold messages into templates with counts: what is usual, or with order rare, what is not.",
+		Description: "Fold messages into templates with counts: what is usual, or with order rare, what is not. Samples over 5000 events.",
 		Offered:     hasLogs,
 		Handler:     toolkit.Handle(logPatterns),
 	}
@@ -48,102 +49,141 @@ func logPatterns(ctx context.Context, c *toolkit.Call, a logPatternsArgs) (answe
 	if err != nil {
 		return nil, err
 	}
-	sample, err := sampleMessages(ctx, c, scope, a.Field)
+	field, err := messageField(scope.Dataset, a.Field)
+	if err != nil {
+		return nil, err
+	}
+	folded, err := foldMessages(ctx, c, scope, field)
 	if err != nil {
 		return nil, err
 	}
 
-	found := foldMessages(c, sample.messages)
 	if a.Order == "rare" {
-		slices.SortStableFunc(found, func(a, b patterns.Pattern) int { return len(a.Members) - len(b.Members) })
+		slices.SortStableFunc(folded.patterns, func(a, b patterns.Pattern) int { return len(a.Members) - len(b.Members) })
 	}
 
-	tally, err := c.Tally(ctx, scope, sample.total)
+	found := answer.Patterns{
+		Sampled:  folded.weight() > 1,
+		Field:    field,
+		Patterns: len(folded.patterns),
+		Missing:  max(0, folded.total-folded.withField),
+	}
+	found.Tally, err = c.Tally(ctx, scope, folded.total)
 	if err != nil {
 		return nil, err
 	}
-	show := c.Display(nil)
-	table := toolkit.LazyTable{
-		Columns: []string{"pattern", "count", "example"},
-		Len:     len(found),
-		Row: func(i int) []answer.Value {
-			p := found[i]
-			example := sample.messages[p.Members[0]]
-			return []answer.Value{show.Text(p.Template), sample.estimate(len(p.Members)), show.Text(example)}
-		},
+	if found.Total > 0 && found.Patterns == 0 {
+		found.Empty = fmt.Sprintf("None of the events has %s. Name another in field.", field)
 	}
-	return c.FitPage(ctx, table, slice, func(page answer.Page) answer.Answer {
-		return &answer.Patterns{
-			Tally:    tally,
-			Sampled:  sample.weight() > 1,
-			Patterns: len(found),
-			Missing:  sample.estimate(sample.events - len(sample.messages)),
-			Page:     page,
-		}
+
+	return c.FitPage(ctx, folded.table(c), slice, func(page answer.Page) answer.Answer {
+		shown := found
+		shown.Page = page
+		return &shown
 	})
 }
 
-// A messageSample is the messages of some events, out of a total. An event may lack one.
-type messageSample struct {
-	messages []string
-	events   int
-	total    int64
+// foldedMessages are the patterns of all the events that have a field, or of a sample of them.
+type foldedMessages struct {
+	patterns []patterns.Pattern
+	// examples has the start of each message, as it may be shown.
+	examples []string
+	// total counts the events in scope, and withField those of them that have the field.
+	total, withField int64
 }
 
 // weight is how many events each sampled one stands for.
-func (s messageSample) weight() float64 { return float64(s.total) / float64(max(1, s.events)) }
+func (f foldedMessages) weight() float64 { return max(1, float64(f.withField)/sampledEvents) }
 
-func (s messageSample) estimate(sampled int) int64 {
-	return int64(math.Round(float64(sampled) * s.weight()))
+func (f foldedMessages) estimate(sampled int) int64 {
+	return int64(math.Round(float64(sampled) * f.weight()))
 }
 
-func sampleMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field string) (messageSample, error) {
-	field = cmp.Or(field, messageField(scope))
-	if field == "" {
-		return messageSample{}, refusal.New(refusal.Invalid,
-			"%s has no message field. Name a text or keyword field in field; describe_dataset lists them.",
-			scope.Dataset.Name)
+func (f foldedMessages) table(c *toolkit.Call) toolkit.LazyTable {
+	uncut := c.Display(nil)
+	uncut.Chars = math.MaxInt
+
+	return toolkit.LazyTable{
+		Columns: []string{"pattern", "count", "example"},
+		Len:     len(f.patterns),
+		Row: func(i int) []answer.Value {
+			p := f.patterns[i]
+			template := toolkit.CutWithin(uncut.Text(p.Template), c.Limits.ValueChars) // Long ones often differ last.
+			return []answer.Value{template, f.estimate(len(p.Members)), uncut.Text(f.examples[p.Members[0]])}
+		},
 	}
-	q, err := scope.Sample(field, sampledEvents)
+}
+
+func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field string) (foldedMessages, error) {
+	sample, total, err := sampleMessages(ctx, c, scope, field)
 	if err != nil {
-		return messageSample{}, err
-	}
-	found, err := c.Sample(ctx, q)
-	if err != nil {
-		return messageSample{}, err
+		return foldedMessages{}, err
 	}
 
-	sample := messageSample{events: len(found.Rows), total: found.Total}
-	for _, row := range found.Rows {
-		if lines := analysis.Texts([][]query.Value{row}, 0); lines != nil {
-			sample.messages = append(sample.messages, strings.Join(lines, "\n"))
+	folded := foldedMessages{total: total, withField: sample.Total}
+	var folder patterns.Folder
+	for event, err := range sample.Events {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return foldedMessages{}, err
 		}
-	}
 
-	if sample.weight() > 1 {
+		lines := analysis.Texts([][]query.Value{event.Values}, 0)
+		if lines == nil {
+			c.Note("Some events have " + field + " in the log store's index but not in their stored text, and are in no pattern.")
+			continue
+		}
+
+		// Redacted first: a template could split a credential beyond recognition.
+		message := c.Redacted(strings.Join(lines, "\n"))
+		folder.Add(message)
+		folded.examples = append(folded.examples, toolkit.Cut(logtext.Visible(message), c.Limits.ValueChars))
+	}
+	folded.patterns = folder.Patterns()
+
+	if folded.weight() > 1 {
 		c.Note(fmt.Sprintf("Counts are estimated from a random sample of %d events, "+
 			"which may lack a pattern of under %d. Narrow the window for exact ones.",
-			sample.events, sample.estimate(3)))
+			sampledEvents, folded.estimate(3)))
 	}
-	return sample, nil
+	return folded, nil
 }
 
-// foldMessages redacts first: a template could split a credential beyond recognition.
-func foldMessages(c *toolkit.Call, messages []string) []patterns.Pattern {
-	redacted := make([]string, len(messages))
-	for i, message := range messages {
-		redacted[i] = toolkit.Cut(c.Redacted(message), foldedChars)
+// sampleMessages also counts the events in scope, with the field or without.
+func sampleMessages(
+	ctx context.Context, c *toolkit.Call, scope query.Scope, field string,
+) (sample query.Stream, total int64, err error) {
+	if _, err := scope.Sample(field, sampledEvents); err != nil { // Refused before any work.
+		return sample, 0, err
 	}
-	return patterns.Fold(redacted)
+	pinned, all, err := c.Pin(ctx, scope)
+	if err != nil {
+		return sample, 0, err
+	}
+
+	q, err := pinned.Sample(field, sampledEvents)
+	if err != nil {
+		return sample, 0, err
+	}
+	sample, err = c.Sample(ctx, q)
+	return sample, all.Total, err
 }
 
-// messageField returns the search field that the dataset shows by default, else its first, else "".
-func messageField(scope query.Scope) string {
-	searched := scope.SearchFields()
-	for _, f := range slices.Concat(scope.Dataset.Defaults, searched) {
-		if slices.Contains(searched, f) {
-			return f.Name
+// messageField returns the field that the caller named; else the one that is called a message; else one of free text.
+func messageField(d *catalog.Dataset, named string) (string, error) {
+	if named != "" {
+		return named, nil
+	}
+
+	texts := slices.DeleteFunc(slices.Concat(d.Defaults, d.Fields), func(f *catalog.Field) bool { return !query.HoldsText(f) })
+	for _, name := range messageNames {
+		if i := slices.IndexFunc(texts, func(f *catalog.Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+			return texts[i].Name, nil
 		}
 	}
-	return ""
+	if i := slices.IndexFunc(texts, func(f *catalog.Field) bool { return f.Use == catalog.UseSearch }); i >= 0 {
+		return texts[i].Name, nil
+	}
+
+	return "", refusal.New(refusal.Invalid,
+		"%s has no message field. Name a text or keyword field in field; describe_dataset lists them.", d.Name)
 }

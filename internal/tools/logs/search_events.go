@@ -3,6 +3,7 @@ package logs
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"picket/internal/core/answer"
 	"picket/internal/core/meter"
@@ -15,65 +16,61 @@ const hintPages = 5
 
 type searchArgs struct {
 	toolkit.ScopeArgs
-	Fields   []string `arg:"fields"`
-	Order    string   `arg:"order" enum:"asc,desc"`
-	Limit    *int     `arg:"limit"`
-	Cursor   string   `arg:"cursor" desc:"next_cursor, with the same other arguments"`
-	MaxChars *int     `arg:"max_chars"`
+	Fields     []string `arg:"fields" desc:"[\"*\"], or a filter on _id: whole events"`
+	Order      string   `arg:"order" enum:"asc,desc"`
+	Limit      *int     `arg:"limit"`
+	Cursor     string   `arg:"cursor" desc:"next_cursor, with the same other arguments"`
+	MaxChars   *int     `arg:"max_chars"`
+	CharOffset *int     `arg:"char_offset" desc:"Read on in a cut value"`
 }
 
 func searchEventsTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name: "search_events", Toolset: toolkit.SIEMSet, Offered: hasLogs,
-		Description: "Read events, oldest first, a page at a time. Narrow the window and filters first.",
+		Name:        "search_events",
+		Toolset:     toolkit.SIEMSet,
+		Description: "Read events, oldest first, a page at a time.",
+		Offered:     hasLogs,
 		Handler:     toolkit.Handle(searchEvents),
 	}
 }
 
 func searchEvents(ctx context.Context, c *toolkit.Call, a searchArgs) (answer.Answer, error) {
-	limit, err := toolkit.Bounded("limit", a.Limit, toolkit.DefaultRows, 1, c.Limits.Rows)
+	a, err := a.withDefaults(c)
 	if err != nil {
 		return nil, err
 	}
-	chars, err := toolkit.Bounded("max_chars", a.MaxChars, c.Limits.ValueChars, 1, c.Limits.MaxChars)
-	if err != nil {
-		return nil, err
-	}
-	a.Limit, a.MaxChars, a.Order = &limit, &chars, cmp.Or(a.Order, "asc")
 	q, mark, err := pageQuery(ctx, c, a)
 	if err != nil {
 		return nil, err
 	}
+
 	events, err := c.Page(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	if mark.page == 1 {
-		if err := c.CheckSearchWidth(q.Window, events.Total); err != nil {
-			return nil, err
-		}
-	}
-	meter.Of(ctx).Add(meter.Cost{Page: mark.page})
-	page := answer.Events{Page: mark.page}
-	if mark.page == 1 && events.Total > hintPages*int64(limit) {
-		page.Hint = "Many pages. Count first with event_histogram or top_values, then narrow."
-	}
-	d := c.Display(mark.clock.Zone)
-	d.Chars = chars
-	shown := d.Table(q.Columns, events.Rows)
-	if page.Tally, err = c.Tally(ctx, q.Scope, events.Total); err != nil {
-		events.Release()
-		return nil, err
-	}
-	encoded, err := c.Fit(ctx, len(shown.Rows), func(n int) answer.Answer {
-		page.Table = shown.Head(n)
-		page.NextCursor = nextCursor(c, mark, events.After(n))
-		return new(page)
-	})
-	if page.NextCursor == "" || !c.Fits(encoded) {
+
+	p := &eventPage{Call: c, query: q, events: events, mark: mark, offset: *a.CharOffset}
+	p.show = c.Display(mark.clock.Zone)
+	p.show.Chars = *a.MaxChars
+
+	encoded, err := p.answer(ctx)
+	if err != nil || !p.continues || !c.Fits(encoded) {
 		events.Release()
 	}
 	return encoded, err
+}
+
+// withDefaults fills in what a cursor is bound to, so that a default and its value are the same call.
+func (a searchArgs) withDefaults(c *toolkit.Call) (searchArgs, error) {
+	limit, limitErr := toolkit.Bounded("limit", a.Limit, toolkit.DefaultRows, 1, c.Limits.Rows)
+	chars, charsErr := toolkit.Bounded("max_chars", a.MaxChars, c.Limits.ValueChars, 1, c.Limits.MaxChars)
+	offset, offsetErr := toolkit.Bounded("char_offset", a.CharOffset, 0, 0, math.MaxInt32)
+
+	a.Limit = &limit
+	a.MaxChars = &chars
+	a.CharOffset = &offset
+	a.Order = cmp.Or(a.Order, "asc")
+	return a, cmp.Or(limitErr, charsErr, offsetErr)
 }
 
 func pageQuery(ctx context.Context, c *toolkit.Call, a searchArgs) (query.Page, bookmark, error) {
@@ -89,7 +86,76 @@ func pageQuery(ctx context.Context, c *toolkit.Call, a searchArgs) (query.Page, 
 	if err != nil {
 		return query.Page{}, mark, err
 	}
+
 	q, err := scope.Page(a.Fields, *a.Limit)
-	q.Descending, q.From = a.Order == "desc", mark.position
+	q.Descending = a.Order == "desc"
+	q.From = mark.position
 	return q, mark, err
+}
+
+// An eventPage turns the events that were read into an answer.
+type eventPage struct {
+	*toolkit.Call
+	query  query.Page
+	events query.Events
+	mark   bookmark
+	show   toolkit.Display
+	offset int
+
+	// head is the answer without its table and cursor.
+	head answer.Events
+	// continues is set if the answer's cursor needs what the back end holds for later pages.
+	continues bool
+}
+
+func (p *eventPage) answer(ctx context.Context) (toolkit.Encoded, error) {
+	if err := p.begin(ctx); err != nil {
+		return toolkit.Encoded{}, err
+	}
+
+	rows := make([][]answer.Value, len(p.events.Rows))
+	for i, event := range p.events.Rows {
+		rows[i] = make([]answer.Value, len(event))
+		for j, v := range event {
+			if v != nil {
+				rows[i][j] = p.show.Excerpt(p.query.Columns[j].Field, v, p.offset)
+			}
+		}
+	}
+
+	table := answer.Table{Columns: toolkit.Names(p.query.Columns), Rows: rows}
+	if p.query.Whole {
+		return p.wholeEvents(ctx, table)
+	}
+	return p.Fit(ctx, len(rows), func(n int) answer.Answer { return p.through(n, table.Head(n)) })
+}
+
+func (p *eventPage) begin(ctx context.Context) (err error) {
+	p.head.Page = p.mark.page
+	meter.Of(ctx).Add(meter.Cost{Page: p.mark.page})
+
+	if p.mark.page == 1 { // A search that was begun may be finished, though more events arrive.
+		if err := p.CheckSearchWidth(p.query.Window, p.events.Total); err != nil {
+			return err
+		}
+		if p.events.Total > hintPages*int64(p.query.Limit) {
+			p.head.Hint = "Many pages. Count first with event_histogram or top_values, then narrow."
+		}
+	}
+
+	p.head.Tally, err = p.Tally(ctx, p.query.Scope, p.events.Total)
+	return err
+}
+
+// through returns the answer whose table ends with the nth event.
+func (p *eventPage) through(n int, table answer.Table) answer.Answer {
+	page := p.head
+	page.Table = table
+
+	next := p.events.After(n)
+	p.continues = next != nil
+	if p.continues {
+		page.NextCursor = nextCursor(p.Call, p.mark, place{position: next})
+	}
+	return &page
 }

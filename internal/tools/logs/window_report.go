@@ -15,7 +15,7 @@ import (
 // A WindowReport says how the tools read a window.
 type WindowReport struct {
 	Window   window.Echo     `json:"window"`
-	Interval string          `json:"interval"`
+	Interval string          `json:"interval,omitempty"`
 	Buckets  []window.Bucket `json:"-"`
 	Indexes  []string        `json:"indexes,omitempty"`
 	// Tools says "ok", or on what condition the tool serves so wide a window.
@@ -24,11 +24,18 @@ type WindowReport struct {
 
 // ReadWindow reads a window on a dataset, which may be the zero one.
 func ReadWindow(start, end, zoneName string, d *catalog.Dataset, limits config.Limits) (WindowReport, error) {
+	return ReadWindowSince(time.Time{}, start, end, zoneName, d, limits)
+}
+
+// ReadWindowSince is like ReadWindow, and is told what earliest stands for.
+func ReadWindowSince(
+	earliest time.Time, start, end, zoneName string, d *catalog.Dataset, limits config.Limits,
+) (WindowReport, error) {
 	zone, err := window.Zone(zoneName)
 	if err != nil {
 		return WindowReport{}, err
 	}
-	clock := window.Clock{Now: time.Now().Truncate(time.Second), Zone: zone}
+	clock := window.Clock{Now: time.Now().Truncate(time.Second), Zone: zone, Earliest: earliest}
 	w, err := clock.Resolve(start, end, window.Bounds{Retention: d.Retention})
 	if err != nil {
 		return WindowReport{}, err
@@ -53,6 +60,9 @@ func ReadWindow(start, end, zoneName string, d *catalog.Dataset, limits config.L
 	}
 	report.Tools.Add("search_events", searching)
 
+	if w.FromEarliest && w.Live {
+		return report, nil // The interval depends on the last event.
+	}
 	report.Buckets, report.Interval, err = w.Buckets("auto", limits.Buckets)
 	return report, err
 }

@@ -134,7 +134,7 @@ func ExactNumber(v json.Number) answer.Value {
 }
 
 func (d Display) list(f *catalog.Field, items []query.Value) answer.Value {
-	kept := min(len(items), max(1, d.Chars/charsPerItem))
+	kept := min(len(items), d.mostItems())
 	shown := make([]answer.Value, kept, kept+1)
 	for i := range shown {
 		shown[i] = d.Value(f, items[i])
@@ -145,6 +145,8 @@ func (d Display) list(f *catalog.Field, items []query.Value) answer.Value {
 	}
 	return shown
 }
+
+func (d Display) mostItems() int { return max(1, d.Chars/charsPerItem) }
 
 // Text treats a string as hostile: anyone may have written it.
 func (d Display) Text(s string) string {
@@ -165,14 +167,22 @@ func (c *Call) Redacted(s string) string {
 
 // Cut keeps a text's first characters, and says how many more it had.
 func Cut(s string, chars int) string {
-	seen := 0
-	for i := range s {
-		seen++
-		if seen > chars {
-			return fmt.Sprintf("%s…[+%d chars]", s[:i], utf8.RuneCountInString(s[i:]))
-		}
+	shown, rest := splitAfter(s, chars)
+	if rest == "" {
+		return s
 	}
-	return s
+	return fmt.Sprintf("%s…[+%d chars]", shown, utf8.RuneCountInString(rest))
+}
+
+// CutWithin is like Cut, but a third of what it keeps is the text's end.
+func CutWithin(s string, chars int) string {
+	length := utf8.RuneCountInString(s)
+	if length <= chars {
+		return s
+	}
+
+	start, end := splitAfter(s, length-chars/3)
+	return Cut(start, chars-chars/3) + end
 }
 
 // pseudonym is the same for equal values, in every field and on every replica.

@@ -57,19 +57,33 @@ func (e Encoded) output() (Output, error) {
 // Fits reports whether an answer is within the size limit. One that is not will be refused.
 func (c *Call) Fits(e Encoded) bool { return len(e.text) <= c.Limits.AnswerBytes }
 
+// WouldFit reports whether an answer, once complete, would be within the size limit.
+func (c *Call) WouldFit(a answer.Answer) bool {
+	encoded, err := c.encode(a)
+	return err == nil && c.Fits(encoded)
+}
+
 // Fit encodes the answer with as many of n rows as the size limit allows, but at least one.
 // build makes a new answer each time; its last call makes the one that is returned.
 func (c *Call) Fit(ctx context.Context, n int, build func(rows int) answer.Answer) (Encoded, error) {
+	encoded, rows, err := c.most(n, build)
+	meter.Of(ctx).Add(meter.Cost{Returned: rows})
+	return encoded, err
+}
+
+// FitColumns is like Fit for the n columns of a single row.
+func (c *Call) FitColumns(ctx context.Context, n int, build func(columns int) answer.Answer) (Encoded, error) {
+	encoded, _, err := c.most(n, build)
+	meter.Of(ctx).Add(meter.Cost{Returned: 1})
+	return encoded, err
+}
+
+func (c *Call) most(n int, build func(int) answer.Answer) (Encoded, int, error) {
 	encoded, err := c.encode(build(n))
 	if err == nil && !c.Fits(encoded) && n > 1 {
-		// The most rows that fit are the fewest with which one more would not.
-		n = 1 + sort.Search(n-2, func(i int) bool {
-			longer, err := c.encode(build(i + 2))
-			return err != nil || !c.Fits(longer)
-		})
+		// The most that fit are the fewest with which one more would not.
+		n = 1 + sort.Search(n-2, func(i int) bool { return !c.WouldFit(build(i + 2)) })
 		encoded, err = c.encode(build(n))
 	}
-
-	meter.Of(ctx).Add(meter.Cost{Returned: n})
-	return encoded, err
+	return encoded, n, err
 }

@@ -81,10 +81,28 @@ func (h Handler) Run(ctx context.Context, c *Call, args Arguments) (Output, erro
 	}
 	if !c.Fits(encoded) {
 		return Output{}, refusal.New(refusal.OverLimit,
-			"The answer would be %d bytes, over the limit of %d. Ask for fewer fields, values or characters.",
-			len(encoded.text), c.Limits.AnswerBytes)
+			"The answer would be %d bytes, over the limit of %d. %s",
+			len(encoded.text), c.Limits.AnswerBytes, h.howToShrink())
 	}
 	return encoded.output()
+}
+
+// howToShrink advises on an answer that is too large with a single row. It names only the tool's own arguments.
+func (h Handler) howToShrink() string {
+	var ways []string
+	for _, p := range h.parameters {
+		switch p.name {
+		case "fields":
+			ways = append(ways, "name fewer fields")
+		case "max_chars":
+			ways = append(ways, "lower max_chars")
+		}
+	}
+
+	if ways == nil {
+		return "Narrow the question, or ask the operator to raise answer_bytes."
+	}
+	return "To shrink it, " + strings.Join(ways, " or ") + "."
 }
 
 // qualify adds to a refusal what the call's queries lacked: "not found" is only as good as the search behind it.

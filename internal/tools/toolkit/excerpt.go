@@ -1,0 +1,94 @@
+package toolkit
+
+import (
+	"fmt"
+	"math"
+	"time"
+	"unicode/utf8"
+
+	"picket/internal/core/answer"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// Excerpt is like Value for a caller who can read on: a long value is shown from an offset, and each cut gives the next.
+//
+// Offsets count the characters of a value as it is shown uncut, so none can start inside a secret.
+// A list's items count as if they were written one to a line.
+func (d Display) Excerpt(f *catalog.Field, v query.Value, offset int) answer.Value {
+	uncut := d
+	uncut.Chars = math.MaxInt
+	uncut.call = d.call.Aside()
+	uncut.call.untrusted = &untrusted{}
+	whole := uncut.Value(f, v)
+
+	e := excerpt{Display: d, offset: offset, flagged: uncut.call.untrusted.starts != nil}
+	switch whole := whole.(type) {
+	case []answer.Value:
+		return e.ofList(f, whole)
+	case string:
+		if _, isTime := v.(time.Time); isTime || f.Masked || f.Name == catalog.EventID {
+			return whole // Part of one would be of no use.
+		}
+		if length := utf8.RuneCountInString(whole); length <= min(offset, d.call.Limits.ValueChars) {
+			return e.ofText(whole, offset) // A short value, beside the long one that is being read.
+		}
+		return e.ofText(whole, 0)
+	default:
+		return whole
+	}
+}
+
+// An excerpt cuts one value that is otherwise ready to show.
+type excerpt struct {
+	Display
+	offset int
+	// flagged is set if any part of the value addresses an AI reader.
+	flagged bool
+}
+
+// ofText takes a text that starts at some position within the value.
+func (e excerpt) ofText(text string, position int) string {
+	skipped := max(0, e.offset-position)
+	_, text = splitAfter(text, skipped)
+
+	shown, rest := splitAfter(text, e.Chars)
+	if rest != "" {
+		shown += fmt.Sprintf("…[+%d chars; char_offset=%d]", utf8.RuneCountInString(rest), position+skipped+e.Chars)
+	}
+	if e.flagged && shown != "" {
+		e.call.untrusted.add(shown)
+	}
+	return shown
+}
+
+func (e excerpt) ofList(f *catalog.Field, items []answer.Value) []answer.Value {
+	shown := []answer.Value{}
+	position := 0
+	for i, item := range items {
+		if len(shown) == e.mostItems() {
+			return append(shown, fmt.Sprintf("…[+%d values; char_offset=%d]", len(items)-i, position))
+		}
+
+		next := position + utf8.RuneCountInString(fmt.Sprint(item)) + 1
+		if text, isText := item.(string); isText && !f.Masked && next > e.offset {
+			item = e.ofText(text, position)
+		}
+		if next > e.offset {
+			shown = append(shown, item)
+		}
+		position = next
+	}
+	return shown
+}
+
+// splitAfter splits a text after some characters.
+func splitAfter(s string, chars int) (head, rest string) {
+	for i := range s {
+		if chars == 0 {
+			return s[:i], s[i:]
+		}
+		chars--
+	}
+	return s, ""
+}

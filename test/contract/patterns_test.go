@@ -1,0 +1,108 @@
+package contract
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"picket/internal/core/config"
+	. "picket/test/pickettest"
+)
+
+func TestPatternsAreOfTheEventsThatHaveTheField(t *testing.T) {
+	documents := slices.Concat(events(6000, atTen+`,"host":"web%d"}`), events(30, atTen+`,"message":"opened port %d"}`),
+		[]string{atTen + `,"message":"dumped the memory of a process"}`})
+
+	for _, mapping := range []string{
+		`{"type":"text"}`, `{"type":"keyword"}`, `{"type":"keyword","ignore_above":20}`, `{"type":"text","index":false}`,
+	} {
+		x := NewIndexes(t)
+		x.Create("a", 1, `"host":{"type":"keyword"},"message":`+mapping, documents...)
+		c := x.Client("host: {type: keyword}", "message: {type: "+strings.Split(mapping, `"`)[3]+"}")
+
+		a := c.Ask("log_patterns", `{%s,"order":"rare"}`, onDay)
+		Contains(t, a.Text, `"total":6031,"sampled":false,"field":"message"`)
+		Equal(t, mapping, fmt.Sprint(a.Missing, Column("count", a)), "6000 [1 30]")
+		Contains(t, c.Ask("log_patterns", `{%s,"filters":{"host":"web1"}}`, onDay).Empty, "None of the events has message")
+	}
+}
+
+func TestPatternsNeedAMessageOrAField(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField, holding(`"a"`)...)
+	Contains(t, x.Client("f: {type: keyword}").Refusal("log_patterns", `{%s}`, onDay), "no message field")
+}
+
+func TestPatternsAdviseOnlyTheirOwnArguments(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, textField, atTen+`,"f":"`+prose(1, 1000)+`"}`)
+	small := func(cfg *config.Config) {
+		cfg.Limits.ValueChars = 4000
+		cfg.Limits.AnswerBytes = 2000
+	}
+	c := Serve(t, Setup{Catalog: x.Catalog("f: {type: text}", "n: {type: long}"), Edit: small}).As(t, L1)
+
+	Contains(t, c.Refusal("search_events", `{%s,"fields":["f"]}`, onDay), "name fewer fields or lower max_chars")
+	for field, advice := range map[string]string{"f": "answer_bytes", "n": "top_values", "_id": "top_values"} {
+		said := c.Refusal("log_patterns", `{%s,"field":%q}`, onDay, field)
+		Contains(t, said, advice)
+		Lacks(t, said, "fields", "max_chars")
+	}
+}
+
+// prose returns n words of six letters, none of which looks like a value.
+func prose(seed uint64, n int) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+
+	text := make([]byte, 7*n)
+	for i := range text {
+		text[i] = ' '
+		if i%7 < 6 {
+			text[i] = byte('g' + random.IntN(20))
+		}
+	}
+	return string(text)
+}
+
+func TestAnOddEndingIsAPatternOfItsOwn(t *testing.T) {
+	shared := atTen + `,"f":"` + prose(1, 210)
+
+	x := NewIndexes(t)
+	x.Create("a", 1, textField, append(events(499, shared+`was allowed"}`), shared+`was denied"}`)...)
+
+	a := x.Client("f: {type: text}").Ask("log_patterns", `{%s,"order":"rare"}`, onDay)
+	Equal(t, "counts", Column("count", a), []string{"1", "499"})
+	Contains(t, Column("pattern", a)[0], "was denied")
+}
+
+// longLines serves 4,000 lines of 7.7 kB, of some number of kinds.
+func longLines(t testing.TB, kinds int) *Client {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"text","index_options":"docs"}`)
+	for batch := range 8 {
+		var documents []string
+		for i := batch * 500; i < (batch+1)*500; i++ {
+			documents = append(documents, fmt.Sprintf(`%s,"f":"job %d key: %s"}`, atTen, i, prose(uint64(i%kinds), 1100)))
+		}
+		x.Add("a", documents...)
+	}
+	return x.Client("f: {type: text}")
+}
+
+func TestLongLinesAreFoldedWhole(t *testing.T) {
+	a := longLines(t, 4).Ask("log_patterns", `{%s}`, onDay)
+	Equal(t, "counts", Column("count", a), []string{"1000", "1000", "1000", "1000"})
+}
+
+func BenchmarkPatternsOfLongLines(b *testing.B) {
+	for _, kinds := range []int{4, 4000} {
+		b.Run(fmt.Sprint(kinds, " kinds"), func(b *testing.B) {
+			c := longLines(b, kinds)
+			for b.Loop() {
+				Contains(b, c.Ask("log_patterns", `{%s}`, onDay).Text, fmt.Sprintf(`"patterns":%d,`, kinds))
+			}
+		})
+	}
+}
