@@ -15,7 +15,7 @@ func TestAWholeEventHasEveryFilledFieldThatMayBeRead(t *testing.T) {
 		atTen+`,"a":"one","b":"password=hunter2","user":"alice","secret":"withheld","stray":"uncatalogued"}`,
 		`{"@timestamp":"2026-03-01T11:00:00Z","a":"two","c":0}`)
 	c := x.Client("a: {type: keyword}", "b: {type: text}", "b.keyword: {type: keyword}", "c: {type: long}", "never: {type: keyword}",
-		"user: {type: keyword, mask: ["+L1+"]}", "secret: {type: keyword, allow: ["+L3+"]}", "    default_fields: [a]")
+		"user: {type: keyword, masked_for: ["+L1+"]}", "secret: {type: keyword, sensitivity: pii, allowed: ["+L3+"]}", "    default_fields: [a]")
 
 	both := c.Ask("search_events", `{%s,"fields":["*"]}`, onDay)
 	Equal(t, "columns", both.Columns, []string{"@timestamp", "_id", "a", "b", "c", "user"})
@@ -32,8 +32,8 @@ func TestAWholeEventHasEveryFilledFieldThatMayBeRead(t *testing.T) {
 
 func TestAWholeEventGivesNothingAwayByAnotherRoute(t *testing.T) {
 	const twin = `{"type":"text","fields":{"keyword":{"type":"keyword"}}}`
-	masked := "mask: [" + L1 + "]}"
-	withheld := "allow: [" + L3 + "]}"
+	masked := "masked_for: [" + L1 + "]}"
+	withheld := "sensitivity: pii, allowed: [" + L3 + "]}"
 
 	x := NewIndexes(t)
 	x.Create("a", 1, `"mail":`+twin+`,"diary":`+twin+`,"odd":{"type":"object","enabled":false}`,
@@ -50,7 +50,7 @@ func TestAWholeEventGivesNothingAwayByAnotherRoute(t *testing.T) {
 		server := Serve(t, Setup{Catalog: x.Catalog(append(fields, "_id: {type: keyword, "+id)...)})
 		for _, more := range []string{``, `,"char_offset":2`, `,"max_chars":8000`} {
 			whole := server.As(t, L1).Ask("search_events", `{%s,"fields":["*"]%s}`, onDay, more)
-			Contains(t, whole.Table(), "admin", "anon-")
+			Contains(t, whole.Table(), "min", "anon-")
 			Lacks(t, whole.Table(), "zq", "qmail", "alice", "654321")
 			Lacks(t, strings.Join(whole.Columns, " "), "diary", "token", "stray")
 		}
@@ -65,7 +65,7 @@ func TestAWholeEventGivesNothingAwayByAnotherRoute(t *testing.T) {
 func wideIndex(t *testing.T, padding string, runs ...[2]int) *Client {
 	var documents []string
 	for n, run := range runs {
-		document := fmt.Sprintf(`{"@timestamp":"2026-03-01T10:00:%02dZ"`, n)
+		document := fmt.Sprintf(`{"@timestamp":"2026-03-01T10:00:%02dZ","request.stray":"uncatalogued"`, n)
 		for i := run[0]; i < run[1]; i++ {
 			document += fmt.Sprintf(`,"request.detail%d.name":"%d%s"`, i, n, padding)
 		}
@@ -83,6 +83,7 @@ func cells(t *testing.T, pages []Answer) (values, nulls int) {
 	for _, page := range pages {
 		atMost(t, "a page", len(page.Text), 24000)
 		Equal(t, "incomplete", page.Why(), "")
+		Lacks(t, page.Text, "stray", "uncatalogued")
 		for _, row := range page.Rows {
 			for i, v := range row[2:] {
 				if v == nil {

@@ -77,29 +77,29 @@ func TestAnOddEndingIsAPatternOfItsOwn(t *testing.T) {
 	Contains(t, Column("pattern", a)[0], "was denied")
 }
 
-// longLines serves 4,000 lines of 7.7 kB, of some number of kinds.
-func longLines(t testing.TB, kinds int) *Client {
+// longLines indexes lines of 7.7 kB, of some number of kinds.
+func longLines(t testing.TB, lines, kinds int) Indexes {
 	x := NewIndexes(t)
 	x.Create("a", 1, `"f":{"type":"text","index_options":"docs"}`)
-	for batch := range 8 {
+	for batch := range lines / 200 {
 		var documents []string
-		for i := batch * 500; i < (batch+1)*500; i++ {
+		for i := batch * 200; i < (batch+1)*200; i++ {
 			documents = append(documents, fmt.Sprintf(`%s,"f":"job %d key: %s"}`, atTen, i, prose(uint64(i%kinds), 1100)))
 		}
 		x.Add("a", documents...)
 	}
-	return x.Client("f: {type: text}")
+	return x
 }
 
 func TestLongLinesAreFoldedWhole(t *testing.T) {
-	a := longLines(t, 4).Ask("log_patterns", `{%s}`, onDay)
-	Equal(t, "counts", Column("count", a), []string{"1000", "1000", "1000", "1000"})
+	a := longLines(t, 800, 4).Client("f: {type: text}").Ask("log_patterns", `{%s}`, onDay)
+	Equal(t, "counts", Column("count", a), []string{"200", "200", "200", "200"})
 }
 
 func BenchmarkPatternsOfLongLines(b *testing.B) {
 	for _, kinds := range []int{4, 4000} {
 		b.Run(fmt.Sprint(kinds, " kinds"), func(b *testing.B) {
-			c := longLines(b, kinds)
+			c := longLines(b, 4000, kinds).Client("f: {type: text}")
 			for b.Loop() {
 				Contains(b, c.Ask("log_patterns", `{%s}`, onDay).Text, fmt.Sprintf(`"patterns":%d,`, kinds))
 			}

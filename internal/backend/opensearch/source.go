@@ -10,6 +10,10 @@ import (
 	"picket/internal/core/query"
 )
 
+// longestSourceFilter bounds the bytes of the names in a _source filter.
+// The engine builds an automaton of them for each request, and gives up on one that is large.
+const longestSourceFilter = 8000
+
 // reading asks for some fields. Values come from _source, as they were logged;
 // only the engine can read a date in its field's own format, or a constant or computed value that no event stores.
 func (p *plan) reading(req wire.Request, columns []catalog.Path) wire.Request {
@@ -35,6 +39,9 @@ func (p *plan) reading(req wire.Request, columns []catalog.Path) wire.Request {
 	}
 
 	req.Source = sortedSet(req.Source)
+	if len(strings.Join(req.Source, "")) > longestSourceFilter {
+		req.Source = wire.SourceFilter{"*"} // row keeps only what was asked for.
+	}
 	return req
 }
 

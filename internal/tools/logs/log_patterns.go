@@ -1,7 +1,6 @@
 package logs
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -123,7 +122,7 @@ func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field
 	folded := foldedMessages{total: total, withField: sample.Total}
 	var folder patterns.Folder
 	for event, err := range sample.Events {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
 			return foldedMessages{}, err
 		}
 
