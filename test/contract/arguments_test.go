@@ -51,7 +51,7 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 		{"search_events", web(`"limit":"many"`), "whole number"},
 		{"search_events", web(`"max_chars":8001`), "limit of 8000"},
 		{"search_events", web(`"order":"newest"`), "asc, desc"},
-		{"search_events", web(`"fields":["*"]`), "url.path"},
+		{"search_events", web(`"fields":["url.*"]`), "url.path"},
 		{"event_histogram", web(`"interval":"10s"`), "more than 200 buckets. Send 30s"},
 		{"event_histogram", web(`"interval":"hourly"`), "5m"},
 		{"top_values", web(`"field":"message"`), "`text`"},
