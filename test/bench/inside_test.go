@@ -19,7 +19,8 @@ func BenchmarkInsideValues(b *testing.B) {
 	e, binary := estatetest.Own(b, "bench"), buildPicket(b)
 
 	const day = `"start":"2026-03-01","end":"2026-03-02"`
-	const minute = `"start":"2026-03-01T10:00:00Z","end":"2026-03-01T10:01:00Z"`
+	const minute = `"start":"2026-03-01T12:00:00Z","end":"2026-03-01T12:01:00Z"`
+	const quietMinute = `"start":"2026-03-01T10:00:00Z","end":"2026-03-01T10:01:00Z"`
 	const one = `"filters":{"command":{"contains":"sekurlsa"}}`
 
 	tests := []string{`{"command":{"contains":"sekurlsa"}}`}
@@ -31,6 +32,7 @@ func BenchmarkInsideValues(b *testing.B) {
 	questions := []struct{ name, tool, arguments string }{
 		{"`contains`, a day", "count_events", `"dataset":"ev",` + day + "," + one},
 		{"`contains`, a minute", "count_events", `"dataset":"ev",` + minute + "," + one},
+		{"The same without a match, and why", "count_events", `"dataset":"ev",` + quietMinute + "," + one},
 		{"`contains`, a third of the events match", "count_events", `"dataset":"ev",` + day + `,"filters":{"command":{"contains":"svchost"}}`},
 		{"20 of them under `$or`, a day", "count_events", `"dataset":"ev",` + day + "," + twenty},
 		{"20 of them, a minute", "count_events", `"dataset":"ev",` + minute + "," + twenty},
