@@ -51,12 +51,14 @@ func sameKeys(t *testing.T, path string, s *jsonschema.Schema, of reflect.Type) 
 		var keys []string
 		for _, f := range reflect.VisibleFields(of) {
 			if key, _, _ := strings.Cut(f.Tag.Get("yaml"), ","); key != "" && key != "-" {
-				if keys = append(keys, key); s.Properties[key] != nil {
+				keys = append(keys, key)
+				if s.Properties[key] != nil {
 					sameKeys(t, path+"."+key, s.Properties[key], f.Type)
 				}
 			}
 		}
 		Equal(t, path, slices.Sorted(maps.Keys(s.Properties)), slices.Sorted(slices.Values(keys)))
+	default:
 	}
 }
 
