@@ -168,7 +168,7 @@ func (w *walker) traceLeads(ctx context.Context, leads []string) error {
 func whereSeen(a answer.Trace) string {
 	var seen []string
 	for _, d := range a.Datasets {
-		seen = append(seen, fmt.Sprintf("%d in %s, from %s to %s.", d.Count, d.Dataset, d.First, d.Last))
+		seen = append(seen, fmt.Sprintf("%d in %s, from %s to %s.", d.Count+d.Mentions, d.Dataset, d.First, d.Last))
 	}
 	return cmp.Or(strings.Join(seen, " "), "Nowhere in the window.")
 }

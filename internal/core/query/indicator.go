@@ -62,7 +62,7 @@ func ReadIndicator(value string) (Indicator, error) {
 		authority, _, _ := strings.Cut(rest, "/")
 		u, err := url.Parse("//" + authority)
 		if err != nil || u.Hostname() == "" {
-			return Indicator{}, invalid("%s is a URL without a host. Send the host, or search for its words with text.", refusal.Quote(value))
+			return Indicator{}, invalid("%s is a URL without a host. Send the host.", refusal.Quote(value))
 		}
 		value = u.Hostname()
 	}
@@ -79,7 +79,8 @@ func ReadIndicator(value string) (Indicator, error) {
 func readName(value string) (Indicator, error) {
 	switch {
 	case strings.ContainsAny(value, "*\x00") || !strings.ContainsFunc(value, isWordRune):
-		return Indicator{}, invalid("send one whole address, host, user, domain or hash, not a pattern. For part of a value, use a contains filter.")
+		return Indicator{}, invalid("send one whole address, host, user, domain or hash, not a pattern. " +
+			"For part of a value, use count_events with a contains filter.")
 	case strings.Trim(value, "0123456789./") == "" && strings.Count(value, ".") >= 2:
 		return Indicator{}, invalid("%s is not an address. Send a whole one, or CIDR such as 10.0.0.0/24.", refusal.Quote(value))
 	}

@@ -200,7 +200,7 @@ func (v *investigation) trace(value string) {
 		d, _ := v.view.Dataset(found.Dataset) // The answer came from this view.
 		v.Sightings = append(v.Sightings, sightingBlock{
 			Sighting: found,
-			URL:      v.eventsWith(d, found, value),
+			URL:      v.eventsWith(d, found, cmp.Or(p.Answer.ReadAs, value)),
 			Facts:    v.seenWith(d, found.With),
 		})
 	}
@@ -219,16 +219,17 @@ func (v *investigation) trace(value string) {
 	}
 }
 
-// eventsWith links to the events in which a value was sighted.
+// eventsWith links to the events in which a value was sighted: by its field if that is one of addresses, else as text.
 func (v *investigation) eventsWith(d *catalog.Dataset, found answer.Sighting, value string) string {
-	name := found.Fields[0]
-	condition := encode(value)
-	if f := field(d, name); f != nil && f.Entity != catalog.IP {
-		condition = encode(map[string]string{"ignore_case": value})
+	if len(found.Fields) == 1 && found.Mentions == 0 {
+		if f := field(d, found.Fields[0]); f != nil && f.Entity == catalog.IP {
+			only := filters{{Key: f.Name, Value: encode(value)}}
+			return v.With("dataset", found.Dataset, "text", "", "filters", string(encode(only)))
+		}
 	}
 
-	only := filters{{Key: name, Value: condition}}
-	return v.With("dataset", found.Dataset, "text", "", "filters", string(encode(only)))
+	phrase := `"` + strings.ReplaceAll(value, `"`, " ") + `"`
+	return v.With("dataset", found.Dataset, "text", phrase, "filters", "")
 }
 
 // seenWith lists each field's values, under its outcome if it has one.

@@ -117,7 +117,7 @@ func matchedEvents(tool string, args arguments, r *reply) map[string]int64 {
 
 	if tool == "trace_indicator" {
 		for _, found := range panelOf[answer.Trace](r).Answer.Datasets {
-			matched[found.Dataset] = found.Count
+			matched[found.Dataset] = found.Count + found.Mentions
 		}
 	}
 	return matched

@@ -3,153 +3,130 @@ package logs
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"picket/internal/analysis/trace"
 	"picket/internal/core/answer"
-	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
-	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
 )
 
-const datasetsAtOnce = 6
-
 type traceArgs struct {
-	Value string `arg:"value,required"`
+	Value  string   `arg:"value"`
+	Values []string `arg:"values" desc:"Up to 500, in place of value"`
 	toolkit.WindowArgs
+	toolkit.OffsetArgs
 }
 
 func traceIndicatorTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name: "trace_indicator", Toolset: toolkit.SIEMSet,
-		Offered: func(v *catalog.View) bool {
-			return slices.ContainsFunc(v.Logs(), trace.Possible)
-		},
-		Description: "Find an IP, host, user, domain or hash in all datasets' fields: counts, first and last seen, seen with what, CMDB facts.",
-		Handler:     toolkit.Handle(traceIndicator),
+		Name:    "trace_indicator",
+		Toolset: toolkit.SIEMSet,
+		Description: "Find an IP, CIDR, host, user, domain or hash in every field of all logs, however spelled. " +
+			"count: events with it as a whole value; mentions: more, inside text.",
+		Offered: hasLogs,
+		Handler: toolkit.Handle(traceIndicator),
 	}
 }
 
 func traceIndicator(ctx context.Context, c *toolkit.Call, a traceArgs) (answer.Answer, error) {
-	in, err := trace.ParseIndicator(a.Value)
+	switch {
+	case a.Value == "" && len(a.Values) == 0:
+		return nil, refusal.New(refusal.Invalid, "Send value, or a list in values.")
+	case a.Value != "" && len(a.Values) > 0:
+		return nil, refusal.New(refusal.Invalid, "Send value or values, not both.")
+	case a.Value == "":
+		return traceList(ctx, c, a)
+	}
+	return traceOne(ctx, c, a)
+}
+
+func traceOne(ctx context.Context, c *toolkit.Call, a traceArgs) (answer.Answer, error) {
+	in, err := query.ReadIndicator(a.Value)
+	if err != nil {
+		return nil, refusal.About("value", err)
+	}
+	slice, err := a.UpTo(len(c.View.Logs()))
 	if err != nil {
 		return nil, err
 	}
-	clock, err := c.Clock(ctx, a.WindowArgs)
+	s, err := newSweep(ctx, c, a.WindowArgs)
 	if err != nil {
 		return nil, err
 	}
-	logs, widest := c.View.Logs(), window.Span(0)
-	for _, d := range logs {
-		widest = max(widest, c.WidestAggregation(d))
-	}
-	w, err := clock.Resolve(a.Start, a.End, window.Bounds{Widest: widest})
-	if err != nil {
-		return nil, err
-	}
-	traced := answer.Trace{Window: w.Echo(), Datasets: []answer.Sighting{}}
+
+	traced := answer.Trace{Window: s.window.Echo()}
 	cmdb := c.Aside()
-	tasks := []func() error{func() (err error) {
+	askCMDB := func() (err error) {
 		traced.CMDB, err = cmdbFacts(ctx, cmdb, in)
 		return cmdb.Tolerate("The CMDB could not be asked", err)
-	}}
-	sweeps := make([]*trace.Sweep, len(logs))
-	for i, d := range logs {
-		sweeps[i] = &trace.Sweep{Reader: c.Reader.Aside(), Indicator: in, Dataset: d, Window: w, Show: c.Display(w.Start.Location())}
-		tasks = append(tasks, func() error { return sweeps[i].Run(ctx) })
 	}
-	if err := concurrently(tasks); err != nil {
+
+	sightings := make([]trace.Sighting, len(s.searches))
+	follow := func(i int, t trace.Tracer) (found bool, err error) {
+		sightings[i], err = t.Follow(ctx, in)
+		return sightings[i].Total() > 0, err
+	}
+	traced.Coverage, err = s.run(ctx, follow, askCMDB)
+	if err != nil {
 		return nil, err
 	}
-	for _, s := range sweeps {
-		addSweep(c, &traced, s)
+	for _, reason := range cmdb.Incomplete {
+		c.Note(forTrace(reason))
 	}
-	c.Note(cmdb.Incomplete...)
-	return concludeTrace(ctx, c, traced)
+
+	show := traceDisplay{c.Display(s.zone()), s.zone()}
+	for i, found := range sightings {
+		if found.Total() > 0 {
+			traced.Total += found.Total()
+			traced.Datasets = append(traced.Datasets, show.sighting(s.searches[i].dataset, found))
+		}
+	}
+	if in.Value != a.Value {
+		traced.ReadAs = show.Text(in.Value)
+	}
+	if traced.Total == 0 {
+		traced.Empty = "No searched field holds it in the window, whole or inside text. " +
+			"For part of a name, use count_events with a contains filter."
+	}
+	return fitTrace(ctx, c, traced, slice.Offset)
 }
 
-func addSweep(c *toolkit.Call, a *answer.Trace, s *trace.Sweep) {
-	switch name := s.Dataset.Name; {
-	case s.Found != nil:
-		a.Total += s.Found.Count
-		a.Datasets = append(a.Datasets, answer.Sighting(*s.Found))
-	case s.Incomplete != nil:
-		a.NotSearched.Add(name, strings.Join(s.Incomplete, " "))
-		c.Note("Some datasets could not be searched, or only in part: see not_searched.")
-		return
-	case s.Searched:
-		a.None = append(a.None, name)
-	default:
-		a.NoField = append(a.NoField, name)
+// fitTrace makes room: first by leaving out what the last datasets saw it with, and then by paging them.
+func fitTrace(ctx context.Context, c *toolkit.Call, traced answer.Trace, offset int) (answer.Answer, error) {
+	if offset > 0 && offset >= len(traced.Datasets) {
+		return nil, refusal.New(refusal.Invalid,
+			"offset: %d is past the last of %d datasets. Send a smaller one.", offset, len(traced.Datasets))
 	}
-	for _, reason := range s.Incomplete {
-		c.Note(s.Dataset.Name + ": " + reason)
-	}
-}
+	all := traced.Datasets[offset:]
+	reasons := slices.Clip(c.Incomplete)
 
-func concludeTrace(ctx context.Context, c *toolkit.Call, traced answer.Trace) (answer.Answer, error) {
-	if traced.Total == 0 && traced.None == nil && traced.NotSearched != nil {
-		first := traced.NotSearched[0]
-		return nil, refusal.New(refusal.Unavailable, "No dataset could be searched in full, so this is not an empty result. In %s: %s", first.Key, first.Value)
-	} else if traced.Total == 0 {
-		traced.Empty = "No searched field of this kind has exactly that value in the window. Free text is not searched: send it in `text` to count_events for that."
-	}
-	return c.Fit(ctx, len(traced.Datasets), func(n int) answer.Answer {
+	build := func(shown, detailed int) answer.Answer {
 		brief := traced
-		brief.Datasets = slices.Clone(traced.Datasets)
-		for i := n; i < len(brief.Datasets); i++ { // Where room is short, what it was seen with goes first.
-			brief.Datasets[i].With = nil
+		brief.Datasets = append([]answer.Sighting{}, all[:shown]...)
+		if shown < len(all) {
+			brief.NextOffset = offset + shown
+		}
+
+		cut := 0
+		for i := detailed; i < shown; i++ {
+			if brief.Datasets[i].With != nil {
+				brief.Datasets[i].With = nil
+				cut++
+			}
+		}
+
+		c.Incomplete = reasons
+		if cut > 0 {
+			c.Note(fmt.Sprintf("For lack of room, seen_with was cut from %d datasets. The counts are whole.", cut))
 		}
 		return &brief
-	})
-}
+	}
 
-// concurrently runs tasks, a few at a time. A panic in one ends only the call.
-func concurrently(tasks []func() error) error {
-	var group errgroup.Group
-	group.SetLimit(datasetsAtOnce)
-	for _, task := range tasks {
-		group.Go(func() (err error) {
-			defer func() {
-				if p := recover(); p != nil {
-					err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-				}
-			}()
-			return task()
-		})
+	encoded, err := c.Fit(ctx, len(all), func(n int) answer.Answer { return build(len(all), n) })
+	if err != nil || c.Fits(encoded) {
+		return encoded, err
 	}
-	return group.Wait()
-}
-
-// cmdbFacts returns the asset that an indicator names, or else the rows of other tables that hold it. It is nil without a CMDB.
-func cmdbFacts(ctx context.Context, c *toolkit.Call, in trace.Indicator) (query.Value, error) {
-	if c.View.Assets != nil && in.Entities[0] != catalog.Hash {
-		if facts, err := c.AssetFacts(ctx, in.Value); err != nil || facts != nil {
-			return facts, err
-		}
-	}
-	for _, d := range c.View.Tables() {
-		for _, f := range slices.DeleteFunc(trace.FieldsOf(d, in.Entities), func(f *catalog.Field) bool { return f.Masked }) {
-			var details []catalog.Detail
-			for _, shown := range d.Defaults {
-				details = append(details, catalog.Detail{Label: shown.Name, Path: shown.Name})
-			}
-			found, total, err := c.Details(ctx, d, details, in.Filter(f))
-			if err != nil {
-				return nil, err
-			} else if total > 0 {
-				return answer.Record{{Key: "dataset", Value: d.Name}, {Key: "total", Value: total}, {Key: "first_row", Value: found.Record(0)}}, nil
-			}
-		}
-	}
-	if len(c.View.Tables()) == 0 {
-		return nil, nil
-	}
-	return "not in what you may see", nil
+	return c.Fit(ctx, len(all), func(n int) answer.Answer { return build(n, 0) })
 }

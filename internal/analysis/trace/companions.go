@@ -1,0 +1,151 @@
+package trace
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// These keep a sighting small.
+const (
+	mostCompanions = 3
+	mostValues     = 3
+)
+
+// A Part is some of a sighting's events, and what else they name.
+type Part struct {
+	// Outcome is nil for the events of no listed outcome.
+	Outcome query.Value
+	// Count and First are set if there are outcomes.
+	Count int64
+	First time.Time
+	With  []Values
+}
+
+// Values are the most frequent ones of a field, as they are stored.
+type Values struct {
+	Field *catalog.Field
+	Top   []query.Counted
+	// More counts the values beyond Top.
+	More int64
+}
+
+func firstValues(f *catalog.Field, ranked []query.Counted, distinct int64) Values {
+	top := ranked[:min(len(ranked), mostValues)]
+	return Values{Field: f, Top: top, More: distinct - int64(len(top))}
+}
+
+// entityFields returns those that name things and can be counted, the dataset's defaults first.
+func (t Tracer) entityFields() []*catalog.Field {
+	var fields []*catalog.Field
+	for _, f := range slices.Concat(t.Scope.Dataset.Defaults, t.Scope.Dataset.Fields) {
+		if f.Entity != "" && t.canCount(f) && !slices.Contains(fields, f) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+func (t Tracer) canCount(f *catalog.Field) bool {
+	_, err := t.Scope.Top(f.Name, mostValues)
+	return err == nil
+}
+
+// companions chooses the fields that tell most about what an indicator was seen with. Of each
+// entity that is a default field, or else the one that most often names something else.
+func (r readEvents) companions(wanted *query.Indicators) []*catalog.Field {
+	var chosen []*catalog.Field
+	var uses []int
+	for _, f := range r.entityFields() {
+		n := r.namingOthers(f, wanted)
+		rival := slices.IndexFunc(chosen, func(other *catalog.Field) bool { return other.Entity == f.Entity })
+
+		switch {
+		case n == 0:
+		case rival < 0:
+			chosen = append(chosen, f)
+			uses = append(uses, n)
+		case n > uses[rival] && !slices.Contains(r.Scope.Dataset.Defaults, chosen[rival]):
+			chosen[rival] = f
+			uses[rival] = n
+		}
+	}
+	return chosen[:min(len(chosen), mostCompanions)]
+}
+
+// namingOthers counts the events in which a field has something beside the indicator.
+func (r readEvents) namingOthers(f *catalog.Field, wanted *query.Indicators) int {
+	isOther := func(v query.Value) bool {
+		isBlank := !f.Masked && (v == "" || v == "-")
+		return !isBlank && presenceIn(wanted, f, v) != query.Whole
+	}
+
+	n := 0
+	for _, e := range r.events {
+		if slices.ContainsFunc(itemsOf(e.values[f]), isOther) {
+			n++
+		}
+	}
+	return n
+}
+
+// divide parts events by their commonest outcomes, and lists what each part was seen with.
+func (t Tracer) divide(ctx context.Context, events eventSet, companions []*catalog.Field) ([]Part, error) {
+	var outcomes Values
+	var err error
+	if f := t.Scope.Dataset.Outcome; f != nil && !f.Masked && t.canCount(f) {
+		outcomes, err = events.top(ctx, f)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(outcomes.Top) == 0 {
+		with, err := t.seenWith(ctx, events, companions)
+		return []Part{{With: with}}, err
+	}
+
+	var parts []Part
+	add := func(outcome query.Value, events eventSet) error {
+		first, count, err := events.first(ctx)
+		if err != nil || count == 0 {
+			return err
+		}
+
+		with, err := t.seenWith(ctx, events, companions)
+		parts = append(parts, Part{Outcome: outcome, Count: count, First: first, With: with})
+		return err
+	}
+
+	var listed query.Or
+	for _, o := range outcomes.Top {
+		is := query.Test{
+			Path:      catalog.Path{Field: outcomes.Field},
+			Predicate: query.Equals{Values: []string{query.Spell(o.Value)}},
+		}
+		listed = append(listed, is)
+
+		if err := add(o.Value, events.where(is)); err != nil {
+			return parts, err
+		}
+	}
+
+	err = add(nil, events.where(query.Not{Of: listed}))
+	return parts, err
+}
+
+func (t Tracer) seenWith(ctx context.Context, events eventSet, companions []*catalog.Field) ([]Values, error) {
+	var with []Values
+	for _, f := range companions {
+		values, err := events.top(ctx, f)
+		if err := t.Reader.Tolerate(f.Name+" could not be counted", err); err != nil {
+			return nil, err
+		}
+		if len(values.Top) > 0 {
+			with = append(with, values)
+		}
+	}
+	return with, nil
+}

@@ -1,0 +1,161 @@
+// Package trace follows addresses, hosts, users, domains and hashes through every field of a dataset.
+//
+// One search finds the events that hold an indicator at all. If they are few, they are read, and
+// everything else is worked out here. If they are many, the back end counts. A trace that finds
+// nothing is believed only once the fields in which one would expect it have proved searchable.
+package trace
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"picket/internal/analysis"
+	"picket/internal/analysis/ranking"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// fewEvents is how many it is quicker to read than to ask about.
+const fewEvents = 500
+
+// A Tracer searches one dataset. Its reader gathers why that may have fallen short.
+type Tracer struct {
+	ranking.Ranker
+	// Scope has a window, and no conditions.
+	Scope query.Scope
+}
+
+// A Tally counts the events that hold an indicator.
+type Tally struct {
+	// Count is of those in which it is some field's whole value, and Mentions of the rest.
+	Count, Mentions int64
+	// First and Last span both kinds. They are zero if they could not be found.
+	First, Last time.Time
+}
+
+// Total counts both kinds of event.
+func (t Tally) Total() int64 { return t.Count + t.Mentions }
+
+// add counts an event that is no earlier than those before it.
+func (t *Tally) add(at time.Time, presence query.Presence) {
+	if t.Total() == 0 {
+		t.First = at
+	}
+	t.Last = at
+
+	if presence == query.Whole {
+		t.Count++
+	} else {
+		t.Mentions++
+	}
+}
+
+// A Sighting is how a dataset holds an indicator.
+type Sighting struct {
+	Tally
+	// Fields have it as their whole value, and MentionedIn only inside longer text.
+	Fields, MentionedIn []string
+	// Parts divide the events by outcome. Without outcomes there is one.
+	Parts []Part
+}
+
+// Follow finds one indicator. Once its events are counted, a failure costs only details.
+func (t Tracer) Follow(ctx context.Context, in query.Indicator) (Sighting, error) {
+	wanted := query.NewIndicators(in)
+	holding, found, err := t.pin(ctx, t.Scope, wanted, query.Mentioned)
+	if err != nil {
+		return Sighting{}, err
+	}
+
+	var s Sighting
+	if found.Total > 0 {
+		s, err = t.describe(ctx, holding, found, wanted)
+		if err != nil {
+			return Sighting{}, err
+		}
+	}
+	return s, t.vouch(ctx, wanted, found)
+}
+
+func (t Tracer) describe(
+	ctx context.Context, holding query.Scope, found query.Result, wanted *query.Indicators,
+) (Sighting, error) {
+	const undivided = "The count includes any mentions, and the details are missing"
+	s := Sighting{Tally: Tally{Count: found.Total}, Fields: found.MatchedIn}
+
+	if found.Total <= fewEvents {
+		all, err := t.readFirst(ctx, holding)
+		if err != nil {
+			return s, t.Reader.Tolerate(undivided, err)
+		}
+
+		s = all.sighting(wanted)
+		s.Parts, err = t.divide(ctx, all, all.companions(wanted))
+		return s, err
+	}
+
+	_, whole, err := t.pin(ctx, holding, wanted, query.Whole)
+	if err != nil {
+		return s, t.Reader.Tolerate(undivided, err)
+	}
+
+	s = Sighting{Tally: tallyOf(found, whole), Fields: whole.MatchedIn}
+	s.MentionedIn = slices.DeleteFunc(slices.Clone(found.MatchedIn), func(name string) bool {
+		return slices.Contains(s.Fields, name)
+	})
+	return s, t.Reader.Tolerate("The details are missing", t.askDetails(ctx, &s, holding, wanted))
+}
+
+// askDetails has the back end work out what there are too many events to read.
+func (t Tracer) askDetails(ctx context.Context, s *Sighting, holding query.Scope, wanted *query.Indicators) error {
+	all := storedEvents{t.Ranker, holding}
+	if err := all.span(ctx, &s.Tally); err != nil {
+		return err
+	}
+
+	some, err := t.readFirst(ctx, holding)
+	if err != nil {
+		return err
+	}
+	s.Parts, err = t.divide(ctx, all, some.companions(wanted))
+	return err
+}
+
+// pin finds the events of a scope in which an indicator is present to some degree.
+func (t Tracer) pin(
+	ctx context.Context, among query.Scope, wanted *query.Indicators, atLeast query.Presence,
+) (query.Scope, query.Result, error) {
+	return t.Reader.Pin(ctx, among.And(wanted.In(t.Scope.SearchFields(), atLeast)))
+}
+
+// tallyOf takes the results for any presence, and for a whole one. Events may have arrived between the two.
+func tallyOf(holding, whole query.Result) Tally {
+	return Tally{Count: whole.Total, Mentions: max(0, holding.Total-whole.Total)}
+}
+
+// stream reads some fields of the events in scope. Its caller bounds how many.
+func stream(ctx context.Context, r *analysis.Reader, scope query.Scope, fields []*catalog.Field) (query.Stream, error) {
+	return r.Stream(ctx, query.Scan{Scope: scope, Columns: pathsOf(fields), Most: math.MaxInt})
+}
+
+func pathsOf(fields []*catalog.Field) []catalog.Path {
+	paths := make([]catalog.Path, len(fields))
+	for i, f := range fields {
+		paths[i] = catalog.Path{Field: f}
+	}
+	return paths
+}
+
+// FieldsFor returns the fields whose entity one of some indicators may be.
+func FieldsFor(d *catalog.Dataset, list ...query.Indicator) []*catalog.Field {
+	var fields []*catalog.Field
+	for _, f := range d.Fields {
+		fits := func(in query.Indicator) bool { return slices.Contains(in.Entities(), f.Entity) }
+		if slices.ContainsFunc(list, fits) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,161 @@
+package logs
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"picket/internal/analysis/trace"
+	"picket/internal/core/answer"
+	"picket/internal/core/catalog"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
+	"picket/internal/tools/toolkit"
+)
+
+const datasetsAtOnce = 6
+
+// A sweep puts one search to each of the caller's log datasets, and accounts for them all.
+type sweep struct {
+	call     *toolkit.Call
+	window   window.Window
+	searches []*datasetSearch
+}
+
+// A datasetSearch is how the search of one dataset went.
+type datasetSearch struct {
+	// Call gathers why it fell short.
+	*toolkit.Call
+	dataset *catalog.Dataset
+	// window is the part of the sweep's that the dataset keeps. It may be empty.
+	window          window.Window
+	beyondRetention bool
+	found           bool
+}
+
+func newSweep(ctx context.Context, c *toolkit.Call, a toolkit.WindowArgs) (*sweep, error) {
+	clock, err := c.Clock(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+
+	var widest window.Span
+	for _, d := range c.View.Logs() {
+		widest = max(widest, c.WidestAggregation(d))
+	}
+	w, err := clock.Resolve(a.Start, a.End, window.Bounds{Widest: widest})
+	if err != nil {
+		return nil, err
+	}
+
+	s := &sweep{call: c, window: w}
+	for _, d := range c.View.Logs() {
+		search := &datasetSearch{Call: c.Aside(), dataset: d, window: w}
+		if oldest := c.Now.Add(-d.Retention.Duration()); d.Retention > 0 && w.Start.Before(oldest) {
+			search.window.Start = oldest.In(s.zone())
+			search.beyondRetention = true
+		}
+		s.searches = append(s.searches, search)
+	}
+	return s, nil
+}
+
+func (s *sweep) zone() *time.Location { return s.window.End.Location() }
+
+// run calls find for each dataset, by its place in searches, and runs any further tasks meanwhile.
+func (s *sweep) run(
+	ctx context.Context, find func(int, trace.Tracer) (found bool, err error), tasks ...func() error,
+) (answer.Coverage, error) {
+	for i, search := range s.searches {
+		tasks = append(tasks, func() error {
+			err := search.run(ctx, func(t trace.Tracer) (bool, error) { return find(i, t) })
+			return search.Tolerate("The search failed", err)
+		})
+	}
+	if err := concurrently(tasks); err != nil {
+		return answer.Coverage{}, err
+	}
+	return s.account()
+}
+
+func (s *datasetSearch) isKept() bool { return s.window.Start.Before(s.window.End) }
+
+func (s *datasetSearch) run(ctx context.Context, find func(trace.Tracer) (bool, error)) error {
+	if !s.isKept() {
+		return nil
+	}
+	if widest := s.WidestAggregation(s.dataset); s.window.Span() > widest {
+		s.Note(fmt.Sprintf("The window is over this dataset's limit of %s.", widest))
+		return nil
+	}
+	scope, err := s.Builder().Events(s.dataset, s.window, "")
+	if err != nil {
+		return err
+	}
+
+	s.found, err = find(trace.Tracer{Ranker: s.Ranker(), Scope: scope})
+	if err != nil || s.beyondRetention {
+		return err
+	}
+
+	edge := s.Aside()
+	err = edge.CheckRetentionEdge(ctx, scope)
+	s.beyondRetention = edge.Incomplete != nil
+	return s.Tolerate("Its retention could not be checked", err)
+}
+
+// account sorts the datasets without hits, and notes what fell short. It refuses if nothing at all was learnt.
+func (s *sweep) account() (answer.Coverage, error) {
+	var coverage answer.Coverage
+	why := causes{saidOf: map[string]string{}}
+	anyFound := false
+
+	for _, search := range s.searches {
+		name := search.dataset.Name
+		if search.beyondRetention {
+			coverage.BeyondRetention.Add(name, search.dataset.Retention.String())
+		}
+
+		switch {
+		case search.found:
+			anyFound = true
+			why.addPartial(name, search.Incomplete)
+		case search.Incomplete != nil:
+			coverage.NotSearched.Add(name, why.notSearched(name, search.Incomplete))
+		case search.isKept():
+			coverage.None = append(coverage.None, name)
+		}
+	}
+
+	switch {
+	case anyFound || coverage.None != nil:
+		s.call.Note(why.incomplete()...)
+		return coverage, nil
+	case coverage.NotSearched == nil:
+		return coverage, refusal.New(refusal.OverLimit, "The window ends before any dataset's retention begins. Send a later one.")
+	}
+
+	first := coverage.NotSearched[0]
+	return coverage, refusal.New(refusal.Unavailable,
+		"No dataset could be searched in full, so this is not an empty result. In %s: %s", first.Key, first.Value)
+}
+
+// concurrently runs tasks, a few at a time. A panic in one ends only the call.
+func concurrently(tasks []func() error) error {
+	var group errgroup.Group
+	group.SetLimit(datasetsAtOnce)
+	for _, task := range tasks {
+		group.Go(func() (err error) {
+			defer func() {
+				if p := recover(); p != nil {
+					err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+				}
+			}()
+			return task()
+		})
+	}
+	return group.Wait()
+}
