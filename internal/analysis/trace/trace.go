@@ -76,6 +76,9 @@ func (t Tracer) Follow(ctx context.Context, in query.Indicator) (Sighting, error
 			return Sighting{}, err
 		}
 	}
+	if ctx.Err() != nil && t.Reader.Incomplete != nil { // The deadline has been named already.
+		return s, nil
+	}
 	return s, t.vouch(ctx, wanted, found)
 }
 

@@ -128,7 +128,10 @@ func (in Indicator) needles() []string {
 	case principal:
 		realm := firstLabel(in.realm)
 		return []string{in.name + "@" + realm, realm + `\` + in.name, in.realm + `\` + in.name}
-	case bareName, dottedName, downLevel, hash:
+	case hash:
+		const tellingDigits = 12
+		return []string{in.name[:tellingDigits]}
+	case bareName, dottedName, downLevel:
 	}
 	return []string{in.name}
 }

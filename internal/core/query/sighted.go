@@ -119,14 +119,26 @@ func (s *Indicators) findAddresses(text string, report func(int, Presence)) {
 }
 
 // Needles returns folded texts of which one is in every value that holds an indicator, short forms aside.
+// A long list has only the empty one: an engine's automata for them all could take its whole heap.
 func (s *Indicators) Needles() []string {
+	const mostNeedleBytes = 300
+
 	var needles []string
+	size := 0
 	for _, in := range s.List {
-		needles = append(needles, in.needles()...)
+		for _, needle := range in.needles() {
+			if !slices.Contains(needles, needle) {
+				needles = append(needles, needle)
+				size += len(needle)
+			}
+		}
+		if size > mostNeedleBytes && len(s.List) > 1 {
+			return []string{""}
+		}
 	}
 
 	slices.Sort(needles)
-	return slices.Compact(needles)
+	return needles
 }
 
 // ShortForms returns the further whole values, folded, that stand for an indicator in a field.

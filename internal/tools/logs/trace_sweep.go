@@ -96,7 +96,11 @@ func (s *datasetSearch) run(ctx context.Context, find func(trace.Tracer) (bool, 
 		return err
 	}
 
-	s.found, err = find(trace.Tracer{Ranker: s.Ranker(), Scope: scope})
+	tracer := trace.Tracer{Ranker: s.Ranker(), Scope: scope}
+	quiet, err := tracer.IsQuiet(ctx)
+	if err == nil && !quiet {
+		s.found, err = find(tracer)
+	}
 	if err != nil || s.beyondRetention {
 		return err
 	}
