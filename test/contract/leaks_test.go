@@ -148,7 +148,7 @@ var goodCalls = map[string][]string{
 	"event_histogram":  {plantedScope},
 	"top_values":       {plantedScope + `,"field":"f"`, plantedScope + `,"field":"mail","by":"ip","order":"new"`},
 	"log_patterns":     {plantedScope},
-	"trace_indicator":  {`"value":"web","start":"2026-03-01","end":"2026-03-02"`},
+	"trace_indicator":  {`"value":"web",` + traceDay, `"values":["web","0.0.0.0/0"],` + traceDay},
 	"query_table":      {`"dataset":"hosts"`, `"dataset":"needs","group_by":["to.name"]`},
 	"service_impact":   {`"name":"shop"`, `"name":"web","direction":"dependencies"`},
 	"search_events":    {plantedScope + `,"limit":2`},
@@ -164,6 +164,9 @@ var (
 	probeFilters = []string{
 		`{"f":"qrow"}`, `{"f":{"prefix":"z"}}`, `{"f":{"not":"web"}}`, `{"status":"qstatus"}`, `{"ip":"0.0.0.0/1"}`, `{"ip":"96.0.0.0/3"}`, `{"n":2}`, `{"mail":{"prefix":"z"}}`,
 		`{"f":{"in_assets":{}}}`, `{"ip":{"in_assets":{"env":"qenv"}}}`, `{"f":{"in_assets":{"qnote":1}}}`, `{"f":{"exists":false}}`, `{"name":"qhost"}`, `{"env":"qenv"}`, `{"service.name":"qservice"}`, `{"to.name":{"prefix":"z"}}`, `{"contact":{"exists":true}}`, `{"_id":"qid1"}`, `{"":1}`, `{"*":"web"}`,
+		`{"f":{"contains":"q"}}`, `{"message":{"suffix":"too"}}`, `{"mail":{"contains":"mail"}}`, `{"diary":{"suffix":"y"}}`,
+		`{"$not":{"f":"web"}}`, `{"$or":[{"f":"web"},{"$not":{"f":"web"}}]}`, `{"$or":[{"name":"web"},{"$not":{"name":"web"}}]}`,
+		`{"$not":{"$and":[{"n":1},{"$or":[{"f":"web"},{"mail":{"suffix":"l"}}]}]}}`, `{"$not":{"service.name":{"contains":"q"}}}`,
 	}
 )
 
@@ -171,6 +174,9 @@ func probeValues(argument, schemaType string, enum []string) (values []any) {
 	names := probeNames
 	if argument == "text" || argument == "incident_id" {
 		names = probeWords
+	}
+	if argument == "filters" { // It is declared as a string of JSON.
+		schemaType = "object"
 	}
 	for _, name := range append(enum, names...) {
 		switch schemaType {
@@ -275,30 +281,50 @@ func TestNothingWithheldIsEverSaid(t *testing.T) {
 
 // requireNoOracle checks that guessing a withheld value gets the same answer as guessing wrongly.
 func requireNoOracle(t *testing.T, c *Client) {
-	for _, guess := range [][3]string{
-		{"count_events", `{` + plantedScope + `,"text":%q}`, "zqword"},
-		{"count_events", `{` + plantedScope + `,"text":%q}`, "zxdiary"},
+	var anywhere [][3]string
+	for _, withheld := range strings.Fields("zqvalue zxmail zxdiary zqword zqgood zxsecret zxloose zqrow zqtoo zqother zqhost") {
+		anywhere = append(anywhere,
+			[3]string{"count_events", `{` + plantedScope + `,"text":%q}`, withheld},
+			[3]string{"trace_indicator", `{"value":%q,` + traceDay + `}`, withheld},
+			[3]string{"trace_indicator", `{"values":["web",%q],` + traceDay + `}`, withheld})
+	}
+
+	for _, guess := range append(anywhere, [][3]string{
 		{"count_events", `{` + plantedScope + `,"text":%q}`, "zqline"},
 		{"count_events", `{` + plantedScope + `,"filters":{"f":%q}}`, "zqrow"},
 		{"count_events", `{` + plantedScope + `,"filters":{"mail":%q}}`, "zxmail"},
 		{"count_events", `{` + plantedScope + `,"filters":{%q:"open"}}`, "zqzone"},
 		{"count_events", `{` + plantedScope + `,"filters":{"f":{"in_assets":{"name":%q}}}}`, "zqhost"},
 		{"count_events", `{` + plantedScope + `,"filters":{"_id":%q}}`, "zqid1"},
-		{"trace_indicator", `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`, "zqvalue"},
-		{"trace_indicator", `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`, "zxmail"},
-		{"trace_indicator", `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`, "zqhost"},
+		{"count_events", `{` + plantedScope + `,"filters":{"f":{"contains":%q}}}`, "qro"},
+		{"count_events", `{` + plantedScope + `,"filters":{"message":{"suffix":%q}}}`, "zqtoo"},
+		{"count_events", `{` + plantedScope + `,"filters":{"status":{"prefix":%q}}}`, "zqstat"},
+		{"count_events", `{` + plantedScope + `,"filters":{"mail":{"contains":%q}}}`, "zxmail"},
+		{"count_events", `{` + plantedScope + `,"filters":{"$or":[{"n":1},{"f":%q}]}}`, "zqrow"},
+		{"count_events", `{` + plantedScope + `,"filters":{"$not":{"$or":[{"n":0},{"mail":%q}]}}}`, "zxmail"},
+		{"count_events", `{` + plantedScope + `,"filters":{"$or":[{"n":1},{"$and":[{%q:{"contains":"v"}}]}]}}`, "zqfield"},
+		{"query_table", `{"dataset":"hosts","filters":{"$or":[{"id":1},{"name":{"contains":%q}}]}}`, "zqhost"},
+		{"query_table", `{"dataset":"hosts","filters":{"$not":{"service.name":{"suffix":%q}}}}`, "zqservice"},
 		{"query_table", `{"dataset":"hosts","filters":{"service.name":%q}}`, "zqservice"},
 		{"service_impact", `{"name":%q}`, "zqservice"},
 		{"get_incident", `{"id":%q}`, "zqrow"},
 		{"get_asset", `{"hostname":%q}`, "zqhost"},
 		{"find_assets", `{"service":%q}`, "zqservice"},
 		{"find_assets", `{"environment":%q}`, "zqenv"},
-	} {
+	}...) {
 		answer := func(value string) string {
 			return strings.ReplaceAll(volatile.ReplaceAllString(c.Try(guess[0], guess[1], value).Text, ""), value, "")
 		}
 		Equal(t, guess[0]+" "+guess[2], answer(guess[2]), answer("nonesuch"))
 	}
 	Equal(t, "events", c.Ask("count_events", `{%s}`, plantedScope).Total, 4)
+	for _, always := range []string{
+		`{"$or":[{"f":"web"},{"$not":{"f":"web"}}]}`,
+		`{"$not":{"$and":[{"f":{"contains":"e"}},{"$not":{"$or":[{"f":{"contains":"e"}},{"n":0}]}}]}}`,
+	} {
+		Equal(t, always, c.Ask("count_events", `{%s,"filters":%s}`, plantedScope, always).Total, 4)
+	}
+	Equal(t, "traced", c.Answer("trace_indicator", `{"value":"0.0.0.0/0",%s}`, traceDay).Total, 4)
+	Equal(t, "hosts", c.Ask("query_table", `{"dataset":"hosts","filters":{"$or":[{"id":1},{"$not":{"id":1}}]}}`).Total, 2)
 	Equal(t, "hosts, one of them with a hidden service", c.Ask("find_assets", `{}`).Total, 2)
 }

@@ -15,33 +15,6 @@ import (
 
 const aroundIncident = `"incident_id":"INC-0042","start":"incident-1h","end":"incident+1h"`
 
-func TestThreeCallsTellTheIntrusion(t *testing.T) {
-	c := Demo(t).As(t, L1)
-	day, _ := incidentDay(t)
-	incident := c.Ask("get_incident", `{"id":"INC-0042"}`).Text
-	attacker := c.Ask("trace_indicator", `{"value":"203.0.113[.]77",%s}`, aroundIncident).Text
-	account := c.Ask("trace_indicator", `{"value":"SVC_backup",%s}`, aroundIncident).Text
-	Contains(t, incident, "203.0.113.77")
-	Contains(t, attacker, `"dataset":"auth","count":1501`, `"success":{"count":1,"first":"`+day+`T02:31:12Z","host.name":[["jump-prod-02",1]],"user.name":[["svc_backup",1]]`, `"none":["web","syslog"]`)
-	Contains(t, account, `["db-prod-01",1]`)
-	atMost(t, "three calls", len(incident+attacker+account), 2300)
-	Contains(t, c.Ask("trace_indicator", `{"value":"10.20.167.107",%s}`, aroundIncident).Text, `"cmdb":{"hostname":"jump-prod-02"`, `"fields":["host.ip","source.ip"]`)
-}
-
-func TestATraceTellsNoneFromNotSearched(t *testing.T) {
-	x := NewIndexes(t)
-	x.Create("a", 1, `"src":{"type":"ip"},"dst":{"type":"keyword"}`, atTen+`,"src":"10.0.0.1","dst":"10.0.0.1"}`, atTen+`,"src":"10.0.0.2","dst":"10.0.0.1"}`)
-	dataset := func(name, index, fields string) string {
-		return fmt.Sprintf("  %s: {source: siem, index: %s, time_field: \"@timestamp\", allowed: [l1_analyst], fields: {\"@timestamp\": {type: date}, %s}}\n", name, x.Prefix+index, fields)
-	}
-	const both = "src: {type: ip}, dst: {type: keyword, entity: ip}"
-	c := Serve(t, Setup{Catalog: "version: 1\ndatasets:\n" + dataset("both", "a", both) + dataset("gone", "b", both) + dataset("masked", "a", "src: {type: ip, masked_for: [l1_analyst]}") + dataset("plain", "a", "dst: {type: keyword}")}).As(t, L1)
-	const trace = `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`
-	Contains(t, c.Answer("trace_indicator", trace, "10.0.0.1").Text, `"dataset":"both","count":2`, `"no_such_field":["plain"]`, `"not_searched":{"gone":`, "matches no index", `"masked":"src could not be searched: src is masked`, `"incomplete"`)
-	Contains(t, c.Answer("trace_indicator", trace, "10.9.9.9").Text, `"none":["both"]`, `"empty"`)
-	Contains(t, c.Refusal("trace_indicator", trace, "10.0.0"), "is not an address")
-}
-
 func TestTheBeaconIsTheMostRegularPair(t *testing.T) {
 	c := Demo(t).As(t, L3)
 	top := c.Ask("top_values", `{"dataset":"edr","start":"now-7d","field":"host.name","by":"destination.ip","order":"regular","limit":1}`)

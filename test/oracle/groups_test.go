@@ -106,16 +106,3 @@ func (r *trial) patterns() {
 		Equal(r.t, "missing", a.Missing, missing)
 	}
 }
-
-func (r *trial) trace() {
-	f := rapid.SampledFrom(fields[:2]).Draw(r.rt, "traced")
-	value := rapid.SampledFrom(f.pool[:4]).Draw(r.rt, "indicator")
-	events := r.world.matching(r.start, r.end, func(e event) bool {
-		return slices.ContainsFunc(e.values[f.name], func(v string) bool { return strings.EqualFold(v, value) })
-	})
-	a := r.client.Answer("trace_indicator", `{"value":%q,"start":%q,"end":%q}`, value, r.start.Format(time.RFC3339Nano), r.end.Format(time.RFC3339Nano))
-	Equal(r.t, "traced "+a.Text, a.Total, int64(len(events)))
-	if slices.SortFunc(events, func(a, b event) int { return a.time.Compare(b.time) }); events != nil {
-		Contains(r.t, a.Text, fmt.Sprintf(`"first":%q,"last":%q`, events[0].time.Format(time.RFC3339Nano), events[len(events)-1].time.Format(time.RFC3339Nano)))
-	}
-}

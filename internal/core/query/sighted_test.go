@@ -1,6 +1,7 @@
 package query_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -85,5 +86,23 @@ func TestWhatIsNoIndicatorIsRefused(t *testing.T) {
 		if in, err := query.ReadIndicator(value); err == nil {
 			t.Errorf("%.20q was read as %q", value, in.Value)
 		}
+	}
+}
+
+func TestALongListHasNoNeedlesToBuildPatternsOf(t *testing.T) {
+	var list []query.Indicator
+	for i := range 500 {
+		in, err := query.ReadIndicator(fmt.Sprintf("host%d.example", i))
+		if err != nil {
+			t.Fatal(err)
+		}
+		list = append(list, in)
+	}
+
+	if got := query.NewIndicators(list[:10]...).Needles(); len(got) != 10 {
+		t.Errorf("ten indicators have the needles %q", got)
+	}
+	if got := query.NewIndicators(list...).Needles(); !slices.Equal(got, []string{""}) {
+		t.Errorf("500 indicators have %d needles", len(got))
 	}
 }
