@@ -71,10 +71,7 @@ func (c *causes) incomplete() []string {
 
 // causeOf words a reason so that it reads the same for every dataset that shares it.
 func causeOf(dataset, reason string) string {
-	if rest, ok := strings.CutPrefix(reason, dataset+" "); ok {
-		reason = "It " + rest
-	}
-	return forTrace(reason)
+	return forTrace(strings.Replace(reason, ": "+dataset+" ", ": it ", 1))
 }
 
 var closingAdvice = lazyregexp.New(`\. (?:Narrow|Use|Read them) .*$`)

@@ -20,9 +20,9 @@ func TestATraceAdvisesOnlyWhatItTakes(t *testing.T) {
 
 func TestACauseIsSaidOnce(t *testing.T) {
 	why := causes{saidOf: map[string]string{}}
-	why.addPartial("a", []string{"Shards failed.", "It is slow."})
+	why.addPartial("a", []string{"Shards failed.", "Failed: a is slow."})
 	why.addPartial("b", []string{"Shards failed."})
-	why.notSearched("c", []string{"c is slow."})
+	why.notSearched("c", []string{"Failed: c is slow."})
 
 	want := []string{
 		"Some datasets could not be searched, or only in part: see not_searched.",
