@@ -41,12 +41,16 @@ func walksIn(c wire.Clause) []walk {
 	var walks []walk
 	for inner := range c.Leaves() {
 		for field, pattern := range inner.Regexp {
-			if strings.HasPrefix(strings.TrimPrefix(pattern.Value, "("), ".") {
+			if hasOpenStart(pattern) {
 				walks = append(walks, walk{field, len(pattern.Value)})
 			}
 		}
 	}
 	return walks
+}
+
+func hasOpenStart(p wire.Pattern) bool {
+	return strings.HasPrefix(strings.TrimPrefix(p.Value, "("), ".")
 }
 
 // afford keeps patterns off the engine where it is quicker to read the events, or where they would not finish.
@@ -161,6 +165,9 @@ func (d *decision) measure(ctx context.Context, walking []*leaf) (*workload, err
 		*l = saved[i]
 	}
 	if toRead.Clauses() > mostFieldsFilled { // Then nearly every event has one of them.
+		toRead = wire.Everything
+	}
+	if statesIn(toRead) > mostStates {
 		toRead = wire.Everything
 	}
 

@@ -28,10 +28,13 @@ func (p *plan) require(ctx context.Context, nodes query.And) (*decision, error) 
 	}
 
 	var open []condition
+	room := mostStates
 	for _, c := range each {
 		f := c.fit()
-		if f.exact && len(walksIn(f.maybe)) == 0 && f.sure.Clauses() <= mostClauses {
+		states := statesIn(f.sure)
+		if f.exact && len(walksIn(f.maybe)) == 0 && f.sure.Clauses() <= mostClauses && states <= room {
 			p.parts = append(p.parts, f.sure)
+			room -= states
 		} else {
 			open = append(open, c)
 		}
@@ -57,10 +60,13 @@ type decision struct {
 	found    []*catalog.Field
 	// readAll is set if every matching event was read.
 	readAll bool
+	// oversized is set if patterns were dropped for their number.
+	oversized bool
 }
 
 // decide returns a clause for just the events that pass.
 func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
+	d.dropOversized()
 	if err := d.afford(ctx); err != nil {
 		return wire.Nothing, err
 	}
@@ -68,6 +74,7 @@ func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
 		return wire.Nothing, err
 	}
 
+	d.dropLargest()
 	if f := d.fit(); f.doubt().Clauses() > mostClauses {
 		d.refit(func(l *leaf) { l.readInstead() })
 	}
@@ -144,6 +151,11 @@ func (d *decision) concede() error {
 	}
 
 	unsure = slices.DeleteFunc(unsure, func(l *leaf) bool { return l.guess != nil })
+	if d.oversized {
+		return refusal.New(refusal.OverLimit, "The tests on %s have more text than the log store can safely look for at once, "+
+			"and more events would have to be read than the limit of %d. Narrow the window, or send fewer values in a call.",
+			subjectsOf(unsure), limit)
+	}
 	return refusal.New(refusal.OverLimit, "The log store cannot decide the test on %s as it holds it (%s), and more events would have to be "+
 		"read than the limit of %d. Narrow the window, or add a filter with whole values.", subjectsOf(unsure), describe(variantsOf(unsure)), limit)
 }

@@ -100,8 +100,13 @@ func keywordNetworks(field string, networks []netip.Prefix) fit {
 }
 
 func keywordSighted(field string, t query.Test, p query.Sighted) fit {
-	inside, insideOK := anyText(field, p.Needles(), ".*", ".*", true)
-	short, shortOK := anyText(field, p.ShortForms(t.Field), "", "", true)
+	needles, shortForms := p.Needles(), p.ShortForms(t.Field)
+	if slices.Contains(needles, "") { // Every value has that one.
+		shortForms = nil
+	}
+
+	inside, insideOK := anyText(field, needles, ".*", ".*", true)
+	short, shortOK := anyText(field, shortForms, "", "", true)
 
 	f := fit{maybe: wire.AnyOf(inside, short), sure: wire.Terms(field, plainSpellings(t, p)...)}
 	if !insideOK || !shortOK {

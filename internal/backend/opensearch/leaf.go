@@ -54,10 +54,13 @@ func (l *leaf) closeGap() { l.gap = gap{} }
 
 // readInstead drops a leaf's costly patterns, and leaves the doubt to be read.
 func (l *leaf) readInstead() {
-	if len(walksIn(l.fit().maybe)) == 0 {
-		return
+	if len(walksIn(l.fit().maybe)) > 0 {
+		l.dropPatterns()
 	}
+}
 
+// dropPatterns asks the engine only whether the field is filled.
+func (l *leaf) dropPatterns() {
 	present := wire.Exists(cmp.Or(l.held.words.name, l.held.name))
 	l.indexed = atMost(present)
 	l.wholeValues = ""

@@ -54,15 +54,19 @@ func (p *plan) whichMatch(ctx context.Context, clauses []wire.Clause) ([]bool, e
 		return matching, nil
 	}
 
-	r, err := p.search(ctx, wire.Request{Query: p.query(), Aggs: wire.Aggregations{"values": {Filters: &wire.FiltersAgg{Filters: asked}}}})
-	if err != nil {
-		return nil, err
+	var buckets []wire.Aggregated
+	for _, batch := range inBatches(asked) {
+		each := wire.Aggregations{"values": {Filters: &wire.FiltersAgg{Filters: batch}}}
+		r, err := p.search(ctx, wire.Request{Query: p.query(), Aggs: each})
+		if err != nil {
+			return nil, err
+		}
+		if len(valuesOf(r).Buckets) != len(batch) {
+			return nil, conn.NotTheEngine(errors.New("a filters aggregation lacks its buckets"))
+		}
+		buckets = append(buckets, valuesOf(r).Buckets...)
 	}
 
-	buckets := valuesOf(r).Buckets
-	if len(buckets) != len(asked) {
-		return nil, conn.NotTheEngine(errors.New("a filters aggregation lacks its buckets"))
-	}
 	for i, c := range clauses {
 		if !c.IsNothing() {
 			matching[i] = buckets[0].DocCount > 0
