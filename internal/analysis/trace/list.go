@@ -103,7 +103,7 @@ func (t Tracer) countOne(ctx context.Context, among query.Scope, in query.Indica
 	if err != nil {
 		return err
 	}
-	_, whole, err := t.pin(ctx, holding, wanted, query.Whole)
+	whole, err := t.findWhole(ctx, holding, found, wanted)
 	if err != nil {
 		return err
 	}

@@ -99,7 +99,7 @@ func (t Tracer) describe(
 		return s, err
 	}
 
-	_, whole, err := t.pin(ctx, holding, wanted, query.Whole)
+	whole, err := t.findWhole(ctx, holding, found, wanted)
 	if err != nil {
 		return s, t.Reader.Tolerate(undivided, err)
 	}
@@ -131,6 +131,25 @@ func (t Tracer) pin(
 	ctx context.Context, among query.Scope, wanted *query.Indicators, atLeast query.Presence,
 ) (query.Scope, query.Result, error) {
 	return t.Reader.Pin(ctx, among.And(wanted.In(t.Scope.SearchFields(), atLeast)))
+}
+
+// findWhole finds, of the events that hold an indicator, those that have it as a whole value.
+// The few fields that matched often account for them all, which spares a second search through the rest.
+func (t Tracer) findWhole(
+	ctx context.Context, holding query.Scope, found query.Result, wanted *query.Indicators,
+) (query.Result, error) {
+	matched := slices.DeleteFunc(slices.Clone(t.Scope.SearchFields()), func(f *catalog.Field) bool {
+		return !slices.Contains(found.MatchedIn, f.Name)
+	})
+	if len(matched) > 0 && len(matched) < len(t.Scope.SearchFields()) {
+		_, whole, err := t.Reader.Pin(ctx, holding.And(wanted.In(matched, query.Whole)))
+		if err != nil || whole.Total == found.Total {
+			return whole, err
+		}
+	}
+
+	_, whole, err := t.pin(ctx, holding, wanted, query.Whole)
+	return whole, err
 }
 
 // tallyOf takes the results for any presence, and for a whole one. Events may have arrived between the two.
