@@ -100,15 +100,17 @@ func keywordNetworks(field string, networks []netip.Prefix) fit {
 }
 
 func keywordSighted(field string, t query.Test, p query.Sighted) fit {
-	needles, shortForms := p.Needles(), p.ShortForms(t.Field)
-	if slices.Contains(needles, "") { // Every value has that one.
-		shortForms = nil
+	sure := wire.Terms(field, plainSpellings(t, p)...)
+	needles := p.Needles()
+	if slices.Contains(needles, "") {
+		// Any value may pass. As a pattern, that has its cost weighed against reading the events.
+		return fit{maybe: regexp(field, ".*", false), sure: sure}
 	}
 
 	inside, insideOK := anyText(field, needles, ".*", ".*", true)
-	short, shortOK := anyText(field, shortForms, "", "", true)
+	short, shortOK := anyText(field, p.ShortForms(t.Field), "", "", true)
 
-	f := fit{maybe: wire.AnyOf(inside, short), sure: wire.Terms(field, plainSpellings(t, p)...)}
+	f := fit{maybe: wire.AnyOf(inside, short), sure: sure}
 	if !insideOK || !shortOK {
 		f.maybe = wire.Exists(field)
 	}

@@ -44,7 +44,7 @@ func regexp(field, expression string, ignoreCase bool) wire.Clause {
 }
 
 // anyText matches a term that has one of some texts at a place, in as few expressions as their length allows.
-// It is not ok if a text is too long for one.
+// It is not ok if a text is too long for one, or empty: ignoring case, the engines match nothing with that.
 func anyText(field string, texts []string, before, after string, ignoreCase bool) (c wire.Clause, ok bool) {
 	var alternatives []string
 	for _, text := range texts {
@@ -52,7 +52,7 @@ func anyText(field string, texts []string, before, after string, ignoreCase bool
 		last := len(alternatives) - 1
 
 		switch {
-		case javaLength(next) > longestExpression:
+		case next == "" || javaLength(next) > longestExpression:
 			return wire.Nothing, false
 		case last >= 0 && javaLength(alternatives[last]+next) < longestExpression:
 			alternatives[last] += "|" + next
