@@ -56,6 +56,30 @@ func TestWordsAndValues(t *testing.T) {
 	}
 }
 
+func TestACommandKeepsItsProgram(t *testing.T) {
+	for message, want := range map[string]string{
+		`"C:\Program Files (x86)\Mail\mail.exe" --id 7`: `<*>\mail.exe --id <*>`,
+		`C:\Users\ann\x64.EXE C:\Temp\b.exe`:            `<*>\x64.EXE C:<*>`,
+		`\\files\share\setup.exe`:                       `<*>\setup.exe`,
+		`%windir%\system32\cmd.exe`:                     `<*>\cmd.exe`,
+		`/usr/local/bin/curl -s /etc/hosts`:             `<*>/curl -s <*>`,
+		`/var/log/syslog was rotated`:                   `<*> was rotated`,
+	} {
+		Equal(t, message, fold([]string{message})[0].Template, want)
+	}
+}
+
+func TestAmongEquallyRarePatternsTheOddOneLeads(t *testing.T) {
+	found := fold([]string{"backup daily", "backup weekly", "whoami", "id", "id"})
+	patterns.SortRarestFirst(found)
+
+	var templates []string
+	for _, p := range found {
+		templates = append(templates, p.Template)
+	}
+	Equal(t, "order", templates, []string{"whoami", "backup daily", "backup weekly", "id"})
+}
+
 func TestValuesAreFoldedAndVerdictsAreNot(t *testing.T) {
 	messages := []string{
 		"Failed password for root from 10.0.0.1 port 22", "Failed password for alice from 10.0.0.2 port 4022", "Failed password for svc1 from ::1 port 1",

@@ -34,12 +34,19 @@ var (
 	units    = strings.Fields("B KB MB GB TB KiB MiB GiB TiB bytes ms sec")
 
 	dottedName = lazyregexp.New(`^(?:(?:[a-z-]+\.){2,}[a-z]+|[a-z-]+\.(?:com|net|org|io))$`)
+	// program matches the path with which a command line starts, and captures its file's name.
+	program = lazyregexp.New(`(?i)^(?:"?(?:[a-z]:|\\|%\w+%)[^":]*?(\\[^\\":]+?\.exe)\b"?|(?:/[\w.-]+)*/s?bin(/[\w.-]+)(?:\s|$))`)
 )
 
 // tokenize splits a message, and masks what looks like a value. Values with only marks between them are one.
 // It reuses the memory of buffer.
 func tokenize(buffer []token, message string) []token {
 	tokens := buffer[:0]
+	if name, rest := cutProgram(message); name != "" {
+		tokens = append(tokens, Variable, token(name))
+		message = rest
+	}
+
 	for word, spaced := range words(message) {
 		t := token(word)
 		if spaced {
@@ -56,6 +63,19 @@ func tokenize(buffer []token, message string) []token {
 		tokens = appendToken(tokens, t)
 	}
 	return tokens
+}
+
+// cutProgram takes the program from the start of a command line. Unlike other paths it is no value: it says what ran.
+func cutProgram(message string) (name, rest string) {
+	at := program().FindStringSubmatchIndex(message)
+	switch {
+	case at == nil:
+		return "", message
+	case at[2] >= 0:
+		return message[at[2]:at[3]], message[at[1]:]
+	default:
+		return message[at[4]:at[5]], message[at[5]:]
+	}
 }
 
 // withoutMonth drops the month, and the weekday, before the number of a day. The day then takes their place.

@@ -58,7 +58,7 @@ func logPatterns(ctx context.Context, c *toolkit.Call, a logPatternsArgs) (answe
 	}
 
 	if a.Order == "rare" {
-		slices.SortStableFunc(folded.patterns, func(a, b patterns.Pattern) int { return len(a.Members) - len(b.Members) })
+		patterns.SortRarestFirst(folded.patterns)
 	}
 
 	found := answer.Patterns{
