@@ -3,6 +3,7 @@ package logtext
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"picket/internal/core/lazyregexp"
 )
@@ -24,8 +25,6 @@ const (
 	secretValue = `(?:\\"(.+?)\\"|"((?:[^"\\]|\\.)+)"|'([^']+)'|["']?([^\s&"']*[^\s&"',;)]))`
 )
 
-var nameHints = []string{"pass", "pwd", "secret", "token", "key", "sig="}
-
 var credentials = []credential{
 	{"private key", []string{"private key"}, "-", lazyregexp.New(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`), nil},
 	{"token", []string{"authorization"}, ":=", lazyregexp.New(`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:bearer|basic|apikey|token|negotiate)\s+([\w.~+/=-]+)`), nil},
@@ -37,27 +36,83 @@ var credentials = []credential{
 	{"password hash", []string{"$"}, "", lazyregexp.New(`((?:\$(?:2[aby]|[156y]|argon2\w*)|pbkdf2_sha\d+|SCRAM-SHA-256)\$[\w./+=,:$]{20,})`), nil},
 	{"password", []string{"://"}, "@", lazyregexp.New(`://[^\s/:@]*:([^\s/]+)@`), nil},
 	{"password", []string{"sshpass", "curl", "mysql"}, "-", lazyregexp.New(`\b(?:sshpass\s+-p\s*|curl\b[^|;]*?\s(?:-u|--user)\s*["']?[^\s:]+:|mysql\w*\b[^|;]*?\s-p)` + secretValue), nil},
-	{"password", nameHints, "-", lazyregexp.New(`(?i)\s--[\w-]*` + secretName + `\s+` + secretValue), lazyregexp.New(`\s-\S+$`)},
-	{"password", nameHints, ":=", lazyregexp.New(`(?i)[a-z]*` + secretName + `\\?["']?(?:=|\s*:\s*|\s+=\s+)` + secretValue), lazyregexp.New(
+}
+
+// namedCredentials follow a name such as password. Their patterns are slow, so each is tried only at the words
+// that hold a hint. The first group is what harmless judges.
+var namedCredentials = []credential{
+	{"password", nameHints, "-", atWord(`\s--[\w-]*` + secretName + `\s+` + secretValue), lazyregexp.New(`\s-\S+$`)},
+	{"password", nameHints, ":=", atWord(`[a-z]*` + secretName + `\\?["']?(?:=|\s*:\s*|\s+=\s+)` + secretValue), lazyregexp.New(
 		// A working directory, a word that only ends in "pass", a switch, or prose after a colon.
 		`^(OLD)?PWD=(/|[A-Z]:|unknown)|^(?i:[a-z]+pass\W)|(?i)[=:]\s*\\?["']?(yes|no|true|false|null|none|\*+)\\?["']?$|(?-i:^\w+\s*:\s*(/.*|[A-Za-z][a-z]*[.:]?|pam_.*)$)`)},
+}
+
+var nameHints = []string{"pass", "pwd", "secret", "token", "key", "sig="}
+
+// atWord matches a pattern that starts in a text's first word, or at the mark before it.
+func atWord(pattern string) lazyregexp.Regexp {
+	return lazyregexp.New(`(?i)^(?s:.)??[\w\x{80}-\x{10FFFF}-]*?(` + pattern + `)`)
 }
 
 // Redact replaces each credential that it recognises with a marker such as [redacted password].
 func Redact(text string) string {
 	lower := strings.ToLower(text)
 	for _, c := range credentials {
-		if (c.marks == "" || strings.ContainsAny(lower, c.marks)) && containsAny(lower, c.hints) {
-			text = c.redact(text)
+		if c.mayBeIn(lower) {
+			text = c.redact(text, c.pattern().FindAllStringSubmatchIndex(text, -1))
+		}
+	}
+	for _, c := range namedCredentials {
+		if c.mayBeIn(lower) {
+			text = c.redact(text, c.matchesAtWords(text))
 		}
 	}
 	return text
 }
 
-func (c credential) redact(text string) string {
+func (c credential) mayBeIn(lower string) bool {
+	return (c.marks == "" || strings.ContainsAny(lower, c.marks)) && containsAny(lower, c.hints)
+}
+
+// matchesAtWords returns the positions of a named credential's groups, for each match.
+func (c credential) matchesAtWords(text string) (matches [][]int) {
+	done := 0
+	for start := 0; start < len(text); {
+		end := start
+		for end < len(text) && isInName(text[end]) {
+			end++
+		}
+
+		from := max(done, start-1)
+		var at []int
+		if name := strings.ToLower(text[start:end]); containsAny(name, c.hints) || strings.HasSuffix(name, "sig") {
+			at = c.pattern().FindStringSubmatchIndex(text[from:])
+		}
+		if at == nil {
+			start = end + 1
+			continue
+		}
+
+		for i := range at {
+			if at[i] >= 0 {
+				at[i] += from
+			}
+		}
+		matches = append(matches, at[2:])
+		done = at[1]
+		start = done
+	}
+	return matches
+}
+
+func isInName(b byte) bool {
+	return b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' || b >= '0' && b <= '9' || b == '_' || b == '-' || b >= utf8.RuneSelf
+}
+
+func (c credential) redact(text string, matches [][]int) string {
 	var b strings.Builder
 	done := 0
-	for _, at := range c.pattern().FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range matches {
 		for at[len(at)-1] < 0 {
 			at = at[:len(at)-2]
 		}
