@@ -100,17 +100,17 @@ func keywordNetworks(field string, networks []netip.Prefix) fit {
 }
 
 func keywordSighted(field string, t query.Test, p query.Sighted) fit {
-	sure := wire.Terms(field, plainSpellings(t, p)...)
 	needles := p.Needles()
 	if slices.Contains(needles, "") {
 		// Any value may pass. As a pattern, that has its cost weighed against reading the events.
-		return fit{maybe: regexp(field, ".*", false), sure: sure}
+		// The list itself stays here: once for each field, it would make a request of megabytes.
+		return atMost(regexp(field, ".*", false))
 	}
 
 	inside, insideOK := anyText(field, needles, ".*", ".*", true)
 	short, shortOK := anyText(field, p.ShortForms(t.Field), "", "", true)
 
-	f := fit{maybe: wire.AnyOf(inside, short), sure: sure}
+	f := fit{maybe: wire.AnyOf(inside, short), sure: wire.Terms(field, plainSpellings(t, p)...)}
 	if !insideOK || !shortOK {
 		f.maybe = wire.Exists(field)
 	}
