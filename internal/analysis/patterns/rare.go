@@ -32,12 +32,18 @@ func SortRarestFirst(all []Pattern) {
 	})
 }
 
-// vocabulary returns the template's words, each once.
+// comparedWords bounds the memory that ranking long patterns takes.
+const comparedWords = 24
+
+// vocabulary returns the template's first words, each once.
 func (p Pattern) vocabulary() []string {
 	var vocabulary []string
 	for word := range words(p.Template) {
 		if token(word).isWord() {
 			vocabulary = append(vocabulary, word)
+		}
+		if len(vocabulary) == comparedWords {
+			break
 		}
 	}
 
