@@ -158,3 +158,21 @@ func TestCharOffsetReadsOnAfterRedaction(t *testing.T) {
 	Equal(t, "past the end", from("f", "5000").Rows[0][0], any(""))
 	Contains(t, c.Refusal("search_events", `{%s,"char_offset":-1}`, onDay), "char_offset")
 }
+
+func TestDefaultColumnsShowWhyAnEventWasFound(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"host":{"type":"keyword"},"code":{"type":"long"},"command":{"type":"text","fields":{"keyword":{"type":"keyword"}}}`,
+		`{"@timestamp":"2026-03-01T10:00:00Z","host":"a","code":1,"command":"run MiniDump 628"}`)
+	catalog := x.Catalog("host: {type: keyword}", "code: {type: long}", "command: {type: text, use: search}", "command.keyword: {type: keyword}")
+	catalog = strings.Replace(catalog, "    fields:", "    default_fields: ['@timestamp', host]\n    fields:", 1)
+	c := Serve(t, Setup{Catalog: catalog}).As(t, L1)
+
+	a := c.Ask("search_events", `{%s,"filters":{"code":1,"command":{"contains":"minidump"}}}`, sinceEarliest)
+	Equal(t, "columns", a.Columns, []string{"@timestamp", "host", "_id", "command"})
+	a = c.Ask("search_events", `{%s,"text":"minidump"}`, sinceEarliest)
+	Equal(t, "with text", Column("command", a), []string{"run MiniDump 628"})
+	Contains(t, a.Text, `"matched_in":["command"]`)
+
+	counted := c.Ask("top_values", `{%s,"field":"command"}`, sinceEarliest)
+	Contains(t, counted.Text, `["run MiniDump 628",1`)
+}

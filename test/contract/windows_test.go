@@ -64,3 +64,20 @@ func TestAWideSearchIsServedWhenFewEventsMatch(t *testing.T) {
 	Contains(t, c.Refusal("search_events", `{%s}`, sinceEarliest), "over the limit of 24h", "1001 do")
 	Equal(t, "in a narrow window", c.Ask("search_events", `{%s}`, onDay).Total, 1001)
 }
+
+func TestATraceStartsAtEachDatasetsEarliestEvent(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"keyword"}`,
+		`{"@timestamp":"2020-09-21T08:59:30Z","f":"web01"}`, `{"@timestamp":"2023-01-01T00:00:00Z","f":"to web01"}`)
+	c := x.Client("f: {type: keyword}")
+
+	for _, start := range []string{"earliest", "2020-09-21T08:59:30Z"} {
+		a := c.Ask("trace_indicator", `{"value":"web01","start":%q}`, start)
+		Contains(t, a.Text, `"start":"2020-09-21T08:59:30Z"`, `"count":1,"mentions":1`)
+		Lacks(t, a.Text, "incomplete", "beyond_retention")
+	}
+
+	onDemo := Demo(t).As(t, L1).Ask("trace_indicator", `{"value":"203.0.113.77","start":"earliest"}`)
+	Contains(t, onDemo.Text, `"dataset":"auth"`)
+	Lacks(t, onDemo.Text, "not_searched", "incomplete")
+}

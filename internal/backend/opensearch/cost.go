@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -195,17 +197,32 @@ func (d *decision) measure(ctx context.Context, walking []*leaf) (*workload, err
 	return w, nil
 }
 
-// sample estimates each field's distinct values from some documents chosen at random. The share of
-// them whose value occurs only once is about the share of all documents that bring a new one.
-func (w *workload) sample(ctx context.Context, p *plan, walking []*leaf) error {
-	const size = 300
+// sampled is how many documents an estimate of distinct values rests on.
+const sampled = 300
 
+// spread matches documents from all through each shard. Unlike a random order, it costs the same however many there are.
+func (w *workload) spread() wire.Clause {
+	shards := int64(max(1, w.shards))
+	step := max(1, w.documents/sampled)
+	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // The same sample each time gives the same plan.
+
+	var numbers []string
+	for n := int64(0); n < w.documents/shards; n += step {
+		jitter := random.Int64N(step) // Or it could keep in step with what a log repeats.
+		numbers = append(numbers, strconv.FormatInt(n+jitter, 10))
+	}
+	return wire.AllOf(wire.InIndexes(w.indexes...), wire.Terms(sequence, numbers...))
+}
+
+// sample estimates each field's distinct values from some documents. The share of them
+// whose value occurs only once is about the share of all documents that bring a new one.
+func (w *workload) sample(ctx context.Context, p *plan, walking []*leaf) error {
 	var fields []catalog.Path
 	for _, l := range walking {
 		fields = append(fields, l.Path)
 	}
-	r, err := p.search(ctx, p.reading(wire.Request{Query: shuffled(wire.InIndexes(w.indexes...)), Size: size}, fields))
-	if err != nil || len(r.Hits.Hits) == 0 {
+	r, err := p.search(ctx, p.reading(wire.Request{Query: w.spread(), Size: 2 * sampled}, fields))
+	if err != nil || len(r.Hits.Hits) < sampled/10 {
 		return err
 	}
 

@@ -1,8 +1,6 @@
 package query
 
 import (
-	"slices"
-
 	"picket/internal/core/catalog"
 	"picket/internal/core/refusal"
 )
@@ -33,12 +31,21 @@ func hasWholeValues(p catalog.Path) error {
 	if p.Use != catalog.UseSearch || p.Masked {
 		advice = "Read it with search_events"
 	}
+	return invalid("%s is a search field, which cannot be counted by value. %s.", p, advice)
+}
+
+// wholeTwin returns the field that holds the whole values of a log's search field, or nil.
+func wholeTwin(p catalog.Path) *catalog.Field {
+	if p.Dataset.IsTable() || (p.Use != catalog.UseSearch && p.Kind != catalog.Text) {
+		return nil
+	}
+
 	for _, f := range p.Dataset.Fields {
 		if isKeywordTwin(f, p.Field) {
-			advice += ", or use " + f.Name + " for whole values"
+			return f
 		}
 	}
-	return invalid("%s is a search field, which cannot be counted by value. %s.", p, advice)
+	return nil
 }
 
 // isKeywordTwin reports whether f holds the whole values of a search field.
@@ -46,7 +53,7 @@ func isKeywordTwin(f, search *catalog.Field) bool {
 	if f.Kind != catalog.Keyword || f.Use == catalog.UseSearch {
 		return false
 	}
-	return slices.Contains(catalog.Parents(f.Name), search.Name) || slices.Contains(catalog.Parents(search.Name), f.Name)
+	return f.Name == search.Name+".keyword" || f.Name == search.Name+".raw" || search.Name == f.Name+".text"
 }
 
 func isEventID(p catalog.Path) bool { return p.Name == catalog.EventID && !p.Dataset.IsTable() }

@@ -31,6 +31,9 @@ func (s Scope) countable(field string) (catalog.Path, error) {
 	if isEventID(p) {
 		return p, invalid("%s is different for every event. Use count_events, or count another field.", p)
 	}
+	if twin := wholeTwin(p); twin != nil {
+		p.Field = twin
+	}
 	return p, hasWholeValues(p)
 }
 

@@ -25,6 +25,7 @@ func (s Scope) Page(fields []string, limit int) (Page, error) {
 		q.Columns, q.Heading = s.wholeEvent()
 	case len(fields) == 0 && len(columns) < len(s.Dataset.Fields):
 		q.Columns = s.withID(columns) // It leads from a row to the rest of its event.
+		q = q.Showing(s.openFields())
 	}
 	return q, nil
 }
@@ -40,6 +41,42 @@ func (s Scope) wholeEvent() (columns []catalog.Path, heading int) {
 		}
 	}
 	return columns, heading
+}
+
+// openFields returns the fields of which the filters leave the value open.
+func (s Scope) openFields() []*catalog.Field {
+	var fields []*catalog.Field
+	for t := range Tests(s.Conditions) {
+		equals, isEquals := t.Predicate.(Equals)
+		isKnown := isEquals && len(equals.Values) == 1 && slices.ContainsFunc(s.Conditions, isTestOf(t.Field))
+		if !isKnown {
+			fields = append(fields, t.Field)
+		}
+	}
+	return fields
+}
+
+// Showing adds to default columns the first few of some fields, which show why an event was found.
+func (q Page) Showing(fields []*catalog.Field) Page {
+	const mostAdded = 3
+
+	var added []catalog.Path
+	for _, f := range fields {
+		isShown := func(c catalog.Path) bool { return c.Field == f }
+		if len(added) < mostAdded && !slices.ContainsFunc(q.Columns, isShown) && !slices.ContainsFunc(added, isShown) {
+			added = append(added, catalog.Path{Field: f})
+		}
+	}
+
+	q.Columns = slices.Concat(q.Columns, added)
+	return q
+}
+
+func isTestOf(f *catalog.Field) func(Node) bool {
+	return func(n Node) bool {
+		t, isTest := n.(Test)
+		return isTest && t.Field == f
+	}
 }
 
 // withID adds the event's id, unless it is there already or the catalog withholds it.

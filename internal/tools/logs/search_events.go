@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"picket/internal/core/answer"
+	"picket/internal/core/catalog"
 	"picket/internal/core/meter"
 	"picket/internal/core/query"
 	"picket/internal/tools/toolkit"
@@ -44,7 +46,16 @@ func searchEvents(ctx context.Context, c *toolkit.Call, a searchArgs) (answer.An
 		return nil, err
 	}
 
-	events, err := c.Page(ctx, q)
+	toRead := q
+	if a.Text != "" && len(a.Fields) == 0 && !q.Whole {
+		toRead, err = showingMatches(ctx, c, q)
+		if err != nil {
+			return nil, err
+		}
+		q.Columns = toRead.Columns
+	}
+
+	events, err := c.Page(ctx, toRead)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +102,19 @@ func pageQuery(ctx context.Context, c *toolkit.Call, a searchArgs) (query.Page, 
 	q.Descending = a.Order == "desc"
 	q.From = mark.position
 	return q, mark, err
+}
+
+// showingMatches decides a page's text first, so that the fields which hold it can be among the columns.
+func showingMatches(ctx context.Context, c *toolkit.Call, q query.Page) (query.Page, error) {
+	pinned, found, err := c.Pin(ctx, q.Scope)
+	if err != nil {
+		return q, err
+	}
+
+	isUnmatched := func(f *catalog.Field) bool { return !slices.Contains(found.MatchedIn, f.Name) }
+	q = q.Showing(slices.DeleteFunc(q.SearchFields(), isUnmatched))
+	q.Scope = pinned
+	return q, nil
 }
 
 // An eventPage turns the events that were read into an answer.

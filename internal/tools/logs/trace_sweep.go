@@ -30,6 +30,8 @@ type datasetSearch struct {
 	// Call gathers why it fell short.
 	*toolkit.Call
 	dataset *catalog.Dataset
+	// begins is what earliest means in the dataset, if the sweep starts there.
+	begins time.Time
 	// window is the part of the sweep's that the dataset keeps. It may be empty.
 	window          window.Window
 	beyondRetention bool
@@ -42,25 +44,62 @@ func newSweep(ctx context.Context, c *toolkit.Call, a toolkit.WindowArgs) (*swee
 		return nil, err
 	}
 
-	var widest window.Span
+	s := &sweep{call: c}
 	for _, d := range c.View.Logs() {
-		widest = max(widest, c.WidestAggregation(d))
+		s.searches = append(s.searches, &datasetSearch{Call: c.Aside(), dataset: d})
 	}
-	w, err := clock.Resolve(a.Start, a.End, window.Bounds{Widest: widest})
+
+	if window.IsEarliest(a.Start) {
+		clock.Earliest, err = s.earliest(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	s.window, err = clock.Resolve(a.Start, a.End, window.Bounds{})
 	if err != nil {
 		return nil, err
 	}
 
-	s := &sweep{call: c, window: w}
-	for _, d := range c.View.Logs() {
-		search := &datasetSearch{Call: c.Aside(), dataset: d, window: w}
-		if oldest := c.Now.Add(-d.Retention.Duration()); d.Retention > 0 && w.Start.Before(oldest) {
-			search.window.Start = oldest.In(s.zone())
-			search.beyondRetention = true
-		}
-		s.searches = append(s.searches, search)
+	for _, search := range s.searches {
+		search.keepWithin(s.window)
 	}
 	return s, nil
+}
+
+// earliest finds where each dataset begins, and returns the first of those times.
+func (s *sweep) earliest(ctx context.Context) (time.Time, error) {
+	var tasks []func() error
+	for _, search := range s.searches {
+		tasks = append(tasks, func() (err error) {
+			search.begins, err = search.Earliest(ctx, search.dataset)
+			return search.Tolerate("The search failed", err)
+		})
+	}
+	err := concurrently(tasks)
+
+	first := s.call.Now
+	for _, search := range s.searches {
+		if !search.begins.IsZero() && search.begins.Before(first) {
+			first = search.begins
+		}
+	}
+	return first, err
+}
+
+// keepWithin gives the search the part of a window that its dataset keeps.
+func (s *datasetSearch) keepWithin(w window.Window) {
+	s.window = w
+	zone := w.End.Location()
+
+	if s.begins.After(w.Start) && s.begins.Before(w.End) {
+		s.window.Start = s.begins.In(zone)
+	}
+
+	retention := s.dataset.Retention.Duration()
+	if oldest := s.Now.Add(-retention); retention > 0 && s.window.Start.Before(oldest) {
+		s.window.Start = oldest.In(zone)
+		s.beyondRetention = !w.FromEarliest || !s.isKept()
+	}
 }
 
 func (s *sweep) zone() *time.Location { return s.window.End.Location() }
@@ -87,12 +126,12 @@ func (s *datasetSearch) run(ctx context.Context, find func(trace.Tracer) (bool, 
 	if !s.isKept() {
 		return nil
 	}
-	if widest := s.WidestAggregation(s.dataset); s.window.Span() > widest {
-		s.Note(fmt.Sprintf("The window is over this dataset's limit of %s.", widest))
-		return nil
-	}
 	scope, err := s.Builder().Events(s.dataset, s.window, "")
 	if err != nil {
+		return err
+	}
+
+	if err := s.CheckAggregationWidth(ctx, scope); err != nil {
 		return err
 	}
 

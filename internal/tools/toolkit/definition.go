@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"picket/internal/analysis"
 	"picket/internal/core/config"
 )
 
@@ -52,10 +53,10 @@ func sharedNotes(lead Tool, l config.Limits) string {
 		return fmt.Sprintf("In all tools: stored text %s Limits: %d rows; values cut at %d characters.",
 			caveats, l.Rows, l.ValueChars)
 	}
-	return fmt.Sprintf("Window: up to %s, unless few events match. In all tools: log text %s "+
+	return fmt.Sprintf("Window: up to %s, or wider if at most %d events match. In all tools: log text %s "+
 		"Limits: %d rows, %d buckets, windows of a dataset's retention (else %s), "+
 		"values cut at %d characters (max_chars up to %d).",
-		l.SearchWindow, caveats, l.Rows, l.Buckets, l.AggregationWindow, l.ValueChars, l.MaxChars)
+		l.SearchWindow, analysis.MostInWideSearch, caveats, l.Rows, l.Buckets, l.AggregationWindow, l.ValueChars, l.MaxChars)
 }
 
 const filterExample = `JSON, e.g. {"user":"root"}`

@@ -81,25 +81,6 @@ func (c *Call) DatasetClock(ctx context.Context, d *catalog.Dataset, a WindowArg
 	return clock, err
 }
 
-// DatasetWindow reads the arguments' window for one of the several datasets that a tool looks in.
-// A start before the dataset's retention is no error, but a window that is too wide and too full to count over is.
-func (c *Call) DatasetWindow(ctx context.Context, d *catalog.Dataset, a WindowArgs) (window.Window, error) {
-	clock, err := c.DatasetClock(ctx, d, a)
-	if err != nil {
-		return window.Window{}, err
-	}
-	w, err := clock.Resolve(a.Start, a.End, window.Bounds{})
-	if err != nil {
-		return window.Window{}, err
-	}
-
-	scope, err := c.Builder().Events(d, w, "")
-	if err != nil {
-		return window.Window{}, err
-	}
-	return w, c.CheckAggregationWidth(ctx, scope)
-}
-
 // Scope checks the arguments' window, filters and text against a dataset. It does not bound the window's width.
 func (c *Call) Scope(ctx context.Context, d *catalog.Dataset, clock window.Clock, a ScopeArgs) (query.Scope, error) {
 	w, err := clock.Resolve(a.Start, a.End, window.Bounds{Retention: d.Retention})
