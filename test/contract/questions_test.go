@@ -102,7 +102,8 @@ func TestPromptsAndCompletionsFollowTheView(t *testing.T) {
 	Equal(t, "completed", complete(t, c, "CMDB.s"), []string{"cmdb.services", "cmdb.service_dependencies"})
 	listed, err := NewIndexes(t).Client().ListPrompts(t.Context(), nil)
 	Must(t, err)
-	Equal(t, "prompts without their tools", len(listed.Prompts), 0)
+	Equal(t, "prompts without a CMDB", len(listed.Prompts), 1)
+	Equal(t, "the prompt that needs only logs", listed.Prompts[0].Name, "indicator_sweep")
 }
 
 func complete(t *testing.T, c *Client, prefix string) []string {

@@ -60,16 +60,18 @@ func TestPastTheScanLimitAFilterIsRefusedAndTextSaysSo(t *testing.T) {
 
 func TestPatternsThatWouldNotFinishAreNotSent(t *testing.T) {
 	x := NewIndexes(t)
-	x.Create("a", 1, keywordField, events(50, atTen+`,"f":"a value %d"}`)...)
+	x.Create("a", 20, keywordField, events(200, atTen+`,"f":"a value %d"}`)...)
 	s := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword}"), Edit: func(c *config.Config) {
 		c.Limits.ScanEvents = 10
 		c.Limits.CallTimeout = window.Span(2 * time.Second)
 	}})
 
-	// Each shard would build an automaton of 100,000 characters.
-	parts := events(500, `"%d`+strings.Repeat("-", 100)+`"`)
-	refused := s.As(t, L1).Refusal("count_events", `{%s,"filters":{"f":{"contains":[%s]}}}`, onDay, strings.Join(parts, ","))
-	Contains(t, refused, "longer than a call may", "at most 10 events")
+	refusalOf := func(values int) string {
+		parts := events(values, `"%d`+strings.Repeat("-", 100)+`"`)
+		return s.As(t, L1).Refusal("count_events", `{%s,"filters":{"f":{"contains":[%s]}}}`, onDay, strings.Join(parts, ","))
+	}
+	Contains(t, refusalOf(40), "longer than a call may", "at most 10 events")
+	Contains(t, refusalOf(500), "more text than the log store can safely look for", "fewer values")
 }
 
 func TestTextSearchesMoreFieldsThanAQueryMayName(t *testing.T) {
