@@ -35,7 +35,7 @@ func stringMappings(tb testing.TB) []string {
 		`{"type":"keyword","ignore_above":12}`,
 		`{"type":"keyword","ignore_above":12,"fields":{"text":{"type":"text"}}}`,
 		`{"type":"text","fields":{"keyword":{"type":"keyword","ignore_above":12}}}`,
-		`{"type":"text","analyzer":"english"}`,
+		`{"type":"text","analyzer":"stop"}`,
 		`{"type":"text","index_options":"docs"}`,
 		`{"type":"keyword","index":false,"doc_values":false}`,
 	}

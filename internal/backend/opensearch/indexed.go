@@ -27,6 +27,8 @@ type indexed struct {
 	ignoreMalformed bool
 
 	searchable, countable, computed bool
+	// valuesOnly is set where the engine has only doc values to search.
+	valuesOnly bool
 
 	// words holds the same values split into tokens: the field itself, its parent or its twin.
 	words words
@@ -95,6 +97,7 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 	}
 	held.countable = held.kind != catalog.Text && !isOff(m.DocValues)
 	held.searchable = !isOff(m.Index) || held.countable
+	held.valuesOnly = isOff(m.Index)
 
 	for _, parent := range catalog.Parents(name) {
 		switch outer := fields[parent]; outer.Type {

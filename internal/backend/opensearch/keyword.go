@@ -57,6 +57,9 @@ func keywordFit(t query.Test, h indexed, engine config.SourceType) fit {
 
 // takesPatterns reports whether the engine matches a regular expression against the field's values, and rightly.
 func (h indexed) takesPatterns(engine config.SourceType) bool {
+	if h.valuesOnly {
+		return false
+	}
 	return h.typeName == "keyword" || (h.typeName == "wildcard" && engine == config.Elasticsearch)
 }
 
