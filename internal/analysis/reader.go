@@ -10,6 +10,7 @@ import (
 	"picket/internal/core/config"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
+	"picket/internal/core/veil"
 	"picket/internal/core/window"
 )
 
@@ -17,6 +18,7 @@ import (
 // It is not safe for concurrent use: give each goroutine an Aside.
 type Reader struct {
 	Limits config.Limits
+	Veil   veil.Veil
 	// Now is the time of the call.
 	Now time.Time
 	// Incomplete holds each reason once, in words fit for the caller.
@@ -35,8 +37,8 @@ type reasonList struct {
 }
 
 // NewReader returns a reader for one call.
-func NewReader(backends Backends, limits config.Limits, now time.Time) *Reader {
-	return &Reader{Limits: limits, Now: now, backends: backends, tolerated: &reasonList{}}
+func NewReader(backends Backends, limits config.Limits, v veil.Veil, now time.Time) *Reader {
+	return &Reader{Limits: limits, Veil: v, Now: now, backends: backends, tolerated: &reasonList{}}
 }
 
 // Aside returns a reader for queries whose shortcomings are noted apart.
@@ -86,7 +88,7 @@ func (r *Reader) Tolerated() []refusal.Reason {
 
 // Builder checks queries that have no time zone of their own.
 func (r *Reader) Builder() query.Builder {
-	return query.Builder{Clock: window.Clock{Now: r.Now, Zone: time.UTC}, Limits: r.Limits}
+	return query.Builder{Clock: window.Clock{Now: r.Now, Zone: time.UTC}, Limits: r.Limits, Veil: r.Veil}
 }
 
 // Count counts the events or rows in scope.

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"picket/internal/analysis/logtext"
+	"picket/internal/core/veil"
 	. "picket/test/pickettest"
 )
 
@@ -26,8 +27,8 @@ func TestCredentialsAreRedacted(t *testing.T) {
 		"a -----BEGIN RSA PRIVATE KEY-----\nMIIE\ncut off":        "a [redacted private key]",
 		"Failed password for root; PWD=/root ; password: invalid": "Failed password for root; PWD=/root ; password: invalid",
 	} {
-		Equal(t, text, logtext.Redact(text), want)
-		Equal(t, "once more", logtext.Redact(want), want)
+		Equal(t, text, veil.Redact(text), want)
+		Equal(t, "once more", veil.Redact(want), want)
 	}
 }
 
@@ -60,7 +61,7 @@ func TestFalseAlarmsOnRealLogs(t *testing.T) {
 					flagged++
 					t.Logf("flagged: %.300s", text)
 				}
-				if clean := logtext.Redact(text); clean != text {
+				if clean := veil.Redact(text); clean != text {
 					redacted++
 					t.Logf("redacted: %.300s", clean)
 				}

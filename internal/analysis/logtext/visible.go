@@ -1,3 +1,4 @@
+// Package logtext treats text that anyone, an attacker too, may have written.
 package logtext
 
 import (

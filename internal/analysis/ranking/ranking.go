@@ -18,6 +18,7 @@ import (
 	"picket/internal/analysis"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // An Order is what comes first in a ranking.
@@ -133,9 +134,21 @@ func (k Ranker) mostFrequent(ctx context.Context, scope query.Scope, field strin
 	if err != nil {
 		return nil, err
 	}
+	if q.Field.Masked {
+		q.Limit++
+	}
 	found, err := k.Reader.Top(ctx, q)
 	if err != nil {
 		return nil, err
+	}
+
+	// The back end breaks ties by the real values, so which of them it kept would give their order away.
+	if q.Field.Masked && len(found.Top) > limit && found.Top[limit].Count == found.Top[limit-1].Count {
+		r, err := k.ByCount(ctx, query.Groups{Scope: scope, Keys: []catalog.Path{q.Field}})
+		if !refusal.Is(err, refusal.OverLimit) {
+			return r, err
+		}
+		k.dropTies(&found)
 	}
 
 	r := &Ranking{
@@ -154,6 +167,16 @@ func (k Ranker) mostFrequent(ctx context.Context, scope query.Scope, field strin
 		k.sort(r)
 	}
 	return r, nil
+}
+
+// dropTies leaves out the values that share the lowest count.
+func (k Ranker) dropTies(found *query.Values) {
+	lowest := found.Top[len(found.Top)-1].Count
+	first := slices.IndexFunc(found.Top, func(c query.Counted) bool { return c.Count == lowest })
+
+	found.Other += lowest * int64(len(found.Top)-first)
+	found.Top = found.Top[:first]
+	k.Reader.Note(fmt.Sprintf("Too many masked values have a count of %d to list some of them. Narrow the window, or add filters.", lowest))
 }
 
 // list reads every group, in no order.

@@ -55,9 +55,16 @@ func hasOpenStart(p wire.Pattern) bool {
 	return strings.HasPrefix(strings.TrimPrefix(p.Value, "("), ".")
 }
 
+func (l *leaf) walks() []walk {
+	if l.gap.events == nil {
+		return walksIn(l.indexed.maybe)
+	}
+	return append(walksIn(l.indexed.maybe), walksIn(*l.gap.events)...)
+}
+
 // afford keeps patterns off the engine where it is quicker to read the events, or where they would not finish.
 func (d *decision) afford(ctx context.Context) error {
-	walking := d.leavesWhere(func(l *leaf) bool { return len(walksIn(l.fit().maybe)) > 0 })
+	walking := d.leavesWhere(func(l *leaf) bool { return len(l.walks()) > 0 })
 	if walking == nil || d.plan.vacant {
 		return nil
 	}
@@ -69,6 +76,12 @@ func (d *decision) afford(ctx context.Context) error {
 
 	readable := w.events <= int64(d.plan.limits.ScanEvents)
 	reading := time.Duration(w.events) * (costPerEventRead + time.Duration(min(len(d.leaves), mostFieldsFilled))*costPerFieldRead)
+
+	// Where a gap has all events read, patterns would only add to that.
+	if readable && slices.ContainsFunc(d.leaves, (*leaf).doubtsAll) {
+		reading = 0
+	}
+
 	mayReadAnyway := readable && reading < max(negligible, w.buildCost(walking...))
 	if w.cost(walking...) > negligible && !mayReadAnyway {
 		if err := w.sample(ctx, d.plan, walking); err != nil {
@@ -142,7 +155,7 @@ func (w *workload) buildCost(leaves ...*leaf) time.Duration {
 func (w *workload) cost(leaves ...*leaf) time.Duration {
 	var cost time.Duration
 	for _, l := range leaves {
-		for _, walk := range walksIn(l.fit().maybe) {
+		for _, walk := range l.walks() {
 			values, known := w.values[walk.field]
 			if !known {
 				values = w.documents
@@ -241,7 +254,7 @@ func (w *workload) sample(ctx context.Context, p *plan, walking []*leaf) error {
 				once++
 			}
 		}
-		for _, walk := range walksIn(l.fit().maybe) {
+		for _, walk := range l.walks() {
 			w.values[walk.field] = int64(len(seen)) + once*w.documents/int64(len(r.Hits.Hits))
 		}
 	}

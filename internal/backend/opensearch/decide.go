@@ -2,14 +2,11 @@ package opensearch
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
-	"picket/internal/core/refusal"
 )
 
 const (
@@ -75,12 +72,12 @@ func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
 	}
 
 	d.dropLargest()
-	if f := d.fit(); f.doubt().Clauses() > mostClauses {
+	if d.fit().maybe.Clauses() > mostClauses {
 		d.refit(func(l *leaf) { l.readInstead() })
 	}
 
 	// Each use of a pattern costs in full, so its few hits are better named by their ids.
-	if f := d.fit(); len(walksIn(f.maybe)) > 0 {
+	if f := d.fit(); len(walksIn(f.maybe)) > 0 || d.hasRepeatsToWalk() {
 		candidates, err := d.open(ctx, f.maybe)
 		if err != nil {
 			return wire.Nothing, err
@@ -94,7 +91,17 @@ func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
 	if err := d.settle(ctx); err != nil {
 		return wire.Nothing, err
 	}
+	if err := d.lift(ctx); err != nil {
+		return wire.Nothing, err
+	}
+	if f := d.fit(); f.doubt().Clauses() > mostClauses {
+		d.refit(func(l *leaf) { l.readInstead() })
+	}
 	return d.readDoubt(ctx)
+}
+
+func (d *decision) hasRepeatsToWalk() bool {
+	return slices.ContainsFunc(d.leaves, func(l *leaf) bool { return len(walksIn(wire.AnyOf(l.veils.repeated...))) > 0 })
 }
 
 // readDoubt reads the events of which the engine is not sure. Where they are too many,
@@ -116,56 +123,9 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 			return wire.AnyOf(f.sure, passed), err
 		}
 
-		if err := d.concede(); err != nil {
+		if err := d.concede(doubtful.batch.Hits.Hits); err != nil {
 			return wire.Nothing, err
 		}
-	}
-}
-
-// concede gives up some exactness, and says so; or refuses, where an answer would be too far from the truth.
-func (d *decision) concede() error {
-	limit := d.plan.limits.ScanEvents
-	gapped := d.leavesWhere(func(l *leaf) bool { return l.gap.events != nil })
-	unsure := d.leavesWhere(func(l *leaf) bool { return !l.fit().exact })
-
-	guards := slices.ContainsFunc(unsure, func(l *leaf) bool { return l.Fixed && l.negated })
-	blind := slices.ContainsFunc(gapped, func(l *leaf) bool { return !l.InSearch && l.indexed.maybe.IsNothing() && !l.confined })
-
-	switch {
-	case guards:
-		return refusal.New(refusal.Mismatch, "The log store cannot test %s exactly, and over %d events would have to be read. "+
-			"The dataset's bounds cannot be kept, so nothing is returned. Narrow the window, and tell picket's operator.", query.FixedSubject, limit)
-
-	case gapped != nil && !blind:
-		d.warnOfGaps(gapped)
-		d.refit(func(l *leaf) { l.closeGap() })
-		return nil
-
-	case !slices.ContainsFunc(unsure, func(l *leaf) bool { return l.guess == nil }):
-		d.plan.warn("In %s only the log store's own whole words and values were searched: over %d events would have to be read for more. "+
-			"Narrow the window, or add filters.", subjectsOf(unsure), limit)
-		for _, l := range unsure {
-			l.indexed = exactly(wire.AnyOf(l.indexed.sure, *l.guess))
-		}
-		return nil
-	}
-
-	unsure = slices.DeleteFunc(unsure, func(l *leaf) bool { return l.guess != nil })
-	if d.oversized {
-		return refusal.New(refusal.OverLimit, "The tests on %s have more text than the log store can safely look for at once, "+
-			"and more events would have to be read than the limit of %d. Narrow the window, or send fewer values in a call.",
-			subjectsOf(unsure), limit)
-	}
-	return refusal.New(refusal.OverLimit, "The log store cannot decide the test on %s as it holds it (%s), and more events would have to be "+
-		"read than the limit of %d. Narrow the window, or add a filter with whole values.", subjectsOf(unsure), describe(variantsOf(unsure)), limit)
-}
-
-// warnOfGaps says each cause once.
-func (d *decision) warnOfGaps(gapped []*leaf) {
-	for _, first := range gapped {
-		alike := slices.DeleteFunc(slices.Clone(gapped), func(l *leaf) bool { return l.gap.cause != first.gap.cause })
-		d.plan.warn("A value of %s that is %s counts as absent: over %d events would have to be read to check. "+
-			"Narrow the window, or add filters.", subjectsOf(alike), first.gap.cause, d.plan.limits.ScanEvents)
 	}
 }
 
@@ -177,7 +137,7 @@ func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
 			fields = append(fields, l.Path)
 		}
 	}
-	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, fields))
+	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, d.plan.withHidden(fields)))
 }
 
 // read applies Eval, and returns a clause for the events that pass.
@@ -193,11 +153,15 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 			return wire.Nothing, err
 		}
 
+		shown := &shownEvent{plan: d.plan, hit: h.Hit}
 		event := func(p catalog.Path) query.Value {
-			if !live[p.Field] {
+			switch {
+			case !live[p.Field]:
 				return nil
+			case d.leaves[0].Fixed: // A where is decided by itself, on what was logged.
+				return d.plan.valueOf(h.Hit, p.Field)
 			}
-			return d.plan.valueOf(h.Hit, p.Field)
+			return shown.tested(p.Field)
 		}
 		if d.node.Eval(event) && !d.failsClosed(h.Index) {
 			passed.add(h.Index, h.ID)
@@ -228,29 +192,4 @@ func (d *decision) leavesWhere(keep func(*leaf) bool) []*leaf {
 		}
 	}
 	return kept
-}
-
-// subjectsOf names some leaves' fields for a message: the first few, and how many more.
-func subjectsOf(leaves []*leaf) string {
-	const mostNamed = 3
-
-	var names []string
-	for _, l := range leaves {
-		if !slices.Contains(names, l.Subject()) {
-			names = append(names, l.Subject())
-		}
-	}
-
-	if len(names) > mostNamed {
-		return fmt.Sprintf("%s and %d more fields", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
-	}
-	return strings.Join(names, ", ")
-}
-
-func variantsOf(leaves []*leaf) []variant {
-	held := make([]variant, len(leaves))
-	for i, l := range leaves {
-		held[i] = l.held
-	}
-	return held
 }

@@ -29,9 +29,8 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 
 	var grouped query.Grouped
 	result, err := c.answer(ctx, n, func(p *plan) (int64, error) {
-		g := &grouper{plan: p, q: q, byKey: map[string]int{}}
-		err := g.read(ctx)
-		grouped = g.found
+		var err error
+		grouped, err = p.groups(ctx, q)
 		return grouped.Total, err
 	})
 
@@ -39,9 +38,41 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 	return grouped, err
 }
 
+func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
+	g := newGrouper(p, q)
+	if err := g.read(ctx); err != nil {
+		return query.Grouped{}, err
+	}
+
+	var either []wire.Clause
+	for i, key := range q.Keys {
+		values := make([]query.Value, len(g.found.Groups))
+		for j, group := range g.found.Groups {
+			values[j] = group.Key[i]
+		}
+		either = append(either, p.repeating(key.Field, values))
+	}
+
+	suspects := wire.AnyOf(either...)
+	shown, err := g.readRepeating(ctx, suspects)
+	if err != nil || shown == nil {
+		return g.found, err
+	}
+
+	shown.among = wire.NoneOf(suspects)
+	err = shown.read(ctx)
+	return shown.found, err
+}
+
+func newGrouper(p *plan, q query.Groups) *grouper {
+	return &grouper{plan: p, q: q, among: wire.Everything, byKey: map[string]int{}}
+}
+
 type grouper struct {
 	*plan
 	q query.Groups
+	// among matches the events that are left for the engine to count.
+	among wire.Clause
 	// held is how the indexes hold each counted field: the keys, then the one to add up.
 	held  []indexed
 	found query.Grouped
@@ -61,8 +92,8 @@ func (g *grouper) read(ctx context.Context) error {
 		}
 
 		if after == nil {
-			g.found.Total = r.Total()
-			g.found.Missing = r.Aggregation("missing").DocCount
+			g.found.Total += r.Total()
+			g.found.Missing += r.Aggregation("missing").DocCount
 			g.noteRollUps(r)
 		}
 		for _, b := range valuesOf(r).Buckets {
@@ -127,15 +158,26 @@ func (g *grouper) request(after json.RawMessage) wire.Request {
 		aggs["missing"] = wire.Aggregation{Filter: new(wire.NoneOf(wire.AllOf(present...)))}
 		aggs["events"] = wire.Aggregation{Filter: &wire.Everything}
 	}
-	return wire.Request{Query: g.query(), TrackTotalHits: after == nil, Aggs: aggs}
+	return wire.Request{Query: g.query(g.among), TrackTotalHits: after == nil, Aggs: aggs}
 }
 
-// add merges equal keys, which come apart where the engine masks them.
 func (g *grouper) add(b wire.Aggregated) {
 	keys, _ := b.Key.(map[string]query.Value)
 	key := make([]query.Value, len(g.q.Keys))
 	for i, p := range g.q.Keys {
 		key[i] = bucketKey(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Kind)
+	}
+
+	sum, _ := b.Sum.OrEmpty().Value.Float64()
+	g.count(key, eventsIn(&b), sum)
+}
+
+// count merges keys that are shown alike: those that differ only in a credential, and those that come apart where the engine masks them.
+func (g *grouper) count(key []query.Value, events int64, sum float64) {
+	for i, p := range g.q.Keys {
+		if query.IsVeiled(p.Field) {
+			key[i] = query.MapText(key[i], g.Veil.Redact)
+		}
 	}
 
 	id := query.Identity(key)
@@ -145,8 +187,7 @@ func (g *grouper) add(b wire.Aggregated) {
 	}
 
 	group := &g.found.Groups[g.byKey[id]]
-	sum, _ := b.Sum.OrEmpty().Value.Float64()
-	group.Count += eventsIn(&b)
+	group.Count += events
 	group.Sum += sum
 }
 

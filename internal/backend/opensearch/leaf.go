@@ -25,6 +25,9 @@ type leaf struct {
 	gap gap
 	// sureButForGap is set if the events in the gap may also match by mistake.
 	sureButForGap bool
+	veils         veils
+	// unsure are events that count as failing, though they might pass.
+	unsure []wire.Clause
 	// guess stands in for the test where its doubt cannot be read. Only a search has one.
 	guess *wire.Clause
 	// wholeValues names the field whose values, as the engine lists them, are those that were logged. It may be empty.
@@ -36,6 +39,8 @@ type gap struct {
 	events *wire.Clause
 	// cause completes "a value that is …".
 	cause string
+	// total is set if the index is of no use at all, so that an answer without the gap would be none.
+	total bool
 }
 
 func (l *leaf) fit() fit {
@@ -47,14 +52,22 @@ func (l *leaf) fit() fit {
 			f.sure = wire.AllOf(f.sure, wire.NoneOf(l.gapEvents()))
 		}
 	}
-	return f
+
+	if veiled := l.veils.all(); len(veiled) > 0 && !f.sure.IsNothing() {
+		f.sure = wire.AllOf(f.sure, wire.NoneOf(veiled...))
+		f.exact = false
+	}
+	return f.within(func(c wire.Clause) wire.Clause { return wire.AllOf(c, wire.NoneOf(l.unsure...)) })
 }
+
+// doubtsAll reports whether any event at all may be in the leaf's gap.
+func (l *leaf) doubtsAll() bool { return l.gap.events != nil && l.gap.events.IsEverything() }
 
 func (l *leaf) closeGap() { l.gap = gap{} }
 
 // readInstead drops a leaf's costly patterns, and leaves the doubt to be read.
 func (l *leaf) readInstead() {
-	if len(walksIn(l.fit().maybe)) > 0 {
+	if len(l.walks()) > 0 {
 		l.dropPatterns()
 	}
 }
@@ -87,12 +100,29 @@ func (l *leaf) gapEvents() wire.Clause {
 
 func (l *leaf) addGap(events wire.Clause, cause string) {
 	if !events.IsNothing() {
-		l.gap = gap{&events, cause}
+		l.gap = gap{events: &events, cause: cause}
 	}
 }
 
 // narrow gives a leaf the tightest clauses that cannot miss.
 func (p *plan) narrow(l *leaf) error {
+	wider, looksForMarker := l.Unmarked()
+	if !looksForMarker {
+		return p.narrowLogged(l)
+	}
+
+	// No index has a marker, so the text beside it must do.
+	shown := l.Test
+	l.Test = wider
+	err := p.narrowLogged(l)
+
+	l.Test = shown
+	l.indexed = atMost(l.indexed.maybe)
+	l.wholeValues = ""
+	return err
+}
+
+func (p *plan) narrowLogged(l *leaf) error {
 	h := l.held
 	if _, forTables := l.Predicate.(query.Covers); forTables || l.Predicate == nil {
 		return query.ErrUnknownNode
@@ -124,6 +154,7 @@ func (p *plan) narrow(l *leaf) error {
 func (l *leaf) narrowUnseen(cause string) {
 	l.indexed = exactly(wire.Nothing)
 	l.addGap(wire.Everything, cause)
+	l.gap.total = true
 	l.held.nestedIn = ""
 }
 

@@ -16,8 +16,8 @@ func (d *decision) locate(ctx context.Context) error {
 	const fewLeaves = 2
 
 	live := d.leavesWhere(func(l *leaf) bool { return !l.fit().maybe.IsNothing() })
-	walking := d.leavesWhere(func(l *leaf) bool { return len(walksIn(l.fit().maybe)) > 0 })
-	if len(live) <= fewLeaves || (walking == nil && d.fit().doubt().Clauses() <= mostClauses) {
+	walking := d.leavesWhere(func(l *leaf) bool { return len(l.walks()) > 0 })
+	if len(live) <= fewLeaves || (walking == nil && d.fit().maybe.Clauses() <= mostClauses) {
 		return nil
 	}
 

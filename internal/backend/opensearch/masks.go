@@ -63,16 +63,13 @@ func (p *plan) unsearchable(ctx context.Context) (fields []*catalog.Field, sampl
 // probeFor returns a clause that a sound index matches, made from a value that one of some events holds.
 func (p *plan) probeFor(f *catalog.Field, events []wire.Hit) (wire.Clause, bool) {
 	for _, event := range events {
-		value := p.valueOf(event, f)
-		if list, isList := value.([]query.Value); isList {
-			value = list[0]
-		}
-		if value == nil {
+		values := listOf(p.valueOf(event, f))
+		if values == nil {
 			continue
 		}
 
 		h := p.layout.variants(f, []string{event.Index})[0]
-		if probe, ok := h.probe(query.Spell(value)); ok {
+		if probe, ok := h.probe(query.Spell(values[0])); ok {
 			return wire.AllOf(wire.InIndexes(event.Index), h.reach(probe)), true
 		}
 	}

@@ -27,6 +27,8 @@ type plan struct {
 	sources     map[indexField]string
 	matchedIn   []string
 
+	// veiling is set while the conditions of a veil are compiled, which are not veiled in turn.
+	veiling bool
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
 	vacant bool
 	// regular is set when the layout gave no cause for care, so that it may be cached.
@@ -63,6 +65,9 @@ func (n asked) compared() []*catalog.Field {
 func (n asked) fieldNames() []string {
 	var names []string
 	for _, f := range n.compared() {
+		names = append(names, f.Name)
+	}
+	for _, f := range n.Hidden {
 		names = append(names, f.Name)
 	}
 	for _, p := range n.shown {

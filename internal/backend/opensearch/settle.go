@@ -8,6 +8,7 @@ import (
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
 // Of values that may be whole messages, far fewer are listed than of names and numbers.
@@ -16,7 +17,7 @@ const mostTexts = 2000
 // settle decides tests value by value. A million events may have only a few values in doubt,
 // and the engine can list those.
 func (d *decision) settle(ctx context.Context) error {
-	open := d.leavesWhere(func(l *leaf) bool { return !l.indexed.exact && l.wholeValues != "" })
+	open := d.leavesWhere(func(l *leaf) bool { return (!l.indexed.exact || len(l.veils.inValue) > 0) && l.wholeValues != "" })
 	if d.fit().exact {
 		return nil
 	}
@@ -56,7 +57,7 @@ func (d *decision) settleAlike(ctx context.Context, open []*leaf) error {
 		if listed.Events != nil {
 			listed = listed.Events
 		}
-		l.settle(listed.Values.OrEmpty())
+		l.settle(listed.Values.OrEmpty(), d.plan.Veil)
 	}
 	return nil
 }
@@ -74,20 +75,37 @@ func (l *leaf) doubtfulValues(most int) wire.Aggregation {
 	if l.held.nestedIn != "" {
 		inner = wire.Aggregations{"events": {Nested: &wire.Nested{Path: l.held.nestedIn}, Aggs: inner}}
 	}
-	return wire.Aggregation{Filter: new(l.reach(l.indexed.doubt())), Aggs: inner}
+
+	doubtful := l.indexed.doubt()
+	if len(l.veils.inValue) > 0 {
+		doubtful = l.indexed.maybe
+	}
+	return wire.Aggregation{Filter: new(l.reach(doubtful)), Aggs: inner}
 }
 
 // settle is sure of the listed values that pass. If the list is complete, no doubt remains.
-func (l *leaf) settle(listed *wire.Aggregated) {
+func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
 	var passed []string
 	for _, b := range listed.Buckets {
-		if value := fmt.Sprint(b.Key); l.Holds(query.Normalize(l.Kind, value)) {
+		value := fmt.Sprint(b.Key)
+
+		tested := value
+		if !l.Fixed {
+			tested = veil.Seal(v.Redact(value))
+		}
+		if l.Holds(query.Normalize(l.Kind, tested)) {
 			passed = append(passed, value)
 		}
 	}
 
-	l.indexed.sure = wire.AnyOf(l.indexed.sure, wire.Terms(l.wholeValues, passed...))
-	if listed.Other == 0 {
-		l.indexed = exactly(l.indexed.sure)
+	settled := wire.Terms(l.wholeValues, passed...)
+	switch {
+	case listed.Other > 0:
+		l.indexed.sure = wire.AnyOf(l.indexed.sure, settled)
+	case len(l.veils.inValue) > 0:
+		l.indexed = exactly(settled)
+		l.veils.inValue = nil
+	default:
+		l.indexed = exactly(wire.AnyOf(l.indexed.sure, settled))
 	}
 }

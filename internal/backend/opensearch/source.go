@@ -55,9 +55,11 @@ func (p *plan) rows(hits []wire.Hit) [][]query.Value {
 }
 
 func (p *plan) row(h wire.Hit) []query.Value {
+	shown := &shownEvent{plan: p, hit: h}
+
 	row := make([]query.Value, len(p.shown))
 	for i, column := range p.shown {
-		row[i] = p.valueOf(h, column.Field)
+		row[i] = shown.value(column.Field)
 	}
 	return row
 }

@@ -49,6 +49,14 @@ func (p *plan) top(ctx context.Context, q query.Top) (query.Values, error) {
 		return query.Values{}, err
 	}
 
+	veiled, err := p.hidesListed(ctx, valuesOf(r).Buckets, q)
+	if err != nil {
+		return query.Values{}, err
+	}
+	if veiled {
+		return p.topOfGroups(ctx, q)
+	}
+
 	found := valuesOf(r)
 	if !certain(found, h, q.Limit) {
 		doubt := max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount)

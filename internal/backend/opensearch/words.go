@@ -36,6 +36,7 @@ func (l *leaf) narrowWords() {
 			l.indexed = atMost(*l.guess)
 		}
 		l.addGap(wire.Everything, "split by an analyzer that picket does not know")
+		l.gap.total = true
 		return
 	}
 

@@ -11,6 +11,7 @@ import (
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/refusal"
+	"picket/internal/core/veil"
 	"picket/internal/core/window"
 )
 
@@ -46,7 +47,7 @@ func (f fieldFilter) equals(values []string, ignoreCase bool) (Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		whole.Values = append(whole.Values, spelled)
+		whole.Values = append(whole.Values, f.sealed(spelled))
 	}
 
 	var either Or
@@ -98,10 +99,21 @@ func (f fieldFilter) substring(p Substring) (Node, error) {
 		return nil, invalid(`an empty text matches everything. Send some characters, or {"exists": true}.`)
 	}
 
+	for i, value := range p.Values {
+		p.Values[i] = f.sealed(value)
+	}
 	if p.IgnoreCase {
 		p.Values = foldAll(p.Values)
 	}
 	return f.test(p), nil
+}
+
+// sealed lets a caller look for a marker as it is shown. A where tests what was logged.
+func (f fieldFilter) sealed(operand string) string {
+	if f.fixed || !IsVeiled(f.path.Field) {
+		return operand
+	}
+	return veil.Seal(operand)
 }
 
 func (f fieldFilter) checkList(values []string) error {

@@ -8,6 +8,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/refusal"
+	"picket/internal/core/veil"
 	"picket/internal/core/window"
 )
 
@@ -18,6 +19,7 @@ var ErrUnchecked = errors.New("query: the request was not built from a view")
 type Builder struct {
 	Clock  window.Clock
 	Limits config.Limits
+	Veil   veil.Veil
 	// Assets returns the names, or for an address field the addresses, of the assets that match. Nil refuses in_assets.
 	Assets func(catalog.Entity, Filters) ([]string, error)
 
@@ -36,6 +38,9 @@ type Scope struct {
 	Conditions And
 	// Phrases must each appear in one of the SearchFields.
 	Phrases []string
+	// Veil hides credentials, and the values of the Hidden fields, from the caller's tests and in what they return.
+	Veil   veil.Veil
+	Hidden []*catalog.Field
 
 	// where has an entry for the dataset and for each that it can join, even if empty.
 	// It stands apart from Conditions, so that nothing a caller writes can loosen it.
@@ -45,7 +50,7 @@ type Scope struct {
 
 // Scope checks filters against a dataset, over all time.
 func (b Builder) Scope(d *catalog.Dataset, filters ...Filter) (Scope, error) {
-	s := Scope{Dataset: d, where: map[*catalog.Dataset]And{}}
+	s := Scope{Dataset: d, Veil: b.Veil, Hidden: d.HiddenFields(), where: map[*catalog.Dataset]And{}}
 
 	for _, filter := range filters {
 		nodes, err := filter(b, d)

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/analysis/logtext"
 	"picket/internal/backend"
 	"picket/internal/backend/drivers"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
+	"picket/internal/core/veil"
 )
 
 // profiledValues is how many of a field's values a profile shows.
@@ -130,7 +130,7 @@ func withholdValues(inv *backend.Inventory, spec *catalog.DatasetSpec, persona s
 		}
 		f.Top = f.Top[:min(len(f.Top), profiledValues)]
 		for i, c := range f.Top {
-			f.Top[i].Value = logtext.Redact(c.Value)
+			f.Top[i].Value = veil.Redact(c.Value)
 		}
 	}
 }

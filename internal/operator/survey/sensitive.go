@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/analysis/logtext"
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/veil"
 )
 
 // A Verdict says why a field is withheld. The zero verdict lets it be served.
@@ -95,7 +95,7 @@ func judgeValues(f *backend.Field, name string, known Term) Verdict {
 
 	names := share(values, fullName().MatchString)
 	switch {
-	case mostly(logtext.IsCredential):
+	case mostly(veil.IsCredential):
 		return Verdict{catalog.Secret, "it holds credentials"}
 	case mostly(isEmail), !IsProse(f, known) && EntityOf(f, known) != catalog.User && share(values, HasEmail) > 0.5:
 		return Verdict{catalog.PII, "it holds e-mail addresses"}
@@ -124,7 +124,7 @@ func hasGivenName(v string) bool {
 
 // SensitiveValue reports whether one value must not be copied into a catalog.
 func SensitiveValue(v string) bool {
-	return HasEmail(v) || strings.Contains(v, "%40") || isPhone(v) || logtext.Redact(v) != v || (fullName().MatchString(v) && hasGivenName(v))
+	return HasEmail(v) || strings.Contains(v, "%40") || isPhone(v) || veil.Redact(v) != v || (fullName().MatchString(v) && hasGivenName(v))
 }
 
 func share(values []string, test func(string) bool) float64 {

@@ -8,6 +8,7 @@ import (
 
 	"picket/internal/analysis"
 	"picket/internal/core/refusal"
+	"picket/internal/core/veil"
 	"picket/internal/server/audit"
 	"picket/internal/tools/toolkit"
 )
@@ -102,12 +103,10 @@ func (s *Session) newCall(tool toolkit.Tool, record, replays *audit.Record) *too
 
 	g := s.gate
 	call := &toolkit.Call{
-		Reader:          analysis.NewReader(s.backends, g.Config.Limits, original.Time.Truncate(time.Second)),
-		Caller:          original.Caller,
-		View:            s.view,
-		Cursors:         g.cursors,
-		PseudonymKey:    g.key,
-		KeepCredentials: g.Config.KeepCredentials,
+		Reader:  analysis.NewReader(s.backends, g.Config.Limits, g.veil(), original.Time.Truncate(time.Second)),
+		Caller:  original.Caller,
+		View:    s.view,
+		Cursors: g.cursors,
 	}
 	if tool.Toolset != toolkit.CatalogSet {
 		call.Receipt = original.Receipt
@@ -127,4 +126,8 @@ func (s *Session) noTool(name string) error {
 	}
 	return refusal.New(reason, "No tool %s is available to you. Use one of: %s.",
 		refusal.Quote(name), refusal.List(names))
+}
+
+func (g *Gate) veil() veil.Veil {
+	return veil.Veil{Key: g.key, KeepCredentials: g.Config.KeepCredentials}
 }

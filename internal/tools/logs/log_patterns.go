@@ -133,7 +133,7 @@ func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field
 		}
 
 		// Redacted first: a template could split a credential beyond recognition.
-		message := c.Redacted(strings.Join(lines, "\n"))
+		message := c.Veil.Redact(strings.Join(lines, "\n"))
 		folder.Add(message)
 		folded.examples = append(folded.examples, toolkit.Cut(logtext.Visible(message), c.Limits.ValueChars))
 	}

@@ -15,10 +15,6 @@ type Call struct {
 	Caller  string
 	View    *catalog.View
 	Cursors *cursor.Sealer
-	// PseudonymKey keys the pseudonyms of masked fields.
-	PseudonymKey []byte
-	// KeepCredentials turns off their redaction in text.
-	KeepCredentials bool
 	// Receipt ends the answer, unless it is empty.
 	Receipt string
 

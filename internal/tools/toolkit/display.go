@@ -2,9 +2,6 @@ package toolkit
 
 import (
 	"cmp"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -150,19 +147,11 @@ func (d Display) mostItems() int { return max(1, d.Chars/charsPerItem) }
 
 // Text treats a string as hostile: anyone may have written it.
 func (d Display) Text(s string) string {
-	shown := Cut(logtext.Visible(d.call.Redacted(s)), d.Chars)
+	shown := Cut(logtext.Visible(d.call.Veil.Redact(s)), d.Chars)
 	if logtext.AddressesAI(s) {
 		d.call.untrusted.add(shown)
 	}
 	return shown
-}
-
-// Redacted hides the credentials in a text, unless the operator keeps them.
-func (c *Call) Redacted(s string) string {
-	if c.KeepCredentials {
-		return s
-	}
-	return logtext.Redact(s)
 }
 
 // Cut keeps a text's first characters, and says how many more it had.
@@ -191,7 +180,5 @@ func (d Display) pseudonym(v query.Value) string {
 		v = query.Instant(t)
 	}
 
-	mac := hmac.New(sha256.New, d.call.PseudonymKey)
-	mac.Write(fmt.Appendf(nil, "picket pseudonym v1 %v", v))
-	return "anon-" + hex.EncodeToString(mac.Sum(nil)[:8])
+	return d.call.Veil.Pseudonym(fmt.Sprint(v))
 }

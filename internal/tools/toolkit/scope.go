@@ -88,7 +88,7 @@ func (c *Call) Scope(ctx context.Context, d *catalog.Dataset, clock window.Clock
 		return query.Scope{}, err
 	}
 
-	builder := query.Builder{Clock: clock, Limits: c.Limits, Assets: c.assetResolver(ctx)}
+	builder := query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
 	scope, err := builder.Events(d, w, a.Text, query.FromJSON(a.Filters))
 	if err != nil {
 		return query.Scope{}, err

@@ -1,7 +1,7 @@
-// Package logtext treats text that anyone, an attacker too, may have written.
-package logtext
+package veil
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -137,3 +137,20 @@ func IsCredential(value string) bool {
 }
 
 var wholeMarker = lazyregexp.New(`(?i)^\s*(bearer )?\[redacted [a-z ]+\]\s*$`)
+
+// Hints describes, for each form of credential, what a text that holds one must have: a part from each group, in any letter case.
+func Hints() [][][]string {
+	var forms [][][]string
+	for _, c := range credentials {
+		groups := [][]string{c.hints}
+		if c.marks != "" && slices.Equal(c.hints, nameHints) {
+			groups = append(groups, strings.Split(c.marks, ""))
+		}
+		forms = append(forms, groups)
+	}
+	return forms
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

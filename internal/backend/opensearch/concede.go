@@ -1,0 +1,115 @@
+package opensearch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+// concede gives up some exactness, and says so; or refuses, where an answer would be too far from the truth.
+func (d *decision) concede(first []wire.Hit) error {
+	limit := d.plan.limits.ScanEvents
+	gapped := d.leavesWhere(func(l *leaf) bool { return l.gap.events != nil })
+	unsure := d.leavesWhere(func(l *leaf) bool { return !l.fit().exact })
+
+	veiled := d.leavesWhere(func(l *leaf) bool {
+		_, isPart := l.Predicate.(query.Substring) // It could spell out a secret bit by bit.
+		return len(l.veils.all()) > 0 && !isPart
+	})
+
+	guards := slices.ContainsFunc(unsure, func(l *leaf) bool { return l.Fixed && l.negated })
+	blind := slices.ContainsFunc(gapped, func(l *leaf) bool { return !l.InSearch && l.gap.total && !l.confined })
+
+	switch {
+	case guards:
+		return refusal.New(refusal.Mismatch, "The log store cannot test %s exactly, and over %d events would have to be read. "+
+			"The dataset's bounds cannot be kept, so nothing is returned. Narrow the window, and tell picket's operator.", query.FixedSubject, limit)
+
+	case veiled != nil && !slices.ContainsFunc(gapped, (*leaf).doubtsAll):
+		d.concedeVeils(veiled, first)
+		return nil
+
+	case gapped != nil && !blind:
+		d.warnOfGaps(gapped)
+		d.refit(func(l *leaf) { l.closeGap() })
+		return nil
+
+	case !slices.ContainsFunc(unsure, func(l *leaf) bool { return l.guess == nil }):
+		d.plan.warn("In %s only the log store's own whole words and values were searched: over %d events would have to be read for more. "+
+			"Narrow the window, or add filters.", subjectsOf(unsure), limit)
+		for _, l := range unsure {
+			l.indexed = exactly(wire.AnyOf(l.indexed.sure, *l.guess))
+		}
+		return nil
+	}
+
+	unsure = slices.DeleteFunc(unsure, func(l *leaf) bool { return l.guess != nil })
+	if d.oversized {
+		return refusal.New(refusal.OverLimit, "The tests on %s have more text than the log store can safely look for at once, "+
+			"and more events would have to be read than the limit of %d. Narrow the window, or send fewer values in a call.",
+			subjectsOf(unsure), limit)
+	}
+	return refusal.New(refusal.OverLimit, "The log store cannot decide the test on %s as it holds it (%s), and more events would have to be "+
+		"read than the limit of %d. Narrow the window, or add a filter with whole values.", subjectsOf(unsure), describe(variantsOf(unsure)), limit)
+}
+
+// warnOfGaps says each cause once.
+func (d *decision) warnOfGaps(gapped []*leaf) {
+	for _, first := range gapped {
+		alike := slices.DeleteFunc(slices.Clone(gapped), func(l *leaf) bool { return l.gap.cause != first.gap.cause })
+		d.plan.warn("A value of %s that is %s counts as absent: over %d events would have to be read to check. "+
+			"Narrow the window, or add filters.", subjectsOf(alike), first.gap.cause, d.plan.limits.ScanEvents)
+	}
+}
+
+// subjectsOf names some leaves' fields for a message: the first few, and how many more.
+func subjectsOf(leaves []*leaf) string {
+	const mostNamed = 3
+
+	var names []string
+	for _, l := range leaves {
+		if !slices.Contains(names, l.Subject()) {
+			names = append(names, l.Subject())
+		}
+	}
+
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more fields", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
+	}
+	return strings.Join(names, ", ")
+}
+
+func variantsOf(leaves []*leaf) []variant {
+	held := make([]variant, len(leaves))
+	for i, l := range leaves {
+		held[i] = l.held
+	}
+	return held
+}
+
+// concedeVeils deals with more veiled events than can be read. Whole words are trusted to the index if the veil
+// changes nothing for the first of them: a word that so many events have is no secret. Else they are left out.
+func (d *decision) concedeVeils(veiled []*leaf, first []wire.Hit) {
+	differs := func(h wire.Hit) bool {
+		shown := &shownEvent{plan: d.plan, hit: h}
+		return slices.ContainsFunc(veiled, func(l *leaf) bool {
+			return l.Holds(d.plan.valueOf(h, l.Field)) && !l.Holds(shown.tested(l.Field))
+		})
+	}
+	leaveOut := slices.ContainsFunc(first, differs)
+
+	for _, l := range veiled {
+		if leaveOut {
+			l.unsure = l.veils.all()
+		}
+		l.veils = veils{}
+	}
+	if leaveOut {
+		d.plan.warn("Events in which %s may match only what is hidden from you were left out: over %d would have to be read to tell. "+
+			"Narrow the window, or add filters.", subjectsOf(veiled), d.plan.limits.ScanEvents)
+	}
+}

@@ -1,0 +1,181 @@
+package opensearch
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+)
+
+// The engine counts values as they were logged. Where one repeats a value that is hidden from
+// the caller, its events are read and counted here instead, as they are shown.
+
+// repeating matches the events in which one of a field's values, as the engine listed them, may repeat a hidden one.
+func (p *plan) repeating(f *catalog.Field, values []query.Value) wire.Clause {
+	if p.Hidden == nil || !query.IsVeiled(f) {
+		return wire.Nothing
+	}
+
+	var texts, withAddress []string
+	for _, value := range values {
+		text := query.Spell(value)
+		texts = append(texts, text)
+		if p.hideAddresses(f)(text) != text {
+			withAddress = append(withAddress, text)
+		}
+	}
+
+	var either []wire.Clause
+	if withAddress != nil {
+		either = append(either, wire.AllOf(p.addressSuspects(), p.suspects(query.MayHoldAddress(f))))
+	}
+	for _, hidden := range p.Hidden {
+		if p.layout.sourceOf(firstOf(p.indexes), hidden) != p.layout.sourceOf(firstOf(p.indexes), f) {
+			inside, _ := query.Inside(hidden, texts)
+			either = append(either, p.overlap(inside).maybe)
+		}
+	}
+
+	if suspects := wire.AnyOf(either...); suspects.Clauses() <= mostClauses/2 {
+		return suspects
+	}
+	return wire.Everything
+}
+
+// readRepeating counts the suspects as they are shown. It returns nil if that changes none of their keys.
+func (g *grouper) readRepeating(ctx context.Context, suspects wire.Clause) (*grouper, error) {
+	if suspects.IsNothing() {
+		return nil, nil
+	}
+	s, err := g.openScan(ctx, g.reading(wire.Request{Query: g.query(suspects)}, g.withHidden(g.counted)))
+	if err != nil {
+		return nil, err
+	}
+
+	if s.total > int64(g.limits.ScanEvents) {
+		if !slices.ContainsFunc(s.batch.Hits.Hits, g.repeatsHidden) {
+			return nil, nil
+		}
+		return nil, refusal.New(refusal.OverLimit, "The values of %s repeat what is hidden from you, so picket must read their events to count "+
+			"them, and there are over %d. Narrow the window, or add filters.", g.q.Keys[0], g.limits.ScanEvents)
+	}
+
+	read := newGrouper(g.plan, g.q)
+	differs := false
+	for h, err := range s.hits(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		differs = differs || g.repeatsHidden(h.Hit)
+		read.addEvent(h.Hit)
+	}
+
+	if !differs {
+		return nil, nil
+	}
+	return read, nil
+}
+
+func (g *grouper) repeatsHidden(h wire.Hit) bool {
+	shown := &shownEvent{plan: g.plan, hit: h}
+	return slices.ContainsFunc(g.q.Keys, func(key catalog.Path) bool {
+		return query.Spell(shown.value(key.Field)) != query.Spell(g.valueOf(h, key.Field))
+	})
+}
+
+// addEvent counts an event once for each combination of its values, as the engine would.
+func (g *grouper) addEvent(h wire.Hit) {
+	shown := &shownEvent{plan: g.plan, hit: h}
+
+	keys := [][]query.Value{nil}
+	for _, p := range g.q.Keys {
+		var longer [][]query.Value
+		for _, value := range distinctKeys(shown.redacted(p.Field)) {
+			for _, key := range keys {
+				longer = append(longer, append(slices.Clip(key), value))
+			}
+		}
+		keys = longer
+	}
+
+	var sum float64
+	if g.q.Sum.Field != nil {
+		for _, value := range listOf(shown.value(g.q.Sum.Field)) {
+			number, _ := value.(json.Number)
+			n, _ := number.Float64()
+			sum += n
+		}
+	}
+
+	g.found.Total++
+	if keys == nil {
+		g.found.Missing++
+	}
+	for _, key := range keys {
+		g.count(key, 1, sum)
+	}
+}
+
+// distinctKeys returns each of a field's values once, as a bucket's key has it.
+func distinctKeys(v query.Value) []query.Value {
+	var keys []query.Value
+	for _, value := range listOf(v) {
+		if t, isTime := value.(time.Time); isTime {
+			value = time.UnixMilli(t.UnixMilli())
+		}
+		if !slices.Contains(keys, value) {
+			keys = append(keys, value)
+		}
+	}
+	return keys
+}
+
+// hidesListed reports whether the engine's top values are shown otherwise than it counted them.
+func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q query.Top) (bool, error) {
+	if !query.IsVeiled(q.Field.Field) {
+		return false, nil
+	}
+
+	var values []query.Value
+	for _, b := range listed {
+		if text, isText := b.Key.(string); isText {
+			if p.Veil.Redact(text) != text {
+				return true, nil
+			}
+			values = append(values, text)
+		}
+	}
+
+	g := newGrouper(p, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
+	shown, err := g.readRepeating(ctx, p.repeating(q.Field.Field, values[:min(len(values), q.Limit)]))
+	return shown != nil, err
+}
+
+// topOfGroups ranks every value as it is shown.
+func (p *plan) topOfGroups(ctx context.Context, q query.Top) (query.Values, error) {
+	grouped, err := p.groups(ctx, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
+	if err != nil {
+		return query.Values{}, err
+	}
+
+	slices.SortFunc(grouped.Groups, func(a, b query.Group) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(query.Spell(a.Key[0]), query.Spell(b.Key[0])))
+	})
+
+	v := query.Values{Result: grouped.Result, Missing: grouped.Missing, Distinct: int64(len(grouped.Groups))}
+	for i, group := range grouped.Groups {
+		if i < q.Limit {
+			v.Top = append(v.Top, query.Counted{Value: group.Key[0], Count: group.Count})
+		} else {
+			v.Other += group.Count
+		}
+	}
+	return v, nil
+}

@@ -1,0 +1,93 @@
+package opensearch
+
+import (
+	"slices"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/veil"
+)
+
+// A shownEvent is a hit as the caller may know it.
+type shownEvent struct {
+	plan *plan
+	hit  wire.Hit
+	// hidden is read when it is first needed.
+	hidden *veil.Hidden
+}
+
+// value returns a field without the hidden values that it repeats. Credentials are still in it.
+func (e *shownEvent) value(f *catalog.Field) query.Value {
+	value := e.plan.valueOf(e.hit, f)
+	if value == nil || e.plan.Hidden == nil || !query.IsVeiled(f) {
+		return value
+	}
+	if e.hidden == nil {
+		e.hidden = e.plan.hiddenIn(e.hit)
+	}
+
+	// A field does not repeat its own twin.
+	hidden := *e.hidden
+	hidden.Values = slices.DeleteFunc(slices.Clone(hidden.Values), func(h veil.HiddenValue) bool {
+		return e.plan.sourceOf(e.hit.Index, h.Field) == e.plan.sourceOf(e.hit.Index, f)
+	})
+	return query.MapText(value, func(text string) string { return e.plan.Veil.Repeats(f, text, hidden) })
+}
+
+// redacted returns a field as it is shown.
+func (e *shownEvent) redacted(f *catalog.Field) query.Value {
+	if !query.IsVeiled(f) {
+		return e.value(f)
+	}
+	return query.MapText(e.value(f), e.plan.Veil.Redact)
+}
+
+// tested returns a field as a caller's tests see it.
+func (e *shownEvent) tested(f *catalog.Field) query.Value {
+	return query.MapText(e.redacted(f), veil.Seal)
+}
+
+func (p *plan) hiddenIn(h wire.Hit) *veil.Hidden {
+	hidden := &veil.Hidden{}
+	for _, f := range p.Hidden {
+		values := listOf(p.valueOf(h, f))
+		for _, value := range values {
+			text := query.Spell(value)
+			if veil.IsTelling(f, text) {
+				hidden.Values = append(hidden.Values, veil.HiddenValue{Field: f, Text: text})
+			}
+			hidden.Addresses = hidden.Addresses || (veil.MayHoldAddress(f) && digest().MatchString(text))
+		}
+
+		if values == nil && veil.MayHoldAddress(f) && p.isUnseen(indexField{h.Index, f}) {
+			hidden.Addresses = true
+		}
+	}
+	return hidden
+}
+
+// isUnseen reports whether an index lacks a field for this login, as it does one that the engine hides.
+func (p *plan) isUnseen(at indexField) bool {
+	return p.layout.blind || p.layout.mappings[at.index][at.field.Name].Type == ""
+}
+
+func listOf(v query.Value) []query.Value {
+	if list, isList := v.([]query.Value); isList || v == nil {
+		return list
+	}
+	return []query.Value{v}
+}
+
+// withHidden adds to some fields those whose values they could repeat.
+func (p *plan) withHidden(columns []catalog.Path) []catalog.Path {
+	if !slices.ContainsFunc(columns, func(c catalog.Path) bool { return query.IsVeiled(c.Field) }) {
+		return columns
+	}
+
+	columns = slices.Clone(columns)
+	for _, f := range p.Hidden {
+		columns = append(columns, catalog.Path{Field: f})
+	}
+	return columns
+}

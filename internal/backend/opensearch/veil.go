@@ -1,0 +1,146 @@
+package opensearch
+
+import (
+	"context"
+	"slices"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/veil"
+)
+
+// addressSuspects matches the events in which e-mail addresses may be hidden by their form.
+func (p *plan) addressSuspects() wire.Clause {
+	var indexes []string
+	for _, f := range p.Hidden {
+		if !veil.MayHoldAddress(f) {
+			continue
+		}
+		if f.Masked || p.layout.blind { // Only an event shows whether the engine has masked it first.
+			return wire.Everything
+		}
+
+		for _, index := range p.indexes {
+			if p.isUnseen(indexField{index, f}) {
+				indexes = append(indexes, index)
+			}
+		}
+	}
+	return wire.InIndexes(sortedSet(indexes)...)
+}
+
+// hideAddresses is what would be shown of a text if e-mail addresses were hidden by their form.
+func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
+	return func(text string) string { return p.Veil.Repeats(f, text, veil.Hidden{Addresses: true}) }
+}
+
+// veils are the events in which a leaf may match what the caller is not shown. The engine is never sure of those.
+type veils struct {
+	// inValue holds for values that hide something by themselves; repeated, for events with a hidden value in the way.
+	inValue, repeated []wire.Clause
+}
+
+func (v veils) all() []wire.Clause { return slices.Concat(v.inValue, v.repeated) }
+
+// addVeils gives a caller's test its veils.
+func (p *plan) addVeils(l *leaf) {
+	if l.Fixed || p.veiling || !query.IsVeiled(l.Field) || l.fit().maybe.IsNothing() {
+		return
+	}
+
+	isString := l.held.kind != catalog.Address
+	if isString && !p.Veil.KeepCredentials && l.SeesInside(p.Veil.Redact) {
+		l.veils.inValue = append(l.veils.inValue, p.suspects(query.MayHoldCredential(l.Field)))
+	}
+	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
+		among := p.addressSuspects()
+		l.veils.repeated = append(l.veils.repeated, wire.AllOf(among, p.suspects(query.MayHoldAddress(l.Field))))
+	}
+
+	for _, f := range p.Hidden {
+		if p.layout.sourceOf(firstOf(l.held.indexes), f) == l.held.source {
+			continue
+		}
+
+		node, decisive := l.Overlap(f)
+		overlap := p.overlap(node)
+		if decisive && overlap.exact && l.held.nestedIn == "" && len(p.Hidden) <= mostFieldsFilled {
+			l.indexed = l.indexed.within(func(c wire.Clause) wire.Clause { return wire.AllOf(c, wire.NoneOf(overlap.sure)) })
+			l.wholeValues = ""
+		} else {
+			l.veils.repeated = append(l.veils.repeated, overlap.maybe)
+		}
+	}
+
+	l.veils.inValue = slices.DeleteFunc(l.veils.inValue, wire.Clause.IsNothing)
+	l.veils.repeated = slices.DeleteFunc(l.veils.repeated, wire.Clause.IsNothing)
+}
+
+func firstOf(indexes []string) string {
+	if len(indexes) == 0 {
+		return ""
+	}
+	return indexes[0]
+}
+
+// overlap compiles a condition on a hidden field, as it is logged. An index that lacks the field has nothing to repeat.
+func (p *plan) overlap(node query.Node) fit {
+	c := p.compileUnveiled(node)
+	for _, l := range c.leaves {
+		if !l.held.mapped() || l.held.kind == catalog.Keyword {
+			l.closeGap()
+		}
+	}
+	return c.fit()
+}
+
+// suspects matches every event that meets a condition on a value as it is logged.
+// A value that was too long for its keyword is left to its words, where the keyword lacks it.
+func (p *plan) suspects(node query.Node) wire.Clause {
+	c := p.compileUnveiled(node)
+	for _, l := range c.leaves {
+		if whole, ok := l.held.whole(); ok && l.gap.events != nil {
+			l.addGap(wire.AllOf(*l.gap.events, wire.NoneOf(wire.Exists(whole.name))), l.gap.cause)
+		}
+	}
+	return c.fit().maybe
+}
+
+func (p *plan) compileUnveiled(node query.Node) condition {
+	p.veiling = true
+	defer func() { p.veiling = false }()
+
+	c, _ := p.compile(node, false) // It is picket's own, on fields of text.
+	return c
+}
+
+// lift drops the veils that no matching event is under, which mostly leaves nothing to read.
+func (d *decision) lift(ctx context.Context) error {
+	veiled := d.leavesWhere(func(l *leaf) bool { return len(l.veils.all()) > 0 && !l.fit().maybe.IsNothing() })
+	if d.fit().exact {
+		return nil
+	}
+
+	var clauses []wire.Clause
+	for _, l := range veiled {
+		for _, events := range l.veils.all() {
+			clauses = append(clauses, wire.AllOf(l.reach(l.indexed.sure), events))
+		}
+	}
+	matching, err := d.plan.whichMatch(ctx, clauses)
+	if err != nil {
+		return err
+	}
+
+	isLifted := func(wire.Clause) bool {
+		matches := matching[0]
+		matching = matching[1:]
+		return !matches
+	}
+	for _, l := range veiled {
+		l.veils.inValue = slices.DeleteFunc(l.veils.inValue, isLifted)
+		l.veils.repeated = slices.DeleteFunc(l.veils.repeated, isLifted)
+	}
+	return nil
+}

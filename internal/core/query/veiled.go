@@ -1,0 +1,243 @@
+package query
+
+import (
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/veil"
+)
+
+// A caller's tests hold for an event as it is shown (see package veil), while an index holds it as
+// it was logged. This file tells a back end where the two can differ, so that it reads only those events.
+
+// IsVeiled reports whether a field's values are text in which something may be hidden.
+func IsVeiled(f *catalog.Field) bool {
+	isText := f.Kind == catalog.Keyword || f.Kind == catalog.Text || f.Kind == catalog.Address || f.Kind == catalog.Object
+	return isText && !f.Masked && f.Name != catalog.EventID
+}
+
+// MapText returns a value with each text in it changed.
+func MapText(v Value, change func(string) string) Value {
+	switch v := v.(type) {
+	case string:
+		return change(v)
+
+	case []Value:
+		items := make([]Value, len(v))
+		for i, item := range v {
+			items[i] = MapText(item, change)
+		}
+		return items
+
+	case map[string]Value:
+		members := make(map[string]Value, len(v))
+		for key, member := range v {
+			members[key] = MapText(member, change)
+		}
+		return members
+	}
+	return v
+}
+
+// Unmarked returns a test on logged values that every event passes which passes t. It is
+// not ok if t looks for no marker, and so needs none: only a marker can make a shown value pass anew.
+func (t Test) Unmarked() (wider Test, ok bool) {
+	var operands []string
+	switch p := t.Predicate.(type) {
+	case Equals:
+		operands = p.Values
+	case Substring:
+		operands = p.Values
+	default:
+	}
+
+	var parts []string
+	for _, operand := range operands {
+		part, hasMarker := veil.Plain(operand)
+		parts = append(parts, Fold(firstRunes(part, longestPattern)))
+		ok = ok || hasMarker
+	}
+
+	t.Predicate = Substring{Values: parts, IgnoreCase: true}
+	if slices.Contains(parts, "") {
+		t.Predicate = Exists{}
+	}
+	return t, ok
+}
+
+// SeesInside reports whether hiding a part of a value could make it fail the test.
+// A whole value that has nothing to hide is shown as it was logged.
+func (t Test) SeesInside(hide func(string) string) bool {
+	switch p := t.Predicate.(type) {
+	case Equals:
+		return p.IgnoreCase || slices.ContainsFunc(p.Values, func(v string) bool { return hide(v) != v })
+	case Substring, Words, Sighted:
+		return true
+	default:
+		return false
+	}
+}
+
+// MayHoldCredential returns a condition that every event meets in which a field holds one.
+func MayHoldCredential(f *catalog.Field) Node {
+	var simple []string
+	var either Or
+	for _, groups := range veil.Hints() {
+		if len(groups) == 1 {
+			simple = append(simple, groups[0]...)
+			continue
+		}
+
+		var all And
+		for _, group := range groups {
+			all = append(all, hasPart(f, Anywhere, group))
+		}
+		either = append(either, all)
+	}
+	return append(either, hasPart(f, Anywhere, simple))
+}
+
+// MayHoldAddress returns a condition that every event meets in which a field holds an e-mail address.
+func MayHoldAddress(f *catalog.Field) Node { return hasPart(f, Anywhere, []string{"@", "%40"}) }
+
+func hasPart(f *catalog.Field, place Place, parts []string) Node {
+	if len(parts) == 0 {
+		return Or{}
+	}
+
+	parts = slices.Compact(slices.Sorted(slices.Values(foldAll(parts))))
+	return quietTest(f, Substring{Place: place, Values: parts, IgnoreCase: true})
+}
+
+// quietTest is one that gives no cause to name its field.
+func quietTest(f *catalog.Field, p Predicate) Test {
+	return Test{Path: catalog.Path{Field: f}, Predicate: p, InSearch: true}
+}
+
+// Overlap returns a condition that every event meets in which the test matches a repeat of a hidden field's value.
+// If it is decisive, the test fails for all the events that meet it.
+func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
+	switch p := t.Predicate.(type) {
+	case Equals:
+		return Inside(hidden, p.Values)
+	case Substring:
+		return sharesWord(hidden, p.Values), false
+	case Words:
+		return sharesWord(hidden, p.List), false
+	case Sighted:
+		return sharesWord(hidden, append(p.Needles(), p.ShortForms(t.Field)...)), false
+	case InNetworks, Range:
+		if _, isRange := p.(Range); !isRange || rangeKind(hidden.Kind) == rangeKind(t.Kind) {
+			return quietTest(hidden, p), false
+		}
+	default:
+	}
+	return Or{}, false
+}
+
+// Inside returns a condition that every event meets in which a hidden field's value stands inside one of some texts.
+// If it is decisive, there is one text, and no other event meets it.
+func Inside(hidden *catalog.Field, texts []string) (node Node, decisive bool) {
+	const mostCuts, mostParts, mostStarts = 14, 300, 2000
+
+	var parts, starts []string
+	complete := true
+	for _, text := range texts {
+		text = strings.ReplaceAll(text, "%40", "@")
+		cuts := cutsIn(hidden, text)
+		complete = complete && len(cuts) <= mostCuts && len(parts) <= mostParts
+
+		for i, from := range cuts {
+			starts = append(starts, firstRunes(text[from:], veil.ShortestTelling))
+			for _, to := range cuts[i+1:] {
+				if !complete {
+					break
+				}
+				if veil.IsTelling(hidden, text[from:to]) {
+					parts = append(parts, text[from:to])
+				}
+			}
+		}
+	}
+
+	starts = slices.DeleteFunc(starts, func(s string) bool { return utf8.RuneCountInString(s) < veil.ShortestTelling })
+	starts = slices.Compact(slices.Sorted(slices.Values(starts)))
+	switch {
+	case complete:
+		return isOneOf(hidden, parts), len(texts) == 1 && hidden.Kind != catalog.Text
+	case len(starts) > mostStarts || hidden.Kind == catalog.Address || hidden.Kind == catalog.Integer:
+		return quietTest(hidden, Exists{}), false
+	}
+	return hasPart(hidden, AtStart, starts), false
+}
+
+// cutsIn returns the places in a text at which a hidden value may start or end.
+func cutsIn(hidden *catalog.Field, text string) []int {
+	var cuts []int
+	for at := range text {
+		if veil.CanCut(hidden, text, at) {
+			cuts = append(cuts, at)
+		}
+	}
+	return append(cuts, len(text))
+}
+
+func isOneOf(f *catalog.Field, values []string) Node {
+	var networks InNetworks
+	var numbers Equals
+	for _, value := range values {
+		if addr, err := netip.ParseAddr(value); err == nil && addr.Zone() == "" {
+			networks.Networks = append(networks.Networks, netip.PrefixFrom(addr.Unmap(), addr.Unmap().BitLen()))
+		} else if _, err := strconv.ParseInt(value, 10, 64); err == nil {
+			numbers.Values = append(numbers.Values, value)
+		}
+	}
+
+	switch {
+	case f.Kind == catalog.Address && networks.Networks != nil:
+		return quietTest(f, networks)
+	case f.Kind == catalog.Integer && numbers.Values != nil:
+		return quietTest(f, numbers)
+	case f.Kind == catalog.Address || f.Kind == catalog.Integer || values == nil:
+		return Or{}
+	}
+	return quietTest(f, Equals{Values: values, IgnoreCase: true})
+}
+
+// sharesWord holds where a hidden value has a word of some text, or a part of it.
+// One that stands inside a longer word is not hidden, unless it is a secret, which is then never the whole match.
+func sharesWord(hidden *catalog.Field, texts []string) Node {
+	var words []string
+	for _, text := range texts {
+		split := splitWords(Fold(text))
+		if split == nil {
+			split = []string{text}
+		}
+		words = append(words, split...)
+	}
+
+	alphabet := map[catalog.Kind]string{catalog.Address: "0123456789abcdef.:", catalog.Integer: "0123456789-"}[hidden.Kind]
+	if alphabet == "" {
+		within, _ := Inside(hidden, texts)
+		return Or{hasPart(hidden, Anywhere, words), within}
+	}
+
+	if slices.ContainsFunc(words, func(word string) bool { return strings.Trim(word, alphabet) == "" }) {
+		return quietTest(hidden, Exists{})
+	}
+	return Or{}
+}
+
+func firstRunes(s string, n int) string {
+	for i := range s {
+		if n == 0 {
+			return s[:i]
+		}
+		n--
+	}
+	return s
+}

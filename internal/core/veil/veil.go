@@ -1,0 +1,75 @@
+// Package veil says what of a value a caller is shown, which is also all that its queries may test.
+//
+// Two things are hidden inside values that the caller may otherwise read: credentials, which are
+// known by their form, and the values of the same event's masked and withheld fields, which a
+// message often repeats. Each gives way to a marker. Back ends apply the veil to what they return,
+// and before they decide a test, so that nothing hidden can be guessed a letter at a time.
+package veil
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"picket/internal/core/lazyregexp"
+)
+
+// A Veil holds the operator's choices. The zero value redacts credentials.
+type Veil struct {
+	// Key keys the pseudonyms of masked values.
+	Key []byte
+	// KeepCredentials turns off their redaction.
+	KeepCredentials bool
+}
+
+// Redact hides the credentials in a text, unless the operator keeps them.
+func (v Veil) Redact(text string) string {
+	if v.KeepCredentials {
+		return text
+	}
+	return Redact(text)
+}
+
+// Pseudonym is the same for equal values, in every field and on every replica.
+func (v Veil) Pseudonym(value string) string {
+	mac := hmac.New(sha256.New, v.Key)
+	mac.Write([]byte("picket pseudonym v1 " + value))
+	return "anon-" + hex.EncodeToString(mac.Sum(nil)[:8])
+}
+
+// withheldMarker stands for the value of a withheld field.
+const withheldMarker = "[withheld]"
+
+// marker also takes the start of one, so that "[redacted" finds every kind.
+var marker = lazyregexp.New(`\[redacted(?: [a-z ]+\]| password| token| cloud key| private key)?|\[withheld\]?|anon-[0-9a-f]{16}`)
+
+// sealedBase moves ASCII into a plane for private use, where nothing is a letter.
+const sealedBase = 0xF0000
+
+// Seal makes each marker in a text unlike any word or part of the log's own. Tests compare sealed
+// texts: were "password" found in [redacted password], a match would tell what the secret is not.
+func Seal(text string) string {
+	if !strings.Contains(text, "[redacted") && !strings.Contains(text, "[withheld") && !strings.Contains(text, "anon-") {
+		return text
+	}
+	return marker().ReplaceAllStringFunc(text, func(m string) string {
+		return strings.Map(func(r rune) rune { return sealedBase + r }, m)
+	})
+}
+
+// Plain returns the longest part of a sealed text that is the log's own, and whether the text has a marker at all.
+func Plain(sealed string) (longest string, hasMarker bool) {
+	if !strings.ContainsFunc(sealed, isSealed) {
+		return sealed, false
+	}
+
+	for part := range strings.FieldsFuncSeq(sealed, isSealed) {
+		if len(part) > len(longest) {
+			longest = part
+		}
+	}
+	return longest, true
+}
+
+func isSealed(r rune) bool { return sealedBase <= r && r < sealedBase+0x80 }

@@ -1,0 +1,161 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	. "picket/test/pickettest"
+)
+
+var waysToHoldText = map[string]string{
+	"keyword": keywordField, "text": textField, "text and its twin": textWithTwin, "cut": `"f":{"type":"keyword","ignore_above":1024}`,
+}
+
+// readingOrNot serves a family twice: once so that picket simply reads its events, and once so that it must use the index.
+func readingOrNot(t *testing.T, x Indexes, fields ...string) []*Client {
+	return []*Client{x.Client(fields...), scanning(t, x, 40, fields...)}
+}
+
+// totalOf requires an answer whose only flaw may be values too long for the index.
+func totalOf(t *testing.T, c *Client, arguments string) int64 {
+	t.Helper()
+
+	a := c.Answer("count_events", `{%s,%s}`, onDay, arguments)
+	if a.Incomplete != nil {
+		Contains(t, a.Why(), "ignore_above")
+	}
+	return a.Total
+}
+
+func TestARedactedPasswordCannotBeGuessed(t *testing.T) {
+	for name, mapping := range waysToHoldText {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 2, mapping, slices.Concat(
+				holding(`"mysql -u root -pS3cr3tPw db"`, `"mysql -u root -pother db"`, `"login password=hunter2 ok"`),
+				events(30, atTen+`,"f":"hunter2 is a word in line %d"}`), events(60, atTen+`,"f":"line %d"}`))...)
+
+			for _, c := range readingOrNot(t, x, "f: {type: keyword}") {
+				for arguments, want := range map[string]int64{
+					`"filters":{"f":{"prefix":"mysql -u root -p"}}`:                 2,
+					`"filters":{"f":{"prefix":"mysql -u root -pS"}}`:                0,
+					`"filters":{"f":{"contains":"3cr3"}}`:                           0,
+					`"filters":{"f":{"suffix":"Pw db"}}`:                            0,
+					`"filters":{"f":{"contains":"hunter"}}`:                         30,
+					`"filters":{"$not":{"f":{"contains":"3cr3"}}}`:                  93,
+					`"filters":{"f":"mysql -u root -pS3cr3tPw db"}`:                 0,
+					`"filters":{"f":{"ignore_case":"MYSQL -u root -ps3cr3tpw db"}}`: 0,
+					`"filters":{"f":"mysql -u root -p[redacted password] db"}`:      2,
+					`"text":"hunter2"`:   30,
+					`"text":"pS3cr3tPw"`: 0,
+					`"text":"password"`:  1,
+				} {
+					Equal(t, arguments, totalOf(t, c, arguments), want)
+				}
+			}
+		})
+	}
+}
+
+func TestManyMatchesDoNotLiftTheVeil(t *testing.T) {
+	for _, mapping := range []string{keywordField, textWithTwin} {
+		x := NewIndexes(t)
+		x.Create("a", 1, mapping, append(events(2500, atTen+`,"f":"hunter2 is a word in line %d"}`), holding(`"login password=hunter2"`)...)...)
+		c := scanning(t, x, 40, "f: {type: keyword}")
+
+		Equal(t, "a part", totalOf(t, c, `"filters":{"f":{"contains":"nter"}}`), 2500)
+		Equal(t, "a word", totalOf(t, c, `"text":"hunter2"`), 2500)
+	}
+}
+
+func TestValuesThatDifferOnlyInACredentialAreOne(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, keywordField, holding(`"x password=aaa"`, `"x password=bbb"`, `"x password=ccc"`, `"y"`, `"y"`)...)
+	c := x.Client("f: {type: keyword}")
+
+	for _, order := range []string{"top", "rare"} {
+		a := c.Ask("top_values", `{%s,"field":"f","order":%q}`, onDay, order)
+		Contains(t, a.Table(), "x password=[redacted password] 3", "y 2")
+		Equal(t, "distinct", a.Distinct, 2)
+	}
+}
+
+const hiddenFields = "mail: {type: keyword, sensitivity: pii, allowed: [" + L1 + "], masked_for: [" + L1 + "]}\n      badge: {type: keyword, allowed: [" + L3 + "]}"
+
+func repeatingEvents(t *testing.T, mapping string) Indexes {
+	x := NewIndexes(t)
+	x.Create("a", 2, mapping+`,"mail":{"type":"keyword"},"badge":{"type":"keyword"}`, slices.Concat(
+		[]string{
+			atTen + `,"mail":"ana@corp.example","badge":"B-7731","f":"sent to Ana@corp.example by B-7731"}`,
+			atTen + `,"badge":"B-7731","f":"B-7731"}`,
+			atTen + `,"f":"B-7731"}`,
+		},
+		events(60, atTen+`,"mail":"u%d@corp.example","f":"queued"}`))...)
+	return x
+}
+
+func TestAHiddenValueIsHiddenWhereItIsRepeated(t *testing.T) {
+	for name, mapping := range waysToHoldText {
+		t.Run(name, func(t *testing.T) {
+			for _, c := range readingOrNot(t, repeatingEvents(t, mapping), "f: {type: keyword}", hiddenFields) {
+				a := c.Answer("search_events", `{%s,"fields":["mail","f"],"text":"sent"}`, onDay)
+				pseudonym := Column("mail", a)[0]
+				Equal(t, "shown", Column("f", a), []string{"sent to " + pseudonym + " by [withheld]"})
+
+				for arguments, want := range map[string]int64{
+					`"text":"ana@corp.example"`:                                0,
+					`"text":"7731"`:                                            1,
+					`"filters":{"f":{"contains":"to a"}}`:                      0,
+					`"filters":{"f":{"contains":"sent to"}}`:                   1,
+					`"filters":{"f":"B-7731"}`:                                 1,
+					`"filters":{"f":{"not":"B-7731"}}`:                         62,
+					`"filters":{"f":{"contains":"sent to ` + pseudonym + `"}}`: 1,
+				} {
+					Equal(t, arguments, totalOf(t, c, arguments), want)
+				}
+
+				Lacks(t, c.Try("log_patterns", `{%s,"field":"f"}`, onDay).Text, "ana@")
+				Lacks(t, c.Try("count_events", `{%s,"filters":{"f":"sent to"}}`, onDay).Text, "ana@")
+			}
+		})
+	}
+}
+
+func TestRankingsCountValuesAsTheyAreShown(t *testing.T) {
+	c := repeatingEvents(t, keywordField).Client("f: {type: keyword}", hiddenFields)
+
+	for _, order := range []string{"top", "rare"} {
+		a := c.Ask("top_values", `{%s,"field":"f","order":%q}`, onDay, order)
+		Contains(t, a.Table(), "queued 60", "B-7731 1", "; [withheld] 1", " by [withheld] 1")
+		Lacks(t, a.Text, "ana@")
+		Equal(t, "total", a.Total, 63)
+	}
+}
+
+func TestAddressesAreMaskedByTheirFormWhereTheEngineHidesTheField(t *testing.T) {
+	x := repeatingEvents(t, textField)
+	catalog := x.Catalog("f: {type: text}", hiddenFields)
+
+	for _, restriction := range []string{`"masked_fields":["mail"]`, `"fls":["~mail"]`} {
+		login := Login(t, `{"index_patterns":["`+x.Pattern()+`"],"allowed_actions":["read"],`+restriction+`}`)
+		c := Serve(t, Setup{Catalog: catalog, Edit: login}).As(t, L1)
+
+		Contains(t, c.Answer("search_events", `{%s,"fields":["f"],"text":"sent"}`, onDay).Table(), "sent to anon-")
+		Equal(t, "text", c.Answer("count_events", `{%s,"text":"ana"}`, onDay).Total, 0)
+	}
+}
+
+func TestTiesOfAMaskedFieldTellNothing(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField, events(30, atTen+`,"f":"user%02d"}`)...)
+	c := x.Client("f: {type: keyword, masked_for: [" + L1 + "]}")
+
+	all := Column("f", c.Ask("top_values", `{%s,"field":"f","limit":30}`, onDay))
+	Equal(t, "in the pseudonyms' order", slices.IsSorted(all), true)
+	for limit := 1; limit <= 3; limit++ {
+		some := Column("f", c.Ask("top_values", `{%s,"field":"f","limit":%d}`, onDay, limit))
+		Equal(t, fmt.Sprint("the first ", limit), strings.Join(some, " "), strings.Join(all[:limit], " "))
+	}
+}
