@@ -141,7 +141,7 @@ var wholeMarker = lazyregexp.New(`(?i)^\s*(bearer )?\[redacted [a-z ]+\]\s*$`)
 // Hints describes, for each form of credential, what a text that holds one must have: a part from each group, in any letter case.
 func Hints() [][][]string {
 	var forms [][][]string
-	for _, c := range credentials {
+	for _, c := range slices.Concat(credentials, namedCredentials) {
 		groups := [][]string{c.hints}
 		if c.marks != "" && slices.Equal(c.hints, nameHints) {
 			groups = append(groups, strings.Split(c.marks, ""))
