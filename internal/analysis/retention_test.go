@@ -10,6 +10,7 @@ import (
 	"picket/internal/core/config"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
+	"picket/internal/core/veil"
 	"picket/internal/core/window"
 )
 
@@ -41,7 +42,7 @@ func TestAWideAggregationIsRefusedOnlyWhenFull(t *testing.T) {
 			Window:  window.Window{Start: now.Add(-c.span.Duration()), End: now},
 		}
 
-		err := NewReader(sources, config.DefaultLimits(), now).CheckAggregationWidth(t.Context(), scope)
+		err := NewReader(sources, config.DefaultLimits(), veil.Veil{}, now).CheckAggregationWidth(t.Context(), scope)
 		if refusal.Is(err, refusal.OverLimit) != c.refused {
 			t.Errorf("%+v: %v", c, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -101,14 +102,17 @@ func newStrings(t *rapid.T, tb testing.TB) (admitted []event, catalog string) {
 		for i := range rapid.IntRange(40, 70).Draw(t, "events") {
 			e := event{id: fmt.Sprint(index, "-", i), values: map[string][]string{}}
 			tenant := rapid.SampledFrom([]string{"ours", "ours", "shared-1", "theirs"}).Draw(t, "tenant")
-			unseen := rapid.SampledFrom(texts).Draw(t, "unseen")
-
-			doc := map[string]any{"@timestamp": clockChange, "tenant": tenant, "withheld": unseen, "masked": unseen}
+			doc := map[string]any{"@timestamp": clockChange, "tenant": tenant}
 			for _, f := range stringFields {
 				if e.values[f.name] = f.someValues(t); e.values[f.name] != nil {
 					doc[strings.TrimSuffix(f.name, ".v")] = map[string]any{"v": e.values[f.name]}
 				}
 			}
+
+			unseen := rapid.SampledFrom(texts).Draw(t, "unseen")
+			doc["withheld"] = unseen
+			doc["masked"] = unseen
+			e.hide(unseen)
 
 			documents = append(documents, fmt.Sprintf(`{"create":{"_id":%q}}`+"\n%s", e.id, encode(doc)))
 			if tenant != "theirs" {
@@ -118,6 +122,33 @@ func newStrings(t *rapid.T, tb testing.TB) (admitted []event, catalog string) {
 		x.Create(fmt.Sprint(index), rapid.IntRange(1, 2).Draw(t, "shards"), properties, documents...)
 	}
 	return admitted, x.Catalog(fmt.Sprintf(stringsCatalog, rapid.SampledFrom([]string{"keyword", "text"}).Draw(t, "catalog type")))
+}
+
+// hide leaves of an event's values what the caller is shown where they repeat a hidden one.
+func (e event) hide(hidden string) {
+	const marker = "\uE000" // No word, and no part of what is looked for.
+	if len([]rune(hidden)) < 3 {
+		return
+	}
+
+	repeat := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(hidden))
+	joined := regexp.MustCompile(`^(?:[^\PL\p{Han}]|\pN){2}$`)
+	isCut := func(before, after string) bool {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		first, _ := utf8.DecodeRuneInString(after)
+		return !joined.MatchString(string([]rune{last, first}))
+	}
+
+	for name, values := range e.values {
+		shown := slices.Clone(values)
+		for i, v := range values {
+			at := repeat.FindStringIndex(v)
+			if at != nil && isCut(v[:at[0]], v[at[0]:]) && isCut(v[:at[1]], v[at[1]:]) {
+				shown[i] = v[:at[0]] + marker + v[at[1]:]
+			}
+		}
+		e.values[name] = shown
+	}
 }
 
 type stringTrial struct {

@@ -137,7 +137,7 @@ func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
 			fields = append(fields, l.Path)
 		}
 	}
-	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, d.plan.withHidden(fields)))
+	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, fields))
 }
 
 // read applies Eval, and returns a clause for the events that pass.

@@ -62,7 +62,10 @@ func TestTreesBecomeClauses(t *testing.T) {
 
 	var out strings.Builder
 	compile := func(title string, scope query.Scope, node query.Node) {
-		c, err := planFor(scope).compile(node, false)
+		p := planFor(scope)
+		p.Veil.KeepCredentials = true // Veils have tests of their own.
+
+		c, err := p.compile(node, false)
 		if err != nil {
 			t.Fatalf("%s: %v", title, err)
 		}

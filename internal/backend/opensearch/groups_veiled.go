@@ -54,7 +54,7 @@ func (g *grouper) readRepeating(ctx context.Context, suspects wire.Clause) (*gro
 	if suspects.IsNothing() {
 		return nil, nil
 	}
-	s, err := g.openScan(ctx, g.reading(wire.Request{Query: g.query(suspects)}, g.withHidden(g.counted)))
+	s, err := g.openScan(ctx, g.reading(wire.Request{Query: g.query(suspects)}, g.counted))
 	if err != nil {
 		return nil, err
 	}

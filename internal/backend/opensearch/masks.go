@@ -34,7 +34,7 @@ func (p *plan) unsearchable(ctx context.Context) (fields []*catalog.Field, sampl
 	for _, path := range p.shown[:min(len(p.shown), mostFieldsFilled)] {
 		fullest.Should = append(fullest.Should, wire.Exists(path.Name))
 	}
-	r, err := p.search(ctx, p.reading(wire.Request{Query: wire.Clause{Bool: fullest}, Size: sampleSize}, p.shown))
+	r, err := p.search(ctx, p.readingOnly(wire.Request{Query: wire.Clause{Bool: fullest}, Size: sampleSize}, p.shown))
 	if err != nil {
 		return nil, 0, err
 	}

@@ -78,7 +78,7 @@ func (pg *pager) read(ctx context.Context) (query.Events, error) {
 
 // request asks for one event more than a page, which tells whether any follow and whether they tie.
 func (pg *pager) request(more ...wire.Clause) wire.Request {
-	return pg.reading(wire.Request{Query: pg.query(more...), Size: pg.q.Limit + 1, Sort: pg.order(pg.q.Descending)}, pg.withHidden(pg.shown))
+	return pg.reading(wire.Request{Query: pg.query(more...), Size: pg.q.Limit + 1, Sort: pg.order(pg.q.Descending)}, pg.shown)
 }
 
 func (pg *pager) opening(ctx context.Context) ([]wire.Hit, error) {

@@ -56,7 +56,7 @@ func (p *plan) first(ctx context.Context, among wire.Clause, descending bool) (t
 
 func (c *Client) table(ctx context.Context, n asked, build func(*plan) wire.Request) (table query.Table, err error) {
 	table.Result, err = c.answer(ctx, n, func(p *plan) (int64, error) {
-		req := p.reading(build(p), p.withHidden(p.shown))
+		req := p.reading(build(p), p.shown)
 		req.TrackTotalHits = true
 		r, err := p.search(ctx, req)
 		if err != nil {

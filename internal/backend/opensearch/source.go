@@ -14,9 +14,14 @@ import (
 // The engine builds an automaton of them for each request, and gives up on one that is large.
 const longestSourceFilter = 8000
 
-// reading asks for some fields. Values come from _source, as they were logged;
-// only the engine can read a date in its field's own format, or a constant or computed value that no event stores.
+// reading asks for some fields, and for the hidden ones whose values they could repeat.
 func (p *plan) reading(req wire.Request, columns []catalog.Path) wire.Request {
+	return p.readingOnly(req, p.withHidden(columns))
+}
+
+// readingOnly asks for fields that no caller is shown. Values come from _source, as they were logged;
+// only the engine can read a date in its field's own format, or a constant or computed value that no event stores.
+func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Request {
 	asked := map[string]bool{catalog.EventID: true}
 	for _, column := range columns {
 		if asked[column.Name] {

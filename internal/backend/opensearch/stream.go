@@ -20,7 +20,7 @@ func (c *Client) Stream(ctx context.Context, q query.Scan) (query.Stream, error)
 	var events iter.Seq2[query.Scanned, error]
 
 	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) (int64, error) {
-		s, err := p.openScan(ctx, p.reading(wire.Request{Query: p.query()}, p.withHidden(p.shown)))
+		s, err := p.openScan(ctx, p.reading(wire.Request{Query: p.query()}, p.shown))
 		if err != nil {
 			return 0, err
 		}
