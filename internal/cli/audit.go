@@ -20,7 +20,7 @@ func (a *app) auditCommand() *cobra.Command {
 		a.auditVerifyCommand(), a.auditTopCommand(), a.auditReplayCommand())
 }
 
-func openAudit(cfg *config.Config) (audit.Log, error) {
+func openAudit(cfg *config.Config) (*audit.Log, error) {
 	path, key, err := cfg.AuditFile()
 	if err != nil {
 		return nil, err

@@ -45,6 +45,8 @@ type Setup struct {
 	Edit  func(*config.Config)
 	Tools []toolkit.Tool
 	Now   time.Time
+	// Audit replaces the log that the server's Records reads.
+	Audit *audit.Log
 	// Estate replaces the shared one.
 	Estate *estatetest.Estate
 }
@@ -63,6 +65,9 @@ func Serve(t testing.TB, setup Setup) *Server {
 	t.Helper()
 	s := &Server{}
 	opts := gate.Options{Config: Config(t, setup), Tools: append(tools.Default(), setup.Tools...), Audit: audit.To(&s.audit)}
+	if setup.Audit != nil {
+		opts.Audit = setup.Audit
+	}
 	if !setup.Now.IsZero() {
 		opts.Now = func() time.Time { return setup.Now }
 	}

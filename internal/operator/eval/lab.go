@@ -32,7 +32,7 @@ type Lab struct {
 }
 
 // OpenLab takes over the log. Its calls are recorded as the operator's.
-func OpenLab(cfg *config.Config, log audit.Log, operator, version string) (*Lab, error) {
+func OpenLab(cfg *config.Config, log *audit.Log, operator, version string) (*Lab, error) {
 	l := &Lab{raw: raw.New(cfg), operator: operator, version: version}
 	var err error
 	l.Gate, err = gate.Open(gate.Options{

@@ -2,36 +2,46 @@ package audit
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 )
 
+const (
+	// lockRetry is how often a lock that another process holds is tried.
+	lockRetry = time.Millisecond
+	// blockSize is how much a probe writes, to see whether the disk has room.
+	blockSize = 4 << 10
+)
+
 // Open returns a log that appends chained records to a file which only its owner can read.
 // Several processes may share the file, and it may be rotated by renaming or truncating. A device gets no chain.
-func Open(path string, key []byte) (Log, error) {
+func Open(path string, key []byte) (*Log, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		device, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		return &stream{out: device, Closer: device}, err
+		return newLog(stream{Writer: device, Closer: device}), err
 	}
 	f := &file{path: path, sealer: key, lock: flock.New(path + ".lock")}
-	if err := f.Ready(); err != nil {
+	if err := f.follow(); err != nil {
 		return nil, fmt.Errorf("audit file: %w", errors.Join(err, f.Close()))
 	}
-	return f, nil
+	return newLog(f), nil
 }
 
 type file struct {
 	path string
 	sealer
 
+	lock *flock.Flock
+	// mu keeps Close from the files while they are in use.
 	mu        sync.Mutex
-	lock      *flock.Flock
 	log, head followed
 	// last is the log's last record, as long as the log has the size that this process left it at.
 	last link
@@ -76,33 +86,49 @@ func (f *file) follow() error {
 	return errors.Join(err, headErr)
 }
 
-func (f *file) Ready() error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.follow()
-}
-
 func (f *file) Close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return errors.Join(f.log.close(), f.head.close())
 }
 
-func (f *file) Write(r Record) (err error) {
+// locked runs use on the files that the path names now, while no other process writes to them.
+func (f *file) locked(ctx context.Context, use func() error) (err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 
-	if f.lock.Lock() != nil { // Its folder may have gone.
-		if err := errors.Join(f.follow(), f.lock.Lock()); err != nil {
-			return err
-		}
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil { // The lock's folder may have gone.
+		return err
+	}
+	if _, err := f.lock.TryLockContext(ctx, lockRetry); err != nil {
+		return fmt.Errorf("waiting for %s: %w", f.lock.Path(), err)
 	}
 	defer func() { err = errors.Join(err, f.lock.Unlock()) }()
 
 	if err := f.follow(); err != nil {
 		return err
 	}
+	return use()
+}
 
+// probe takes a block of the disk for a moment, in the lock file. It keeps clear of the bytes that Windows locks.
+func (f *file) probe(ctx context.Context) error {
+	return f.locked(ctx, func() error {
+		scratch, err := os.OpenFile(f.lock.Path(), os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+
+		_, err = scratch.WriteAt(make([]byte, blockSize), blockSize)
+		return errors.Join(err, scratch.Truncate(0), scratch.Close())
+	})
+}
+
+func (f *file) write(ctx context.Context, r Record) error {
+	return f.locked(ctx, func() error { return f.append(r) })
+}
+
+func (f *file) append(r Record) (err error) {
 	size := f.log.info.Size()
 	var torn []byte
 	if size != f.size {
@@ -115,7 +141,6 @@ func (f *file) Write(r Record) (err error) {
 		f.last = head
 	}
 
-	r.Version = Version
 	r.Seq = f.last.Seq + 1
 	r.Previous = f.last.MAC
 	r.Opens = size == int64(len(torn))

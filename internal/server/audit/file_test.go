@@ -16,16 +16,16 @@ import (
 
 var key = []byte("a key of some length")
 
-func open(t *testing.T, path string) audit.Log {
+func open(t *testing.T, path string) *audit.Log {
 	log, err := audit.Open(path, key)
 	Must(t, err)
 	t.Cleanup(func() { Must(t, log.Close()) })
 	return log
 }
 
-func write(t *testing.T, log audit.Log, n int) {
+func write(t *testing.T, log *audit.Log, n int) {
 	for i := range n {
-		if err := log.Write(audit.Record{Caller: fmt.Sprint("caller", i), Cause: strings.Repeat("x", i%2*5000)}); err != nil {
+		if err := log.Write(t.Context(), audit.Record{Caller: fmt.Sprint("caller", i), Cause: strings.Repeat("x", i%2*5000)}); err != nil {
 			t.Error(err)
 		}
 	}
@@ -66,7 +66,7 @@ func TestTamperingIsFound(t *testing.T) {
 
 func TestTheChainSurvivesWritersRotationsAndCrashes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "audit.jsonl")
-	logs := []audit.Log{open(t, path), open(t, path), open(t, path)}
+	logs := []*audit.Log{open(t, path), open(t, path), open(t, path)}
 	together := func() {
 		var writers sync.WaitGroup
 		for _, log := range logs {

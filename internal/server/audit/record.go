@@ -51,7 +51,7 @@ type Record struct {
 	AnswerHash  string `json:"answer_sha256,omitempty"`
 	ContentHash string `json:"content_sha256,omitempty"`
 	ReplayOf    string `json:"replay_of,omitempty"`
-	// Unrecorded counts the failed logins before this one that came too fast for a record each.
+	// Unrecorded counts the failed logins, throttled calls or failed writes before this one that have no record each.
 	Unrecorded  int64  `json:"unrecorded,omitempty"`
 	TraceParent string `json:"-"`
 

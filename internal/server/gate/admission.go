@@ -19,8 +19,12 @@ import (
 	"picket/internal/server/fairqueue"
 )
 
-// burst is the share of a minute's calls that may come at once.
-const burst = 6
+const (
+	// burst is the share of a minute's calls that may come at once.
+	burst = 6
+	// refusalsAtOnce of a caller's throttled calls get a record each. After those, one a second does.
+	refusalsAtOnce = 10
+)
 
 // allowances hold what each remote caller has left. They are safe for concurrent use.
 type allowances struct {
@@ -33,6 +37,9 @@ type allowances struct {
 type allowance struct {
 	rate    *rate.Limiter
 	running int
+	// refusals paces the records of throttled calls, and unrecorded counts those that got none.
+	refusals   *rate.Limiter
+	unrecorded int64
 }
 
 // admit counts a call against its caller's limits. Unless it refuses, call done when the call ends.
@@ -60,13 +67,29 @@ func (all *allowances) admit(caller string) (done func(), err error) {
 	}, nil
 }
 
+// recordsRefusal reports whether a throttled call gets a record, and if so how many before it did not.
+func (all *allowances) recordsRefusal(caller string) (unrecorded int64, ok bool) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+
+	a := all.of(caller)
+	if !a.refusals.Allow() {
+		a.unrecorded++
+		return 0, false
+	}
+
+	unrecorded = a.unrecorded
+	a.unrecorded = 0
+	return unrecorded, true
+}
+
 // forgetIdle drops, once a minute, the callers who have all their allowance: they are as good as unknown.
 func (all *allowances) forgetIdle() {
 	if time.Since(all.swept) <= time.Minute {
 		return
 	}
 	maps.DeleteFunc(all.byName, func(_ string, a *allowance) bool {
-		return a.running == 0 && a.rate.Tokens() >= float64(a.rate.Burst())
+		return a.running == 0 && a.unrecorded == 0 && a.rate.Tokens() >= float64(a.rate.Burst())
 	})
 	all.swept = time.Now()
 }
@@ -75,7 +98,10 @@ func (all *allowances) of(caller string) *allowance {
 	if all.byName[caller] == nil {
 		perMinute := all.limits.CallsPerMinute
 		atOnce := max(perMinute/burst, min(perMinute, 10))
-		all.byName[caller] = &allowance{rate: rate.NewLimiter(rate.Limit(perMinute)/60, atOnce)}
+		all.byName[caller] = &allowance{
+			rate:     rate.NewLimiter(rate.Limit(perMinute)/60, atOnce),
+			refusals: rate.NewLimiter(1, refusalsAtOnce),
+		}
 	}
 	return all.byName[caller]
 }
@@ -98,7 +124,7 @@ func turnstile(limits config.Limits) conn.Turnstile {
 
 // RecordFailedLogin writes an audit record.
 // Of a flood it writes ten a second, and counts the rest in the next one.
-func (g *Gate) RecordFailedLogin(caller Caller, cause error) {
+func (g *Gate) RecordFailedLogin(ctx context.Context, caller Caller, cause error) {
 	if !g.failedLogins.Allow() {
 		g.unrecorded.Add(1)
 		return
@@ -110,7 +136,7 @@ func (g *Gate) RecordFailedLogin(caller Caller, cause error) {
 	record.Reason = "login_failed"
 	record.Cause = clip(cause.Error())
 	record.Unrecorded = g.unrecorded.Swap(0)
-	if err := g.record(record); err != nil {
+	if err := g.record(ctx, record); err != nil {
 		slog.Error("a failed login could not be recorded", "error", err)
 	}
 }

@@ -26,6 +26,10 @@ const (
 	// A caller chooses some of a record's text, but not its size.
 	longestName = 128
 	mostKeys    = 32
+
+	// A record waits for the log as long as its call has left, within these bounds.
+	shortestAuditWait = 100 * time.Millisecond
+	longestAuditWait  = 5 * time.Second
 )
 
 // Internal is the reason of a call on which picket itself failed.
@@ -57,9 +61,10 @@ type Reply struct {
 // An answerFunc answers a call, and fills in what it learns of it in the record.
 type answerFunc func(context.Context, *audit.Record) (toolkit.Output, error)
 
-// audited runs answer, turns its outcome into a reply, and records it.
+// audited admits a call, runs answer, turns its outcome into a reply, and records it.
+// describe first notes what was asked, which even the record of a throttled call holds.
 // An answer that cannot be recorded is withheld.
-func (s *Session) audited(ctx context.Context, trace Trace, answer answerFunc) Reply {
+func (s *Session) audited(ctx context.Context, trace Trace, describe func(*audit.Record), answer answerFunc) Reply {
 	started := time.Now()
 	record := s.gate.newRecord(s.caller, trace)
 	record.Catalog = s.view.Version
@@ -68,14 +73,30 @@ func (s *Session) audited(ctx context.Context, trace Trace, answer answerFunc) R
 		Label:  fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt),
 	}
 
-	output, err := recovered(meter.With(ctx, usage), &record, answer)
+	describe(&record)
+
+	var output toolkit.Output
+	done, err := s.admit()
+	throttled := err != nil
+	if !throttled {
+		output, err = recovered(meter.With(ctx, usage), &record, answer)
+		done()
+	}
 	reply := conclude(&record, output, err)
+
+	if throttled {
+		unrecorded, ok := s.gate.allowances.recordsRefusal(s.caller.Name)
+		if !ok {
+			return reply
+		}
+		record.Unrecorded = unrecorded
+	}
 
 	record.Cost = usage.Cost()
 	record.Bytes = len(reply.Text)
 	record.MS = float64(time.Since(started).Microseconds()) / 1000
 	record.AnswerHash = hash([]byte(reply.Text))
-	if err := s.gate.record(record); err != nil {
+	if err := s.gate.record(ctx, record); err != nil {
 		slog.Error("an answer was withheld, because its audit record could not be written", "error", err)
 		return Reply{
 			Text:    "picket could not write its audit record, so the answer is withheld. Tell picket's operator.",
@@ -104,8 +125,13 @@ func (g *Gate) newRecord(caller Caller, trace Trace) audit.Record {
 	}
 }
 
-func (g *Gate) record(r audit.Record) error {
-	err := g.Audit.Write(r)
+// record writes even the record of a call that was cancelled.
+func (g *Gate) record(ctx context.Context, r audit.Record) error {
+	left := g.Config.Limits.CallTimeout.Duration() - time.Duration(r.MS)*time.Millisecond - shortestAuditWait
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), min(max(left, shortestAuditWait), longestAuditWait))
+	defer cancel()
+
+	err := g.Audit.Write(ctx, r)
 	if err != nil {
 		r.Outcome = audit.Failed
 		r.Reason = "audit_failed"

@@ -22,27 +22,28 @@ type Request struct {
 	replays *audit.Record
 }
 
-// Call answers a request. It never panics, and always writes one audit record.
+// Call answers a request. It never panics, and audits the call however it ends.
 func (s *Session) Call(ctx context.Context, req Request) Reply {
 	tool, offered := toolNamed(s.tools, req.Tool)
 	var tolerated []refusal.Reason
 
-	reply := s.audited(ctx, req.Trace, func(ctx context.Context, record *audit.Record) (toolkit.Output, error) {
+	var args toolkit.Arguments
+	var badArguments error
+	describe := func(record *audit.Record) {
 		record.Tool = clip(req.Tool)
 		record.Toolset = tool.Toolset
-		args, err := s.arguments(req.Arguments, record) // Those of an unknown tool are recorded too.
+		args, badArguments = s.arguments(req.Arguments, record) // Those of an unknown tool are recorded too.
+	}
+
+	unknown := false
+	reply := s.audited(ctx, req.Trace, describe, func(ctx context.Context, record *audit.Record) (toolkit.Output, error) {
 		if !offered {
+			unknown = true
 			return toolkit.Output{}, s.noTool(req.Tool)
 		}
-		if err != nil {
-			return toolkit.Output{}, err
+		if badArguments != nil {
+			return toolkit.Output{}, badArguments
 		}
-
-		done, err := s.admit()
-		if err != nil {
-			return toolkit.Output{}, err
-		}
-		defer done()
 
 		ctx, cancel := s.gate.withDeadline(ctx)
 		defer cancel()
@@ -54,7 +55,7 @@ func (s *Session) Call(ctx context.Context, req Request) Reply {
 		return output, err
 	})
 
-	reply.Unknown = !offered
+	reply.Unknown = unknown
 	reply.Reasons = append(reply.Reasons, tolerated...)
 	return reply
 }

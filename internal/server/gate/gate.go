@@ -3,12 +3,13 @@
 //  1. [Gate.Enter] gives the caller a [Session]: its persona's view of the current catalog, the tools
 //     that have something behind them in that view, and connections that use the persona's own logins.
 //     Callers of one persona share these; nothing about a caller is kept in the process.
-//  2. [Session.Call] bounds the arguments, and holds a remote caller to its rate and concurrency.
+//  2. [Session.Call] holds a remote caller to its rate and concurrency, whatever it asks, and bounds the arguments.
 //  3. The tool runs under a deadline, with a toolkit.Call that can reach only the session's view.
 //     Its requests take turns with those of other callers at each source.
 //  4. The outcome becomes a [Reply]. Only a refusal's own words get through: any other error,
 //     and a panic, becomes a fixed sentence with a receipt.
 //  5. One audit record is written, whatever the outcome. If that fails, the answer is withheld.
+//     Only a flood of throttled calls is counted instead.
 //
 // The record holds a hash of the answer, so [Gate.Replay] can tell whether the same call still gives it.
 package gate
@@ -39,7 +40,7 @@ type Options struct {
 	Config *config.Config
 	Tools  []toolkit.Tool
 	// Audit is closed with the gate.
-	Audit audit.Log
+	Audit *audit.Log
 	// Observers see each record once it is written.
 	Observers []func(audit.Record)
 	// Now is the clock. Nil means the system's.

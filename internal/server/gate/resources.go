@@ -20,8 +20,7 @@ const readResource = "resources/read"
 
 // Read answers with a resource, and writes one audit record.
 func (s *Session) Read(ctx context.Context, uri string, trace Trace) Reply {
-	unknown := false
-	reply := s.audited(ctx, trace, func(_ context.Context, record *audit.Record) (toolkit.Output, error) {
+	describe := func(record *audit.Record) {
 		record.Toolset = toolkit.CatalogSet
 		record.Tool = readResource
 		record.ArgKeys = []string{"uri"}
@@ -29,13 +28,10 @@ func (s *Session) Read(ctx context.Context, uri string, trace Trace) Reply {
 			arguments := jsonobject.Object[string]{{Key: "uri", Value: clip(uri)}}
 			record.Arguments, _ = jsonobject.Marshal(arguments) // A string always encodes.
 		}
+	}
 
-		done, err := s.admit()
-		if err != nil {
-			return toolkit.Output{}, err
-		}
-		defer done()
-
+	unknown := false
+	reply := s.audited(ctx, trace, describe, func(context.Context, *audit.Record) (toolkit.Output, error) {
 		content, err := s.resource(uri)
 		if err != nil {
 			unknown = true

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,7 +23,11 @@ import (
 	"picket/internal/server/identity"
 )
 
-const metadataPath = "/.well-known/oauth-protected-resource"
+const (
+	metadataPath = "/.well-known/oauth-protected-resource"
+	// auditPatience is how long /readyz waits for the audit log.
+	auditPatience = time.Second
+)
 
 // A Service serves MCP at /mcp to those who hold a token. It keeps nothing between requests.
 type Service struct {
@@ -75,8 +80,11 @@ func NewService(g *gate.Gate, verifier *identity.Verifier, version string) *Serv
 
 // ready does not ask the back ends: they are the same for every replica, and a caller is told when one is down.
 func (s *Service) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), auditPatience)
+	defer cancel()
+
 	switch {
-	case s.gate.Audit.Ready() != nil:
+	case s.gate.Audit.Ready(ctx) != nil:
 		http.Error(w, "the audit log cannot be written", http.StatusServiceUnavailable)
 	case s.verifier.Ready(r.Context()) != nil:
 		http.Error(w, identity.ErrUnavailable.Error(), http.StatusServiceUnavailable)
@@ -126,7 +134,7 @@ func (s *Service) authenticated(next http.Handler) http.Handler {
 			session, err = s.gate.Enter(caller)
 		}
 		if err != nil {
-			s.gate.RecordFailedLogin(caller, err)
+			s.gate.RecordFailedLogin(r.Context(), caller, err)
 			s.turnAway(w, r, token != "", err)
 			return
 		}

@@ -20,14 +20,14 @@ import (
 const longestLine = 4 << 20
 
 // Stdio returns a transport of JSON lines. Unlike the SDK's, it survives a line
-// of junk, and answers the calls that are under way when its input ends.
+// of junk, answers the calls that are under way when its input ends, and sends no reply to a cancelled one.
 func Stdio(in io.Reader, out io.Writer) mcp.Transport {
 	return &lineConn{
 		in:       bufio.NewReaderSize(in, 64<<10),
 		out:      out,
 		messages: make(chan jsonrpc.Message),
 		closed:   make(chan struct{}),
-		pending:  map[jsonrpc.ID]bool{},
+		pending:  map[jsonrpc.ID]*pendingCall{},
 	}
 }
 
@@ -40,8 +40,15 @@ type lineConn struct {
 
 	mu       sync.Mutex
 	out      io.Writer
-	pending  map[jsonrpc.ID]bool
+	pending  map[jsonrpc.ID]*pendingCall
 	answered sync.WaitGroup
+}
+
+// A pendingCall is one that the server has not yet answered.
+type pendingCall struct {
+	// awaited is set if the end of the input waits for it. A subscription never ends by itself.
+	awaited   bool
+	cancelled bool
 }
 
 func (l *lineConn) Connect(context.Context) (mcp.Connection, error) {
@@ -78,10 +85,15 @@ func (l *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_, err = l.out.Write(append(data, '\n'))
-	if response, ok := message.(*jsonrpc.Response); ok {
-		l.settle(response.ID)
+
+	if response, ok := message.(*jsonrpc.Response); ok && l.pending[response.ID] != nil {
+		defer l.settle(response.ID)
+		if l.pending[response.ID].cancelled {
+			return nil
+		}
 	}
+
+	_, err = l.out.Write(append(data, '\n'))
 	return err
 }
 
@@ -100,7 +112,9 @@ func (l *lineConn) readMessages() {
 			continue
 		}
 
-		l.expect(message)
+		if req, ok := message.(*jsonrpc.Request); ok {
+			l.track(req)
+		}
 		select {
 		case l.messages <- message:
 		case <-l.closed:
@@ -152,24 +166,31 @@ func idOf(line []byte) json.RawMessage {
 	return json.RawMessage("null")
 }
 
-// expect notes a call whose answer is worth waiting for. A subscription never ends by itself.
-func (l *lineConn) expect(message jsonrpc.Message) {
-	req, ok := message.(*jsonrpc.Request)
-	if !ok || !req.IsCall() || req.Method == "subscriptions/listen" {
-		return
-	}
-
+// track notes a call, or the cancellation of one.
+func (l *lineConn) track(req *jsonrpc.Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.pending[req.ID] {
-		l.pending[req.ID] = true
-		l.answered.Add(1)
+
+	switch {
+	case req.IsCall() && l.pending[req.ID] == nil:
+		call := &pendingCall{awaited: req.Method != "subscriptions/listen"}
+		l.pending[req.ID] = call
+		if call.awaited {
+			l.answered.Add(1)
+		}
+
+	case req.Method == "notifications/cancelled":
+		var params mcp.CancelledParams
+		_ = json.Unmarshal(req.Params, &params) // A malformed one names no call.
+		if id, err := jsonrpc.MakeID(params.RequestID); err == nil && l.pending[id] != nil {
+			l.pending[id].cancelled = true
+		}
 	}
 }
 
 func (l *lineConn) settle(id jsonrpc.ID) {
-	if l.pending[id] {
-		delete(l.pending, id)
+	if l.pending[id].awaited {
 		l.answered.Done()
 	}
+	delete(l.pending, id)
 }
