@@ -68,6 +68,7 @@ func originFlags(cmd *cobra.Command, origin *draft.Origin) {
 	f.StringVar(&origin.Login.CertFile, "cert-file", "", "the `file` of a client certificate for the log store")
 	f.StringVar(&origin.Login.KeyFile, "key-file", "", "the `file` of its key")
 	f.StringVar(&origin.AWSRegion, "aws-region", "", "sign the log store's requests for this `region`")
+	f.StringVar(&origin.AWSService, "aws-service", "", "and for this `service`: es (default), or aoss for a serverless collection")
 	f.StringVar(&origin.DatabaseLogin.User, "postgres-user", "", "the database's login, where its `name` differs")
 	f.StringVar(&origin.DatabaseLogin.PasswordFile, "postgres-password-file", "",
 		"the `file` that holds the database's password, where it differs")

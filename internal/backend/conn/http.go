@@ -26,8 +26,10 @@ var errTooLarge = errors.New("the reply is too large")
 // HTTP talks to OpenSearch or Elasticsearch. It is safe for concurrent use.
 type HTTP struct {
 	// Type says which of the two it is.
-	Type      config.SourceType
-	Turnstile Turnstile
+	Type config.SourceType
+	// Collection is set for Amazon OpenSearch Serverless, whose replies count no shards.
+	Collection bool
+	Turnstile  Turnstile
 
 	hosts []string
 	// current is the host that answered last.
@@ -52,7 +54,13 @@ func NewHTTP(source config.Source, login config.Login) (*HTTP, error) {
 		// A redirect is a login page or a wrong url, and must not carry the login elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	return &HTTP{Type: source.Type, hosts: source.URLs(), authorize: authorize, client: client}, nil
+	return &HTTP{
+		Type:       source.Type,
+		Collection: source.AWS != nil && source.AWS.Service == "aoss",
+		hosts:      source.URLs(),
+		authorize:  authorize,
+		client:     client,
+	}, nil
 }
 
 // Close drops the idle connections.

@@ -12,6 +12,14 @@ import (
 	"picket/internal/core/refusal"
 )
 
+// These stand among an EngineError's types for what the engines tell only in prose.
+const (
+	// NoExpensiveQueries is a query that search.allow_expensive_queries forbids.
+	NoExpensiveQueries = "expensive_queries_disallowed"
+	// NoSequenceNumbers is a use of _seq_no in an index that keeps none.
+	NoSequenceNumbers = "sequence_numbers_disabled"
+)
+
 // An EngineError is the cause of a refusal that began as an HTTP error.
 // It keeps the engine's names for what happened, but not its prose, which repeats values.
 type EngineError struct {
@@ -62,11 +70,15 @@ var missingAction = lazyregexp.New(`(?:no permissions for|action) \[((?:indices|
 
 func (x *exception) collect(into *EngineError) {
 	kind := x.Type
-	switch { // The engines give these two no type of their own.
+	switch { // The engines give these no type of their own.
 	case strings.Contains(x.Reason, "Time exceeded"):
 		kind = "timeout_exception"
 	case strings.Contains(x.Reason, "_source") && strings.Contains(x.Reason, "disabled"):
 		kind = "source_disabled"
+	case strings.Contains(x.Reason, "search.allow_expensive_queries"):
+		kind = NoExpensiveQueries
+	case strings.Contains(x.Reason, "[_seq_no]"), strings.Contains(x.Reason, "index.disable_sequence_numbers"):
+		kind = NoSequenceNumbers
 	}
 	if kind != "" && !into.Has(kind) {
 		into.Types = append(into.Types, kind)
@@ -128,6 +140,15 @@ func rejection(status int, body []byte) error {
 	case e.Has("source_disabled"):
 		const what = "keeps no _source for some of these events, so they can be counted but not read"
 		return logStore.fault(refusal.Mismatch, what, "Use top_values.", e)
+	case e.Has(NoExpensiveQueries):
+		const what = "forbids the patterns or nested queries that this needs (search.allow_expensive_queries is false)"
+		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Use other fields, or tell picket's operator.", e)
+	case e.Has(NoSequenceNumbers):
+		const what = "keeps no sequence numbers for some of these events (index.disable_sequence_numbers)"
+		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Start again, without a cursor.", e)
+	case e.Has("api_not_available_exception"):
+		const what = "is serverless, and lacks an API that this needs (HTTP 410)"
+		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Tell picket's operator.", e)
 	case e.Types == nil:
 		return NotTheEngine(e)
 	}

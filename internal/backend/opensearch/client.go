@@ -92,9 +92,9 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 	}
 
 	result, p, err := c.attempt(ctx, n, l, ask)
-	if err == nil && p.regular {
-		l.shards = p.shards
-		c.layouts.put(key, l)
+	if err == nil && p.regular && p.shards > 0 { // Only a count of shards can show that it is outdated.
+		p.layout.shards = p.shards
+		c.layouts.put(key, p.layout)
 	}
 	return metered(ctx, result), err
 }
@@ -107,12 +107,20 @@ func mayBeStale(result query.Result, err error) bool {
 	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch)
 }
 
+// attempt runs a plan, and another if the engine turns down something that picket can do without.
 func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
 	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]string{}}
-	if err := p.build(ctx); err != nil {
-		return query.Result{}, p, err
+
+	var total int64
+	err := p.build(ctx)
+	if err == nil {
+		total, err = ask(p)
 	}
-	total, err := ask(p)
+	if plainer := l.without(err); plainer != nil {
+		return c.attempt(ctx, n, plainer, ask)
+	}
+
+	err = p.blameSetting(err)
 	return query.Result{Total: total, Incomplete: p.incomplete, MatchedIn: p.matchedIn}, p, err
 }
 

@@ -234,7 +234,12 @@ func (w *workload) sample(ctx context.Context, p *plan, walking []*leaf) error {
 	for _, l := range walking {
 		fields = append(fields, l.Path)
 	}
-	r, err := p.search(ctx, p.readingOnly(wire.Request{Query: w.spread(), Size: 2 * sampled}, fields))
+
+	chosen := w.spread()
+	if p.layout.unsequenced {
+		chosen = p.shuffled(wire.InIndexes(w.indexes...))
+	}
+	r, err := p.search(ctx, p.readingOnly(wire.Request{Query: chosen, Size: 2 * sampled}, fields))
 	if err != nil || len(r.Hits.Hits) < sampled/10 {
 		return err
 	}

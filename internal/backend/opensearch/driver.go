@@ -53,6 +53,9 @@ func (c *Cluster) Close() { c.connection.Close() }
 // CheckLogin implements [backend.Surveyor].
 func (c *Cluster) CheckLogin(ctx context.Context) (warnings []string, err error) {
 	err = c.connection.JSON(ctx, http.MethodGet, "/", nil, &struct{}{})
+	if lacksAPI(err) { // Amazon's serverless engine has no front page.
+		_, err = c.resolve(ctx, "picket-probe*")
+	}
 
 	// Being told by the engine itself that / is forbidden proves the login too.
 	if cause := conn.Engine(err); cause.Status == http.StatusForbidden && cause.Types != nil {
@@ -73,6 +76,9 @@ func (c *Cluster) CheckDataset(ctx context.Context, d *catalog.Dataset) (problem
 	if paging != nil && len(needed) == 0 {
 		const effect = "paging cannot hold a point in time, and counts again on every page: "
 		warnings = append(warnings, subject+effect+backend.Explain(paging))
+	}
+	for _, lack := range c.probeLacks(ctx, d) {
+		warnings = append(warnings, subject+lack)
 	}
 	return problems, warnings
 }

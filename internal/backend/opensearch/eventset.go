@@ -30,6 +30,16 @@ func (s eventSet) clone() eventSet {
 
 func (s eventSet) indexes() []string { return slices.Sorted(maps.Keys(s)) }
 
+// bytes is the length of all the ids.
+func (s eventSet) bytes() (n int) {
+	for _, ids := range s {
+		for _, id := range ids {
+			n += len(id)
+		}
+	}
+	return n
+}
+
 // clause matches the set's events.
 func (s eventSet) clause() wire.Clause {
 	var either []wire.Clause

@@ -124,6 +124,7 @@ func (p *plan) compileTest(t query.Test, negated bool) (condition, error) {
 		if err := p.narrow(l); err != nil {
 			return condition{}, err
 		}
+		p.economize(l)
 		p.addVeils(l)
 		each = append(each, condition{leaves: []*leaf{l}, fit: l.fit})
 	}

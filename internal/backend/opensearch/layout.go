@@ -30,6 +30,7 @@ type layout struct {
 	nested map[string][]string
 	// blind is set when the login may not read all of this.
 	blind bool
+	lacks
 
 	read time.Time
 	// shards is how many a search reached when the layout was new, or 0 until it is cached.
@@ -40,6 +41,8 @@ type layout struct {
 
 func (c *Client) readLayout(ctx context.Context, target string, fields []string) (*layout, error) {
 	l := &layout{target: target, read: time.Now(), mappings: map[string]fieldMappings{}, nested: map[string][]string{}}
+	l.unsequenced = c.http.Collection // Amazon documents no sequence numbers there.
+
 	var parents, names []string
 	for _, f := range fields {
 		parents = append(parents, catalog.Parents(f)...)
@@ -83,7 +86,17 @@ func (l *layout) aliasedFields(known []string) []string {
 	return paths
 }
 
+// readMappings is the one source of a layout's mappings. Serverless engines cannot be asked for those of single fields.
 func (c *Client) readMappings(ctx context.Context, l *layout, names []string) error {
+	if !c.http.Collection {
+		if err := c.readFieldMappings(ctx, l, names); !lacksAPI(err) {
+			return unlessMissing(err)
+		}
+	}
+	return unlessMissing(c.readWholeMappings(ctx, l, names))
+}
+
+func (c *Client) readFieldMappings(ctx context.Context, l *layout, names []string) error {
 	for _, list := range lists(names) {
 		var reply map[string]struct {
 			Mappings map[string]struct {
@@ -93,7 +106,7 @@ func (c *Client) readMappings(ctx context.Context, l *layout, names []string) er
 
 		path := "/" + wire.Escape(l.target) + "/_mapping/field/" + list + "?ignore_unavailable=true&include_defaults=true"
 		if err := c.http.JSON(ctx, http.MethodGet, path, nil, &reply); err != nil {
-			return unlessMissing(err)
+			return err
 		}
 
 		for index, fields := range reply {

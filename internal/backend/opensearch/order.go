@@ -15,7 +15,13 @@ import (
 // in a segment, that number survives merges and is the same on every replica, so
 // a position stays valid without a point in time. Only events of different
 // shards can share both, and those are told apart by name.
-const sequence = "_seq_no"
+//
+// Where an index keeps no such numbers, all events of one time are told apart by name.
+const (
+	sequence = "_seq_no"
+	// noSequence is every event's number then.
+	noSequence = -1
+)
 
 // A key is an event's place in that order.
 type key struct {
@@ -24,6 +30,14 @@ type key struct {
 }
 
 func (k key) equal(other key) bool { return k.time.Equal(other.time) && k.sequence == other.sequence }
+
+// sequenced reports whether the plan's order has sequence numbers. A later page keeps the order of the first.
+func (p *plan) sequenced() bool {
+	if p.resumed != nil {
+		return p.resumed.sequence != noSequence
+	}
+	return !p.layout.unsequenced
+}
 
 // inNanos reports whether sort values are nanoseconds. If one index has them, all must.
 func (p *plan) inNanos() bool {
@@ -48,7 +62,12 @@ func (p *plan) order(descending bool) []wire.SortKey {
 		byTime.UnmappedType = "date_nanos"
 		byTime.Missing = max(byTime.Missing, 1)
 	}
-	return []wire.SortKey{{p.Dataset.Time.Name: byTime}, {sequence: {Order: direction, UnmappedType: "long"}}}
+
+	keys := []wire.SortKey{{p.Dataset.Time.Name: byTime}}
+	if p.sequenced() {
+		keys = append(keys, wire.SortKey{sequence: {Order: direction, UnmappedType: "long"}})
+	}
+	return keys
 }
 
 func (p *plan) keysOf(hits []wire.Hit) ([]key, error) {
@@ -56,7 +75,7 @@ func (p *plan) keysOf(hits []wire.Hit) ([]key, error) {
 
 	keys := make([]key, len(hits))
 	for i, h := range hits {
-		k, err := keyOf(h, inNanos)
+		k, err := keyOf(h, inNanos, p.sequenced())
 		if err != nil {
 			return nil, err
 		}
@@ -65,20 +84,27 @@ func (p *plan) keysOf(hits []wire.Hit) ([]key, error) {
 	return keys, nil
 }
 
-func keyOf(h wire.Hit, inNanos bool) (key, error) {
-	if len(h.Sort) < 2 {
+func keyOf(h wire.Hit, inNanos, sequenced bool) (key, error) {
+	if len(h.Sort) == 0 || (sequenced && len(h.Sort) < 2) {
 		return key{}, conn.NotTheEngine(errors.New("a hit lacks its sort values"))
 	}
 
-	t, timeErr := h.Sort[0].Int64()
-	n, sequenceErr := h.Sort[1].Int64()
-	if timeErr != nil || sequenceErr != nil || n < 0 || n == math.MaxInt64 {
-		return key{}, conn.NotTheEngine(errors.New("a hit has no time or no sequence number"))
+	t, err := h.Sort[0].Int64()
+	if err != nil {
+		return key{}, conn.NotTheEngine(errors.New("a hit has no time"))
 	}
+	k := key{time: time.UnixMilli(t), sequence: noSequence}
 	if inNanos {
-		return key{time.Unix(0, t), n}, nil
+		k.time = time.Unix(0, t)
 	}
-	return key{time.UnixMilli(t), n}, nil
+
+	if sequenced {
+		k.sequence, err = h.Sort[1].Int64()
+		if err != nil || k.sequence < 0 || k.sequence == math.MaxInt64 {
+			return key{}, conn.NotTheEngine(errors.New("a hit has no sequence number"))
+		}
+	}
+	return k, nil
 }
 
 // beyond selects the events after a position. It excludes what came before,
@@ -98,11 +124,15 @@ func (p *plan) beyond(at position, descending bool) wire.Clause {
 		passed = wire.Bounds{Gt: n}
 	}
 
-	delivered := wire.Within(sequence, wire.Bounds{Gte: n, Lte: n})
+	delivered := wire.Everything
 	if at.tied != nil {
-		delivered = wire.AllOf(delivered, at.tied.clause())
+		delivered = at.tied.clause()
+	}
+	if at.sequence != noSequence {
+		sameNumber := wire.Within(sequence, wire.Bounds{Gte: n, Lte: n})
+		delivered = wire.AnyOf(wire.Within(sequence, passed), wire.AllOf(sameNumber, delivered))
 	}
 
-	sameTime := wire.AllOf(p.during(start, end), wire.AnyOf(wire.Within(sequence, passed), delivered))
+	sameTime := wire.AllOf(p.during(start, end), delivered)
 	return wire.AllOf(ahead, wire.NoneOf(behind, sameTime))
 }

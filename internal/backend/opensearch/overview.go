@@ -38,7 +38,7 @@ func (c *Client) WideSample(ctx context.Context, q query.WideSample) (table quer
 	}
 
 	table.Result, err = c.answer(ctx, asked{Scope: q.Scope}, func(p *plan) (int64, error) {
-		r, err := p.search(ctx, wire.Request{Query: shuffled(p.query()), Size: q.Limit, Source: names})
+		r, err := p.search(ctx, wire.Request{Query: p.shuffled(p.query()), Size: q.Limit, Source: names})
 		if err != nil {
 			return 0, err
 		}

@@ -3,12 +3,16 @@ package opensearch
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 )
+
+// mostTiedBytes bounds the ids in a cursor.
+const mostTiedBytes = 8000
 
 // Page returns the next events in order of time, each exactly once.
 // The first page holds nothing open, since most are never continued.
@@ -25,8 +29,18 @@ func (c *Client) Page(ctx context.Context, q query.Page) (query.Events, error) {
 		}
 	}
 
+	if from.sequence == noSequence && from.tied.bytes() > mostTiedBytes {
+		return query.Events{}, refusal.New(refusal.OverLimit, "Too many events have the time %s to page through them: "+
+			"the log store keeps no sequence numbers to order them by. Add filters that split them, or go on with a window that leaves that time out.",
+			from.time.Format(time.RFC3339Nano))
+	}
+
 	var events query.Events
 	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) (total int64, err error) {
+		if q.From != nil {
+			p.resumed = &from.key
+		}
+
 		pg := &pager{plan: p, q: q, at: from}
 		events, err = pg.read(ctx)
 		if err != nil && pg.at.snapshot != from.snapshot {

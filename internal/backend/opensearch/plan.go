@@ -26,9 +26,13 @@ type plan struct {
 	text        query.And
 	sources     map[indexField]string
 	matchedIn   []string
+	// resumed is where an earlier page ended, or nil.
+	resumed *key
 
 	// veiling is set while the conditions of a veil are compiled, which are not veiled in turn.
 	veiling bool
+	// economized is set once a test has lost a clause that the engine forbids.
+	economized bool
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
 	vacant bool
 	// regular is set when the layout gave no cause for care, so that it may be cached.

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"encoding/base64"
 
 	"picket/internal/backend/opensearch/wire"
@@ -61,6 +62,7 @@ func (at position) encode() []byte {
 		for _, id := range at.tied[index] {
 			w.Bytes([]byte(index))
 			w.Bytes([]byte(id))
+			index = "" // It stands for the one before.
 		}
 	}
 	return w
@@ -75,8 +77,9 @@ func decodePosition(state []byte) (position, error) {
 		at.snapshot = string(r.Bytes())
 	}
 
-	for r.More() {
-		at.tied.add(string(r.Bytes()), string(r.Bytes()))
+	for index := ""; r.More(); {
+		index = cmp.Or(string(r.Bytes()), index)
+		at.tied.add(index, string(r.Bytes()))
 	}
 	return at, r.Err()
 }

@@ -50,7 +50,7 @@ func (p *plan) first(ctx context.Context, among wire.Clause, descending bool) (t
 	if err != nil || len(r.Hits.Hits) == 0 {
 		return time.Time{}, err
 	}
-	k, err := keyOf(r.Hits.Hits[0], p.inNanos())
+	k, err := keyOf(r.Hits.Hits[0], p.inNanos(), p.sequenced())
 	return k.time, err
 }
 

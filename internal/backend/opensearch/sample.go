@@ -22,7 +22,7 @@ func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Stream, erro
 
 	var events iter.Seq2[query.Scanned, error]
 	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) (int64, error) {
-		chosen, err := p.search(ctx, wire.Request{Query: shuffled(p.query()), Size: q.Limit, TrackTotalHits: true})
+		chosen, err := p.search(ctx, wire.Request{Query: p.shuffled(p.query()), Size: q.Limit, TrackTotalHits: true})
 		if err != nil {
 			return 0, err
 		}
@@ -34,8 +34,13 @@ func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Stream, erro
 }
 
 // shuffled ranks a query's events at random, but the same way each time.
-func shuffled(c wire.Clause) wire.Clause {
-	return wire.Clause{Scored: &wire.Scored{Query: c, Random: wire.Random{Seed: 1, Field: sequence}, BoostMode: "replace"}}
+// Without sequence numbers, the events of one time in one shard rank together.
+func (p *plan) shuffled(c wire.Clause) wire.Clause {
+	random := wire.Random{Seed: 1, Field: sequence}
+	if p.layout.unsequenced {
+		random.Field = p.Dataset.Time.Name
+	}
+	return wire.Clause{Scored: &wire.Scored{Query: c, Random: random, BoostMode: "replace"}}
 }
 
 // readEach yields the shown fields of some hits, without their times. It fails rather than end short.

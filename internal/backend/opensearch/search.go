@@ -29,7 +29,9 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 	}
 
 	r, err := p.send(ctx, req, false)
-	if e := conn.Engine(err); e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception") && req.PIT == nil {
+	e := conn.Engine(err)
+	lacksShards := e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception")
+	if lacksShards && req.PIT == nil && !p.http.Collection { // A collection would not say how many are missing.
 		r, err = p.send(ctx, req, true)
 	}
 	if err != nil {
@@ -46,12 +48,13 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		}
 	}
 
+	uncounted := p.http.Collection && shards.Total == 0 && r.Hits.Hits != nil
 	switch {
 	case r.TimedOut:
 		return nil, conn.TooSlow(errors.New("timed_out"))
-	case shards.Total == 0 && r.Hits.Hits != nil:
+	case shards.Total == 0 && r.Hits.Hits != nil && !uncounted:
 		return nil, p.noIndex()
-	case shards.Successful == 0, req.Aggs != nil && r.Aggregations == nil, req.TrackTotalHits && r.Hits.Total.Relation != "eq":
+	case shards.Successful == 0 && !uncounted, req.Aggs != nil && r.Aggregations == nil, req.TrackTotalHits && r.Hits.Total.Relation != "eq":
 		return nil, conn.NotTheEngine(errors.New("a search reply lacks its shards, total or aggregations"))
 	case shards.Successful != shards.Total || shards.Failed > 0:
 		p.partial = true

@@ -90,9 +90,15 @@ func placeField(inv *backend.Inventory, f *backend.Field) {
 
 // Survey implements [backend.Surveyor].
 func (c *Cluster) Survey(ctx context.Context, inv *backend.Inventory, depth backend.Depth) error {
-	if err := c.countFilled(ctx, inv); err != nil || depth == backend.Counts {
+	indexed := inv.Where((*backend.Field).Indexed)
+	err := c.countFilled(ctx, inv, indexed)
+	if conn.Engine(err).Has(conn.NoExpensiveQueries) { // Nested fields are then seen only in the sample.
+		err = c.countFilled(ctx, inv, slices.DeleteFunc(indexed, func(f *backend.Field) bool { return f.NestedIn != "" }))
+	}
+	if err != nil || depth == backend.Counts {
 		return err
 	}
+
 	if err := c.sampleEvents(ctx, inv); err != nil || depth == backend.Samples {
 		return err
 	}
@@ -100,8 +106,8 @@ func (c *Cluster) Survey(ctx context.Context, inv *backend.Inventory, depth back
 }
 
 // countFilled counts the events that have each field. One aggregation does it for many, in one pass.
-func (c *Cluster) countFilled(ctx context.Context, inv *backend.Inventory) error {
-	for fields := range slices.Chunk(inv.Where((*backend.Field).Indexed), surveyFiltersAtOnce) {
+func (c *Cluster) countFilled(ctx context.Context, inv *backend.Inventory, indexed []*backend.Field) error {
+	for fields := range slices.Chunk(indexed, surveyFiltersAtOnce) {
 		aggs := wire.Aggregations{"filled": {Filters: &wire.FiltersAgg{Filters: existsClauses(fields)}}}
 		reply, err := c.aggregate(ctx, inv.Location.Index, surveyedEvents(inv), aggs)
 		if err != nil {

@@ -66,7 +66,7 @@ func (c *Cluster) aggregate(
 	if err := c.connection.JSON(ctx, http.MethodPost, surveyPath(pattern), request, &reply); err != nil {
 		return nil, err
 	}
-	return &reply, fromEveryShard(pattern, &reply)
+	return &reply, c.fromEveryShard(pattern, &reply)
 }
 
 // readSample reads whole events of a pattern.
@@ -77,7 +77,7 @@ func (c *Cluster) readSample(
 	if err := c.connection.JSON(ctx, http.MethodPost, surveyPath(pattern), request, &reply); err != nil {
 		return nil, err
 	}
-	return &reply, fromEveryShard(pattern, &reply.Reply)
+	return &reply, c.fromEveryShard(pattern, &reply.Reply)
 }
 
 func surveyPath(pattern string) string {
@@ -85,12 +85,12 @@ func surveyPath(pattern string) string {
 }
 
 // fromEveryShard refuses a reply that is not whole.
-func fromEveryShard(pattern string, reply *wire.Reply) error {
+func (c *Cluster) fromEveryShard(pattern string, reply *wire.Reply) error {
 	shards := reply.Shards
 	switch {
 	case reply.TimedOut:
 		return conn.TooSlow(errors.New("timed_out"))
-	case shards.Total == 0:
+	case shards.Total == 0 && !c.connection.Collection:
 		return fmt.Errorf("%s %w", pattern, backend.ErrNoIndex)
 	case shards.Successful != shards.Total:
 		return fmt.Errorf("only %d of the %d shards of %s answered", shards.Successful, shards.Total, pattern)

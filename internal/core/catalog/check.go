@@ -64,7 +64,10 @@ func (k checker) location() {
 			k.problem("table", "a PostgreSQL dataset takes either table or select, and no index or daily")
 		}
 	case Indexes:
-		if !indexForm().MatchString(d.Index) || d.Table+d.Select != "" {
+		if strings.Contains(d.Index, ":") {
+			k.problem("index", "cross-cluster patterns are not served, since a remote index's mappings cannot be read: "+
+				"add that cluster as a source of its own, and give index without the cluster's name")
+		} else if !indexForm().MatchString(d.Index) || d.Table+d.Select != "" {
 			k.problem("index", "give index as a pattern, alias or data stream of this cluster, such as logs-auth-*, and no table or select")
 		}
 		if d.TimeField == "" {

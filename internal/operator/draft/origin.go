@@ -19,7 +19,7 @@ const (
 // An Origin says where a first catalog comes from, and where it goes.
 type Origin struct {
 	OpenSearch, Elasticsearch, Postgres string
-	CAFile, AWSRegion                   string
+	CAFile, AWSRegion, AWSService       string
 	// Login serves both back ends, unless DatabaseLogin or the database's URL says otherwise.
 	Login, DatabaseLogin config.Login
 	Indexes, Tables      []string
@@ -36,6 +36,8 @@ func (o Origin) Check() error {
 		return errors.New("--as is required: choose a name for the persona that this login stands for, such as analyst")
 	case logs == "" && o.Indexes != nil, o.Postgres == "" && o.Tables != nil:
 		return errors.New("--index needs a log store's URL, and --table needs --postgres")
+	case o.AWSService != "" && o.AWSRegion == "":
+		return errors.New("--aws-service needs --aws-region")
 	case logs == "":
 		return nil
 	case strings.Contains(logs, "@"):
@@ -93,7 +95,7 @@ func (o Origin) logStore() config.Source {
 		logs.Type = config.Elasticsearch
 	}
 	if o.AWSRegion != "" {
-		logs.AWS = &config.AWS{Region: o.AWSRegion}
+		logs.AWS = &config.AWS{Region: o.AWSRegion, Service: o.AWSService}
 	}
 	return logs
 }
