@@ -39,7 +39,7 @@ func TestForbiddingExpensiveQueriesChangesNoAnswer(t *testing.T) {
 			{"trace_indicator", `"value":"203.0.113.77"`},
 		} {
 			a := c.Answer(call[0], `{"start":"now-3d",%s}`, call[1])
-			all = append(all, strings.Replace(a.Text, a.Receipt, "", 1))
+			all = append(all, strings.Replace(strings.Replace(a.Text, a.Receipt, "", 1), a.NextCursor, "", 1))
 		}
 		return all
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -77,4 +78,11 @@ func TestAPipeThatNobodyReadsHoldsUpNoCaller(t *testing.T) {
 		Equal(t, "written", log.Write(briefly(t), audit.Record{}) == nil, false)
 	}
 	Equal(t, "ready", log.Ready(briefly(t)) == nil, false)
+}
+
+func TestAFullDeviceFailsReadinessBeforeAnyCall(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has /dev/full")
+	}
+	Equal(t, "no space", errors.Is(open(t, "/dev/full").Ready(t.Context()), syscall.ENOSPC), true)
 }

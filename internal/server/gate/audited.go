@@ -73,15 +73,20 @@ func (s *Session) audited(ctx context.Context, trace Trace, describe func(*audit
 		Label:  fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt),
 	}
 
-	describe(&record)
+	throttled := false
+	admitted := func(ctx context.Context, record *audit.Record) (toolkit.Output, error) {
+		describe(record)
 
-	var output toolkit.Output
-	done, err := s.admit()
-	throttled := err != nil
-	if !throttled {
-		output, err = recovered(meter.With(ctx, usage), &record, answer)
-		done()
+		done, err := s.admit()
+		if err != nil {
+			throttled = true
+			return toolkit.Output{}, err
+		}
+		defer done()
+		return answer(ctx, record)
 	}
+
+	output, err := recovered(meter.With(ctx, usage), &record, admitted)
 	reply := conclude(&record, output, err)
 
 	if throttled {
