@@ -18,10 +18,14 @@ import (
 // logsIgnoreAbove is the default of ignore_above in Elasticsearch's index modes for logs.
 const logsIgnoreAbove = "8191"
 
-// lacksAPI reports whether a request went to an API that is not there: Elastic says 410, and Amazon a bare 404.
+// lacksAPI reports whether a request went to an API that is not there:
+// Elastic Serverless says 410, Amazon a bare 404, and an engine without the module 405.
 func lacksAPI(err error) bool {
 	e := conn.Engine(err)
-	return e.Status == http.StatusGone || (e.Status == http.StatusNotFound && !e.Has("index_not_found_exception"))
+	if e.Status == http.StatusNotFound {
+		return !e.Has("index_not_found_exception")
+	}
+	return e.Status == http.StatusGone || e.Status == http.StatusMethodNotAllowed
 }
 
 // A declaration is a field or an object in an index's whole mapping.

@@ -71,7 +71,7 @@ func TestAFullDiskFailsReadinessUntilARecordFits(t *testing.T) {
 
 func TestAPipeThatNobodyReadsHoldsUpNoCaller(t *testing.T) {
 	reader, writer := io.Pipe()
-	defer reader.Close()
+	t.Cleanup(func() { Must(t, reader.Close()) })
 
 	log := audit.To(writer)
 	for range 2 {
