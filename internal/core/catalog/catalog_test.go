@@ -101,7 +101,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		{"version: 1", "version: 2", ":1: this picket reads files that say `version: 1`"},
 		{"use: time}", "use: time, descr: x}", `:10: unknown key "descr"`},
 		{"source: siem", "source: logs", `:4: auth: source "logs" is not in`},
-		{"logs-auth-*", "remote:logs-*", ":5: auth: give index as a pattern"},
+		{"logs-auth-*", "remote:logs-*", ":5: auth: cross-cluster patterns are not served"},
 		{"time_field: ts", "time_field: code", ":11: auth: field code: the time field must be a date"},
 		{"use: time}", "allowed: [l3]}", ":10: auth: field ts: the time field cannot be withheld"},
 		{"[l1, l3]", "[l1, guest]", ":7: auth: guest has no login for source siem"},
