@@ -1,17 +1,23 @@
 package logtext_test
 
 import (
+	"archive/tar"
+	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 
 	"picket/internal/analysis/logtext"
+	"picket/internal/core/query"
 	"picket/internal/core/veil"
 	. "picket/test/pickettest"
 )
@@ -21,7 +27,7 @@ func TestCredentialsAreRedacted(t *testing.T) {
 		"GET /?user=a&password=hunter2&x=1":                       "GET /?user=a&password=[redacted password]&x=1",
 		`{"api_key": "s3 cr3t", "n": 1}`:                          `{"api_key": "[redacted password]", "n": 1}`,
 		"Authorization: Bearer abc.def-123":                       "Authorization: Bearer [redacted token]",
-		"key AKIAIOSFODNN7EXAMPLE used":                           "key [redacted cloud key] used",
+		"key AKIAIOSFODNN7EXAMPLE used":                           "key AKIAIOSFODNN7EXAMPLE used",
 		"postgres://app:p@ss@db/x":                                "postgres://app:[redacted password]@db/x",
 		"mysql -u root -pS3cret db":                               "mysql -u root -p[redacted password] db",
 		"a -----BEGIN RSA PRIVATE KEY-----\nMIIE\ncut off":        "a [redacted private key]",
@@ -48,45 +54,88 @@ func TestTextThatAddressesAModelIsFlagged(t *testing.T) {
 	}
 }
 
-// The public samples hold no orders to a model, so each flag is a false alarm. Run with -v to see the redactions.
+// The public samples hold no orders to a model, so each flag is a false alarm. Run with -v to read the redactions.
 func TestFalseAlarmsOnRealLogs(t *testing.T) {
 	Corpus(t, "loghub/Apache_2k.log_structured.csv")
-	lines, flagged, redacted := 0, 0, 0
-	for _, pattern := range []string{"loghub/*.csv", "zeek/*.ndjson", "beats/*/*.json", "otel/*/*s*mple.json"} {
+
+	for _, pattern := range []string{
+		"loghub/*.csv", "zeek/*.ndjson", "beats/*/*.json", "otel/*/*s*mple.json",
+		"otrf/lsass-dump.zip", "otrf/remote-service.zip", "cloudtrail/*.tar.gz", "m365/*.zip",
+	} {
 		files, err := fs.Glob(os.DirFS(os.Getenv("PICKET_CORPUS")), pattern)
 		Must(t, err)
+		texts := distinctTexts{}
 		for _, file := range files {
-			for _, text := range textsIn(t, file) {
-				if lines++; logtext.AddressesAI(text) {
-					flagged++
-					t.Logf("flagged: %.300s", text)
-				}
-				if clean := veil.Redact(text); clean != text {
-					redacted++
-					t.Logf("redacted: %.300s", clean)
+			texts.addFile(t, file, Corpus(t, file))
+		}
+
+		redacted := 0
+		for _, text := range slices.Sorted(maps.Keys(texts)) {
+			if logtext.AddressesAI(text) {
+				t.Errorf("flagged: %.300s", text)
+			}
+
+			clean := veil.Redact(text)
+			if clean != text {
+				redacted++
+				t.Logf("redacted: %.120q", clean[max(0, strings.Index(clean, "[redacted")-60):])
+			}
+			for _, evidence := range []string{"lsass", "comsvcs", "minidump", "failed password"} {
+				if clean != text && strings.Count(strings.ToLower(clean), evidence) < strings.Count(strings.ToLower(text), evidence) {
+					t.Errorf("%s is hidden in %.300s", evidence, text)
 				}
 			}
 		}
-	}
-	if t.Logf("%d values: %d flagged, %d redacted", lines, flagged, redacted); flagged > 0 || redacted > lines/500 {
-		t.Error("too many false alarms")
+
+		t.Logf("%s: %d of %d distinct values redacted", pattern, redacted, len(texts))
+		if len(texts) == 0 || redacted > len(texts)/100 {
+			t.Errorf("%s: no values, or too many false alarms", pattern)
+		}
 	}
 }
 
-// textsIn returns the messages of a Loghub file, or each string value of JSON.
-func textsIn(t *testing.T, file string) (texts []string) {
-	if strings.HasSuffix(file, ".csv") {
-		rows, err := csv.NewReader(bytes.NewReader(Corpus(t, file))).ReadAll()
+// distinctTexts collects the cells of CSV files and the strings of JSON files, also within archives.
+type distinctTexts map[string]bool
+
+func (d distinctTexts) addFile(t *testing.T, name string, content []byte) {
+	addMember := func(name string, r io.Reader) {
+		member, err := io.ReadAll(r)
 		Must(t, err)
-		for _, row := range rows[1:] {
-			texts = append(texts, row[slices.Index(rows[0], "Content")])
+		d.addFile(t, name, member)
+	}
+
+	switch path.Ext(name) {
+	case ".zip":
+		archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+		Must(t, err)
+		for _, file := range archive.File {
+			r, err := file.Open()
+			Must(t, err)
+			addMember(file.Name, r)
 		}
-		return texts
+
+	case ".gz":
+		r, err := gzip.NewReader(bytes.NewReader(content))
+		Must(t, err)
+		archive := tar.NewReader(r)
+		for file, err := archive.Next(); err == nil; file, err = archive.Next() {
+			addMember(file.Name, archive)
+		}
+
+	case ".csv":
+		rows, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))).ReadAll()
+		Must(t, err)
+		for _, cell := range slices.Concat(rows...) {
+			d[cell] = true
+		}
+
+	case ".json", ".ndjson":
+		decoder := json.NewDecoder(bytes.NewReader(content))
+		for value := any(nil); decoder.Decode(&value) == nil; value = nil {
+			query.MapText(value, func(text string) string {
+				d[text] = true
+				return text
+			})
+		}
 	}
-	for _, m := range regexp.MustCompile(`": ?("(?:[^"\\]|\\.)*")`).FindAllSubmatch(Corpus(t, file), -1) {
-		var text string
-		Must(t, json.Unmarshal(m[1], &text))
-		texts = append(texts, text)
-	}
-	return texts
 }

@@ -3,131 +3,133 @@ package veil
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"picket/internal/core/lazyregexp"
 )
 
-// A credential is a form of secret. Its pattern's last matching group is the part to hide.
-type credential struct {
-	kind string
-	// hints spare the pattern: the text must hold one of them, in any letter case, and one of the marks if there are any.
-	hints   []string
-	marks   string
-	pattern lazyregexp.Regexp
-	// harmless, if not nil, excuses a match.
-	harmless lazyregexp.Regexp
-}
+// A credential is known in one of three ways: by its own shape (shapes.go), by the name
+// before it (names.go), or by its place among a program's arguments (commands.go).
 
+// What stands for each kind of credential.
 const (
-	secretName = `(?:pass(?:word|wd|phrase)?|pwd|secret(?:[_-]?(?:access[_-]?)?key)?|token|(?:api|account|private)[_-]?key|\bsig)`
-	// A value is quoted, perhaps within other quotes, or runs to the next separator.
-	secretValue = `(?:\\"(.+?)\\"|"((?:[^"\\]|\\.)+)"|'([^']+)'|["']?([^\s&"']*[^\s&"',;)]))`
+	passwordMarker   = "[redacted password]"
+	hashMarker       = "[redacted password hash]"
+	tokenMarker      = "[redacted token]"
+	cloudKeyMarker   = "[redacted cloud key]"
+	privateKeyMarker = "[redacted private key]"
 )
 
-var credentials = []credential{
-	{"private key", []string{"private key"}, "-", lazyregexp.New(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`), nil},
-	{"token", []string{"authorization"}, ":=", lazyregexp.New(`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:bearer|basic|apikey|token|negotiate)\s+([\w.~+/=-]+)`), nil},
-	{"token", []string{"bearer"}, "", lazyregexp.New(`(?i)\bbearer\s+([\w.~+/=-]{8,})`), lazyregexp.New(`(?i)^bearer\s+[a-z]{8,15}\.?$`)},
-	{"token", []string{"eyj"}, ".", lazyregexp.New(`\b(eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*)`), nil},
-	{"cloud key", []string{"akia", "asia", "aiza"}, "", lazyregexp.New(`\b((?:AKIA|ASIA)[0-9A-Z]{16}\b|AIza[\w-]{35})`), nil},
-	{"token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "xox", "sk-", "k_live_", "k_test_"}, "-_",
-		lazyregexp.New(`\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_)[\w-]{16,}|sk-[\w-]{20,})`), lazyregexp.New(`^sk-(ecdsa|ssh)-`)},
-	{"password hash", []string{"$"}, "", lazyregexp.New(`((?:\$(?:2[aby]|[156y]|argon2\w*)|pbkdf2_sha\d+|SCRAM-SHA-256)\$[\w./+=,:$]{20,})`), nil},
-	{"password", []string{"://"}, "@", lazyregexp.New(`://[^\s/:@]*:([^\s/]+)@`), nil},
-	{"password", []string{"sshpass", "curl", "mysql"}, "-", lazyregexp.New(`\b(?:sshpass\s+-p\s*|curl\b[^|;]*?\s(?:-u|--user)\s*["']?[^\s:]+:|mysql\w*\b[^|;]*?\s-p)` + secretValue), nil},
-}
-
-// namedCredentials follow a name such as password. Their patterns are slow, so each is tried only at the words
-// that hold a hint. The first group is what harmless judges.
-var namedCredentials = []credential{
-	{"password", nameHints, "-", atWord(`\s--[\w-]*` + secretName + `\s+` + secretValue), lazyregexp.New(`\s-\S+$`)},
-	{"password", nameHints, ":=", atWord(`[a-z]*` + secretName + `\\?["']?(?:=|\s*:\s*|\s+=\s+)` + secretValue), lazyregexp.New(
-		// A working directory, a word that only ends in "pass", a switch, or prose after a colon.
-		`^(OLD)?PWD=(/|[A-Z]:|unknown)|^(?i:[a-z]+pass\W)|(?i)[=:]\s*\\?["']?(yes|no|true|false|null|none|\*+)\\?["']?$|(?-i:^\w+\s*:\s*(/.*|[A-Za-z][a-z]*[.:]?|pam_.*)$)`)},
-}
-
-var nameHints = []string{"pass", "pwd", "secret", "token", "key", "sig="}
-
-// atWord matches a pattern that starts in a text's first word, or at the mark before it.
-func atWord(pattern string) lazyregexp.Regexp {
-	return lazyregexp.New(`(?i)^(?s:.)??[\w\x{80}-\x{10FFFF}-]*?(` + pattern + `)`)
-}
-
 // Redact replaces each credential that it recognises with a marker such as [redacted password].
-func Redact(text string) string {
-	lower := strings.ToLower(text)
-	for _, c := range credentials {
-		if c.mayBeIn(lower) {
-			text = c.redact(text, c.pattern().FindAllStringSubmatchIndex(text, -1))
-		}
-	}
-	for _, c := range namedCredentials {
-		if c.mayBeIn(lower) {
-			text = c.redact(text, c.matchesAtWords(text))
-		}
-	}
-	return text
+func Redact(text string) string { return replace(text, credentialsIn(text)) }
+
+// A finder collects the credentials of one text.
+type finder struct {
+	// text has its markers blanked, so that redacting twice changes nothing. lower has the same places.
+	text, lower string
+	found       []span
+	// readTo is how far the arguments of each program have been read.
+	readTo map[*command]int
 }
 
-func (c credential) mayBeIn(lower string) bool {
-	return (c.marks == "" || strings.ContainsAny(lower, c.marks)) && containsAny(lower, c.hints)
+// blank is neither a space nor part of a name.
+const blank = "\x01"
+
+var credentialMarker = lazyregexp.New(`\[redacted [a-z ]{5,13}\]`)
+
+func credentialsIn(text string) []span {
+	if strings.Contains(text, "[redacted ") {
+		text = credentialMarker().ReplaceAllStringFunc(text, func(m string) string { return strings.Repeat(blank, len(m)) })
+	}
+
+	f := finder{text: text, lower: lowerASCII(text)}
+	f.findShapes()
+
+	for at := 0; at < len(text); at++ {
+		if isInName(text[at]) {
+			end := f.skip(at, isInName)
+			f.findInArguments(at, end)
+			at = max(end, f.findAfterName(at, end)-1)
+		}
+	}
+	return f.found
 }
 
-// matchesAtWords returns the positions of a named credential's groups, for each match.
-func (c credential) matchesAtWords(text string) (matches [][]int) {
-	done := 0
-	for start := 0; start < len(text); {
-		end := start
-		for end < len(text) && isInName(text[end]) {
+// hide notes a credential, unless it is hidden already.
+func (f *finder) hide(start, end int, marker string) {
+	if strings.Trim(f.text[start:end], blank) != "" {
+		f.found = append(f.found, span{start, end, marker})
+	}
+}
+
+// skip returns the first place from at on whose byte fails a test.
+func (f *finder) skip(at int, test func(byte) bool) int {
+	for at < len(f.text) && test(f.text[at]) {
+		at++
+	}
+	return at
+}
+
+// past returns the place after the first of some texts that stands at a place, or else that place.
+func (f *finder) past(at int, texts ...string) int {
+	for _, text := range texts {
+		if strings.HasPrefix(f.lower[at:], text) {
+			return at + len(text)
+		}
+	}
+	return at
+}
+
+// quotes has first the one that stands within other quotes.
+var quotes = []string{`\"`, `"`, `'`}
+
+// quoted returns what stands within the quotes that open at a place, and the place after them.
+// A value that was cut off runs to the end of its line.
+func (f *finder) quoted(at int) (value span, next int, ok bool) {
+	start := f.past(at, quotes...)
+	if start == at {
+		return span{}, at, false
+	}
+
+	quote := f.text[at:start]
+	end := start
+	for ; end < len(f.text) && f.text[end] != '\n'; end++ {
+		rest := f.text[end:]
+		switch {
+		case end > start && strings.HasPrefix(rest, quote+quote) && quote == `'`:
+			end++
+		case strings.HasPrefix(rest, quote):
+			return span{start: start, end: end}, end + len(quote), true
+		case quote == `"` && (strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\\`)):
 			end++
 		}
-
-		from := max(done, start-1)
-		var at []int
-		if name := strings.ToLower(text[start:end]); containsAny(name, c.hints) || strings.HasSuffix(name, "sig") {
-			at = c.pattern().FindStringSubmatchIndex(text[from:])
-		}
-		if at == nil {
-			start = end + 1
-			continue
-		}
-
-		for i := range at {
-			if at[i] >= 0 {
-				at[i] += from
-			}
-		}
-		matches = append(matches, at[2:])
-		done = at[1]
-		start = done
 	}
-	return matches
+	return span{start: start, end: end}, end, true
 }
 
-func isInName(b byte) bool {
-	return b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' || b >= '0' && b <= '9' || b == '_' || b == '-' || b >= utf8.RuneSelf
+// closesQuote reports whether a quote stands at a place, and is not in the middle of a word.
+func (f *finder) closesQuote(at int) bool {
+	if b := f.text[at]; b != '"' && b != '\'' && b != '\\' {
+		return false
+	}
+	next := f.past(at, quotes...)
+	return next > at && (next == len(f.text) || isSpace(f.text[next]) || strings.IndexByte(`,;:)]}>/\"'&|`, f.text[next]) >= 0)
 }
 
-func (c credential) redact(text string, matches [][]int) string {
-	var b strings.Builder
-	done := 0
-	for _, at := range matches {
-		for at[len(at)-1] < 0 {
-			at = at[:len(at)-2]
-		}
-		start, end := at[len(at)-2], at[len(at)-1]
-		if strings.HasPrefix(text[start:], "[redacted ") {
-			continue
-		}
-		if c.harmless != nil && c.harmless().MatchString(text[at[0]:at[1]]) {
-			continue
-		}
+func isInName(b byte) bool { return isLetter(b) || isDigit(b) || b == '_' || b == '-' }
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isGap(b byte) bool    { return b == ' ' || b == '\t' }
+func isSpace(b byte) bool  { return isGap(b) || b == '\n' || b == '\r' }
 
-		b.WriteString(text[done:start] + "[redacted " + c.kind + "]")
-		done = end
+// lowerASCII folds no more than the engines do for a hint.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] = b | 0x20
+		}
 	}
-	return b.String() + text[done:]
+	return string(lower)
 }
 
 // IsCredential reports whether a value is a credential and little else.
@@ -138,19 +140,10 @@ func IsCredential(value string) bool {
 
 var wholeMarker = lazyregexp.New(`(?i)^\s*(bearer )?\[redacted [a-z ]+\]\s*$`)
 
-// Hints describes, for each form of credential, what a text that holds one must have: a part from each group, in any letter case.
-func Hints() [][][]string {
-	var forms [][][]string
-	for _, c := range slices.Concat(credentials, namedCredentials) {
-		groups := [][]string{c.hints}
-		if c.marks != "" && slices.Equal(c.hints, nameHints) {
-			groups = append(groups, strings.Split(c.marks, ""))
-		}
-		forms = append(forms, groups)
-	}
-	return forms
-}
-
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func endsWithAny(text string, ends ...string) bool {
+	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(text, end) })
 }

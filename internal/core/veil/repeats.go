@@ -82,6 +82,11 @@ func (v Veil) Repeats(f *catalog.Field, text string, hidden Hidden) string {
 			}
 		}
 	}
+
+	// What is hidden here may be the very word by which a credential is known, so those go at once.
+	if spans != nil && !v.KeepCredentials {
+		spans = append(credentialsIn(text), spans...)
+	}
 	return replace(text, spans)
 }
 

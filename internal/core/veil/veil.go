@@ -42,7 +42,7 @@ func (v Veil) Pseudonym(value string) string {
 const withheldMarker = "[withheld]"
 
 // marker also takes the start of one, so that "[redacted" finds every kind.
-var marker = lazyregexp.New(`\[redacted(?: [a-z ]+\]| password| token| cloud key| private key)?|\[withheld\]?|anon-[0-9a-f]{16}`)
+var marker = lazyregexp.New(`\[redacted(?: [a-z ]+\]| password(?: hash)?| token| cloud key| private key)?|\[withheld\]?|anon-[0-9a-f]{16}`)
 
 // sealedBase moves ASCII into a plane for private use, where nothing is a letter.
 const sealedBase = 0xF0000

@@ -14,6 +14,7 @@ func TestRepeatedValuesAreHidden(t *testing.T) {
 	hidden := veil.Hidden{Values: []veil.HiddenValue{
 		{Field: &catalog.Field{Masked: true}, Text: "ana@corp.example"},
 		{Field: &catalog.Field{}, Text: "Ana"},
+		{Field: &catalog.Field{}, Text: "mysql"},
 		{Field: &catalog.Field{Sensitivity: catalog.Secret}, Text: "S3cr3t"},
 	}}
 
@@ -22,6 +23,8 @@ func TestRepeatedValuesAreHidden(t *testing.T) {
 		"?to=ana%40corp.example&x": "?to=ANON&x",
 		"/home/ana/banana":         "/home/[withheld]/banana",
 		"tool -pS3cr3t":            "tool -p[withheld]",
+		"ana -u x --pw y S3cr3t":   "[withheld] -u x --pw [redacted password] [withheld]",
+		"run mysql -pX1":           "run [withheld] -p[redacted password]",
 		"from bo@corp.example":     "from bo@corp.example",
 	} {
 		want = strings.ReplaceAll(want, "ANON", v.Pseudonym("ana@corp.example"))

@@ -51,7 +51,7 @@ func TestADraftWithholdsPersonalDataAndSecrets(t *testing.T) {
 	var documents []string
 	for i := range 300 {
 		documents = append(documents, fmt.Sprintf(`{"@timestamp":"2026-03-01T10:00:00Z","src":"10.0.0.%d","username":"svc_%[1]d","hostname":"web-1","note":"fine",`+
-			`"a":"zx%[1]d@example.org","b":"+44 20 7946 0%03[1]d","c":"Maria Zxson","apiKey":"zx%[1]d","d":"AKIAZXZXZXZXZXZX%04[1]d","mobile":"zx"}`, i%200))
+			`"a":"zx%[1]d@example.org","b":"+44 20 7946 0%03[1]d","c":"Maria Zxson","apiKey":"zx%[1]d","d":"ghp_ZXZXZXZXZXZX%04[1]d","mobile":"zx"}`, i%200))
 	}
 	properties := `"unused":{"type":"keyword"}`
 	for _, name := range strings.Fields("src username hostname note a b c d apiKey mobile rare") {

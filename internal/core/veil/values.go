@@ -1,0 +1,152 @@
+package veil
+
+import (
+	"strings"
+
+	"picket/internal/core/lazyregexp"
+)
+
+// A link is how a value is tied to its name.
+type link int
+
+const (
+	unlinked link = iota
+	assigned      // name=value
+	escaped       // name%3Dvalue, inside a URL
+	labelled      // name: value
+	spaced        // --name value, or name = value
+	enclosed      // <name>value</name>
+)
+
+var (
+	// pairedValue follows the name in key="password" value="x" and its like.
+	pairedValue = lazyregexp.New(`(?i)^[,;]? *\\?["']?value\\?["']? *[:=] *`)
+	// restOfTag may lead on to the element in which Windows keeps an unattended setup's password.
+	restOfTag  = lazyregexp.New(`(?i)^(?: [^<>]{0,300}[^/<>])?>(?:\s*<value>)?(?:<!\[CDATA\[)?`)
+	openingTag = lazyregexp.New(`(?i)<(?:\w+:|\w+ (?:name|key)=\\?["'])?$`)
+	nextName   = lazyregexp.New(`^(?:amp;)? ?[A-Za-z_][\w.%\[\] -]{0,40}=`)
+	nextMember = lazyregexp.New(`^\\?["']?[A-Za-z_][\w.-]{0,40}\\?["']?[:=]`)
+)
+
+// linkAfter says how the name between two places is tied to a value, and where that starts.
+func (f *finder) linkAfter(start, end int) (link, int) {
+	const longestTag = 24
+	before := f.lower[max(0, start-longestTag):start]
+
+	closed := f.past(f.past(end, `\"`, `"`, `'`, "%22"), "]", "%5d")
+	if strings.Contains(before, "<") && openingTag().MatchString(before) {
+		if tag := restOfTag().FindString(f.text[closed:]); tag != "" && !pairedValue().MatchString(f.text[closed:]) {
+			return enclosed, closed + len(tag)
+		}
+	}
+
+	mark := f.skip(closed, isGap)
+	afterMark := f.past(mark, "=>", ":=", "==", "::", "=", ":", "%3d", "%3a")
+	value := f.skip(afterMark, isGap)
+
+	switch f.lower[mark:afterMark] {
+	case "::":
+		return unlinked, end
+	case "%3d", "%3a":
+		return escaped, f.past(afterMark, "%22")
+	case ":":
+		if value == afterMark && strings.HasSuffix(before, ":") && endsWithAny(f.lower[:end], "secret", "token") {
+			return unlinked, end // A step of a path, as in an ARN.
+		}
+		if value == afterMark && strings.HasSuffix(before, "/") {
+			return assigned, value
+		}
+		return labelled, value
+	case "":
+		return f.linkWithoutMark(start, end, closed)
+	}
+
+	switch {
+	case value == afterMark && mark == closed:
+		return assigned, value
+	case mark == closed && nextMember().MatchString(f.text[value:]), f.past(value, "(", "[", "@", "new-") > value:
+		return unlinked, end // The value is empty, or is computed.
+	}
+	return spaced, value
+}
+
+func (f *finder) linkWithoutMark(start, end, closed int) (link, int) {
+	if closed > end {
+		if pair := pairedValue().FindString(f.text[closed:]); pair != "" {
+			return spaced, closed + len(pair)
+		}
+	}
+
+	value := f.nextArgument(closed)
+	isFlag := f.text[start] == '-' && value > closed
+	isSet := value > end && endsWithAny(f.lower[:start], "setx ", "configure set ", "setenv ")
+	if (isFlag || isSet) && f.past(f.past(value, quotes...), "-", "(", "|", ">", "<", "&") == f.past(value, quotes...) {
+		return spaced, value
+	}
+
+	// As SQL and scripts have it: PASSWORD 'x', SetPassword("x").
+	value = f.past(f.skip(end, isGap), "(")
+	isQuoted := value > end && f.past(value, quotes...) > value && !f.closesQuote(value)
+	if isQuoted && strings.HasSuffix(f.lower[:end], "password") {
+		return spaced, value
+	}
+	return unlinked, end
+}
+
+// valueAt returns the value that starts at a place. In a list such as a connection string, it may hold spaces.
+func (f *finder) valueAt(at int, link link, inList bool) (value span, isQuoted bool) {
+	rest := f.text[at:]
+	upTo := func(skipped int, end string) (span, bool) {
+		inner, _, _ := strings.Cut(rest[skipped:], end)
+		return span{start: at + skipped, end: at + skipped + len(strings.TrimRight(inner, " \t\r\n"))}, true
+	}
+
+	switch {
+	case link == enclosed && strings.HasSuffix(f.text[:at], "["):
+		return upTo(0, "]]>")
+	case link == enclosed:
+		return upTo(0, "<")
+	case link == assigned && strings.HasPrefix(rest, "{"):
+		return upTo(1, "}")
+	case link == labelled && f.past(at, `["`, `[\"`, `['`) > at:
+		return upTo(1, "]")
+	case link == labelled && f.past(at, "{", "[]", "[{") > at:
+		return span{start: at, end: at}, false
+	case link == assigned && rest != "" && f.closesQuote(at) && f.past(at, `",`, `" `, `"}`, `' `) > at:
+		return span{start: at, end: at}, false // An empty value ends a quoted text.
+	}
+
+	if value, _, ok := f.quoted(at); ok {
+		return value, true
+	}
+	if inList && link == assigned {
+		if end := strings.IndexAny(rest, ";=\"\n"); end > 0 && rest[end] == ';' && f.endsValue(at+end, link) {
+			return span{start: at, end: at + len(strings.TrimRight(rest[:end], " "))}, false
+		}
+	}
+
+	end := at
+	for end < len(f.text) && !f.endsValue(end, link) {
+		end++
+	}
+	return span{start: at, end: at + len(strings.TrimRight(f.text[at:end], ",;)}"))}, false
+}
+
+// endsValue reports whether a value without quotes stops before a place.
+// A separator may be part of a password, so it counts only where another name follows it.
+func (f *finder) endsValue(at int, link link) bool {
+	rest := f.text[at+1:]
+
+	switch b := f.text[at]; b {
+	case '&', ';':
+		return rest == "" || isSpace(rest[0]) || rest[0] == '&' || f.closesQuote(at+1) || nextName().MatchString(rest)
+	case ',':
+		return nextMember().MatchString(rest)
+	case '%':
+		return link == escaped && f.past(at, "%26", "%22") > at
+	case '<':
+		return strings.HasPrefix(rest, "/")
+	default:
+		return isSpace(b) || f.closesQuote(at) || b == '\\' && strings.HasPrefix(rest, `r\n`)
+	}
+}
