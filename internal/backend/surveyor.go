@@ -60,7 +60,7 @@ const (
 // however rare. It matches whole values, and reads the same in Lucene's and PostgreSQL's syntax.
 const SuspectForms = `.*[a-zA-Z0-9]\@[a-zA-Z0-9\-]+\.[a-zA-Z].*` +
 	`|\+[0-9][0-9 ().\-]{7,20}` +
-	`|(AKIA|AIza|eyJ|gh[pousr]_|xox[abprs]\-|[sr]k[_\-]|Bearer |\-\-\-\-\-BEGIN).*`
+	`|(AIza|eyJ|gh[pousr]_|xox[abprs]\-|[sr]k[_\-]|Bearer |\-\-\-\-\-BEGIN).*`
 
 // ErrNoIndex follows the name of a pattern in which the login finds no index.
 var ErrNoIndex = errors.New("matches no open index")

@@ -159,3 +159,40 @@ func TestTiesOfAMaskedFieldTellNothing(t *testing.T) {
 		Equal(t, fmt.Sprint("the first ", limit), strings.Join(some, " "), strings.Join(all[:limit], " "))
 	}
 }
+
+func TestValuesInsideAHiddenObjectAreHiddenWhereTheyAreRepeated(t *testing.T) {
+	for _, mapping := range []string{`{"type":"object","enabled":false}`, `{"properties":{"card":{"type":"keyword"}}}`} {
+		x := NewIndexes(t)
+		x.Create("a", 1, keywordField+`,"form":`+mapping,
+			atTen+`,"form":{"card":"K-4471","to":[{"street":"Elm Row 5"}]},"f":"K-4471 sent to Elm Row 5"}`,
+			atTen+`,"f":"K-4471"}`)
+
+		for access, shown := range map[string]string{"allowed: [" + L3 + "]": "[withheld]", "masked_for: [" + L1 + "]": "anon-"} {
+			c := x.Client("f: {type: keyword}", "form: {type: object, "+access+"}")
+
+			for tool, arguments := range map[string]string{
+				"search_events": `"fields":["f"]`, "top_values": `"field":"f"`, "log_patterns": `"field":"f"`,
+			} {
+				a := c.Answer(tool, `{%s,%s}`, onDay, arguments)
+				Contains(t, a.Text, "sent to "+shown)
+				Lacks(t, a.Text, "Elm")
+			}
+			Equal(t, "text", totalOf(t, c, `"text":"elm"`), 0)
+			Equal(t, "a part", totalOf(t, c, `"filters":{"f":{"contains":"447"}}`), 1)
+		}
+	}
+}
+
+func TestAnObjectsMembersAreRedactedByTheirNames(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"form":{"type":"object","enabled":false}`, atTen+`,"form":{"user":"eve","db.password":"zxone",`+
+		`"token":{"old":["zxtwo"]},"pin_pw":987654,"headers":[{"name":"Cookie","value":"zxthree"}]}}`)
+	c := x.Client("form: {type: object}")
+
+	a := c.Ask("search_events", `{%s,"fields":["form"]}`, onDay)
+	Contains(t, a.Text, "eve", "Cookie", "[redacted password]")
+	Lacks(t, a.Table(), "zx", "987654")
+	for word, want := range map[string]int64{"eve": 1, "zxone": 0, "zxtwo": 0, "zxthree": 0, "987654": 0} {
+		Equal(t, word, totalOf(t, c, `"text":"`+word+`"`), want)
+	}
+}

@@ -37,7 +37,7 @@ func (p *plan) repeating(f *catalog.Field, values []query.Value) wire.Clause {
 		either = append(either, wire.AllOf(p.addressSuspects(), p.suspects(query.MayHoldAddress(f))))
 	}
 	for _, hidden := range p.Hidden {
-		if p.layout.sourceOf(firstOf(p.indexes), hidden) != p.layout.sourceOf(firstOf(p.indexes), f) {
+		if !isWithin(p.layout.sourceOf(firstOf(p.indexes), f), p.layout.sourceOf(firstOf(p.indexes), hidden)) {
 			inside, _ := query.Inside(hidden, texts)
 			either = append(either, p.overlap(inside).maybe)
 		}

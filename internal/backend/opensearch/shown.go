@@ -2,6 +2,7 @@ package opensearch
 
 import (
 	"slices"
+	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -27,12 +28,16 @@ func (e *shownEvent) value(f *catalog.Field) query.Value {
 		e.hidden = e.plan.hiddenIn(e.hit)
 	}
 
-	// A field does not repeat its own twin.
+	// A field does not repeat its own twin, nor the object that it is a part of.
 	hidden := *e.hidden
 	hidden.Values = slices.DeleteFunc(slices.Clone(hidden.Values), func(h veil.HiddenValue) bool {
-		return e.plan.sourceOf(e.hit.Index, h.Field) == e.plan.sourceOf(e.hit.Index, f)
+		return isWithin(e.plan.sourceOf(e.hit.Index, f), e.plan.sourceOf(e.hit.Index, h.Field))
 	})
 	return query.MapText(value, func(text string) string { return e.plan.Veil.Repeats(f, text, hidden) })
+}
+
+func isWithin(source, outer string) bool {
+	return source == outer || strings.HasPrefix(source, outer+".")
 }
 
 // redacted returns a field as it is shown.
@@ -40,7 +45,7 @@ func (e *shownEvent) redacted(f *catalog.Field) query.Value {
 	if !query.IsVeiled(f) {
 		return e.value(f)
 	}
-	return query.MapText(e.value(f), e.plan.Veil.Redact)
+	return query.Redacted(e.value(f), e.plan.Veil)
 }
 
 // tested returns a field as a caller's tests see it.
@@ -51,7 +56,7 @@ func (e *shownEvent) tested(f *catalog.Field) query.Value {
 func (p *plan) hiddenIn(h wire.Hit) *veil.Hidden {
 	hidden := &veil.Hidden{}
 	for _, f := range p.Hidden {
-		values := listOf(p.valueOf(h, f))
+		values := query.Scalars(p.valueOf(h, f))
 		for _, value := range values {
 			text := query.Spell(value)
 			if veil.IsTelling(f, text) {

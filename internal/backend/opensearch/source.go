@@ -64,7 +64,7 @@ func (p *plan) row(h wire.Hit) []query.Value {
 
 	row := make([]query.Value, len(p.shown))
 	for i, column := range p.shown {
-		row[i] = shown.value(column.Field)
+		row[i] = shown.redacted(column.Field)
 	}
 	return row
 }

@@ -59,7 +59,7 @@ func (p *plan) addVeils(l *leaf) {
 	}
 
 	for _, f := range p.Hidden {
-		if p.layout.sourceOf(firstOf(l.held.indexes), f) == l.held.source {
+		if isWithin(l.held.source, p.layout.sourceOf(firstOf(l.held.indexes), f)) {
 			continue
 		}
 
@@ -88,7 +88,12 @@ func firstOf(indexes []string) string {
 func (p *plan) overlap(node query.Node) fit {
 	c := p.compileUnveiled(node)
 	for _, l := range c.leaves {
-		if !l.held.mapped() || l.held.kind == catalog.Keyword {
+		switch {
+		case l.Kind == catalog.Object && l.held.typeName == "flattened":
+			l.indexed = exactly(wire.Exists(l.held.name))
+			l.closeGap()
+		case l.Kind == catalog.Object: // It may be stored without a trace in the index.
+		case !l.held.mapped() || l.held.kind == catalog.Keyword:
 			l.closeGap()
 		}
 	}

@@ -1,5 +1,7 @@
 package catalog
 
+import "strings"
+
 // HiddenFields returns the masked and withheld fields whose values another field could repeat.
 // Nothing of a withheld one may be shown, not even its name.
 func (d *Dataset) HiddenFields() []*Field {
@@ -12,11 +14,15 @@ func (d *Dataset) HiddenFields() []*Field {
 			continue
 		}
 
+		if strings.HasPrefix(spec.Type, "geo_") || spec.Type == "binary" {
+			continue
+		}
+
 		switch f.Kind {
 		case Untyped:
 			f.Kind = Keyword
-		case Keyword, Text, Address, Integer:
-		case Decimal, Boolean, Instant, Date, Object:
+		case Keyword, Text, Address, Integer, Object:
+		case Decimal, Boolean, Instant, Date:
 			continue
 		}
 		hidden = append(hidden, f)

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"maps"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -41,6 +42,74 @@ func MapText(v Value, change func(string) string) Value {
 		return members
 	}
 	return v
+}
+
+// Redacted returns a value without its credentials: those in each text, and those that an object keeps under a secret's name.
+func Redacted(v Value, by veil.Veil) Value { return redactedUnder(nil, v, by) }
+
+func redactedUnder(keys []string, v Value, by veil.Veil) Value {
+	switch v := v.(type) {
+	case nil:
+		return nil
+
+	case []Value:
+		items := make([]Value, len(v))
+		for i, item := range v {
+			items[i] = redactedUnder(keys, item, by)
+		}
+		return items
+
+	case map[string]Value:
+		members := make(map[string]Value, len(v))
+		for key, member := range v {
+			members[key] = redactedUnder(append(slices.Clip(keys), nameOfMember(v, key)), member, by)
+		}
+		return members
+	}
+
+	for _, key := range keys {
+		if marker := by.Member(key, Spell(v)); marker != "" {
+			return marker
+		}
+	}
+	if text, isText := v.(string); isText {
+		return by.Redact(text)
+	}
+	return v
+}
+
+// nameOfMember is its key, except in a pair such as {"Name": "Password", "Value": "x"}.
+func nameOfMember(object map[string]Value, key string) string {
+	if strings.EqualFold(key, "value") {
+		for _, label := range []string{"name", "Name", "key", "Key"} {
+			if name, ok := object[label].(string); ok {
+				return name
+			}
+		}
+	}
+	return key
+}
+
+// Scalars returns the single values within a list or an object, however deep.
+func Scalars(v Value) []Value {
+	var inner []Value
+	switch v := v.(type) {
+	case nil:
+	case []Value:
+		inner = v
+	case map[string]Value:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			inner = append(inner, v[key])
+		}
+	default:
+		return []Value{v}
+	}
+
+	var scalars []Value
+	for _, item := range inner {
+		scalars = append(scalars, Scalars(item)...)
+	}
+	return scalars
 }
 
 // Unmarked returns a test on logged values that every event passes which passes t. It is
@@ -121,6 +190,10 @@ func quietTest(f *catalog.Field, p Predicate) Test {
 // Overlap returns a condition that every event meets in which the test matches a repeat of a hidden field's value.
 // If it is decisive, the test fails for all the events that meet it.
 func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
+	if _, isExists := t.Predicate.(Exists); hidden.Kind == catalog.Object && !isExists {
+		return quietTest(hidden, Exists{}), false
+	}
+
 	switch p := t.Predicate.(type) {
 	case Equals:
 		return Inside(hidden, p.Values)
@@ -143,6 +216,9 @@ func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
 // If it is decisive, there is one text, and no other event meets it.
 func Inside(hidden *catalog.Field, texts []string) (node Node, decisive bool) {
 	const mostCuts, mostParts, mostStarts = 14, 300, 2000
+	if hidden.Kind == catalog.Object { // No index can be asked what it holds.
+		return quietTest(hidden, Exists{}), false
+	}
 
 	var parts, starts []string
 	complete := true

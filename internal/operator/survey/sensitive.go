@@ -18,26 +18,45 @@ type Verdict struct {
 
 // These match a field's words: user.apiKey is "user api key".
 var (
-	secretName = lazyregexp.New(`\b(pass(word|wd|phrase|code)s?|pass$|pwd$|secrets?|tokens?|jwt|apikey|psk|salt|credentials?|cookies?|authorization|ssn|cvv|otp|community$|` +
-		`(api|private|priv|auth|secret|session|shared|preshared|signing|encryption|license|client) ?key|(nt|ntlm|lm) hash|session id|(credit )?card number)\b`)
-	// aboutASecret ends the names of fields that describe a secret without holding it.
-	aboutASecret = lazyregexp.New(` (type|kind|status|state|result|method|policy|algorithm|expiry|expires|name|count|length|version|elevation)$`)
-	emailName    = lazyregexp.New(`\b(e ?mails?|mail|upn)( address(es)?| addr)?$|^email (from|to|cc|bcc|sender|reply to) address$`)
-	phoneName    = lazyregexp.New(`\b(phones?|telephone|tel|mobile|cell|cellphone|fax|msisdn)( (number|no|nr))?$`)
-	personName   = lazyregexp.New(`\b((full|first|last|given|family|middle|real|person|employee|customer|contact) ?name|surname|(user|owner|actor) display ?name)$`)
+	secretName = lazyregexp.New(`\b(pass(word|wd|phrase|code)s?|(pass|pwd|pw|pin( code)?|salt|community)$|secrets?|tokens?|jwt|apikey|psk|` +
+		`credentials?|cookies?|authorization|t?otp|(api|private|priv|auth|secret|session|shared|preshared|signing|encryption|license|client|master) ?key|` +
+		`(nt|ntlm|lm|pw|pwd|pass) ?hash|j?session ?id|(recovery|backup|security|mfa) (codes?|answers?)|kennwort|passwort)\b|[a-z]passw(or)?d$`)
+	// aboutASecret matches the names of fields that describe or identify a secret without holding it.
+	aboutASecret = lazyregexp.New(` (type|kind|status|state|result|method|policy|algorithm|alg|expiry|expires|expiration|name|count|length|size|` +
+		`version|elevation|arn|issuer|subject|fingerprint|thumbprint|required|enabled|last set|last used|from console)$|` +
+		`\b(key|secret|token|credential|version) (id|identifier)s?$|^count of |\b(terminal|logon|login|audit|process|tty) session id$|\bhttp tokens$`)
+	// numberName ends the names of numbers that identify a person or an account, and secretNumber of those that unlock one.
+	numberName = lazyregexp.New(`\b(pan|iban|bban|ssn|nino|bsn|aadhaar|cpf|credit ?card|(card|cc|passport|routing|social security|` +
+		`(bank|checking|savings) account|national insurance|drivers? licen[cs]e|id card|tax) ?(number|num|no|nr)|` +
+		`(national|tax|taxpayer|citizen|personal|passport|government) ?(id|identity|identifier)( (number|no))?|` +
+		`passport|bank account|social security|drivers? licen[cs]e)$`)
+	secretNumber = lazyregexp.New(`\b(pin( code)?|cv[vc]2?|t?otp|pass(word|wd|code)|pwd?)$`)
+	privateName  = lazyregexp.New(`\b((home|street|postal|mailing|billing|shipping|delivery|residential|private) ?(address|addr)( ?(line ?)?\d)?|` +
+		`address line ?\d|street|date of birth|birth ?(date|day)|dob|salary)$`)
+	emailName  = lazyregexp.New(`\b(e ?mails?|mail|upn)( address(es)?| addr)?$|^email (from|to|cc|bcc|sender|reply to) address$`)
+	phoneName  = lazyregexp.New(`\b(phones?|telephone|tel|mobile|cell|cellphone|fax|msisdn)( (number|no|nr))?$`)
+	personName = lazyregexp.New(`\b((full|first|last|given|family|middle|real|person|employee|customer|contact) ?name|surname|(user|owner|actor) display ?name)$`)
 	// A full name that is some other thing's.
 	thingName   = lazyregexp.New(`\b(os|file|repo|repository|process|package|product|class|host|device|project|group) full ?name$`)
 	personRole  = lazyregexp.New(`\b(owner|assignee|contact|author|manager|requester|reporter|customer|employee|person|people|staff|analyst|approver|by|display ?name)s?( name)?$`)
 	peopleTable = lazyregexp.New(`\b(people|persons?|users?|contacts?|employees?|staff|customers?|members?|owners?) name$`)
-	wordBreak   = lazyregexp.New(`([a-z0-9])([A-Z])|[^\pL\pN]+`)
+	placeName   = lazyregexp.New(`\b(sites?|facility|facilities|datacenters?|offices?|locations?)\b`)
+	// A certificate's names are public, though one may have an e-mail address among its parts.
+	certificateName = lazyregexp.New(`\b(subject|issuer)\b`)
+	wordBreak       = lazyregexp.New(`([a-z0-9])([A-Z])|[^\pL\pN]+`)
 )
 
 // These match values.
 var (
 	email = lazyregexp.New(`[\pL\pN._%+'-]+@[\pL\pN-]+(\.[\pL\pN-]+)*\.\pL{2,}`)
 	// SSH algorithms and systemd units only look like addresses.
-	notEmail = lazyregexp.New(`@(openssh\.com|libssh\.org|ssh\.com|lysator\.liu\.se)$|\.(service|socket|slice|scope|timer|target|png|jpg|svg)$`)
-	phone    = lazyregexp.New(`^(tel:)?(\+\d([ ().-]{0,2}\d){7,14}|(1[ .-])?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\(\d{3}\)\d{3}-\d{4}|0\d{1,4}([ /]\d{2,8}){1,4})$`)
+	notEmail          = lazyregexp.New(`@(openssh\.com|libssh\.org|ssh\.com|lysator\.liu\.se)$|\.(service|socket|slice|scope|timer|target|png|jpg|svg)$`)
+	phone             = lazyregexp.New(`^(tel:)?(\+\d([ ().-]{0,2}\d){7,14}|(1[ .-])?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\(\d{3}\)\d{3}-\d{4}|0\d{1,4}([ /]\d{2,8}){1,4})$`)
+	date              = lazyregexp.New(`^\d\d?[ /]\d\d?[ /](\d\d|\d{4})( \d\d)*$`)
+	socialSecurity    = lazyregexp.New(`^[0-8]\d\d-\d\d-\d{4}$`)
+	distinguishedName = lazyregexp.New(`(^|[,/] ?)(CN|O|OU)=`)
+	streetAddress     = lazyregexp.New(`^\d{1,5}[A-Za-z]?,? (\pL+\.? ){1,3}(?i:st|street|rd|road|ave|avenue|lane|ln|blvd|boulevard|drive|dr|way|court|close)\.?(,|$| \pL)|` +
+		`^\pL[\pL -]*(?i:stra(ß|ss)e|str\.|weg|gasse|laan|straat|gatan) \d{1,4}\b`)
 	fullName = lazyregexp.New(`^\p{Lu}[\p{Ll}-]+,?( (\p{Lu}\.?|van|von|de|der|da|\p{Lu}[\pL'’-]*\p{Ll})){1,3}$`)
 )
 
@@ -63,13 +82,21 @@ func Judge(inv *backend.Inventory, f *backend.Field, known Term) Verdict {
 	}
 
 	switch {
+	case kind != catalog.Boolean && kind != catalog.Address && privateName().MatchString(name):
+		return Verdict{catalog.PII, "its name suggests personal details"}
 	case kind == catalog.Boolean || kind == catalog.Instant || kind == catalog.Date || kind == catalog.Address || f.RefersTo.Table != "":
 		return Verdict{}
+	case secretNumber().MatchString(name) && isSecretName(f, name, known):
+		return Verdict{catalog.Secret, "its name suggests a secret"}
+	case numberName().MatchString(name):
+		return Verdict{catalog.Secret, "its name suggests numbers of cards, bank accounts or identity papers"}
 	case phoneName().MatchString(name):
 		return Verdict{catalog.PII, "its name suggests phone numbers"}
-	case (kind == catalog.Integer || kind == catalog.Decimal) && !strings.HasSuffix(name, "pin") && !strings.HasSuffix(name, "card number") && !strings.HasSuffix(name, "ssn"):
+	case kind == catalog.Integer && share(f.Values(), isCardNumber) > 0.9:
+		return Verdict{catalog.Secret, holdsNumbers}
+	case kind == catalog.Integer || kind == catalog.Decimal:
 		return Verdict{}
-	case kind == catalog.Integer, known.Desc == "" && secretName().MatchString(name) && !aboutASecret().MatchString(name), name == "key" && secretName().MatchString(qualified):
+	case secretName().MatchString(name) && isSecretName(f, name, known), name == "key" && secretName().MatchString(qualified):
 		return Verdict{catalog.Secret, "its name suggests a secret"}
 	case emailName().MatchString(name):
 		return Verdict{catalog.PII, "its name suggests e-mail addresses"}
@@ -78,10 +105,20 @@ func Judge(inv *backend.Inventory, f *backend.Field, known Term) Verdict {
 	case (kind == catalog.Object && !strings.HasPrefix(f.Type, "geo_")) || f.Type == "bytea":
 		return Verdict{catalog.Internal, "it may hold anything"}
 	}
-	return judgeValues(f, name, known)
+	return judgeValues(inv, f, name, known)
 }
 
-func judgeValues(f *backend.Field, name string, known Term) Verdict {
+const holdsNumbers = "it holds numbers of cards, bank accounts or identity papers"
+
+// isSecretName clears a name that sounds like a secret's, where more is known.
+func isSecretName(f *backend.Field, name string, known Term) bool {
+	isPath := func(v string) bool { return strings.HasPrefix(v, "/") || strings.Contains(v, `:\`) }
+	isDirectory := strings.HasSuffix(name, "pwd") && share(f.Values(), isPath) > 0.9
+
+	return known.Desc == "" && !isDirectory && !aboutASecret().MatchString(name) && !veil.IsHarmlessName(f.Name)
+}
+
+func judgeValues(inv *backend.Inventory, f *backend.Field, name string, known Term) Verdict {
 	values := f.Values()
 	// An account or a message that is only sometimes an e-mail address stays usable.
 	mostly := func(test func(string) bool) bool {
@@ -97,6 +134,12 @@ func judgeValues(f *backend.Field, name string, known Term) Verdict {
 	switch {
 	case mostly(veil.IsCredential):
 		return Verdict{catalog.Secret, "it holds credentials"}
+	case share(values, isCardNumber) > 0.5, mostly(isIBAN), mostly(socialSecurity().MatchString):
+		return Verdict{catalog.Secret, holdsNumbers} // One number in ten passes a card's check by chance.
+	case share(values, streetAddress().MatchString) > 0.5 && !placeName().MatchString(Words(inv.Target)+" "+name):
+		return Verdict{catalog.PII, "it holds street addresses"}
+	case share(values, distinguishedName().MatchString) > 0.5 && certificateName().MatchString(name):
+		return Verdict{}
 	case mostly(isEmail), !IsProse(f, known) && EntityOf(f, known) != catalog.User && share(values, HasEmail) > 0.5:
 		return Verdict{catalog.PII, "it holds e-mail addresses"}
 	case mostly(isPhone):
@@ -116,7 +159,7 @@ func isEmail(v string) bool {
 	return HasEmail(v) && email().FindString(v) == strings.Trim(strings.TrimPrefix(v, "mailto:"), "<> ")
 }
 
-func isPhone(v string) bool { return len(v) >= 9 && phone().MatchString(v) }
+func isPhone(v string) bool { return len(v) >= 9 && phone().MatchString(v) && !date().MatchString(v) }
 
 func hasGivenName(v string) bool {
 	return slices.ContainsFunc(strings.Fields(strings.ToLower(v)), func(word string) bool { return slices.Contains(givenNames, word) })
@@ -124,7 +167,9 @@ func hasGivenName(v string) bool {
 
 // SensitiveValue reports whether one value must not be copied into a catalog.
 func SensitiveValue(v string) bool {
-	return HasEmail(v) || strings.Contains(v, "%40") || isPhone(v) || veil.Redact(v) != v || (fullName().MatchString(v) && hasGivenName(v))
+	isPersonal := HasEmail(v) || strings.Contains(v, "%40") || isPhone(v) || streetAddress().MatchString(v)
+	isName := fullName().MatchString(v) && hasGivenName(v)
+	return isPersonal || isName || hasAccountNumber(v) || veil.Redact(v) != v
 }
 
 func share(values []string, test func(string) bool) float64 {

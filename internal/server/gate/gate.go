@@ -70,6 +70,9 @@ type persona struct {
 	*connections
 }
 
+// catalogRest is how long a changed catalog must stay as it is. Its first lines alone may lack a where.
+const catalogRest = time.Second
+
 // Open loads the catalog and the key, and follows changes to the catalog. It does not wait for a back end.
 func Open(opts Options) (*Gate, error) {
 	g := &Gate{
@@ -88,7 +91,7 @@ func Open(opts Options) (*Gate, error) {
 
 	var err error
 	load := func() (*catalog.Catalog, error) { return LoadCatalog(g.Config) }
-	g.catalog, err = watched.Load(load, g.Config.Catalog)
+	g.catalog, err = watched.LoadAtRest(catalogRest, load, g.Config.Catalog)
 	if err != nil {
 		return nil, err
 	}

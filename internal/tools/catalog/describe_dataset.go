@@ -139,7 +139,7 @@ func (p *fieldPage) rank(d *catalog.Dataset, usage fieldrank.Usage) {
 		switch {
 		case p.matches(f.Name):
 			byName = append(byName, f)
-		case p.matches(meaning(f)) || slices.ContainsFunc(f.Examples, p.matches):
+		case p.matches(meaning(f)) || slices.ContainsFunc(examplesOf(f), p.matches):
 			otherwise = append(otherwise, f)
 		}
 	}

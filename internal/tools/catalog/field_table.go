@@ -10,6 +10,7 @@ import (
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 	"picket/internal/tools/toolkit"
 )
 
@@ -106,17 +107,26 @@ func meaning(f *catalog.Field) string {
 	return f.Desc
 }
 
+// examplesOf redacts them, since a draft copies them from events.
+func examplesOf(f *catalog.Field) []string {
+	examples := make([]string, len(f.Examples))
+	for i, example := range f.Examples {
+		examples[i] = veil.Redact(example)
+	}
+	return examples
+}
+
 func (t fieldTable) examples(f *catalog.Field) (answer.Value, bool) {
 	values := []answer.Value{}
 	if !t.brief {
-		for _, example := range f.Examples {
+		for _, example := range examplesOf(f) {
 			values = append(values, typed(f, example))
 		}
 		return values, len(values) > 0
 	}
 
 	room := briefExamples
-	for _, example := range t.preferredFirst(f.Examples) {
+	for _, example := range t.preferredFirst(examplesOf(f)) {
 		room -= len(example) + len(`"",`)
 		if room < 0 && len(values) > 0 {
 			break

@@ -113,7 +113,7 @@ func (d Display) Value(f *catalog.Field, v query.Value) answer.Value {
 		return ExactNumber(v)
 	default:
 		// An object is shown as its JSON text, which can be cut and whose numbers stay exact.
-		encoded, _ := jsonobject.Marshal(v) // It was decoded from JSON.
+		encoded, _ := jsonobject.Marshal(query.Redacted(v, d.call.Veil)) // It was decoded from JSON.
 		return d.Text(string(encoded))
 	}
 }
