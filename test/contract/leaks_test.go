@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +46,7 @@ datasets:
     time_field: "@timestamp"
     outcome_field: zqverdict
     allowed: &all [l1_analyst, l3_responder, auditor]
-    default_fields: ["@timestamp", f, mail, zqfield, zxtoken, message]
+    default_fields: ["@timestamp", f, cmd, mail, zqfield, zxtoken, message]
     WHERE
     fields:
       "@timestamp": {type: date, use: time}
@@ -53,6 +54,7 @@ datasets:
       ip: {type: ip, entity: ip}
       n: {type: long, use: metric}
       status: {type: keyword}
+      cmd: {type: keyword, entity: user, examples: [net user eve zxdrafted /add]}
       message: {type: text, use: search}
       mail: {type: keyword, entity: user, masked_for: *all, examples: [zxexample]}
       diary: {type: text, use: search, masked_for: *all}
@@ -103,12 +105,20 @@ func planted(t *testing.T, ownLogins bool) map[string]*Client {
 	x, schema := NewIndexes(t), Schema(t, plantedTables)
 	SQL(t, "GRANT USAGE ON SCHEMA "+schema+" TO l1_analyst, l3_responder, auditor")
 	properties := `"ip":{"type":"ip"},"n":{"type":"long"},"message":{"type":"text"},"diary":{"type":"text"},"zqtext":{"type":"text"}`
-	for _, name := range strings.Fields("f status mail zqfield zqverdict zxtoken zxunlisted zqzone") {
+	for _, name := range strings.Fields("f cmd status mail zqfield zqverdict zxtoken zxunlisted zqzone") {
 		properties += fmt.Sprintf(`,%q:{"type":"keyword"}`, name)
 	}
-	const withheld = `"mail":"zxmail","diary":"zxdiary","zqfield":"zqvalue","zqverdict":"zqgood","zqtext":"zqword","zxtoken":"zxsecret","zxunlisted":"zxloose"}`
+	const withheld = `"mail":"zxmail@corp.example","diary":"zxdiary","zqfield":"zqvalue","zqverdict":"zqgood","zqtext":"zqword","zxtoken":"zxsecret","zxunlisted":"zxloose"}`
+
+	// Readable text holds credentials, and repeats hidden values. What the engine hides from picket too is known only by its form.
+	repeated := "zxmail@corp.example"
+	if !ownLogins {
+		repeated += " zqvalue zxsecret"
+	}
+	readable := `"cmd":"mysql -pzxtyped ` + repeated + `","message":"hello there password=zxposted ` + repeated + `",`
+
 	x.Create("ev", 1, properties, append(
-		events(4, withID("e%[1]d")+`{"@timestamp":"2026-03-01T10:00:0%[1]dZ","f":"web","ip":"10.0.0.1","n":1,"status":"open","message":"hello there","zqzone":"open",`+withheld),
+		events(4, withID("e%[1]d")+`{"@timestamp":"2026-03-01T10:00:0%[1]dZ","f":"web","ip":"10.0.0.1","n":1,"status":"open","zqzone":"open",`+readable+withheld),
 		withID("zqid1")+`{"@timestamp":"2026-03-01T07:47:47Z","f":"zqrow","ip":"100.64.0.2","n":2,"status":"zqstatus","message":"zqline","zqzone":"zqshut",`+withheld,
 		withID("zqid2")+`{"@timestamp":"2026-03-01T07:47:47Z","f":"web","ip":"100.64.0.3","n":2,"status":"open","message":"hello zqtoo","zqzone":"zqshut",`+withheld)...)
 	x.Create("zqindex", 1, keywordField, withID("zqid3")+atTen+`,"f":"web"}`, withID("zqid4")+atTen+`,"f":"zqother"}`)
@@ -156,15 +166,18 @@ var goodCalls = map[string][]string{
 
 // Each argument is replaced in turn by each value of its type: right ones, near misses of withheld ones, and withheld ones.
 var (
-	probeNames = strings.Fields(`ev hosts services needs f ip mail diary message name contact service.name from.name to.name owner_id _id _source * z ? ` +
+	probeNames = strings.Fields(`ev hosts services needs f cmd ip mail diary message name contact service.name from.name to.name owner_id _id _source * z ? ` +
 		`web app shop mail prod open qhost qrow qservice qfield qlogs 10.0.0.1 10.0.0.3 2026-03-01T09:00 ` +
 		`zqlogs zqpeople zqfield zxtoken zxunlisted zqzone zqnote service.zqcost zqowner.zqname zqhost zqrow zqservice zqword zxdiary zxmail zqvalue 100.64.0.1 100.64.0.2`)
-	// The name of a dataset or field means nothing to `text` and `incident_id`, and each miss there costs several searches.
-	probeWords   = strings.Fields(`web hello * z qrow qword qline zqrow zqword zqvalue zxdiary zxmail`)
+	// The name of a dataset or field means nothing to the arguments that take a value.
+	takeValues = strings.Fields("text incident_id id status severity value values")
+	probeWords = strings.Fields(`web hello open * z qrow qhost qword qline 10.0.0.1 ` +
+		`zqrow zqhost zqword zqvalue zxdiary zxmail zxposted 100.64.0.2`)
 	probeFilters = []string{
 		`{"f":"qrow"}`, `{"f":{"prefix":"z"}}`, `{"f":{"not":"web"}}`, `{"status":"qstatus"}`, `{"ip":"0.0.0.0/1"}`, `{"ip":"96.0.0.0/3"}`, `{"n":2}`, `{"mail":{"prefix":"z"}}`,
 		`{"f":{"in_assets":{}}}`, `{"ip":{"in_assets":{"env":"qenv"}}}`, `{"f":{"in_assets":{"qnote":1}}}`, `{"f":{"exists":false}}`, `{"name":"qhost"}`, `{"env":"qenv"}`, `{"service.name":"qservice"}`, `{"to.name":{"prefix":"z"}}`, `{"contact":{"exists":true}}`, `{"_id":"qid1"}`, `{"":1}`, `{"*":"web"}`,
 		`{"f":{"contains":"q"}}`, `{"message":{"suffix":"too"}}`, `{"mail":{"contains":"mail"}}`, `{"diary":{"suffix":"y"}}`,
+		`{"cmd":"mysql"}`, `{"cmd":{"prefix":"mysql -pz"}}`, `{"message":{"contains":"password=z"}}`,
 		`{"$not":{"f":"web"}}`, `{"$or":[{"f":"web"},{"$not":{"f":"web"}}]}`, `{"$or":[{"name":"web"},{"$not":{"name":"web"}}]}`,
 		`{"$not":{"$and":[{"n":1},{"$or":[{"f":"web"},{"mail":{"suffix":"l"}}]}]}}`, `{"$not":{"service.name":{"contains":"q"}}}`,
 	}
@@ -172,7 +185,7 @@ var (
 
 func probeValues(argument, schemaType string, enum []string) (values []any) {
 	names := probeNames
-	if argument == "text" || argument == "incident_id" {
+	if slices.Contains(takeValues, argument) {
 		names = probeWords
 	}
 	if argument == "filters" { // It is declared as a string of JSON.
@@ -196,8 +209,14 @@ func probeValues(argument, schemaType string, enum []string) (values []any) {
 	return append(values, 1, -1, 99999, true)
 }
 
+// hands is the number of clients with the narrow view.
+const hands = 3
+
 // everythingSaid collects all that a client can get, without the words that it sent itself.
-func everythingSaid(t *testing.T, c *Client) (said []string) {
+//
+// A probe that reaches the log store costs it a dozen searches, so those are dealt out in hands. Each still
+// goes to every tool under a persona of the narrow view, and to every such persona in some tool.
+func everythingSaid(t *testing.T, c *Client, hand int) (said []string) {
 	listed, err := c.ListTools(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -205,7 +224,7 @@ func everythingSaid(t *testing.T, c *Client) (said []string) {
 	said = append(said, marshal(t, listed), marshal(t, c.InitializeResult()))
 	hear := func(text string, sent any) {
 		own := marshal(t, sent)
-		for _, name := range probeNames {
+		for _, name := range slices.Concat(probeNames, probeWords) {
 			if strings.Contains(own, `"`+name+`"`) && (strings.Contains(name, "zq") || strings.HasPrefix(name, "zx") || strings.HasPrefix(name, "100.")) {
 				text = strings.ReplaceAll(text, name, "")
 			}
@@ -227,8 +246,14 @@ func everythingSaid(t *testing.T, c *Client) (said []string) {
 			var base map[string]any
 			decode(t, "{"+good+"}", &base)
 			hear(c.Answer(tool.Name, marshal(t, base)).Text, nil)
+			hand++
 			for name, property := range schema.Properties {
-				for _, value := range probeValues(name, property.Type, property.Enum) {
+				isCostly := slices.Contains(takeValues, name) || base["start"] != nil && (name == "filters" || name == "distinct")
+				for i, value := range probeValues(name, property.Type, property.Enum) {
+					if isCostly && (i+hand)%hands != 0 {
+						continue
+					}
+
 					arguments := maps.Clone(base)
 					arguments[name] = value
 					hear(c.Try(tool.Name, marshal(t, arguments)).Text, value)
@@ -261,20 +286,30 @@ func decode(t *testing.T, text string, into any) {
 }
 
 func TestNothingWithheldIsEverSaid(t *testing.T) {
-	for name, ownLogins := range map[string]bool{"own logins": true, "one shared login": false} {
-		t.Run(name, func(t *testing.T) {
-			for persona, c := range planted(t, ownLogins) {
-				said := everythingSaid(t, c)
-				for _, text := range said {
-					Lacks(t, text, markers[persona]...)
-				}
-				if all := strings.Join(said, "\n"); persona == L3 {
-					Contains(t, all, "zqvalue", "zqhost", "zqperson", "zqmeaning", "07:47:47") // The scan does reach what was planted.
-				} else {
-					Lacks(t, all, "07:47:47")
-					requireNoOracle(t, c)
-				}
+	own, shared := planted(t, true), planted(t, false)
+
+	for hand, c := range []struct {
+		persona, login string
+		clients        map[string]*Client
+	}{{L1, "own", own}, {L1, "shared", shared}, {Auditor, "shared", shared}, {L3, "own", own}, {L3, "shared", shared}} {
+		t.Run(c.persona+" with "+c.login+" logins", func(t *testing.T) {
+			t.Parallel()
+
+			said := everythingSaid(t, c.clients[c.persona], hand)
+			for _, text := range said {
+				Lacks(t, text, markers[c.persona]...)
 			}
+
+			// The scan does reach what was planted.
+			all := strings.Join(said, "\n")
+			Contains(t, all, "mysql -p[redacted password] anon-", "password=[redacted password]", "eve [redacted password] /add")
+			if c.persona == L3 {
+				Contains(t, all, "zqvalue", "zqhost", "zqperson", "zqmeaning", "07:47:47")
+				return
+			}
+
+			Lacks(t, all, "07:47:47")
+			requireNoOracle(t, c.clients[c.persona])
 		})
 	}
 }
@@ -282,7 +317,7 @@ func TestNothingWithheldIsEverSaid(t *testing.T) {
 // requireNoOracle checks that guessing a withheld value gets the same answer as guessing wrongly.
 func requireNoOracle(t *testing.T, c *Client) {
 	var anywhere [][3]string
-	for _, withheld := range strings.Fields("zqvalue zxmail zxdiary zqword zqgood zxsecret zxloose zqrow zqtoo zqother zqhost") {
+	for _, withheld := range strings.Fields("zqvalue zxmail zxdiary zqword zqgood zxsecret zxloose zqrow zqtoo zqother zqhost zxposted pzxtyped") {
 		anywhere = append(anywhere,
 			[3]string{"count_events", `{` + plantedScope + `,"text":%q}`, withheld},
 			[3]string{"trace_indicator", `{"value":%q,` + traceDay + `}`, withheld},
@@ -291,6 +326,13 @@ func requireNoOracle(t *testing.T, c *Client) {
 
 	for _, guess := range append(anywhere, [][3]string{
 		{"count_events", `{` + plantedScope + `,"text":%q}`, "zqline"},
+		{"count_events", `{` + plantedScope + `,"filters":{"cmd":{"prefix":"mysql -p%s"}}}`, "zxt"},
+		{"count_events", `{` + plantedScope + `,"filters":{"cmd":{"contains":%q}}}`, "xtype"},
+		{"count_events", `{` + plantedScope + `,"filters":{"cmd":%q}}`, "zxtyped"},
+		{"count_events", `{` + plantedScope + `,"filters":{"$not":{"message":{"contains":"password=%s"}}}}`, "zxp"},
+		{"count_events", `{` + plantedScope + `,"filters":{"message":{"contains":"%s@corp"}}}`, "zxmail"},
+		{"count_events", `{` + plantedScope + `,"filters":{"cmd":{"suffix":%q}}}`, "zxsecret"},
+		{"describe_dataset", `{"name":"ev","match":%q}`, "zxdraft"},
 		{"count_events", `{` + plantedScope + `,"filters":{"f":%q}}`, "zqrow"},
 		{"count_events", `{` + plantedScope + `,"filters":{"mail":%q}}`, "zxmail"},
 		{"count_events", `{` + plantedScope + `,"filters":{%q:"open"}}`, "zqzone"},

@@ -158,12 +158,18 @@ func (s style) lengthOf(flag, argument string) int {
 	switch {
 	case !ok, strings.HasPrefix(flag, "--") && rest != "" && rest[0] != '=':
 		return 0
-	case s == unix && flag == "-k" && rest != "", s == unix && kindOf(lowerASCII(argument)) != notSecret:
+	case s == unix && flag == "-k" && rest != "", s == unix && slices.Contains(passwordEnds, argument[1:]):
 		return 0 // A longer flag, such as -keyout or -password.
 	case strings.HasPrefix(rest, "="):
 		return len(flag) + 1
 	}
 	return len(flag)
+}
+
+// isArgumentHidden reports whether the password of a program just read ends at a place, as in -pMyPassword.
+func (f *finder) isArgumentHidden(end int) bool {
+	const mostPerProgram = 4
+	return slices.ContainsFunc(f.found[max(0, len(f.found)-mostPerProgram):], func(s span) bool { return s.end == end })
 }
 
 // hideArgument hides an argument, or the part of it after a mark.

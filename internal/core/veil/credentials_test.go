@@ -37,6 +37,8 @@ mysqldump -p'«a b»' db; mysql -p«other» db
 {"args":["mysql","-u","root","-p«S3cret»"],"next":"ls -pl"}
 {"args":["tool","--password","«S3cret»"]}
 a0="sshpass" a1="-p" a2="«S3cret»" a3="ssh"
+mysql -p«MyPassword» db
+sshpass -p«MyPw» ssh db1
 sshpass -p «S3cret» ssh -p 22 db1
 curl -H "A: b" -u eve:«S3cret» https://a.example/
 smbclient //fs1/c -U 'eve%«S3cret»'
