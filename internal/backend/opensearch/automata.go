@@ -35,8 +35,12 @@ func statesIn(c wire.Clause) int {
 	return states
 }
 
+// states leaves out the hints of credentials, which are mostly settled or lifted without being sent. See lighten.
 func (l *leaf) states() int {
-	f := l.fit()
+	bare := *l
+	bare.veils.inValue = nil
+
+	f := bare.fit()
 	return max(statesIn(f.maybe), statesIn(f.sure))
 }
 

@@ -126,6 +126,7 @@ func (d *decision) lift(ctx context.Context) error {
 	if d.fit().exact {
 		return nil
 	}
+	defer d.lighten()
 
 	var clauses []wire.Clause
 	for _, l := range veiled {
@@ -148,4 +149,20 @@ func (d *decision) lift(ctx context.Context) error {
 		l.veils.repeated = slices.DeleteFunc(l.veils.repeated, isLifted)
 	}
 	return nil
+}
+
+// lighten keeps the hints of credentials within what one request may hold. Without them, all of a leaf's matches are read.
+func (d *decision) lighten() {
+	room := mostStates
+	for _, l := range d.leaves {
+		room -= l.states()
+	}
+
+	for _, l := range d.leavesWhere(func(l *leaf) bool { return !l.fit().sure.IsNothing() }) {
+		if states := statesIn(wire.AnyOf(l.veils.inValue...)); states <= room {
+			room -= states
+		} else if states > 0 {
+			l.veils.inValue = []wire.Clause{wire.Everything}
+		}
+	}
 }
