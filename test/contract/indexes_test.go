@@ -44,17 +44,33 @@ func everyLogTool(c *Client, scope string) (answers []mcpclient.Answer) {
 }
 
 func TestALateEventIsFoundInAnotherDaysIndex(t *testing.T) {
+	const host = "f: {type: keyword, entity: host}"
 	x := NewIndexes(t)
 	x.Create("2026.03.01", 1, keywordField, holding(`"a"`)...)
-	x.Create("2026.03.07", 1, keywordField, holding(`"late"`)...)
-	for _, a := range everyLogTool(x.Client("f: {type: keyword}"), onDay) {
-		Contains(t, a.Text, `"total":2`)
+	x.Create("2026.03.02", 1, keywordField, append(events(5, atTen+`,"f":"late"}`), `{"@timestamp":"2026-03-02T10:00:00Z","f":"late"}`)...)
+	x.Create("2026.03.07", 1, keywordField, holding(`"later"`)...)
+
+	for _, c := range []*Client{x.Client(host), x.Client(host, "    daily: YYYY.MM.DD")} {
+		for _, a := range everyLogTool(c, onDay) {
+			Contains(t, a.Text, `"total":7`)
+			Lacks(t, a.Text, "incomplete")
+		}
+		counts(t, c, map[string]int64{`"f":"late"`: 5})
+		Equal(t, "a trace", c.Ask("trace_indicator", `{"value":"late",%s}`, traceDay).Total, 5)
+		requireEachOnce(t, c.Pages(`{`+onDay+`,"fields":["_id"],"limit":2}`, nil), 7)
 	}
-	daily := x.Client("f: {type: keyword}", "    daily: YYYY.MM.DD")
-	Contains(t, daily.Ask("describe_dataset", `{"name":"ev"}`).Text, "another day's index")
 
 	Admin(t, http.MethodDelete, "/"+x.Prefix+"2026.03.01", "")
-	Contains(t, daily.Refusal("count_events", `{%s}`, onDay), "another day's index", "not an empty result")
+	Equal(t, "without the day's own index", x.Client(host, "    daily: YYYY.MM.DD").Ask("count_events", `{%s}`, onDay).Total, 6)
+}
+
+func TestALateEventKeepsItsAliasFilter(t *testing.T) {
+	x, alias := NewIndexes(t), Name()
+	x.Create("a", 1, keywordField, holding(`"mine"`, `"theirs"`)...)
+	Admin(t, http.MethodPut, "/"+x.Prefix+"a/_alias/"+alias+"-2026.03.02", `{"filter":{"term":{"f":"mine"}}}`)
+
+	c := Serve(t, Setup{Catalog: Catalog(alias+"-*", "f: {type: keyword}", "    daily: YYYY.MM.DD")}).As(t, L1)
+	Equal(t, "values", c.Ask("top_values", `{%s,"field":"f"}`, onDay).Table(), "mine 1")
 }
 
 func TestADayWithoutAnIndexIsZeroButNoIndexIsAnError(t *testing.T) {

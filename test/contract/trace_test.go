@@ -120,9 +120,6 @@ func TestATraceIsNotNoneWhereTheSearchIsBlind(t *testing.T) {
 	x.Create("2026.03.02", 1, keywordField, atTen+`,"f":"web01"}`)
 	const host, trace = "f: {type: keyword, entity: host}", `{"value":"web01",` + traceDay + `}`
 
-	t.Run("an event in the next day's index", func(t *testing.T) {
-		Contains(t, x.Client(host, "    daily: YYYY.MM.DD").Refusal("trace_indicator", trace), "another day's index")
-	})
 	t.Run("a field that the log store masks", func(t *testing.T) {
 		login := Login(t, `{"index_patterns":["`+x.Pattern()+`"],"allowed_actions":["read"],"masked_fields":["f"]}`)
 		refused := Serve(t, Setup{Catalog: x.Catalog(host), Edit: login}).As(t, L1).Refusal("trace_indicator", trace)

@@ -22,7 +22,7 @@ func (t Tracer) IsQuiet(ctx context.Context) (bool, error) {
 	_, next, err := t.Reader.Nearest(ctx, t.Scope)
 	if !next.IsZero() && next.Before(w.End) {
 		t.Reader.Note("The search missed an event at " + window.Format(next.In(w.Start.Location())) +
-			": it has just arrived, or lies in another day's index. Retry; if it lasts, tell picket's operator.")
+			": it has just arrived. Retry; if it lasts, tell picket's operator.")
 	}
 	return true, err
 }

@@ -86,6 +86,10 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 		c.layouts.drop(key)
 	}
 
+	target, err := c.withStrays(ctx, n, target)
+	if err != nil {
+		return query.Result{}, err
+	}
 	l, err := c.readLayout(ctx, target, fields)
 	if err != nil {
 		return query.Result{}, err

@@ -12,6 +12,10 @@ import (
 
 // concede gives up some exactness, and says so; or refuses, where an answer would be too far from the truth.
 func (d *decision) concede(first []wire.Hit) error {
+	if d.concedeItems() {
+		return nil
+	}
+
 	limit := d.plan.limits.ScanEvents
 	gapped := d.leavesWhere(func(l *leaf) bool { return l.gap.events != nil })
 	unsure := d.leavesWhere(func(l *leaf) bool { return !l.fit().exact })

@@ -133,18 +133,33 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
 	var fields []catalog.Path
 	for _, l := range d.leaves {
-		if !l.fit().maybe.IsNothing() {
+		if d.isLive(l) {
 			fields = append(fields, l.Path)
 		}
 	}
 	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, fields))
 }
 
+// isLive reports whether a leaf's field must be read. Below a list, even a test that nothing passes shows which items there are.
+func (d *decision) isLive(l *leaf) bool {
+	return !l.fit().maybe.IsNothing() || slices.ContainsFunc(d.plan.bound, func(o query.OneItem) bool { return o.Binds(l.Test) })
+}
+
 // read applies Eval, and returns a clause for the events that pass.
 func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 	live := map[*catalog.Field]bool{}
 	for _, l := range d.leaves {
-		live[l.Field] = live[l.Field] || !l.fit().maybe.IsNothing()
+		live[l.Field] = live[l.Field] || d.isLive(l)
+	}
+
+	value := func(e *shownEvent, f *catalog.Field) query.Value {
+		switch {
+		case !live[f]:
+			return nil
+		case d.leaves[0].Fixed: // A where is decided by itself, on what was logged.
+			return d.plan.valueOf(e.hit, f)
+		}
+		return e.tested(f)
 	}
 
 	var passed eventSet
@@ -154,15 +169,7 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 		}
 
 		shown := &shownEvent{plan: d.plan, hit: h.Hit}
-		event := func(p catalog.Path) query.Value {
-			switch {
-			case !live[p.Field]:
-				return nil
-			case d.leaves[0].Fixed: // A where is decided by itself, on what was logged.
-				return d.plan.valueOf(h.Hit, p.Field)
-			}
-			return shown.tested(p.Field)
-		}
+		event := shown.withItems(value)
 		if d.node.Eval(event) && !d.failsClosed(h.Index) {
 			passed.add(h.Index, h.ID)
 			d.noteFound(event)

@@ -93,6 +93,9 @@ func (p *plan) compile(node query.Node, negated bool) (condition, error) {
 		}
 		return condition{node: node, leaves: inner.leaves, fit: opposite}, err
 
+	case query.OneItem:
+		return p.compileOneItem(node, negated)
+
 	case query.Test:
 		return p.compileTest(node, negated)
 	}

@@ -40,6 +40,9 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 
 func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
 	g := newGrouper(p, q)
+	if done, err := g.readItems(ctx); done || err != nil {
+		return g.found, err
+	}
 	if err := g.read(ctx); err != nil {
 		return query.Grouped{}, err
 	}
@@ -65,7 +68,7 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 }
 
 func newGrouper(p *plan, q query.Groups) *grouper {
-	return &grouper{plan: p, q: q, among: wire.Everything, byKey: map[string]int{}}
+	return &grouper{plan: p, q: q, among: wire.Everything, objects: sharedObjects(p.counted), byKey: map[string]int{}}
 }
 
 type grouper struct {
@@ -73,6 +76,8 @@ type grouper struct {
 	q query.Groups
 	// among matches the events that are left for the engine to count.
 	among wire.Clause
+	// objects are those in which several of the counted fields lie.
+	objects []object
 	// held is how the indexes hold each counted field: the keys, then the one to add up.
 	held  []indexed
 	found query.Grouped
@@ -127,9 +132,6 @@ func (g *grouper) fit() error {
 		switch {
 		case err != nil:
 			return err
-		case h.nestedIn != "" && len(g.counted) > 1:
-			return refusal.New(refusal.Mismatch, "%s lies in a nested list, which the log store cannot group together "+
-				"with another field. Count it alone, with a filter on the other.", p)
 		case isSum && h.kind != catalog.Integer && h.kind != catalog.Decimal:
 			return g.conflict(p.Name, p.Field, g.variants(p.Field))
 		}

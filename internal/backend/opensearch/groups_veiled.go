@@ -3,7 +3,6 @@ package opensearch
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -74,7 +73,9 @@ func (g *grouper) readRepeating(ctx context.Context, suspects wire.Clause) (*gro
 			return nil, err
 		}
 		differs = differs || g.repeatsHidden(h.Hit)
-		read.addEvent(h.Hit)
+		if err := read.addEvent(h.Hit); err != nil {
+			return nil, err
+		}
 	}
 
 	if !differs {
@@ -88,39 +89,6 @@ func (g *grouper) repeatsHidden(h wire.Hit) bool {
 	return slices.ContainsFunc(g.q.Keys, func(key catalog.Path) bool {
 		return query.Spell(shown.value(key.Field)) != query.Spell(g.valueOf(h, key.Field))
 	})
-}
-
-// addEvent counts an event once for each combination of its values, as the engine would.
-func (g *grouper) addEvent(h wire.Hit) {
-	shown := &shownEvent{plan: g.plan, hit: h}
-
-	keys := [][]query.Value{nil}
-	for _, p := range g.q.Keys {
-		var longer [][]query.Value
-		for _, value := range distinctKeys(shown.redacted(p.Field)) {
-			for _, key := range keys {
-				longer = append(longer, append(slices.Clip(key), value))
-			}
-		}
-		keys = longer
-	}
-
-	var sum float64
-	if g.q.Sum.Field != nil {
-		for _, value := range listOf(shown.value(g.q.Sum.Field)) {
-			number, _ := value.(json.Number)
-			n, _ := number.Float64()
-			sum += n
-		}
-	}
-
-	g.found.Total++
-	if keys == nil {
-		g.found.Missing++
-	}
-	for _, key := range keys {
-		g.count(key, 1, sum)
-	}
 }
 
 // distinctKeys returns each of a field's values once, as a bucket's key has it.

@@ -2,12 +2,16 @@ package opensearch
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
+	"picket/internal/core/config"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // Unsearchable returns those of some fields in which the index cannot find a value that an event holds.
@@ -20,28 +24,100 @@ func (c *Client) Unsearchable(ctx context.Context, scope query.Scope, fields []*
 
 	var unsearchable []*catalog.Field
 	_, err := c.answer(ctx, a, func(p *plan) (total int64, err error) {
-		unsearchable, total, err = p.unsearchable(ctx)
+		unsearchable, total, err = p.unsearchable(ctx, p.shown)
 		return total, err
 	})
 	return unsearchable, err
 }
 
-func (p *plan) unsearchable(ctx context.Context) (fields []*catalog.Field, sampled int64, err error) {
+// checkMasks refuses a test that can fail without emptying the answer, as under not or $or, if the engine masks its field.
+// No event would pass it, and no zero would bring that to light.
+func (p *plan) checkMasks(ctx context.Context) error {
+	if p.engine != config.OpenSearch || p.vacant { // Elasticsearch hides fields, but masks none.
+		return nil
+	}
+
+	var leaves []*leaf
+	for _, node := range p.Conditions {
+		if _, isRequired := node.(query.Test); !isRequired {
+			leaves = append(leaves, p.compileUnveiled(node).leaves...)
+		}
+	}
+	leaves = slices.DeleteFunc(leaves, func(l *leaf) bool { return l.InSearch || l.Masked || !query.IsProbed(l.Field) })
+
+	suspects, err := p.unproven(ctx, leaves)
+	if err != nil || suspects == nil {
+		return err
+	}
+	masked, _, err := p.unsearchable(ctx, suspects)
+	if err != nil || masked == nil {
+		return err
+	}
+	return query.Unsearchable(masked)
+}
+
+// unproven returns the fields of some leaves, but for those in which the index plainly finds a value that is looked for.
+func (p *plan) unproven(ctx context.Context, leaves []*leaf) ([]catalog.Path, error) {
+	proofs := make([]wire.Clause, len(leaves))
+	for i, l := range leaves {
+		proofs[i] = l.reach(l.indexed.sure)
+		_, isExists := l.Predicate.(query.Exists) // A masked field may exist.
+		if isExists || len(walksIn(proofs[i])) > 0 {
+			proofs[i] = wire.Nothing
+		}
+	}
+	proven, err := p.whichMatch(ctx, proofs)
+	if err != nil {
+		return nil, err
+	}
+
+	var paths []catalog.Path
+	for i, l := range leaves {
+		if !proven[i] && !slices.ContainsFunc(paths, func(path catalog.Path) bool { return path.Field == l.Field }) {
+			paths = append(paths, l.Path)
+		}
+	}
+	return paths, nil
+}
+
+// noteHidden warns of the shown fields that an index neither maps nor has given a value of. The engine may be hiding them.
+func (p *plan) noteHidden(hits []wire.Hit) {
+	var names []string
+	for _, column := range p.shown {
+		filled := map[string]bool{}
+		for _, h := range hits {
+			if !p.layout.variants(column.Field, []string{h.Index})[0].mapped() {
+				filled[h.Index] = filled[h.Index] || valuesAt(h.Source, p.sourceOf(h.Index, column.Field), true) != nil
+			}
+		}
+
+		if column.Kind != catalog.Object && slices.Contains(slices.Collect(maps.Values(filled)), false) {
+			names = append(names, column.Name)
+		}
+	}
+
+	if names != nil {
+		p.warn("Some indexes do not map %s for your login (unmapped, or hidden from you), "+
+			"so null there need not mean that the event lacks it.", refusal.List(names))
+	}
+}
+
+func (p *plan) unsearchable(ctx context.Context, paths []catalog.Path) (fields []*catalog.Field, sampled int64, err error) {
 	const sampleSize = 20
 
 	// Events that have the fields come first. They cannot be required: whether a masked field exists depends on its type.
 	fullest := &wire.Bool{Filter: []wire.Clause{p.query()}}
-	for _, path := range p.shown[:min(len(p.shown), mostFieldsFilled)] {
+	for _, path := range paths[:min(len(paths), mostFieldsFilled)] {
 		fullest.Should = append(fullest.Should, wire.Exists(path.Name))
 	}
-	r, err := p.search(ctx, p.readingOnly(wire.Request{Query: wire.Clause{Bool: fullest}, Size: sampleSize}, p.shown))
+	r, err := p.search(ctx, p.readingOnly(wire.Request{Query: wire.Clause{Bool: fullest}, Size: sampleSize}, paths))
 	if err != nil {
 		return nil, 0, err
 	}
 
 	var probed []*catalog.Field
 	var probes []wire.Clause
-	for _, path := range p.shown {
+	for _, path := range paths {
 		if probe, ok := p.probeFor(path.Field, r.Hits.Hits); ok {
 			probed = append(probed, path.Field)
 			probes = append(probes, probe)

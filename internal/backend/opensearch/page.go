@@ -78,6 +78,10 @@ func (pg *pager) read(ctx context.Context) (query.Events, error) {
 	}
 	pg.at.partial = pg.at.partial || pg.partial
 
+	if !pg.q.Whole { // A whole event shows only the fields that are filled.
+		pg.noteHidden(hits)
+	}
+
 	delivered := pg.at.delivered + int64(len(hits))
 	if len(hits) <= pg.q.Limit && delivered != pg.at.total {
 		pg.warn("The pages held %d events, and the total is %d: events arrived or were removed while paging. "+

@@ -3,6 +3,7 @@ package opensearch
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
@@ -28,6 +29,11 @@ type plan struct {
 	matchedIn   []string
 	// resumed is where an earlier page ended, or nil.
 	resumed *key
+
+	// bound are the conditions that one item must meet, where events may hold their lists.
+	// itemsConceded is set once they had too many events to read.
+	bound         []query.OneItem
+	itemsConceded bool
 
 	// veiling is set while the conditions of a veil are compiled, which are not veiled in turn.
 	veiling bool
@@ -124,7 +130,11 @@ func (p *plan) addConditions(ctx context.Context) error {
 	p.text = p.Text()
 	p.learnDynamic(ctx)
 
-	decided, err := p.require(ctx, slices.Concat(p.Conditions, p.text))
+	if err := p.checkMasks(ctx); err != nil {
+		return err
+	}
+
+	decided, err := p.requireOfItems(ctx, slices.Concat(p.Conditions, p.text))
 	if err != nil {
 		return err
 	}
@@ -153,16 +163,7 @@ func (p *plan) surveyIndexes(ctx context.Context) error {
 		p.warn("One of the names that make up this dataset matches no index.")
 	}
 
-	unsearchable := 0
-	for _, name := range l.members {
-		if l.mappings[name] == nil {
-			unsearchable++
-		}
-	}
-
-	if unsearchable > 0 {
-		p.warn("%d of %d indexes are closed or have unavailable shards; any events in them are missing.", unsearchable, len(l.members))
-	}
+	unsearchable := p.noteSkipped()
 	if len(l.indexes) > 0 {
 		return nil
 	}
@@ -178,6 +179,36 @@ func (p *plan) surveyIndexes(ctx context.Context) error {
 
 	p.vacant = true
 	return err
+}
+
+// noteSkipped warns of the members that a search leaves out, and returns how many they are.
+func (p *plan) noteSkipped() int {
+	l := p.layout
+
+	skipped := map[string]int{}
+	total := 0
+	for _, name := range l.members {
+		var cause string
+		switch {
+		case slices.Contains(l.forbidden, name):
+			cause = "not open to your login"
+		case slices.Contains(l.frozen, name):
+			cause = "frozen, and so not searched"
+		case l.mappings[name] != nil:
+			continue
+		case slices.Contains(l.hidden, name):
+			cause = "hidden, and so searched only if the catalog names them in full"
+		default:
+			cause = "closed or have unavailable shards"
+		}
+		skipped[cause]++
+		total++
+	}
+
+	for _, cause := range slices.Sorted(maps.Keys(skipped)) {
+		p.warn("%d of %d indexes are %s; any events in them are missing.", skipped[cause], len(l.members), cause)
+	}
+	return total
 }
 
 // requireMapped refuses a field that no index maps, since every test of it would find nothing.

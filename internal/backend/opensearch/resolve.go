@@ -3,6 +3,7 @@ package opensearch
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -21,6 +22,8 @@ type resolved struct {
 	aliased bool
 	// unmatched is set when one name of a list matches nothing.
 	unmatched bool
+	// hidden, frozen and forbidden are members that a search may pass over in silence.
+	hidden, frozen, forbidden []string
 }
 
 // A resolvedName is an index, an alias or a data stream.
@@ -28,6 +31,16 @@ type resolvedName struct {
 	Name    string   `json:"name"`
 	Indexes []string `json:"indices"`
 	Backing []string `json:"backing_indices"`
+	// Attributes are such as "closed", "hidden" and "frozen".
+	Attributes []string `json:"attributes"`
+}
+
+// members returns what an alias or a stream stands for, or an index itself.
+func (n resolvedName) members() []string {
+	if behind := slices.Concat(n.Indexes, n.Backing); len(behind) > 0 {
+		return behind
+	}
+	return []string{n.Name}
 }
 
 type resolveReply struct {
@@ -37,7 +50,7 @@ type resolveReply struct {
 }
 
 func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
-	request := "/_resolve/index/" + wire.Escape(target) + "?expand_wildcards=open,closed"
+	request := "/_resolve/index/" + wire.Escape(target) + "?expand_wildcards=open,closed,hidden"
 
 	var reply resolveReply
 	err := c.http.JSON(ctx, http.MethodGet, request, nil, &reply)
@@ -54,7 +67,62 @@ func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
 	case reply.Indexes == nil:
 		return resolved{}, conn.NotTheEngine(errors.New("_resolve/index lacks its indices"))
 	}
-	return reply.resolved(target), nil
+
+	reply.dropInternal(target)
+	r := reply.resolved(target)
+	r.forbidden = c.forbidden(ctx, reply)
+	return r, nil
+}
+
+// dropInternal removes the dotted names that only a leading star has matched: the engine's own indexes, and those behind streams.
+func (reply *resolveReply) dropInternal(target string) {
+	if strings.Contains(","+target, ",.") {
+		return
+	}
+
+	isInternal := func(found resolvedName) bool { return strings.HasPrefix(found.Name, ".") }
+	reply.Indexes = slices.DeleteFunc(reply.Indexes, func(index resolvedName) bool {
+		return isInternal(index) && slices.Contains(index.Attributes, "hidden")
+	})
+	reply.Aliases = slices.DeleteFunc(reply.Aliases, isInternal)
+	reply.Streams = slices.DeleteFunc(reply.Streams, isInternal)
+}
+
+// forbidden returns the names that the login may see but not read, which Elasticsearch drops from a search without a word.
+func (c *Client) forbidden(ctx context.Context, reply resolveReply) []string {
+	if c.engine != config.Elasticsearch {
+		return nil
+	}
+
+	all := slices.Concat(reply.Indexes, reply.Aliases, reply.Streams)
+	var names []string
+	for _, found := range all {
+		names = append(names, found.Name)
+	}
+	if names == nil {
+		return nil
+	}
+
+	type grant struct {
+		Names      []string `json:"names"`
+		Privileges []string `json:"privileges"`
+	}
+	var granted struct {
+		Index map[string]struct{ Read bool } `json:"index"`
+	}
+	wanted := map[string][]grant{"index": {{Names: names, Privileges: []string{"read"}}}}
+	if c.http.JSON(ctx, http.MethodPost, "/_security/user/_has_privileges", wanted, &granted) != nil {
+		return nil // Without security there is no such endpoint, and nothing is forbidden.
+	}
+
+	// An index may be granted through its alias or its stream alone, and the other way round.
+	readable := map[string]bool{}
+	for _, found := range all {
+		for _, member := range found.members() {
+			readable[member] = readable[member] || granted.Index[found.Name].Read
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(readable)), func(member string) bool { return readable[member] })
 }
 
 func (reply resolveReply) resolved(target string) resolved {
@@ -62,11 +130,15 @@ func (reply resolveReply) resolved(target string) resolved {
 	all := slices.Concat(reply.Indexes, reply.Aliases, reply.Streams)
 
 	for _, index := range reply.Indexes {
-		r.members = append(r.members, index.Name)
+		if slices.Contains(index.Attributes, "hidden") {
+			r.hidden = append(r.hidden, index.Name)
+		}
+		if slices.Contains(index.Attributes, "frozen") {
+			r.frozen = append(r.frozen, index.Name)
+		}
 	}
 	for _, found := range all {
-		r.members = append(r.members, found.Indexes...)
-		r.members = append(r.members, found.Backing...)
+		r.members = append(r.members, found.members()...)
 	}
 	r.members = sortedSet(r.members)
 

@@ -31,6 +31,7 @@ func (s *statement) condition(node query.Node, column columnOf) string {
 		return "(" + s.condition(node.Of, column) + " IS NOT TRUE)"
 	case query.Test:
 		return s.test(column(node.Path), node)
+	case query.OneItem: // Rows hold no lists of objects.
 	}
 	return s.unknown()
 }

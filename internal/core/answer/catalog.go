@@ -18,7 +18,6 @@ type Description struct {
 	TimeField   string      `json:"time_field,omitempty"`
 	Span        *Span       `json:"span,omitempty"`
 	Retention   window.Span `json:"retention,omitempty"`
-	Daily       string      `json:"daily,omitempty"`
 	RowRules    string      `json:"row_rules,omitempty"`
 	Notes       string      `json:"notes,omitempty"`
 	// TotalFields is 0 if the rows are all of them.

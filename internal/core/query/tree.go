@@ -7,6 +7,7 @@
 // The tree is closed. Its nodes are And, Or, Not and Test, and a Test puts one Predicate to one
 // field. Each predicate has a file, which says what it means for one value. Eval applies that
 // meaning to an event, and is the definition that every back end's translation must agree with.
+// Events can hold lists of objects, so for logs Bind (items.go) first adds a fifth node, OneItem.
 //
 // There are two ways to write a tree. A caller's JSON goes through FromJSON (filters.go), and
 // picket's own code uses the typed constructors, such as Is (constructors.go).

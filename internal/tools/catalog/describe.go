@@ -48,9 +48,6 @@ func headOf(d *catalog.Dataset) answer.Description {
 	if d.Time != nil {
 		head.TimeField = d.Time.Name
 	}
-	if d.IsDaily() {
-		head.Daily = "an event filed under another day's index is missed"
-	}
 	return head
 }
 

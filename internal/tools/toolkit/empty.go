@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/analysis"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -23,7 +22,7 @@ func (c *Call) Explain(ctx context.Context, scope query.Scope, total int64) (str
 	}
 	why, err := c.Aside().whyEmpty(ctx, scope) // What these queries lack is no flaw of the answer.
 	switch {
-	case errors.Is(err, analysis.ErrUnsearchable):
+	case errors.Is(err, query.ErrUnsearchable):
 		return "", err
 	case err != nil:
 		why = "Nothing matches; the follow-up queries that would say why failed."
@@ -119,8 +118,8 @@ func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, err
 	before, after, err := c.Nearest(ctx, scope)
 	at := func(t time.Time) string { return window.Format(t.In(w.Start.Location())) }
 	if !after.IsZero() && after.Before(w.End) {
-		return "", refusal.New(refusal.Mismatch, "%s has an event at %s, inside the window, that the search missed: it has just arrived, or lies in another day's index. "+
-			"This is not an empty result. Retry; if it lasts, tell picket's operator.", d.Name, at(after)).Because(analysis.ErrUnsearchable)
+		return "", refusal.New(refusal.Mismatch, "%s has an event at %s, inside the window, that the search missed: it has just arrived. "+
+			"This is not an empty result. Retry; if it lasts, tell picket's operator.", d.Name, at(after)).Because(query.ErrUnsearchable)
 	}
 	var nearest []string
 	if !before.IsZero() {

@@ -1,0 +1,52 @@
+package opensearch
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/window"
+)
+
+// withStrays widens the target of a daily dataset by the other indexes that hold events of its days, as a late event's may.
+// That takes one search which nearly every shard skips, and none of their mappings.
+func (c *Client) withStrays(ctx context.Context, n asked, days string) (string, error) {
+	d := n.Dataset
+	if days == d.Index {
+		return days, nil
+	}
+
+	// Whole days, since a layout is cached for every window on them.
+	day := window.Day.Duration()
+	from := n.Window.Start.UTC().Truncate(day)
+	to := n.Window.End.UTC().Add(day - 1).Truncate(day)
+
+	others := &plan{Client: c, asked: n, layout: &layout{target: d.Index + ",-" + strings.ReplaceAll(days, ",", ",-")}}
+	r, err := others.send(ctx, wire.Request{
+		Query: halfOpen(asCatalogued(d.Time), from, to),
+		Aggs:  wire.Aggregations{"values": {Terms: &wire.TermsAgg{Field: "_index", Size: mostHits}}},
+	}, true)
+	if err != nil && conn.Engine(err).Status == 0 {
+		return "", err
+	}
+
+	// Where that leaves any doubt, all is searched, which says what is wrong.
+	if err != nil || r.TimedOut || r.Shards.Successful != r.Shards.Total {
+		return d.Index, nil //nolint:nilerr // As above.
+	}
+
+	target := days
+	for _, b := range valuesOf(r).Buckets {
+		name := fmt.Sprint(b.Key)
+		target += "," + name
+
+		// To name an index behind an alias would drop the alias's filter.
+		if isNamed, _ := path.Match(d.Index, name); !isNamed || len(target) > longestList {
+			return d.Index, nil
+		}
+	}
+	return target, nil
+}

@@ -1,0 +1,114 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	. "picket/test/pickettest"
+)
+
+const itemProperties = `"properties":{"k":{"type":"keyword"},"v":{"type":"keyword"},"n":{"type":"long"}}`
+
+var itemFields = []string{"o.k: {type: keyword}", "o.v: {type: keyword}", "o.n: {type: long}", "f: {type: keyword}"}
+
+// listMappings are the ways in which an index can hold the list o.
+func listMappings(t *testing.T) map[string]string {
+	t.Helper()
+	flat := "flat_object"
+	if OnElasticsearch(t) {
+		flat = "flattened"
+	}
+	return map[string]string{
+		"object": `"o":{` + itemProperties + `},` + keywordField,
+		"nested": `"o":{"type":"nested",` + itemProperties + `},` + keywordField,
+		"flat":   `"o":{"type":"` + flat + `"},` + keywordField,
+	}
+}
+
+const twoItems = atTen + `,"f":"x","o":[{"k":"audit","v":"off","n":1},{"k":"forward","v":"on","n":10}]}`
+
+func TestOneItemMeetsTheTestsBelowAList(t *testing.T) {
+	for name, mapping := range listMappings(t) {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 2, mapping, twoItems,
+				atTen+`,"f":"y","o":[{"k":"lone"},{"v":"on"}]}`,
+				atTen+`,"f":"y","o":{"k":"plain","v":["on","off"],"n":100}}`,
+				atTen+`,"f":"y"}`)
+			c := x.Client(itemFields...)
+
+			counts(t, c, map[string]int64{
+				`"o.k":"audit","o.v":"off"`: 1, `"o.k":"audit","o.v":"on"`: 0, `"o.k":"lone","o.v":"on"`: 0, `"o.k":"plain","o.v":"on"`: 1,
+				`"o.k":{"contains":"udi"},"o.n":{"gt":5}`:                            0,
+				`"$and":[{"o.k":"audit"},{"o.k":"forward"}]`:                         0,
+				`"$or":[{"o.k":"audit","o.v":"on"},{"o.k":"lone"}]`:                  1,
+				`"o.k":"audit","$or":[{"o.v":"on"},{"f":"y"}]`:                       0,
+				`"o.k":"audit","$or":[{"o.v":"on"},{"f":"x"}]`:                       1,
+				`"o.k":"audit","o.v":{"not":"on"}`:                                   1,
+				`"o.k":"lone","o.v":{"exists":false}`:                                1,
+				`"o.v":{"not":"on"}`:                                                 1,
+				`"$not":{"o.k":"audit","o.v":"on"}`:                                  4,
+				`"$not":{"o.k":"audit","o.v":"off"}`:                                 3,
+				`"$not":{"$or":[{"o.k":{"not":"audit"}},{"o.k":{"not":"forward"}}]}`: 1,
+			})
+
+			pairs := c.Ask("top_values", `{%s,"field":"o.k","by":"o.v"}`, onDay)
+			Equal(t, "pairs", pairs.Table(), "audit off 1; forward on 1; plain off 1; plain on 1")
+			Equal(t, "events without a pair", pairs.Missing, 2)
+			Equal(t, "sums", c.Ask("top_values", `{%s,"field":"o.k","sum":"o.n"}`, onDay).Table(), "plain 1 100; forward 1 10; audit 1 1; lone 1 0")
+			Equal(t, "beside the list", c.Ask("top_values", `{%s,"field":"o.v","by":"f"}`, onDay).Table(), "on y 2; off x 1; off y 1; on x 1")
+			if name != "flat" || OnElasticsearch(t) { // A flat_object's keys cannot be counted alone.
+				Equal(t, "distinct", c.Ask("top_values", `{%s,"field":"o.k","distinct":"o.v"}`, onDay).Table(), "plain 1 2; audit 1 1; forward 1 1; lone 1 0")
+			}
+		})
+	}
+}
+
+func TestListsWithinListsKeepTheirItems(t *testing.T) {
+	for _, kind := range []string{"object", "nested"} {
+		x := NewIndexes(t)
+		x.Create("a", 1, fmt.Sprintf(`"a":{"type":%q,"properties":{"n":{"type":"long"},"at":{"type":"date"},"o":{"type":%[1]q,%s}}}`, kind, itemProperties),
+			atTen+`,"a":[{"n":1,"at":"2026-01-01T00:00:00Z","o":[{"k":"p","v":"q"},{"k":"p","v":"r"},{"k":"s","v":"t"}]},{"n":20,"at":"2026-02-01T00:00:00Z","o":{"k":"u","v":"q"}}]}`)
+		c := x.Client("a.n: {type: long}", "a.at: {type: date}", "a.o.k: {type: keyword}", "a.o.v: {type: keyword}")
+
+		counts(t, c, map[string]int64{
+			`"a.n":1,"a.o.k":"s","a.o.v":"t"`: 1, `"a.n":1,"a.o.k":"s","a.o.v":"q"`: 0, `"a.n":20,"a.o.k":"p"`: 0,
+			`"a.n":20,"a.at":"2026-02-01"`: 1, `"a.n":20,"a.at":"2026-01-01"`: 0,
+		})
+		Equal(t, kind, c.Ask("top_values", `{%s,"field":"a.o.k","sum":"a.n"}`, onDay).Table(), "u 1 20; p 1 1; s 1 1")
+	}
+}
+
+func TestPlainObjectsNeedNoReading(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, listMappings(t)["object"], slices.Concat(
+		events(3000, atTen+`,"o":{"k":"audit","v":"on"}}`), events(1000, atTen+`,"o.k":"audit","o.v":["on","off"]}`))...)
+	x.Add("a", `{"@timestamp":"2026-03-01T09:00:00Z","o":{"k":"audit","v":["on","off"]}}`)
+	c := scanning(t, x, 10, itemFields...)
+
+	counts(t, c, map[string]int64{`"o.k":"audit","o.v":"on"`: 4001, `"o.k":"audit","o.v":{"not":"off"}`: 3000})
+	Equal(t, "pairs", c.Ask("top_values", `{%s,"field":"o.k","by":"o.v"}`, onDay).Table(), "audit on 4001; audit off 1001")
+}
+
+func TestOneListAmongManyPlainObjectsIsNoticed(t *testing.T) {
+	const across, byItem = `"o.k":"audit","o.v":"on"`, `{%s,"field":"o.k","by":"o.v"}`
+
+	for _, name := range []string{"object", "nested"} {
+		x := NewIndexes(t)
+		x.Create("a", 2, listMappings(t)[name], append(events(3000, `{"@timestamp":"2026-03-01T09:00:00Z","o":{"k":"audit","v":"on"}}`), twoItems)...)
+
+		c := x.Client(itemFields...)
+		counts(t, c, map[string]int64{across: 3000})
+		Equal(t, "pairs", c.Ask("top_values", byItem, onDay).Table(), "audit on 3000; audit off 1; forward on 1")
+
+		limited := scanning(t, x, 10, itemFields...)
+		if name == "nested" {
+			counts(t, limited, map[string]int64{across: 3000})
+			Contains(t, limited.Refusal("top_values", byItem, onDay), "nested", "Narrow")
+			continue
+		}
+		Contains(t, limited.Answer("count_events", `{%s,"filters":{%s}}`, onDay, across).Why(), "not held to one item")
+		Contains(t, limited.Answer("top_values", byItem, onDay).Why(), "different items")
+	}
+}
