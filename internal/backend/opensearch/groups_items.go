@@ -156,7 +156,7 @@ func (g *grouper) keysIn(e *shownEvent) [][]query.Value {
 	keys := [][]query.Value{nil}
 	for _, p := range g.q.Keys {
 		var longer [][]query.Value
-		for _, value := range distinctKeys(e.redacted(p.Field)) {
+		for _, value := range g.distinctKeys(p.Field, e.redacted(p.Field)) {
 			for _, key := range keys {
 				longer = append(longer, append(slices.Clip(key), value))
 			}

@@ -92,10 +92,10 @@ func (g *grouper) repeatsHidden(h wire.Hit) bool {
 }
 
 // distinctKeys returns each of a field's values once, as a bucket's key has it.
-func distinctKeys(v query.Value) []query.Value {
+func (g *grouper) distinctKeys(f *catalog.Field, v query.Value) []query.Value {
 	var keys []query.Value
 	for _, value := range listOf(v) {
-		if t, isTime := value.(time.Time); isTime {
+		if t, isTime := value.(time.Time); isTime && f == g.Dataset.Time {
 			value = time.UnixMilli(t.UnixMilli())
 		}
 		if !slices.Contains(keys, value) {

@@ -97,7 +97,7 @@ func TestDailyIsTestedAgainstTheData(t *testing.T) {
 	cfg := Config(t, Setup{Catalog: x.Catalog("    daily: YYYY.MM.DD")})
 	Equal(t, "while it is true", lines(run(t, check.Check, cfg).Failures), "")
 	x.Create("2026.03.02", 1, "", `{"@timestamp":"2026-03-01T23:59:58Z"}`)
-	Contains(t, lines(run(t, check.Check, cfg).Failures), "daily would lose events in 1 of its indexes", "2026.03.02 has an event at 2026-03-01T23:59:58Z")
+	Contains(t, lines(run(t, check.Check, cfg).Failures), "daily does not fit 1 of its indexes", "2026.03.02 has an event at 2026-03-01T23:59:58Z")
 }
 
 func TestDriftListsWhatTheCatalogLacks(t *testing.T) {

@@ -30,7 +30,7 @@ func (c *datasetCheck) daily(ctx context.Context, logs backend.LogSource) {
 	}
 
 	if wrong != nil {
-		c.fail("", "daily would lose events in %d of its indexes (%s): remove daily, or correct its date pattern",
+		c.fail("", "daily does not fit %d of its indexes (%s), which slows searches: remove daily, or correct its date pattern",
 			len(wrong), slices.Min(wrong))
 	}
 }
