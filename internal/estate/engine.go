@@ -127,7 +127,7 @@ func (e *Estate) launch(ctx context.Context, st *state, dirs folders, eng engine
 	if err != nil {
 		return err
 	}
-	st.Ports[eng.name] = port
+	st.movePort(eng.name, port)
 	if !exists(eng.dataDir(dirs)) {
 		st.Seeded = Seeding{}
 	}

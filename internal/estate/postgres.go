@@ -85,6 +85,7 @@ func (e *Estate) preparePostgres(ctx context.Context, l launch) (*exec.Cmd, erro
 		"-D", cluster, "-p", strconv.Itoa(l.port),
 		"-c", "listen_addresses="+loopback,
 		"-c", "unix_socket_directories=",
+		"-c", "timezone=UTC",
 		"-c", "shared_buffers=32MB",
 		"-c", "max_connections=200",
 		"-c", "dynamic_shared_memory_type=mmap",

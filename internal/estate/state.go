@@ -24,6 +24,8 @@ type state struct {
 	Elasticsearch string         `json:"elasticsearch,omitzero"`
 	Security      bool           `json:"security"`
 	Ports         map[string]int `json:"ports"` // by engine
+	// LeftPorts are the ports that engines have had to leave, and that picket.yaml may still name.
+	LeftPorts map[string]int `json:"left_ports,omitempty"`
 	// Seeded is zero until a seeding has finished, and again while one runs.
 	Seeded Seeding `json:"seeded,omitzero"`
 	// Indexes are the ones that seeding made, and so the only ones it deletes.
@@ -55,8 +57,16 @@ func (st *state) openSearchURL() string {
 	return "http://" + address(st.Ports[OpenSearch])
 }
 
+// movePort gives an engine a port, and remembers the one that picket.yaml names.
+func (st *state) movePort(engine string, port int) {
+	if old := st.Ports[engine]; old != 0 && old != port && st.LeftPorts[engine] == 0 {
+		st.LeftPorts[engine] = old
+	}
+	st.Ports[engine] = port
+}
+
 func newState() *state {
-	return &state{Version: stateVersion, Ports: map[string]int{}, Generated: map[string]string{}}
+	return &state{Version: stateVersion, Ports: map[string]int{}, LeftPorts: map[string]int{}, Generated: map[string]string{}}
 }
 
 func (e *Estate) loadState() (*state, error) {

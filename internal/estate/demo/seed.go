@@ -90,6 +90,9 @@ func (e *Estate) seed(ctx context.Context, l *estate.Locked, opts SeedOptions) e
 	if err := refuseForeign(ctx, admin, indexes, l.SeededIndexes()); err != nil {
 		return err
 	}
+	if err := e.checkCMDB(ctx, l); err != nil {
+		return err
+	}
 
 	e.Announcef("Seeding the CMDB and %d days of logs, up to %s", synth.Days, resolved.Anchor.Format(time.DateOnly))
 	if err := l.RecordSeeded(estate.Seeding{}); err != nil {
@@ -99,7 +102,7 @@ func (e *Estate) seed(ctx context.Context, l *estate.Locked, opts SeedOptions) e
 	var done estate.Seeding
 	g, ctx := errgroup.WithContext(ctx)
 	g.Go(func() error { return seedLogs(ctx, l, admin, indexes) })
-	g.Go(func() error { return e.seedCMDB(ctx, l, company.CMDB) })
+	g.Go(func() error { return e.seedCMDB(ctx, company.CMDB) })
 	g.Go(func() (err error) {
 		done, err = describeSeeding(resolved)
 		return err

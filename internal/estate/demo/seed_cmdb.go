@@ -21,11 +21,7 @@ var (
 )
 
 // seedCMDB replaces the schema in one transaction.
-func (e *Estate) seedCMDB(ctx context.Context, l *estate.Locked, db synth.CMDB) (err error) {
-	if err := l.CreateDatabase(ctx); err != nil {
-		return err
-	}
-
+func (e *Estate) seedCMDB(ctx context.Context, db synth.CMDB) (err error) {
 	conn, err := e.ConnectPostgres(ctx, estate.Admin)
 	if err != nil {
 		return err
@@ -33,7 +29,10 @@ func (e *Estate) seedCMDB(ctx context.Context, l *estate.Locked, db synth.CMDB) 
 	defer func() { err = errors.Join(err, conn.Close(ctx)) }()
 
 	return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "SET LOCAL lock_timeout = '30s';"+schemaSQL); err != nil {
+		if err := refuseAdditions(ctx, tx); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, schemaSQL); err != nil {
 			return err
 		}
 		for _, t := range tables(db) {
