@@ -32,6 +32,7 @@ type Inventory struct {
 	// Only a table has these.
 	Comment     string `json:"-"`
 	RowSecurity bool   `json:"-"`
+	View        bool   `json:"-"`
 }
 
 // A Cutoff is the earliest time that a field may hold.

@@ -2,13 +2,11 @@ package contract
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 
-	"picket/internal/core/config"
 	"picket/internal/server/gate"
 	. "picket/test/pickettest"
 )
@@ -91,21 +89,13 @@ func idsNamed(c *Client, condition string) string {
 func TestTextTestsAreExactInAnyEncoding(t *testing.T) {
 	for _, encoding := range []string{"UTF8", "WIN1252", "LATIN1", "EUC_JP", "SQL_ASCII"} {
 		t.Run(encoding, func(t *testing.T) {
-			database := Name()
-			SQL(t, fmt.Sprintf("CREATE DATABASE %s ENCODING '%s' TEMPLATE template0", database, encoding))
-			t.Cleanup(func() { SQL(t, "DROP DATABASE "+database+" WITH (FORCE)") })
-
-			useDatabase := func(cfg *config.Config) {
-				source := cfg.Sources["cmdb"]
-				address, err := url.Parse(source.URL)
-				Must(t, err)
-				address.Path = database
-				source.URL = address.String()
-				cfg.Sources["cmdb"] = source
-			}
-			c := Serve(t, Setup{Catalog: namesCatalog("Müller", "MÜLLER", "Muller", "Haÿ"), Edit: useDatabase}).As(t, L1)
+			db := NewDatabase(t, "ENCODING "+encoding, "")
+			c := Serve(t, Setup{Catalog: namesCatalog("Müller", "MÜLLER", "Muller", "Haÿ"), Edit: db.Use}).As(t, L1)
 
 			for condition, want := range map[string]string{
+				`"Müller"`:                               "1",
+				`["Иван","Müller"]`:                      "1",
+				`{"not":"用户"}`:                           "1 2 3 4",
 				`{"ignore_case":"müller"}`:               "1 2",
 				`{"contains":"ÜL"}`:                      "1 2",
 				`{"prefix":"Mü","ignore_case":false}`:    "1",
@@ -115,6 +105,7 @@ func TestTextTestsAreExactInAnyEncoding(t *testing.T) {
 			} {
 				Equal(t, condition, idsNamed(c, condition), want)
 			}
+			Equal(t, "shown", Column("name", c.Ask("query_table", `{"dataset":"t"}`)), []string{"Müller", "MÜLLER", "Muller", "Haÿ"})
 		})
 	}
 }

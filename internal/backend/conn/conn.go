@@ -69,8 +69,11 @@ func (s subject) refuse(reason refusal.Reason, toCaller, toOperator string, caus
 }
 
 func (s subject) tooSlow(cause error) error {
-	return s.fault(refusal.Timeout, "timed out, and the query was cancelled",
-		"This is not an empty result. Narrow the window or add filters, and retry.", cause)
+	advice := "Narrow the window or add filters, and retry."
+	if s == database { // Most tools that ask it take neither.
+		advice = "Retry shortly; if it lasts, tell picket's operator."
+	}
+	return s.fault(refusal.Timeout, "timed out, and the query was cancelled", "This is not an empty result. "+advice, cause)
 }
 
 // unreachable explains a failure below the back end's own protocol.

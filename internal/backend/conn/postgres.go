@@ -25,6 +25,8 @@ import (
 type Postgres struct {
 	Turnstile Turnstile
 	pool      *pgxpool.Pool
+	// zone is empty for the database's own.
+	zone string
 }
 
 // NewPostgres reads the login's secrets and libpq's usual settings. It does not connect.
@@ -43,6 +45,10 @@ func NewPostgres(source config.Source, login config.Login) (*Postgres, error) {
 	c := cfg.ConnConfig
 	c.Password = cmp.Or(password, c.Password)
 	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, connectTimeout)
+	// PGTZ is the zone of picket's machine, which says nothing of what the database holds.
+	if !strings.Contains(source.URL, "timezone") {
+		delete(c.RuntimeParams, "timezone")
+	}
 	// Unnamed statements survive a schema change and a connection pooler.
 	c.DefaultQueryExecMode = pgx.QueryExecModeExec
 	c.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
@@ -50,7 +56,7 @@ func NewPostgres(source config.Source, login config.Login) (*Postgres, error) {
 	}
 
 	pool, err := pgxpool.NewWithConfig(context.Background(), cfg)
-	return &Postgres{pool: pool}, err
+	return &Postgres{pool: pool, zone: source.Timezone}, err
 }
 
 func parseSettings(source config.Source, login config.Login) (*pgxpool.Config, error) {
@@ -106,7 +112,7 @@ func isLocal(c *pgconn.Config) bool {
 // Close ends the connections.
 func (p *Postgres) Close() { p.pool.Close() }
 
-// Read runs the statements that queue adds in one read-only snapshot, in UTC, and in one round trip.
+// Read runs the statements that queue adds in one read-only snapshot, in the source's zone, and in one round trip.
 // It calls queue again if a pooled connection turns out to be dead.
 func (p *Postgres) Read(ctx context.Context, queue func(*pgx.Batch)) error {
 	leave, err := p.Turnstile.pass(ctx)
@@ -126,11 +132,18 @@ func (p *Postgres) Read(ctx context.Context, queue func(*pgx.Batch)) error {
 	return nil
 }
 
+// sessionSQL holds for one transaction, so that it suits a connection pooler. A database without
+// an encoding is read as it is: asked for UTF-8, it would fail a query for one stray byte.
+const sessionSQL = `SELECT set_config('application_name', $1, true),
+	set_config('TimeZone', coalesce(nullif($2, ''), current_setting('TimeZone')), true),
+	set_config('extra_float_digits', '3', true),
+	set_config('client_encoding', CASE current_setting('server_encoding') WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END, true)`
+
 func (p *Postgres) read(ctx context.Context, queue func(*pgx.Batch)) error {
 	usage := meter.Of(ctx)
 	var batch pgx.Batch
 	batch.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-	batch.Queue("SELECT set_config('TimeZone', 'UTC', true), set_config('application_name', $1, true)", usage.Label)
+	batch.Queue(sessionSQL, usage.Label, p.zone)
 	queue(&batch)
 	batch.Queue("ROLLBACK")
 
@@ -140,7 +153,7 @@ func (p *Postgres) read(ctx context.Context, queue func(*pgx.Batch)) error {
 }
 
 func lostConnection(err error) bool {
-	if is[*pgconn.ConnectError](err) {
+	if is[*pgconn.ConnectError](err) || is[*refusal.Refusal](err) {
 		return false
 	}
 	pgErr, ok := errors.AsType[*pgconn.PgError](err)
@@ -157,12 +170,18 @@ type SQLError struct {
 
 func (e *SQLError) Error() string { return strings.TrimSpace("SQLSTATE " + e.Code + " " + e.Message) }
 
+// IsUntranslatable reports whether a text held a letter that the database's encoding lacks.
+func (e *SQLError) IsUntranslatable() bool { return e.Code == codeUntranslatable }
+
 // SQLSTATE codes, and their classes: the first two characters.
 const (
-	codeNoPrivilege = "42501"
-	codeCancelled   = "57014"
-	classBadData    = "22"
-	classBadLogin   = "28"
+	codeNoPrivilege    = "42501"
+	codeCancelled      = "57014"
+	codeUntranslatable = "22P05"
+	codeProtocol       = "08P01"
+	codeNoDatabase     = "3D000"
+	classBadData       = "22"
+	classBadLogin      = "28"
 )
 
 var temporaryClasses = []string{
@@ -174,31 +193,55 @@ var temporaryClasses = []string{
 }
 
 var missingObjects = map[string]string{
-	"3D000": "database as its url names",
-	"42P01": "table as the catalog names for this dataset",
-	"42703": "column as the catalog names for one of the fields used",
+	codeNoDatabase: "database as its url names",
+	"42P01":        "table as the catalog names for this dataset",
+	"42703":        "column as the catalog names for one of the fields used",
+}
+
+// poolerCodes has, by a part of its message, what PgBouncer means: it gives one code to all its errors.
+var poolerCodes = map[string]string{
+	"authentication failed": classBadLogin,
+	"no such user":          classBadLogin,
+	"login rejected":        classBadLogin,
+	"no such database":      codeNoDatabase,
+	"does not exist":        codeNoDatabase,
+	"query timeout":         codeCancelled,
+}
+
+func meantCode(err *pgconn.PgError) string {
+	for part, code := range poolerCodes {
+		if err.Code == codeProtocol && strings.Contains(err.Message, part) {
+			return code
+		}
+	}
+	return err.Code
 }
 
 func explain(ctx context.Context, err error) error {
+	if is[*refusal.Refusal](err) { // It is from a function that took rows.
+		return err
+	}
+
 	pgErr, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok || errors.Is(ctx.Err(), context.Canceled) {
 		return database.unreachable(ctx, err)
 	}
 
 	cause := &SQLError{Code: pgErr.Code, Message: pgErr.Message}
-	class := pgErr.Code[:min(2, len(pgErr.Code))]
+	code := meantCode(pgErr)
+	class := code[:min(2, len(code))]
 	switch {
 	case class == classBadLogin:
 		return database.denied(
 			"rejected picket's login for you: its password or credentials are wrong",
 			"rejected picket's login: its password or credentials are wrong", cause)
-	case pgErr.Code == codeNoPrivilege:
+	case code == codeNoPrivilege:
 		return database.denied(
 			"denies your login the permission that this needs, although the catalog grants it",
 			"denies your login the permission that this needs", cause)
-	case missingObjects[pgErr.Code] != "":
-		return database.fault(refusal.Mismatch, "has no such "+missingObjects[pgErr.Code], tellOperator, cause)
-	case pgErr.Code == codeCancelled:
+	case missingObjects[code] != "":
+		return database.fault(refusal.Mismatch, "has no such "+missingObjects[code], tellOperator, cause)
+	case code == codeCancelled:
 		return database.tooSlow(cause)
 	case slices.Contains(temporaryClasses, class):
 		return database.fault(refusal.Unavailable, "is unavailable: it is busy, starting or stopping", retry, cause)

@@ -2,6 +2,8 @@ package postgres
 
 import (
 	"fmt"
+	"net/netip"
+	"strings"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
@@ -29,19 +31,80 @@ const (
 	mappedIPv4 = `^::ffff:(.*\..*)$`
 )
 
-func (s *statement) inNetworks(column string, kind catalog.Kind, p query.InNetworks) string {
+// mostAlternatives bounds what one test asks of an index. Beyond it, reading the table is as quick.
+const mostAlternatives = 2000
+
+func (s *statement) inNetworks(column string, held columnType, p query.InNetworks) string {
 	networks := make([]string, len(p.Networks))
 	for i, n := range p.Networks {
 		networks[i] = n.String()
 	}
-	return fmt.Sprintf("%s <<= ANY(%s::inet[])", s.address(column, kind), s.bind(networks, "text[]"))
+
+	if held.is("cidr") { // One by one, since a B-tree cannot serve ANY here.
+		either := []string{"false"}
+		for _, network := range networks {
+			either = append(either, column+" <<= "+s.bind(network, "inet"))
+		}
+		return strings.Join(either, " OR ")
+	}
+
+	exact := fmt.Sprintf("%s <<= ANY(%s)", s.address(column, held), s.bind(networks, "inet[]"))
+	if !held.is("inet") {
+		return exact
+	}
+	return s.nearNetworks(column, p.Networks) + " AND " + exact
+}
+
+// nearNetworks returns a condition that an index serves, and that every address in the networks meets.
+// The type sorts by prefix length before the host's part, so each shorter length is a stretch of its own.
+func (s *statement) nearNetworks(column string, networks []netip.Prefix) string {
+	const mostStretches = 200
+
+	var hosts []string
+	stretches := [][2]string{{"::/0", "::ffff:255.255.255.255"}} // Whatever is mapped into IPv6.
+	for _, n := range networks {
+		last := lastAddress(n)
+		for bits := range n.Bits() + 1 {
+			from := netip.PrefixFrom(n.Addr(), bits).String()
+			switch {
+			case n.IsSingleIP():
+				hosts = append(hosts, from)
+			case bits == n.Bits():
+				stretches = append(stretches, [2]string{from, last.String()})
+			default:
+				stretches = append(stretches, [2]string{from, netip.PrefixFrom(last, bits).String()})
+			}
+		}
+	}
+	if len(hosts) > mostAlternatives || len(stretches) > mostStretches {
+		return "true"
+	}
+
+	var either []string
+	if hosts != nil {
+		either = append(either, column+" = ANY("+s.bind(hosts, "inet[]")+")")
+	}
+	for _, ends := range stretches {
+		either = append(either, column+" BETWEEN "+s.bind(ends[0], "inet")+" AND "+s.bind(ends[1], "inet"))
+	}
+	return "(" + strings.Join(either, " OR ") + ")"
+}
+
+func lastAddress(network netip.Prefix) netip.Addr {
+	bytes := network.Addr().AsSlice()
+	for bit := network.Bits(); bit < len(bytes)*8; bit++ {
+		bytes[bit/8] |= 0x80 >> (bit % 8)
+	}
+
+	last, _ := netip.AddrFromSlice(bytes)
+	return last
 }
 
 // address reads a host's address without its port, brackets or zone, and without the prefix length
 // that CMDBs often store with it. One that is mapped into IPv6 becomes IPv4.
-func (s *statement) address(column string, kind catalog.Kind) string {
+func (s *statement) address(column string, held columnType) string {
 	stored := column + "::inet"
-	if kind != catalog.Address {
+	if held.kind() != catalog.Address {
 		bare := s.strip(s.strip(plainText(column), withPort), withZone)
 		stored = s.castIf(bare, addressForm, "inet")
 	}
@@ -53,8 +116,8 @@ func (s *statement) strip(text, form string) string {
 	return fmt.Sprintf(`regexp_replace(%s, %s, E'\\1\\2')`, text, s.bind(form, "text"))
 }
 
-func (s *statement) network(column string, kind catalog.Kind) string {
-	if kind == catalog.Address {
+func (s *statement) network(column string, held columnType) string {
+	if held.kind() == catalog.Address {
 		return column + "::inet"
 	}
 	return s.castIf(plainText(column), addressForm, "inet")

@@ -1,6 +1,7 @@
 -- One row for each column of the relation $1, or, if that is null, of every relation that the login can read.
 SELECT n.nspname || '.' || c.relname, coalesce(obj_description(c.oid, 'pg_class'), ''), row_security_active(c.oid),
-       a.attname, format_type(coalesce(nullif(t.typbasetype, 0), t.oid), NULL), coalesce(col_description(c.oid, a.attnum), ''),
+       c.relkind IN ('v', 'm'),
+       a.attname, format_type(t.oid, NULL), coalesce(col_description(c.oid, a.attnum), ''),
        NOT has_column_privilege(c.oid, a.attnum, 'SELECT'),
        ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder),
        EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p' AND conkey = ARRAY[a.attnum]),
@@ -8,7 +9,12 @@ SELECT n.nspname || '.' || c.relname, coalesce(obj_description(c.oid, 'pg_class'
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-JOIN pg_type t ON t.oid = a.atttypid
+JOIN LATERAL (
+    WITH RECURSIVE below (oid, base) AS (
+        SELECT oid, typbasetype FROM pg_type WHERE oid = a.atttypid
+        UNION ALL
+        SELECT p.oid, p.typbasetype FROM below JOIN pg_type p ON p.oid = below.base)
+    SELECT oid FROM below WHERE base = 0) t ON true
 LEFT JOIN LATERAL (
     SELECT fn.nspname || '.' || fc.relname AS relation, fa.attname
     FROM pg_constraint k

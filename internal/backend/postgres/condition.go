@@ -11,11 +11,6 @@ import (
 // numberForm makes text safe to cast, so that one odd row does not fail the query.
 const numberForm = `^-?\d{1,40}(\.\d{1,40})?$`
 
-var sqlTypes = map[catalog.Kind]string{
-	catalog.Keyword: "text", catalog.Integer: "numeric", catalog.Decimal: "numeric", catalog.Boolean: "boolean",
-	catalog.Address: "inet", catalog.Instant: "timestamptz", catalog.Date: "date",
-}
-
 // A columnOf returns the SQL for a test's field.
 type columnOf func(catalog.Path) string
 
@@ -27,9 +22,16 @@ func (s *statement) condition(node query.Node, column columnOf) string {
 	case query.Or:
 		return s.join(node, " OR ", "false", column)
 	case query.Not:
+		s.lean = -s.lean
+		inner := s.condition(node.Of, column)
+		s.lean = -s.lean
+
 		// Not NOT, which would leave a row out wherever a column is null.
-		return "(" + s.condition(node.Of, column) + " IS NOT TRUE)"
+		return "(" + inner + " IS NOT TRUE)"
 	case query.Test:
+		if s.isVeiled(node) {
+			return s.veiledTest(node)
+		}
 		return s.test(column(node.Path), node)
 	case query.OneItem: // Rows hold no lists of objects.
 	}
@@ -57,65 +59,43 @@ func (s *statement) unknown() string {
 	return "false"
 }
 
+// test returns the SQL for a test of a column as it is stored.
 func (s *statement) test(column string, t query.Test) string {
-	if t.IsList() {
-		return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, s.match("item", t))
+	held := s.typeOf(t.Field)
+	if !held.IsList {
+		return "(" + s.match(column, t) + ")"
 	}
-	return "(" + s.match(column, t) + ")"
+
+	// An array's index knows only this operator, and only for an array of the very same type.
+	equals, isEquals := t.Predicate.(query.Equals)
+	if isEquals && !held.ItemsInDomain && s.comparesAsHeld(t) && !s.comparesAsText(t, equals) {
+		return fmt.Sprintf("(%s OPERATOR(pg_catalog.&&) %s)", column, s.valuesAsHeld(t, equals.Values))
+	}
+	return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, s.match("item", t))
 }
 
 // match returns the SQL for a test of one value.
 func (s *statement) match(column string, t query.Test) string {
+	held := s.typeOf(t.Field)
+
 	switch p := t.Predicate.(type) {
 	case query.Exists:
 		return column + " IS NOT NULL"
 	case query.Equals:
-		return s.equals(column, t.Kind, p)
+		s.checkEncoding(t, p.Values)
+		return s.equals(column, t, p)
 	case query.Range:
-		return s.between(column, t.Kind, p)
+		return s.between(column, t, p)
 	case query.Substring:
-		return s.substring(column, p)
+		s.checkEncoding(t, p.Values)
+		return s.substring(spelled(column, held), p)
 	case query.InNetworks:
-		return s.inNetworks(column, t.Kind, p)
+		return s.inNetworks(column, held, p)
 	case query.Covers:
-		return s.network(column, t.Kind) + " >>= " + s.bind(p.Address.String(), "inet")
-	case query.InHosts, query.Words, query.Sighted: // Only logs take these.
+		return s.network(column, held) + " >>= " + s.bind(p.Address.String(), "inet")
+	default: // Only logs take the others.
+		return s.unknown()
 	}
-	return s.unknown()
-}
-
-func (s *statement) equals(column string, kind catalog.Kind, p query.Equals) string {
-	if p.IgnoreCase {
-		return s.equalsInAnyCase(column, p.Values)
-	}
-	return fmt.Sprintf("%s::%s = ANY(%s::%[2]s[])", column, sqlTypes[kind], s.bind(p.Values, "text[]"))
-}
-
-func (s *statement) between(column string, kind catalog.Kind, p query.Range) string {
-	sqlType := sqlTypes[kind]
-	value := column + "::" + sqlType
-	switch kind {
-	case catalog.Keyword:
-		sqlType = "numeric"
-		value = s.castIf(plainText(column), numberForm, sqlType)
-	case catalog.Address:
-		value = s.address(column, kind)
-	default:
-	}
-
-	var both []string
-	add := func(operator string, bound *query.Bound) {
-		if bound == nil {
-			return
-		}
-		if bound.Inclusive {
-			operator += "="
-		}
-		both = append(both, value+" "+operator+" "+s.bind(bound.Value, sqlType))
-	}
-	add(">", p.Min)
-	add("<", p.Max)
-	return strings.Join(both, " AND ")
 }
 
 func (s *statement) castIf(text, form, sqlType string) string {

@@ -30,7 +30,7 @@ func (Driver) Open(source config.Source, login config.Login, opts backend.Option
 	}
 
 	connection.Turnstile = opts.Turnstile
-	return &Database{Client: New(connection), connection: connection}, nil
+	return &Database{Client: New(connection, opts.Limits.ScanEvents), connection: connection}, nil
 }
 
 // A Database is one login on one database: a Client for callers, and a survey for operators.

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -40,6 +41,22 @@ func hosts(t *testing.T) *catalog.Dataset {
 `).Datasets[0]
 }
 
+// plannedFor starts a statement on tables whose columns are of the types that the catalog says.
+func plannedFor(scope query.Scope) *statement {
+	names := map[string]string{"integer": "int4", "": "text"}
+
+	return newPlan(scope, func(d *catalog.Dataset) (layout, error) {
+		l := layout{columns: map[string]columnType{}}
+		for _, f := range append(d.HiddenFields(), append(d.Fields, d.WhereField("tenant"))...) {
+			name := strings.TrimSuffix(f.Type, "[]")
+			l.columns[f.Name] = columnType{
+				Schema: builtIn, Name: cmp.Or(names[name], name), IsList: f.IsList(), Readable: true, Nameable: true, Ordered: true,
+			}
+		}
+		return l, nil
+	}).statement()
+}
+
 func show(out *strings.Builder, title, sql string, s *statement) {
 	fmt.Fprintf(out, "-- %s\n%s\n", title, sql)
 	for i, arg := range s.args {
@@ -64,11 +81,12 @@ func TestFiltersBecomeSQL(t *testing.T) {
 		`{"name":{"gte":500}}`,
 		`{"name":"10.0.0.0/8"}`,
 		`{"tags":{"not":"prod"}}`,
-		`{"addr":["10.0.0.1","2001:db8::/32"]}`,
+		`{"addr":["10.0.0.1","8.0.0.0/6"]}`,
 		`{"cores":{"gt":2,"lte":8},"seen":"2026-03-01"}`,
 		`{"team.name":{"exists":false}}`,
 	} {
-		s := newStatement(querytest.Scope(t, d, filters, ""))
+		s := plannedFor(querytest.Scope(t, d, filters, ""))
+		s.lean = widest // The tests of stored values, without the veil around them.
 		show(&out, filters, s.selectCount(), s)
 	}
 	querytest.Golden(t, "filters", out.String())
@@ -84,11 +102,11 @@ func TestRequestsBecomeSQL(t *testing.T) {
 	}
 
 	var out strings.Builder
-	s := newStatement(scope)
+	s := plannedFor(scope)
 	show(&out, "rows", s.selectRows(rows), s)
-	s = newStatement(scope)
+	s = plannedFor(scope)
 	show(&out, "top", s.selectTop(top), s)
-	s = newStatement(scope)
+	s = plannedFor(scope)
 	show(&out, "groups", s.selectGroups(groups), s)
 	querytest.Golden(t, "requests", out.String())
 }
@@ -98,8 +116,9 @@ func TestAnUnknownConditionIsAnError(t *testing.T) {
 	name := catalog.Path{Field: scope.Dataset.Fields[1]}
 
 	for _, node := range []query.Node{nil, query.Not{}, query.Test{Path: name}, query.Test{Path: name, Predicate: query.NewInHosts()}} {
-		// The client has no connection, so it must fail before any I/O.
-		if _, err := New(nil).Count(t.Context(), scope.And(node)); !errors.Is(err, query.ErrUnknownNode) {
+		s := plannedFor(scope.And(node))
+		s.selectCount()
+		if err := s.err; !errors.Is(err, query.ErrUnknownNode) {
 			t.Errorf("%#v: got %v", node, err)
 		}
 	}

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,22 +12,58 @@ import (
 	"picket/internal/core/query"
 )
 
+// A plan is what the statements of one request share.
+type plan struct {
+	scope    query.Scope
+	layoutOf func(*catalog.Dataset) (layout, error)
+	// asBytes is set once an operand has proved to hold a letter that the database's encoding lacks.
+	asBytes bool
+
+	// readings are what picket must read for itself, by what they are for.
+	readings map[string]*reading
+	// operands are those that the database reads as a column's type.
+	operands []operand
+	// unencoded are the tests whose operands could be stored in an encoding that nobody has named.
+	unencoded  []query.Test
+	incomplete []string
+	// err is set if a statement must not run.
+	err error
+}
+
+func newPlan(scope query.Scope, layoutOf func(*catalog.Dataset) (layout, error)) *plan {
+	return &plan{scope: scope, layoutOf: layoutOf, readings: map[string]*reading{}}
+}
+
+func (p *plan) typeOf(f *catalog.Field) columnType {
+	if p.err != nil {
+		return columnType{}
+	}
+
+	var l layout
+	l, p.err = p.layoutOf(f.Dataset)
+	return l.columns[f.Name]
+}
+
+func (p *plan) note(format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(p.incomplete, reason) {
+		p.incomplete = append(p.incomplete, reason)
+	}
+}
+
 // A statement gathers the joins and parameters of one SELECT.
 // Names come from the catalog, quoted; every value is a parameter.
 type statement struct {
-	scope   query.Scope
+	*plan
 	joins   []string
 	aliases map[string]string
 	args    []any
-	// err is set if the scope holds a condition that has no SQL.
-	err error
+	// lean says how to write the tests that picket has yet to decide.
+	lean lean
 }
 
 const root = "t0"
 
-func newStatement(scope query.Scope) *statement {
-	return &statement{scope: scope, aliases: map[string]string{}}
-}
+func (p *plan) statement() *statement { return &statement{plan: p, aliases: map[string]string{}} }
 
 // bind adds a parameter, and returns its placeholder cast to a type.
 func (s *statement) bind(value any, sqlType string) string {
@@ -57,14 +94,19 @@ func (s *statement) joinParent(child string, via *catalog.Field) string {
 
 	match := qualified(parent, key.Name) + " = " + qualified(child, via.Name) + " AND " + s.fixed(parent, table)
 	s.joins = append(s.joins, fmt.Sprintf(" LEFT JOIN LATERAL (SELECT %s FROM %s %s WHERE %s LIMIT 1) %[3]s ON true",
-		granted(table), Relation(table.Table, table.Select), parent, match))
+		s.granted(table), Relation(table.Table, table.Select), parent, match))
 	return parent
 }
 
-// from returns the FROM and WHERE clauses. Call it after every column.
-func (s *statement) from() string {
+// from returns the FROM and WHERE clauses for the rows in scope that also meet some SQL. Call it after every column.
+func (s *statement) from(also ...string) string {
+	return s.fromWhere(append([]string{s.condition(s.scope.Conditions, s.column)}, also...)...)
+}
+
+// fromWhere is like from, without the caller's conditions.
+func (s *statement) fromWhere(conditions ...string) string {
 	d := s.scope.Dataset
-	where := s.fixed(root, d) + " AND " + s.condition(s.scope.Conditions, s.column)
+	where := s.fixed(root, d) + " AND " + strings.Join(conditions, " AND ")
 
 	return " FROM " + Relation(d.Table, d.Select) + " " + root + strings.Join(s.joins, "") + " WHERE " + where
 }
@@ -83,11 +125,15 @@ func Relation(table, selectStatement string) string {
 	return pgx.Identifier(strings.SplitN(table, ".", 2)).Sanitize()
 }
 
-// granted lists a table's columns in the view, since * would ask for the withheld ones too.
-func granted(d *catalog.Dataset) string {
-	names := make([]string, len(d.Fields))
-	for i, f := range d.Fields {
-		names[i] = pgx.Identifier{f.Name}.Sanitize()
+// granted lists the columns of a table that picket reads, since * would ask for those that the login lacks too.
+func (p *plan) granted(d *catalog.Dataset) string {
+	hidden, _ := p.hiddenIn(d)
+
+	var names []string
+	for _, f := range slices.Concat(d.Fields, hidden) {
+		if name := (pgx.Identifier{f.Name}).Sanitize(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
 	return strings.Join(names, ", ")
 }

@@ -58,7 +58,7 @@ func collectTables(rows pgx.Rows) ([]*backend.Inventory, error) {
 		table := &backend.Inventory{Backend: config.Postgres, Driver: Driver{}}
 		f := &backend.Field{}
 		err := rows.Scan(
-			&table.Target, &table.Comment, &table.RowSecurity,
+			&table.Target, &table.Comment, &table.RowSecurity, &table.View,
 			&f.Name, &f.Type, &f.Comment, &f.Unreadable, &f.Enum,
 			&f.PrimaryKey, &f.RefersTo.Table, &f.RefersTo.Column,
 		)
@@ -77,22 +77,14 @@ func collectTables(rows pgx.Rows) ([]*backend.Inventory, error) {
 
 // describeSelect lists the columns of an operator's own SELECT.
 func (d *Database) describeSelect(ctx context.Context, at backend.Location) (*backend.Inventory, error) {
-	var inv *backend.Inventory
-	var typeIDs []uint32
-	err := d.connection.Read(ctx, func(batch *pgx.Batch) {
-		inv = &backend.Inventory{Target: "the select", Backend: config.Postgres, Driver: Driver{}, Location: at}
-		typeIDs = nil
-
-		batch.Queue("SELECT * FROM " + locationSQL(at) + " t LIMIT 0").Query(func(rows pgx.Rows) error {
-			for _, column := range rows.FieldDescriptions() {
-				inv.Add(&backend.Field{Name: column.Name})
-				typeIDs = append(typeIDs, column.DataTypeOID)
-			}
-			return nil
-		})
-	})
+	names, typeIDs, err := d.selectedColumns(ctx, locationSQL(at))
 	if err != nil {
 		return nil, err
+	}
+
+	inv := &backend.Inventory{Target: "the select", Backend: config.Postgres, Driver: Driver{}, Location: at}
+	for _, name := range names {
+		inv.Add(&backend.Field{Name: name})
 	}
 
 	err = d.connection.Read(ctx, func(batch *pgx.Batch) {
@@ -108,7 +100,7 @@ func (d *Database) describeSelect(ctx context.Context, at backend.Location) (*ba
 func (d *Database) HasType(ctx context.Context, held *backend.Field, declared *catalog.Field) bool {
 	// Any column that is compared as text may be called text.
 	isText := Driver{}.Kind(held.Type) == catalog.Keyword && !strings.HasSuffix(held.Type, "[]")
-	if declared.Type == held.Type || (declared.Type == "text" && isText) {
+	if strings.EqualFold(declared.Type, held.Type) || (declared.Type == "text" && isText) {
 		return true
 	}
 

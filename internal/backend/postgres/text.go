@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/jackc/pgx/v5"
+
 	"picket/internal/core/query"
 )
 
@@ -21,6 +23,14 @@ func (s *statement) equalsInAnyCase(column string, values []string) string {
 		operands = append(operands, []byte(value))
 	}
 	return s.foldedBytes(column, folded) + " = ANY(" + s.bind(operands, "bytea[]") + ")"
+}
+
+func (s *statement) equalsInBytes(column string, values []string) string {
+	operands := make([][]byte, len(values))
+	for i, value := range values {
+		operands[i] = []byte(value)
+	}
+	return asUTF8(column+"::text") + " = ANY(" + s.bind(operands, "bytea[]") + ")"
 }
 
 func (s *statement) substring(column string, p query.Substring) string {
@@ -93,4 +103,32 @@ func octalEscapes(letter rune) string {
 // plainText sets a column's collation aside, under which lower and patterns would mean something else, or fail.
 func plainText(column string) string { return column + `::text COLLATE "C"` }
 
-func asUTF8(text string) string { return "convert_to(" + text + ", 'UTF8')" }
+// asUTF8 leaves the bytes of a database without an encoding as they are: conn asks for UTF-8 from any other.
+func asUTF8(text string) string { return "convert_to(" + text + ", pg_client_encoding())" }
+
+// utf8Form matches the bytes of UTF-8, in a database without an encoding.
+const utf8Form = `^([\x01-\x7f]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})*$`
+
+// checkEncoding remembers a test that would miss its operands where they are stored as anything but UTF-8.
+func (p *plan) checkEncoding(t query.Test, operands []string) {
+	isSame := func(other query.Test) bool { return other.String() == t.String() }
+	isASCII := !strings.ContainsFunc(strings.Join(operands, ""), func(r rune) bool { return r >= utf8.RuneSelf })
+
+	if !t.Fixed && !isASCII && p.typeOf(t.Field).Unencoded && !slices.ContainsFunc(p.unencoded, isSame) {
+		p.unencoded = append(p.unencoded, t)
+	}
+}
+
+// encodingCheck notes it if a tested column holds text that is not UTF-8.
+func (p *plan) encodingCheck(t query.Test) step {
+	s := p.statement()
+	garbled := plainText(s.column(t.Path)) + " !~ " + s.bind(utf8Form, "text")
+
+	return s.step("SELECT"+s.fromWhere(garbled)+" LIMIT 1", func(rows pgx.Rows) error {
+		if rows.Next() {
+			p.note("The database has no encoding, and %s holds text that is not UTF-8. "+
+				"Letters outside ASCII cannot be found in it.", t.Subject())
+		}
+		return nil
+	})
+}

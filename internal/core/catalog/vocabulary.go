@@ -114,7 +114,7 @@ func ShapeOf(backend config.SourceType) Shape {
 }
 
 // KindOf classifies a back end's type name. An index type that picket does not know is Untyped.
-// Any other column type, such as an enum or a UUID, is compared as text.
+// Any other column type, such as an enum or a UUID, takes its operands as text.
 //
 // The names are here, not with the drivers, because they are part of the catalog's format.
 func KindOf(backend config.SourceType, typeName string) Kind {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"time"
 )
 
 // A SourceType names a kind of back end.
@@ -32,6 +33,8 @@ type Source struct {
 	AWS *AWS `yaml:"aws,omitempty"`
 	// RawPatterns are the index patterns that the raw toolset lists.
 	RawPatterns []string `yaml:"raw_patterns,omitempty"`
+	// Timezone is the zone of PostgreSQL's timestamp columns. Empty means the database's own.
+	Timezone string `yaml:"timezone,omitempty"`
 	// EnforcedBy is "picket" where the back end does not tell the personas apart.
 	EnforcedBy string `yaml:"enforced_by,omitempty"`
 }
@@ -53,7 +56,13 @@ func (s Source) check(problem report) {
 	switch s.Type {
 	case OpenSearch, Elasticsearch:
 		s.checkHTTP(problem)
+		if s.Timezone != "" {
+			problem("timezone", "timezone is for PostgreSQL: a log store keeps its times in UTC")
+		}
 	case Postgres:
+		if _, err := time.LoadLocation(s.Timezone); err != nil || s.Timezone == "Local" {
+			problem("timezone", "timezone must name a zone, such as America/New_York or UTC")
+		}
 		if s.URL == "" {
 			problem("url", "url must look like postgres://db.example/cmdb")
 		}

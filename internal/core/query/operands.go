@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/lazyregexp"
 	"picket/internal/core/refusal"
 	"picket/internal/core/veil"
 	"picket/internal/core/window"
@@ -146,12 +147,15 @@ func (f fieldFilter) checkPatterns(values []string) error {
 	return nil
 }
 
+// clockType matches the types of column that hold a time of day or a span. Their database reads and orders them.
+var clockType = lazyregexp.New(`^(time|timetz|interval)\b`)
+
 // bound checks one end of a range.
 func (f fieldFilter) bound(side rangeSide, value string) (*Bound, error) {
 	_, isNumber := parseNumber(value)
 	kind := f.path.Kind
 
-	if kind == catalog.Boolean || kind == catalog.Text || (kind == catalog.Keyword && !isNumber) {
+	if kind == catalog.Boolean || kind == catalog.Text || (kind == catalog.Keyword && !isNumber && !clockType().MatchString(f.path.Type)) {
 		return nil, invalid("%s compares numbers, times and addresses, and this field is of type %s. Send values, contains or prefix.",
 			side.name, f.path.Type)
 	}

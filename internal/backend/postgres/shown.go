@@ -1,0 +1,181 @@
+package postgres
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/veil"
+)
+
+// hiddenIn returns the masked and withheld columns of a table that the login can read. If it cannot read
+// one that may hold e-mail addresses, those can be told only by their form.
+func (p *plan) hiddenIn(d *catalog.Dataset) (fields []*catalog.Field, byForm bool) {
+	for _, f := range d.HiddenFields() {
+		held := p.typeOf(f)
+		switch kind := held.kind(); {
+		case !held.Readable:
+			byForm = byForm || veil.MayHoldAddress(f)
+		case kind == catalog.Keyword || kind == catalog.Address || kind == catalog.Integer:
+			fields = append(fields, f)
+		}
+	}
+	return fields, byForm
+}
+
+// hiddenBeside returns a JSON array of the hidden values in the row that holds a column, or a null.
+func (s *statement) hiddenBeside(p catalog.Path) string {
+	fields, _ := s.hiddenIn(p.Dataset)
+	if fields == nil || !query.IsVeiled(p.Field) {
+		return "NULL::text"
+	}
+
+	columns := make([]string, len(fields))
+	for i, f := range fields {
+		columns[i] = "to_json(" + s.column(catalog.Path{Via: p.Via, Field: f}) + ")"
+	}
+	return "to_json(ARRAY[" + strings.Join(columns, ", ") + "])::text"
+}
+
+// A decoder reads a column and what hiddenBeside gave, and hides the repeats. Credentials are still in the value.
+type decoder func(text, beside []byte) (query.Value, error)
+
+func (p *plan) decoder(f *catalog.Field) decoder {
+	fields, byForm := p.hiddenIn(f.Dataset)
+
+	return func(text, beside []byte) (query.Value, error) {
+		value, err := decode(text, f.Kind)
+		if err != nil || !query.IsVeiled(f) || (beside == nil && !byForm) {
+			return value, err
+		}
+
+		decoded, err := decode(beside, catalog.Keyword)
+		if err != nil {
+			return nil, err
+		}
+
+		hidden := veil.Hidden{Addresses: byForm}
+		values, _ := decoded.([]query.Value)
+		for i, v := range values {
+			hidden.Values = append(hidden.Values, tellingValues(fields[i], v)...)
+		}
+		return query.MapText(value, func(text string) string { return p.scope.Veil.Repeats(f, text, hidden) }), nil
+	}
+}
+
+// tellingValues returns the spellings in which a hidden column's value would give something away.
+func tellingValues(f *catalog.Field, value query.Value) []veil.HiddenValue {
+	var values []veil.HiddenValue
+	query.MapText(value, func(text string) string {
+		spellings := []string{strings.TrimRight(text, " ")}
+		if host, _, hasLength := strings.Cut(text, "/"); hasLength && f.Kind == catalog.Address {
+			spellings = append(spellings, host)
+		}
+
+		for _, spelling := range spellings {
+			if veil.IsTelling(f, spelling) {
+				values = append(values, veil.HiddenValue{Field: f, Text: spelling})
+			}
+		}
+		return text
+	})
+	return values
+}
+
+// redacted returns a decoder's value as it is shown.
+func (p *plan) redacted(f *catalog.Field, value query.Value) query.Value {
+	switch {
+	case !query.IsVeiled(f) || value == nil:
+		return value
+	case f.Kind == catalog.Object: // It is shown as JSON, in which a member's name can mark a credential.
+		return p.scope.Veil.Redact(query.Spell(value))
+	}
+	return query.MapText(value, p.scope.Veil.Redact)
+}
+
+// markerStarts find the stored texts that look as if something were hidden in them, and are tested as such.
+var markerStarts = query.Substring{Values: []string{"[redacted", "[withheld", "anon-"}}
+
+// suspect returns a condition that every row meets in which a column is not tested as it is stored.
+func (s *statement) suspect(p catalog.Path) string {
+	column := s.column(p)
+	held := s.typeOf(p.Field)
+	either := s.mayRepeat(p)
+
+	if held.holdsText() || held.family() == unknown || held.Schema != builtIn || p.Kind == catalog.Object {
+		either = append(either, s.substring(column, markerStarts))
+		if !s.scope.Veil.KeepCredentials {
+			either = append(either, s.inText(query.MayHoldCredential(p.Field), column))
+		}
+	}
+	if _, byForm := s.hiddenIn(p.Dataset); byForm {
+		either = append(either, s.inText(query.MayHoldAddress(p.Field), column))
+	}
+	return anyOf(either)
+}
+
+// inText puts a tree of substrings to the whole text of a column, be it a list or an object.
+func (s *statement) inText(node query.Node, column string) string {
+	var parts []string
+	switch node := node.(type) {
+	case query.And:
+		for _, n := range node {
+			parts = append(parts, s.inText(n, column))
+		}
+		return "(" + strings.Join(parts, " AND ") + ")"
+	case query.Or:
+		for _, n := range node {
+			parts = append(parts, s.inText(n, column))
+		}
+		return anyOf(parts)
+	case query.Test:
+		if p, ok := node.Predicate.(query.Substring); ok {
+			return s.substring(column, p)
+		}
+	case query.Not:
+	}
+	return "true"
+}
+
+// mayRepeat returns, for each hidden column of a row, a condition that holds wherever a column repeats it.
+func (s *statement) mayRepeat(p catalog.Path) []string {
+	fields, _ := s.hiddenIn(p.Dataset)
+	text := searchable(s.column(p))
+
+	var either []string
+	for _, f := range fields {
+		held := s.typeOf(f)
+		column := s.column(catalog.Path{Via: p.Via, Field: f})
+
+		item := column
+		if held.IsList {
+			item = "item"
+		}
+		if held.kind() == catalog.Address {
+			item = "host(" + item + ")"
+		}
+
+		repeats := fmt.Sprintf("(%s::text <> '' AND strpos(%s, rtrim(%s)) > 0)", item, text, searchable(item))
+		if held.IsList {
+			repeats = fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, repeats)
+		}
+		either = append(either, repeats)
+	}
+	return either
+}
+
+// searchable spells a column so that a repeat is a plain part of it: in small letters, without the escapes of
+// a list or a URL, and with one mark for each run of letters whose cases the database may not know.
+func searchable(column string) string {
+	return fmt.Sprintf(`regexp_replace(replace(replace(lower(%s), chr(92), ''), '%%40', '@'), E'[^\\x01-\\x7f]+', '?', 'g')`,
+		plainText(column))
+}
+
+func anyOf(conditions []string) string {
+	if len(conditions) == 0 {
+		return "false"
+	}
+	return "(" + strings.Join(slices.Compact(conditions), " OR ") + ")"
+}
