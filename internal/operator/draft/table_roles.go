@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/survey"
 )
 
 const (
@@ -42,12 +43,28 @@ func (d *Draft) addTableRoles(drafted []*Dataset) {
 	}
 }
 
-// tableCalled returns the first table of named things whose own name ends in a pattern, or nil.
+// tableCalled returns a table of named things whose own name ends in a pattern, or nil. Of several it takes the
+// likeliest to hold them all: a view is often filtered, so a table comes first, and then the one with the most rows.
 func tableCalled(drafted []*Dataset, pattern string) *Dataset {
-	form := regexp.MustCompile(`[._](` + pattern + `)s?$`)
-	return firstOf(drafted, func(table *Dataset) bool {
-		return form.MatchString(strings.ToLower(table.Table)) && table.usable(nameColumn) != nil
-	})
+	form := regexp.MustCompile(`\b(` + pattern + `)s?$`)
+
+	var best *Dataset
+	for _, table := range drafted {
+		if !form.MatchString(survey.Words(table.Table)) || table.usable(nameColumn) == nil {
+			continue
+		}
+		if best == nil || isFuller(table.inv, best.inv) {
+			best = table
+		}
+	}
+	return best
+}
+
+func isFuller(a, b *backend.Inventory) bool {
+	if a.View != b.View {
+		return b.View
+	}
+	return a.Total > b.Total
 }
 
 // addAssets gives a table the role of assets. services may be nil.
