@@ -11,6 +11,7 @@ import (
 	"picket/internal/analysis"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 // MostRows bounds the services, and the dependencies, that one graph holds.
@@ -104,7 +105,13 @@ func wholeTable(ctx context.Context, r *analysis.Reader, d *catalog.Dataset, fie
 	if err != nil {
 		return nil, err
 	}
-	return r.EveryRow(ctx, scope, MostRows, fields...)
+
+	rows, err := r.EveryRow(ctx, scope, MostRows, fields...)
+	if refusal.Is(err, refusal.OverLimit) {
+		return nil, refusal.New(refusal.OverLimit,
+			"%s has over %d rows, too many to follow. Call query_table on it, one step at a time.", d.Name, MostRows)
+	}
+	return rows, err
 }
 
 // HasEdges reports whether the caller may see any dependency at all.
