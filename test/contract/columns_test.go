@@ -190,3 +190,12 @@ func TestTooManyRowsToReadAreRefused(t *testing.T) {
 	Equal(t, "narrowed", c.Ask("query_table", `{"dataset":"people","filters":{"notes":{"prefix":"token"},"id":{"lt":20}}}`).Total, 10)
 	Equal(t, "listed", c.Ask("query_table", `{"dataset":"people","fields":["notes"]}`).Total, 94)
 }
+
+func TestAWithheldObjectsMembersAreHiddenToo(t *testing.T) {
+	schema := Schema(t, `CREATE TABLE t (id integer, name text, home jsonb);
+	INSERT INTO t VALUES (1, 'lives in Elm Row', '{"street":"Elm Row"}'), (2, 'Elm Row', NULL)`)
+	c := Serve(t, Setup{Catalog: tableCatalog(schema+".t", "name: {type: text}, home: {type: jsonb, allowed: []}")}).As(t, L1)
+
+	Equal(t, "shown", Column("name", c.Ask("query_table", `{"dataset":"t"}`)), []string{"lives in [withheld]", "Elm Row"})
+	Equal(t, "tested", idsNamed(c, `{"contains":"elm"}`), "2")
+}

@@ -18,7 +18,7 @@ func (p *plan) hiddenIn(d *catalog.Dataset) (fields []*catalog.Field, byForm boo
 		switch kind := held.kind(); {
 		case !held.Readable:
 			byForm = byForm || veil.MayHoldAddress(f)
-		case kind == catalog.Keyword || kind == catalog.Address || kind == catalog.Integer:
+		case kind == catalog.Keyword || kind == catalog.Address || kind == catalog.Integer || kind == catalog.Object:
 			fields = append(fields, f)
 		}
 	}
@@ -68,7 +68,8 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 // tellingValues returns the spellings in which a hidden column's value would give something away.
 func tellingValues(f *catalog.Field, value query.Value) []veil.HiddenValue {
 	var values []veil.HiddenValue
-	query.MapText(value, func(text string) string {
+	for _, scalar := range query.Scalars(value) {
+		text := query.Spell(scalar)
 		spellings := []string{strings.TrimRight(text, " ")}
 		if host, _, hasLength := strings.Cut(text, "/"); hasLength && f.Kind == catalog.Address {
 			spellings = append(spellings, host)
@@ -79,20 +80,16 @@ func tellingValues(f *catalog.Field, value query.Value) []veil.HiddenValue {
 				values = append(values, veil.HiddenValue{Field: f, Text: spelling})
 			}
 		}
-		return text
-	})
+	}
 	return values
 }
 
 // redacted returns a decoder's value as it is shown.
 func (p *plan) redacted(f *catalog.Field, value query.Value) query.Value {
-	switch {
-	case !query.IsVeiled(f) || value == nil:
+	if !query.IsVeiled(f) {
 		return value
-	case f.Kind == catalog.Object: // It is shown as JSON, in which a member's name can mark a credential.
-		return p.scope.Veil.Redact(query.Spell(value))
 	}
-	return query.MapText(value, p.scope.Veil.Redact)
+	return query.Redacted(value, p.scope.Veil)
 }
 
 // markerStarts find the stored texts that look as if something were hidden in them, and are tested as such.
@@ -104,7 +101,11 @@ func (s *statement) suspect(p catalog.Path) string {
 	held := s.typeOf(p.Field)
 	either := s.mayRepeat(p)
 
-	if held.holdsText() || held.family() == unknown || held.Schema != builtIn || p.Kind == catalog.Object {
+	if p.Kind == catalog.Object { // A member's name alone can make it a credential.
+		return column + " IS NOT NULL"
+	}
+
+	if held.holdsText() || held.family() == unknown || held.Schema != builtIn {
 		either = append(either, s.substring(column, markerStarts))
 		if !s.scope.Veil.KeepCredentials {
 			either = append(either, s.inText(query.MayHoldCredential(p.Field), column))
@@ -148,6 +149,10 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 	for _, f := range fields {
 		held := s.typeOf(f)
 		column := s.column(catalog.Path{Via: p.Via, Field: f})
+		if held.kind() == catalog.Object { // Any of its members may be repeated.
+			either = append(either, column+" IS NOT NULL")
+			continue
+		}
 
 		item := column
 		if held.IsList {
