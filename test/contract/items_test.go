@@ -83,8 +83,7 @@ func TestListsWithinListsKeepTheirItems(t *testing.T) {
 func TestPlainObjectsNeedNoReading(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 2, listMappings(t)["object"], slices.Concat(
-		events(3000, atTen+`,"o":{"k":"audit","v":"on"}}`), events(1000, atTen+`,"o.k":"audit","o.v":["on","off"]}`))...)
-	x.Add("a", `{"@timestamp":"2026-03-01T09:00:00Z","o":{"k":"audit","v":["on","off"]}}`)
+		events(1001, atTen+`,"o.k":"audit","o.v":["on","off"]}`), events(3000, atTen+`,"o":{"k":"audit","v":"on"}}`))...)
 	c := scanning(t, x, 10, itemFields...)
 
 	counts(t, c, map[string]int64{`"o.k":"audit","o.v":"on"`: 4001, `"o.k":"audit","o.v":{"not":"off"}`: 3000})

@@ -13,6 +13,9 @@ import (
 	"picket/internal/core/veil"
 )
 
+// listsSampled is how many events are looked into for a list, where they are more than a few.
+const listsSampled = 500
+
 // An object is a part of an event that may be a list, with the fields below it that a request relates to each other.
 type object struct {
 	name   string
@@ -26,43 +29,51 @@ type object struct {
 // such as [{"a": 1}, {"b": 2}], in none of the first events.
 func (p *plan) mayHoldLists(ctx context.Context, among wire.Clause, objects []object) (bool, error) {
 	var paths []catalog.Path
-	counts := wire.Aggregations{}
 	for _, o := range objects {
 		for _, f := range o.fields {
 			paths = append(paths, catalog.Path{Field: f})
-			if name, ok := p.countedAs(f); ok {
-				values := wire.Aggregations{"values": {ValueCount: &wire.FieldRef{Field: name}}}
-				counts[aggregationOf(f)] = wire.Aggregation{Filter: new(wire.Exists(name)), Aggs: values}
-			}
 		}
 	}
 
-	req := p.readingOnly(wire.Request{Query: p.query(among)}, paths)
-	if len(counts) > 0 {
-		req.Aggs = counts
+	// It asks for no events, so that the engine can cache it.
+	counts, err := p.search(ctx, wire.Request{Query: p.query(among), TrackTotalHits: true, Aggs: p.valueCounts(paths)})
+	if err != nil || counts.Total() == 0 {
+		return false, err
 	}
-	s, err := p.openScan(ctx, req)
+
+	req := p.readingOnly(wire.Request{Query: p.query(among), Size: listsSampled}, paths)
+	readsAll := counts.Total() <= fewEvents
+	if readsAll {
+		req.Size = fewEvents
+	}
+	read, err := p.search(ctx, req)
 	if err != nil {
 		return false, err
 	}
-	first := s.batch
-	s.request.Aggs = nil
 
-	holdsList := func(h wire.Hit) bool {
-		event := &shownEvent{plan: p, hit: h, hidden: &veil.Hidden{}}
-		return slices.ContainsFunc(objects, func(o object) bool { return len(event.items(o)) > 1 })
-	}
-	if s.total > int64(max(firstBatch, min(fewEvents, p.limits.ScanEvents))) {
-		hasSurplus := func(o object) bool { return p.hasSurplus(o, first) }
-		return slices.ContainsFunc(first.Hits.Hits, holdsList) || slices.ContainsFunc(objects, hasSurplus), nil
-	}
+	return slices.ContainsFunc(objects, func(o object) bool {
+		holdsList := func(h wire.Hit) bool {
+			event := &shownEvent{plan: p, hit: h, hidden: &veil.Hidden{}}
+			return len(event.items(o)) > 1
+		}
+		return slices.ContainsFunc(read.Hits.Hits, holdsList) || (!readsAll && p.hasSurplus(o, counts, read.Hits.Hits))
+	}), nil
+}
 
-	for h, err := range s.hits(ctx) {
-		if err != nil || holdsList(h.Hit) {
-			return true, err
+// valueCounts counts, for each field that allows it, the events that have it and their values.
+func (p *plan) valueCounts(paths []catalog.Path) wire.Aggregations {
+	counts := wire.Aggregations{}
+	for _, path := range paths {
+		if name, ok := p.countedAs(path.Field); ok {
+			values := wire.Aggregations{"values": {ValueCount: &wire.FieldRef{Field: name}}}
+			counts[aggregationOf(path.Field)] = wire.Aggregation{Filter: new(wire.Exists(name)), Aggs: values}
 		}
 	}
-	return false, nil
+
+	if len(counts) == 0 {
+		return nil
+	}
+	return counts
 }
 
 // aggregationOf spells a field's name in the characters that an aggregation's may have.
@@ -90,10 +101,10 @@ func (p *plan) countedAs(f *catalog.Field) (string, bool) {
 
 // hasSurplus reports whether an object's fields have more values than plain objects account for.
 // One field may have several if the events that were read show it as a list of values, as event.category often is.
-func (p *plan) hasSurplus(o object, r *wire.Reply) bool {
+func (p *plan) hasSurplus(o object, counts *wire.Reply, read []wire.Hit) bool {
 	several := 0
 	for _, f := range o.fields {
-		counted := r.Aggregations[aggregationOf(f)]
+		counted := counts.Aggregations[aggregationOf(f)]
 		if counted == nil { // The index cannot say.
 			several++
 			continue
@@ -102,7 +113,7 @@ func (p *plan) hasSurplus(o object, r *wire.Reply) bool {
 			continue
 		}
 
-		if !slices.ContainsFunc(r.Hits.Hits, func(h wire.Hit) bool { return len(listOf(p.valueOf(h, f))) > 1 }) {
+		if !slices.ContainsFunc(read, func(h wire.Hit) bool { return len(listOf(p.valueOf(h, f))) > 1 }) {
 			return true
 		}
 		several++
