@@ -17,14 +17,11 @@ func needsElasticsearch(t *testing.T) {
 	}
 }
 
-// indexWith returns a family whose one member, "a", has settings and mappings of its own.
+// indexWith is mappedAs, on Elasticsearch.
 func indexWith(t *testing.T, settings, mappings string, documents ...string) Indexes {
 	t.Helper()
 	needsElasticsearch(t)
-	x := NewIndexes(t)
-	Admin(t, http.MethodPut, "/"+x.Prefix+"a", `{"settings":{`+settings+`},"mappings":{`+mappings+`}}`)
-	x.Add("a", documents...)
-	return x
+	return mappedAs(t, settings, mappings, documents...)
 }
 
 const timeField = `"@timestamp":{"type":"date"}`
@@ -41,10 +38,10 @@ func TestLimitsSetOnAnIndexAreNotPassedOver(t *testing.T) {
 				atTen+`,"f":"xy","ip":"10.0.0.1","o":{"k":"xy"},"m":"xy"}`, atTen+`,"f":"`+long+`","ip":"unknown","o":{"k":"`+long+`"},"m":"`+long+`"}`)
 			c := x.Client("f: {type: keyword}", "ip: {type: ip}", "o.k: {type: keyword}", "m.keyword: {type: keyword}")
 			for _, field := range []string{"f", "o.k", "m.keyword"} {
-				Contains(t, c.Answer("top_values", `{%s,"field":%q}`, onDay, field).Why(), "longer than 8191")
+				Equal(t, field, c.Ask("top_values", `{%s,"field":%q}`, onDay, field).Distinct, 2)
 				counts(t, c, map[string]int64{`"` + field + `":{"prefix":"x"}`: 2})
 			}
-			Contains(t, c.Answer("top_values", `{%s,"field":"ip"}`, onDay).Why(), "malformed")
+			Equal(t, "counted", c.Ask("top_values", `{%s,"field":"ip"}`, onDay).Table(), "10.0.0.1 1; unknown 1")
 			Contains(t, c.Ask("search_events", `{%s,"fields":["ip"]}`, onDay).Table(), "unknown")
 		})
 	}
@@ -90,7 +87,7 @@ func TestAKeyIsKeptAsItsFlattenedFieldIs(t *testing.T) {
 	counts(t, c, map[string]int64{`"o.k":{"exists":true}`: 1})
 	Equal(t, "counted", c.Ask("top_values", `{%s,"field":"o.k"}`, onDay).Table(), "a 1")
 	counts(t, c, map[string]int64{`"p.k":"a"`: 1})
-	Contains(t, c.Refusal("top_values", `{%s,"field":"p.k"}`, onDay), "without doc values")
+	Equal(t, "read and counted", c.Ask("top_values", `{%s,"field":"p.k"}`, onDay).Table(), "a 1")
 }
 
 func TestADottedNameIsNotTakenForAMultiField(t *testing.T) {
@@ -102,7 +99,7 @@ func TestADottedNameIsNotTakenForAMultiField(t *testing.T) {
 }
 
 func TestComputedFieldsAreReadAndTestedButNotCounted(t *testing.T) {
-	x := indexWith(t, "", `"runtime":{"r":{"type":"keyword"},"s":{"type":"keyword"}},"properties":{`+timeField+`,"s":{"type":"long"},`+
+	x := indexWith(t, "", `"runtime":{"r":{"type":"keyword"},"s":{"type":"keyword"}},"properties":{`+timeField+`,`+
 		`"attributes":{"type":"passthrough","priority":1,"properties":{"p":{"type":"keyword"},"p.q":{"type":"keyword","ignore_above":8}}}}`,
 		atTen+`,"r":"a","s":5,"attributes":{"p.q":"short"}}`, `{"@timestamp":"2026-03-01T11:00:00Z","r":"b","s":40,"attributes":{"p.q":"much too long"}}`)
 	c := x.Client("r: {type: keyword}", "s: {type: long}", "p.q: {type: keyword}", "attributes.p.q: {type: keyword}")

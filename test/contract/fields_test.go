@@ -24,7 +24,7 @@ func TestLongKeywordsAreNotPassedOver(t *testing.T) {
 		} {
 			counts(t, c, map[string]int64{`"` + field + `":` + test: want})
 		}
-		Contains(t, c.Answer("top_values", `{%s,"field":%q}`, onDay, field).Why(), "longer than 256")
+		Equal(t, "counted", c.Ask("top_values", `{%s,"field":%q}`, onDay, field).Table(), long+" 1; xy 1")
 		Contains(t, c.Ask("search_events", `{%s,"fields":[%q]}`, onDay, field).Table(), long)
 	}
 }
@@ -33,10 +33,12 @@ func TestALongKeywordInAListIsNotPassedOver(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, `"f":{"type":"keyword","ignore_above":8}`, append(events(300, atTen+`,"f":"v%d"}`), holding(`["short","much too long"]`, `"much"`)...)...)
 	counts(t, x.Client("f: {type: keyword}"), map[string]int64{`"f":{"prefix":"much"}`: 2})
+	Equal(t, "distinct", x.Client("f: {type: keyword}").Ask("top_values", `{%s,"field":"f"}`, onDay).Distinct, 303)
 
 	if !OnElasticsearch(t) { // It marks such events, so that the others need no reading.
 		a := scanning(t, x, 100, "f: {type: keyword}").Answer("count_events", `{%s,"filters":{"f":{"prefix":"much"}}}`, onDay)
 		Contains(t, a.Why(), "longer than 8", "Narrow")
+		Contains(t, scanning(t, x, 100, "f: {type: keyword}").Answer("top_values", `{%s,"field":"f"}`, onDay).Why(), "longer than 8")
 	}
 }
 
@@ -44,7 +46,7 @@ func TestMalformedValuesAreNotPassedOver(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, `"f":{"type":"ip","ignore_malformed":true}`, holding(`"10.0.0.1"`, `"unknown"`)...)
 	c := x.Client("f: {type: ip}")
-	Contains(t, c.Answer("top_values", `{%s,"field":"f"}`, onDay).Why(), "malformed")
+	Equal(t, "counted", ranking(c), "10.0.0.1 1; unknown 1")
 	counts(t, c, map[string]int64{`"f":{"exists":true}`: 2})
 	Equal(t, "read", c.Ask("search_events", `{%s,"fields":["f"]}`, onDay).Table(), "10.0.0.1; unknown")
 }
@@ -129,11 +131,7 @@ func TestEveryShapeOfDocumentIsRead(t *testing.T) {
 		`[["2026-03-01T10:00:00Z","a",7,"a","prod",null],["2026-03-01T10:00:01Z","b",7,"b",null,null],["2026-03-01T10:00:02Z",["c","d","5"],null,["c","d","5"],null,null]]`)
 	counts(t, c, map[string]int64{`"h":"b"`: 1, `"labels.env":"prod"`: 1})
 	Equal(t, "an alias counted", c.Ask("top_values", `{%s,"field":"h","limit":2}`, onDay).Table(), "5 1; a 1")
-	if OnElasticsearch(t) {
-		Equal(t, "a key counted", c.Ask("top_values", `{%s,"field":"labels.env"}`, onDay).Table(), "prod 1")
-	} else {
-		Contains(t, c.Refusal("top_values", `{%s,"field":"labels.env"}`, onDay), "flat_object")
-	}
+	Equal(t, "a key counted", c.Ask("top_values", `{%s,"field":"labels.env"}`, onDay).Table(), "prod 1")
 }
 
 func TestFieldsThatTheIndexDoesNotKeep(t *testing.T) {
@@ -141,7 +139,7 @@ func TestFieldsThatTheIndexDoesNotKeep(t *testing.T) {
 	x.Create("a", 1, `"f":{"type":"keyword","index":false,"doc_values":false},"g":{"type":"keyword","copy_to":"all"},"all":{"type":"keyword"}`, atTen+`,"f":"a","g":"b"}`)
 	c := x.Client("f: {type: keyword}", "all: {type: keyword}")
 	counts(t, c, map[string]int64{`"f":"a"`: 1, `"f":"b"`: 0})
-	Contains(t, c.Refusal("top_values", `{%s,"field":"f"}`, onDay), "cannot be counted")
+	Equal(t, "counted", ranking(c), "a 1")
 	counts(t, c, map[string]int64{`"all":"b"`: 1})
 
 	Admin(t, http.MethodPut, "/"+x.Prefix+"b", `{"mappings":{"_source":{"enabled":false},"properties":{"@timestamp":{"type":"date"}}},"settings":{"number_of_replicas":0}}`)

@@ -18,6 +18,7 @@ const fewestTimes = 6
 func (k Ranker) keepRegular(ctx context.Context, r *Ranking, q query.Groups) error {
 	q.Keys = append(slices.Clip(q.Keys), catalog.Path{Field: q.Dataset.Time})
 	q.Sum = catalog.Path{}
+	q.InMilliseconds = true
 	times, err := k.lastKeyValues(ctx, q)
 	if err != nil {
 		return err

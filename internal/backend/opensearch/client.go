@@ -21,6 +21,9 @@
 // engine (cost.go), drops the fields in which nothing matches (locate.go), and decides what it
 // can value by value (settle.go).
 //
+// The truth is the logged value (stored.go). Where an index holds another (altered.go), its events
+// are in doubt too, and counts by value read them (recount.go).
+//
 // The requests themselves (top.go, groups.go, page.go, stream.go and so on) ask a plan for its
 // query, and add what they want back. The protocol's types are in package wire.
 package opensearch
@@ -45,6 +48,7 @@ type Client struct {
 	limits  config.Limits
 	leases  leases
 	layouts layoutCache
+	traits  traitsCache
 }
 
 // New returns a client on a persona's connection.
@@ -113,7 +117,7 @@ func mayBeStale(result query.Result, err error) bool {
 
 // attempt runs a plan, and another if the engine turns down something that picket can do without.
 func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
-	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]string{}}
+	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}}
 
 	var total int64
 	err := p.build(ctx)

@@ -25,7 +25,7 @@ func (d *decision) concede(first []wire.Hit) error {
 		return len(l.veils.all()) > 0 && !isPart
 	})
 
-	guards := slices.ContainsFunc(unsure, func(l *leaf) bool { return l.Fixed && l.negated })
+	guards := slices.ContainsFunc(unsure, func(l *leaf) bool { return l.Fixed && (l.negated || l.gap.altered) })
 	blind := slices.ContainsFunc(gapped, func(l *leaf) bool { return !l.InSearch && l.gap.total && !l.confined })
 
 	switch {
@@ -65,8 +65,12 @@ func (d *decision) concede(first []wire.Hit) error {
 func (d *decision) warnOfGaps(gapped []*leaf) {
 	for _, first := range gapped {
 		alike := slices.DeleteFunc(slices.Clone(gapped), func(l *leaf) bool { return l.gap.cause != first.gap.cause })
-		d.plan.warn("A value of %s that is %s counts as absent: over %d events would have to be read to check. "+
-			"Narrow the window, or add filters.", subjectsOf(alike), first.gap.cause, d.plan.limits.ScanEvents)
+		effect := "counts as absent"
+		if first.gap.altered {
+			effect = "is tested as the index holds it, not as it was logged"
+		}
+		d.plan.warn("A value of %s that is %s %s: over %d events would have to be read to check. "+
+			"Narrow the window, or add filters.", subjectsOf(alike), first.gap.cause, effect, d.plan.limits.ScanEvents)
 	}
 }
 

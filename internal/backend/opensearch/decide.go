@@ -24,6 +24,10 @@ func (p *plan) require(ctx context.Context, nodes query.And) (*decision, error) 
 		return nil, err
 	}
 
+	if err := p.checkSuspected(ctx, each); err != nil {
+		return nil, err
+	}
+
 	var open []condition
 	room := mostStates
 	for _, c := range each {
@@ -162,6 +166,11 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 		return e.tested(f)
 	}
 
+	ranges := d.leavesWhere(func(l *leaf) bool {
+		_, isRange := l.Predicate.(query.Range)
+		return isRange
+	})
+
 	var passed eventSet
 	for h, err := range s.hits(ctx) {
 		if err != nil {
@@ -170,6 +179,9 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 
 		shown := &shownEvent{plan: d.plan, hit: h.Hit}
 		event := shown.withItems(value)
+		for _, l := range ranges {
+			d.plan.noteUnclear(l, value(shown, l.Field))
+		}
 		if d.node.Eval(event) && !d.failsClosed(h.Index) {
 			passed.add(h.Index, h.ID)
 			d.noteFound(event)

@@ -16,7 +16,6 @@ import (
 const groupsAtOnce = 10_000
 
 // Groups lists every combination of values. Unlike a ranking by the engine, that is exact across shards.
-// The time field, as the last key, is read in milliseconds.
 func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
 	if len(q.Keys) == 0 {
 		return query.Grouped{}, query.ErrUnchecked
@@ -30,7 +29,7 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 	var grouped query.Grouped
 	result, err := c.answer(ctx, n, func(p *plan) (int64, error) {
 		var err error
-		grouped, err = p.groups(ctx, q)
+		grouped, err = p.exactGroups(ctx, q)
 		return grouped.Total, err
 	})
 
@@ -167,7 +166,7 @@ func (g *grouper) add(b wire.Aggregated) {
 	keys, _ := b.Key.(map[string]query.Value)
 	key := make([]query.Value, len(g.q.Keys))
 	for i, p := range g.q.Keys {
-		key[i] = bucketKey(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Kind)
+		key[i] = g.keyOf(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Field)
 	}
 
 	sum, _ := b.Sum.OrEmpty().Value.Float64()

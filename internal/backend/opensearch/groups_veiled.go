@@ -1,10 +1,8 @@
 package opensearch
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
@@ -95,8 +93,11 @@ func (g *grouper) repeatsHidden(h wire.Hit) bool {
 func (g *grouper) distinctKeys(f *catalog.Field, v query.Value) []query.Value {
 	var keys []query.Value
 	for _, value := range listOf(v) {
-		if t, isTime := value.(time.Time); isTime && f == g.Dataset.Time {
-			value = time.UnixMilli(t.UnixMilli())
+		if t, isTime := value.(time.Time); isTime {
+			if g.q.InMilliseconds && f == g.Dataset.Time {
+				t = t.Truncate(time.Millisecond)
+			}
+			value = t.Local()
 		}
 		if !slices.Contains(keys, value) {
 			keys = append(keys, value)
@@ -124,26 +125,4 @@ func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q quer
 	g := newGrouper(p, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
 	shown, err := g.readRepeating(ctx, p.repeating(q.Field.Field, values[:min(len(values), q.Limit)]))
 	return shown != nil, err
-}
-
-// topOfGroups ranks every value as it is shown.
-func (p *plan) topOfGroups(ctx context.Context, q query.Top) (query.Values, error) {
-	grouped, err := p.groups(ctx, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
-	if err != nil {
-		return query.Values{}, err
-	}
-
-	slices.SortFunc(grouped.Groups, func(a, b query.Group) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(query.Spell(a.Key[0]), query.Spell(b.Key[0])))
-	})
-
-	v := query.Values{Result: grouped.Result, Missing: grouped.Missing, Distinct: int64(len(grouped.Groups))}
-	for i, group := range grouped.Groups {
-		if i < q.Limit {
-			v.Top = append(v.Top, query.Counted{Value: group.Key[0], Count: group.Count})
-		} else {
-			v.Other += group.Count
-		}
-	}
-	return v, nil
 }

@@ -9,6 +9,7 @@ import (
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
+	"picket/internal/core/query"
 )
 
 // The multi-fields that hold a value the other way: dynamic mapping gives text the first, and ECS gives keywords the second.
@@ -29,11 +30,35 @@ type indexed struct {
 	searchable, countable, computed bool
 	// valuesOnly is set where the engine has only doc values to search.
 	valuesOnly bool
+	// unknown names a parameter of the mapping that picket does not know.
+	unknown string
+
+	// These make the indexed value another than the logged one.
+	normalized, coerces, shadows bool
+	null, constant               optional
+	scale                        float64
+
+	// store is where the values can be read, and storedAs their name there unless that is _source.
+	store    store
+	storedAs string
 
 	// words holds the same values split into tokens: the field itself, its parent or its twin.
 	words words
 	// twin holds the whole values of a text field.
 	twin keywordView
+}
+
+// An optional is a value that a mapping may give.
+type optional struct {
+	text  string
+	isSet bool
+}
+
+func optionalOf(v any) optional {
+	if v == nil {
+		return optional{}
+	}
+	return optional{query.Spell(v), true}
 }
 
 // A keywordView is what matters of a text field's keyword twin. The zero value means none.
@@ -93,9 +118,13 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 
 	held := indexed{
 		name: name, source: name, typeName: m.Type, kind: m.kind(),
-		ignoreAbove: m.limit(), ignoreMalformed: m.IgnoreMalformed, computed: m.computed,
+		ignoreAbove: m.limit(), ignoreMalformed: m.IgnoreMalformed, computed: m.computed, shadows: m.shadows,
+		unknown: m.unknown, normalized: m.isNormalized(), coerces: !isOff(m.Coerce), null: optionalOf(m.NullValue), scale: m.ScalingFactor,
 	}
-	held.countable = held.kind != catalog.Text && !isOff(m.DocValues)
+	if m.Type == "constant_keyword" {
+		held.constant = optionalOf(m.Value)
+	}
+	held.countable = m.isCountable()
 	held.searchable = !isOff(m.Index) || held.countable
 	held.valuesOnly = isOff(m.Index)
 
@@ -109,7 +138,10 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 			held.typeName = outer.Type
 			held.kind = catalog.Keyword
 			held.ignoreAbove = outer.limit()
-			held.countable = outer.Type == "flattened" && !isOff(outer.DocValues)
+			held.unknown = outer.unknown
+			held.normalized = outer.isNormalized()
+			held.null = optionalOf(outer.NullValue)
+			held.countable = outer.Type == "flattened" && !isOff(outer.DocValues) && outer.unknown == ""
 			held.searchable = !isOff(outer.Index)
 		default:
 			if !m.standsAlone() {
@@ -122,27 +154,44 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 		return indexed{}
 	}
 
-	held.words = fields.wordsOf(held)
-	if twin := fields[name+keywordTwin]; held.kind == catalog.Text && twin.kind() == catalog.Keyword && twin.isMultiField() {
-		held.twin = keywordView{name + keywordTwin, twin.Type, twin.limit(), !isOff(twin.DocValues)}
+	held.words = fields.wordsOf(held, l.traits[index])
+	if twin := fields[name+keywordTwin]; held.kind == catalog.Text && twin.isPlainKeyword() && twin.isMultiField() {
+		held.twin = keywordView{name + keywordTwin, twin.Type, twin.limit(), twin.isCountable()}
 	}
+	held.store, held.storedAs = l.storeOf(index, f, held)
 	return held
 }
 
 // wordsOf finds a text field with the same values as a string field.
-func (fields fieldMappings) wordsOf(h indexed) words {
+func (fields fieldMappings) wordsOf(h indexed, t traits) words {
 	for _, name := range []string{h.name, h.source, h.name + textTwin} {
 		m := fields[name]
-		if m.kind() != catalog.Text || isOff(m.Index) || (name == h.name+textTwin && !m.isMultiField()) {
+		if m.kind() != catalog.Text || isOff(m.Index) || m.unknown != "" || (name == h.name+textTwin && !m.isMultiField()) {
 			continue
 		}
+
+		joinsItems := m.PositionGap != nil && *m.PositionGap == 0
 		return words{
 			name:      name,
-			standard:  m.Analyzer == "" || m.Analyzer == "default" || m.Analyzer == "standard",
-			positions: m.IndexOptions != "docs" && m.IndexOptions != "freqs",
+			standard:  t.isStandard(m),
+			positions: m.IndexOptions != "docs" && m.IndexOptions != "freqs" && !joinsItems,
 		}
 	}
 	return words{}
+}
+
+// isCountable reports whether the field has doc values that picket understands.
+// Those of OpenSearch's constant_keyword are the index's name.
+func (m mapping) isCountable() bool {
+	isPlain := !slices.Contains([]catalog.Kind{catalog.Text, catalog.Untyped, catalog.Object}, m.kind())
+	return isPlain && !isOff(m.DocValues) && m.unknown == "" && m.Value == nil
+}
+
+func (m mapping) isNormalized() bool { return m.Normalizer != "" && m.Normalizer != "default" }
+
+// isPlainKeyword reports whether the field indexes strings just as they were logged.
+func (m mapping) isPlainKeyword() bool {
+	return m.kind() == catalog.Keyword && !m.isNormalized() && m.NullValue == nil && m.Value == nil && m.unknown == ""
 }
 
 func (m mapping) isMultiField() bool { return !m.standsAlone() && !isOff(m.Index) }

@@ -28,6 +28,7 @@ type layout struct {
 	mappings map[string]fieldMappings
 	// nested maps an object to the indexes in which it is nested; nil means wherever it exists.
 	nested map[string][]string
+	traits map[string]traits
 	// blind is set when the login may not read all of this.
 	blind bool
 	lacks
@@ -43,7 +44,8 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 	l := &layout{target: target, read: time.Now(), mappings: map[string]fieldMappings{}, nested: map[string][]string{}}
 	l.unsequenced = c.http.Collection // Amazon documents no sequence numbers there.
 
-	var parents, names []string
+	var parents []string
+	names := []string{sourceField}
 	for _, f := range fields {
 		parents = append(parents, catalog.Parents(f)...)
 		names = append(names, f, f+keywordTwin, f+textTwin)
@@ -65,6 +67,9 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 		}
 	}
 
+	if err := c.learnTraits(ctx, l); err != nil {
+		return nil, err
+	}
 	l.learn(caps, c.engine)
 	l.indexes = slices.Sorted(maps.Keys(l.mappings))
 	if unread := l.aliasedFields(fields); unread != nil {
@@ -89,39 +94,13 @@ func (l *layout) aliasedFields(known []string) []string {
 // readMappings is the one source of a layout's mappings. Serverless engines cannot be asked for those of single fields.
 func (c *Client) readMappings(ctx context.Context, l *layout, names []string) error {
 	if !c.http.Collection {
-		if err := c.readFieldMappings(ctx, l, names); !lacksAPI(err) {
+		var err error
+		l.mappings, err = c.fetchMappings(ctx, l.target, names, "&include_defaults=true")
+		if !lacksAPI(err) {
 			return unlessMissing(err)
 		}
 	}
 	return unlessMissing(c.readWholeMappings(ctx, l, names))
-}
-
-func (c *Client) readFieldMappings(ctx context.Context, l *layout, names []string) error {
-	for _, list := range lists(names) {
-		var reply map[string]struct {
-			Mappings map[string]struct {
-				Mapping map[string]mapping `json:"mapping"`
-			} `json:"mappings"`
-		}
-
-		path := "/" + wire.Escape(l.target) + "/_mapping/field/" + list + "?ignore_unavailable=true&include_defaults=true"
-		if err := c.http.JSON(ctx, http.MethodGet, path, nil, &reply); err != nil {
-			return err
-		}
-
-		for index, fields := range reply {
-			if l.mappings[index] == nil {
-				l.mappings[index] = fieldMappings{}
-			}
-			for name, field := range fields.Mappings {
-				for leaf, m := range field.Mapping {
-					m.dotted = strings.Contains(leaf, ".")
-					l.mappings[index][name] = m
-				}
-			}
-		}
-	}
-	return nil
 }
 
 // unlessMissing lets a target without indexes leave the layout empty. A 404 from a proxy fails in resolve.

@@ -25,7 +25,9 @@ type leaf struct {
 	gap gap
 	// sureButForGap is set if the events in the gap may also match by mistake.
 	sureButForGap bool
-	veils         veils
+	// suspected are alterations that widen the gap if a sample shows them.
+	suspected []alteration
+	veils     veils
 	// unsure are events that count as failing, though they might pass.
 	unsure []wire.Clause
 	// guess stands in for the test where its doubt cannot be read. Only a search has one.
@@ -41,6 +43,8 @@ type gap struct {
 	cause string
 	// total is set if the index is of no use at all, so that an answer without the gap would be none.
 	total bool
+	// altered is set if the index has other values for the events, rather than none.
+	altered bool
 }
 
 func (l *leaf) fit() fit {
@@ -136,6 +140,10 @@ func (p *plan) narrowLogged(l *leaf) error {
 		l.narrowUnseen("inside an object, which the log store does not search")
 	case !h.mapped():
 		p.narrowUnmapped(l)
+	case h.constant.isSet:
+		l.narrowConstant()
+	case h.unknown != "":
+		l.narrowUnseen("indexed with " + h.unknown + ", which picket does not know,")
 	case !h.searchable || h.computed || h.kind == catalog.Untyped || h.kind == catalog.Object:
 		l.narrowUnseen("kept but not indexed")
 	case h.kind == catalog.Instant && l.Kind == catalog.Instant:
@@ -147,7 +155,15 @@ func (p *plan) narrowLogged(l *leaf) error {
 	default:
 		l.narrowTyped(l.typedFit())
 	}
-	return nil
+	return p.requireReadable(l)
+}
+
+// narrowConstant is for a field whose one value is in the mapping.
+func (l *leaf) narrowConstant() {
+	l.indexed = exactly(wire.Nothing)
+	if l.Holds(query.Normalize(l.Kind, l.held.constant.text)) {
+		l.indexed = exactly(wire.Everything)
+	}
 }
 
 // narrowUnseen is for a field of which the index can say nothing.
@@ -166,7 +182,9 @@ func (p *plan) narrowUnmapped(l *leaf) {
 		// A fixed filter guards access, so it fails closed where it cannot be tested.
 		l.indexed = exactly(wire.Everything)
 	case l.InSearch:
-		l.addGap(p.mayStoreUnmapped(l.held.indexes), "stored without being mapped")
+		l.addGap(wire.InIndexes(p.mayStore(l.Field, l.held)...), storedUnmapped)
+	default:
+		l.addGap(wire.InIndexes(p.unmappedIn[l.Subject()]...), storedUnmapped)
 	}
 }
 
@@ -174,8 +192,15 @@ func (p *plan) narrowUnmapped(l *leaf) {
 func (l *leaf) narrowTyped(f fit) {
 	l.indexed = f
 	if l.held.ignoreMalformed {
-		l.addGap(wire.Terms("_ignored", l.held.name), "malformed (ignore_malformed)")
+		l.addGap(wire.Terms("_ignored", l.held.name), malformed)
 	}
+	l.doubtAltered()
+}
+
+const malformed = "malformed (ignore_malformed)"
+
+func (h indexed) tooLong() string {
+	return fmt.Sprintf("longer than %d characters (ignore_above)", h.ignoreAbove)
 }
 
 // narrowString is for a field that is held whole, split into words, or both.
@@ -192,17 +217,24 @@ func (l *leaf) narrowString(engine config.SourceType) {
 	}
 
 	l.indexed = keywordFit(l.Test, whole, engine)
-	if whole.countable && (whole.typeName != "wildcard" || engine == config.Elasticsearch) {
+	if whole.countable && !whole.normalized && (whole.typeName != "wildcard" || engine == config.Elasticsearch) {
 		l.wholeValues = whole.name
 	}
 	if l.InSearch {
 		l.guess = new(keywordGuess(l.Test, whole, engine))
 	}
 
-	if !mayPassWhenLonger(l.Predicate, whole.ignoreAbove) {
-		return
+	if mayPassWhenLonger(l.Predicate, whole.ignoreAbove) {
+		l.doubtLonger(whole, engine)
 	}
-	cause := fmt.Sprintf("longer than %d characters (ignore_above)", whole.ignoreAbove)
+	l.doubtAltered()
+}
+
+// doubtLonger puts in doubt the events that may have a value which was too long for a keyword.
+func (l *leaf) doubtLonger(whole indexed, engine config.SourceType) {
+	h := l.held
+	cause := whole.tooLong()
+
 	switch {
 	case engine == config.Elasticsearch && whole.typeName == "keyword":
 		l.addGap(wire.Terms("_ignored", whole.name), cause)

@@ -20,12 +20,12 @@ type plan struct {
 
 	// indexes are those whose mappings matter: all, or, where they differ, those with events in the window.
 	indexes []string
-	// mapsAll has the indexes that are known to map every field that they store.
-	mapsAll map[string]bool
+	// unmappedIn has, by the field's name, the indexes that are read for it since they store it without mapping it.
+	unmappedIn map[string][]string
 	// base selects the dataset's indexes and the window. parts are the conditions, decided: first its where, then the caller's.
 	base, parts []wire.Clause
 	text        query.And
-	sources     map[indexField]string
+	sources     map[indexField]origin
 	matchedIn   []string
 	// resumed is where an earlier page ended, or nil.
 	resumed *key
@@ -128,7 +128,9 @@ func (p *plan) addConditions(ctx context.Context) error {
 	}
 
 	p.text = p.Text()
-	p.learnDynamic(ctx)
+	if err := p.findUnmapped(ctx); err != nil {
+		return err
+	}
 
 	if err := p.checkMasks(ctx); err != nil {
 		return err

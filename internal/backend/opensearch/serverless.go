@@ -33,6 +33,7 @@ type declaration struct {
 	Type       string                     `json:"type"`
 	Properties map[string]json.RawMessage `json:"properties"`
 	Fields     map[string]json.RawMessage `json:"fields"`
+	Source     *mapping                   `json:"_source"`
 }
 
 func (d declaration) isObject() bool {
@@ -65,6 +66,9 @@ func (c *Client) readWholeMappings(ctx context.Context, l *layout, names []strin
 		p := picker{names: names, engine: c.engine, defaults: whole.Settings.Index, found: fieldMappings{}}
 		if err := p.pick("", whole.Mappings.Properties); err != nil {
 			return conn.NotTheEngine(fmt.Errorf("a mapping cannot be read: %w", err))
+		}
+		if source := whole.Mappings.Source; source != nil {
+			p.found[sourceField] = *source
 		}
 		l.mappings[index] = p.found
 	}

@@ -58,8 +58,25 @@ func (d *decision) settleAlike(ctx context.Context, open []*leaf) error {
 			listed = listed.Events
 		}
 		l.settle(listed.Values.OrEmpty(), d.plan.Veil)
+
+		for _, b := range listed.Values.OrEmpty().Buckets {
+			d.plan.noteUnclear(l, b.Key)
+		}
 	}
 	return nil
+}
+
+// noteUnclear warns if a range passes over a value that some would read as a number.
+func (p *plan) noteUnclear(l *leaf, v query.Value) {
+	if _, isRange := l.Predicate.(query.Range); !isRange {
+		return
+	}
+
+	for _, item := range listOf(v) {
+		if text, isText := item.(string); isText && query.IsUnclearNumber(text) {
+			p.warn("Some values of %s are written like 1,5 or .5, and were not compared as numbers. See them with top_values.", l.Subject())
+		}
+	}
 }
 
 // doubtfulValues lists the values of the events, or of the nested objects, that are in doubt.

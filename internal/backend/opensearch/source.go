@@ -16,11 +16,18 @@ const longestSourceFilter = 8000
 
 // reading asks for some fields, and for the hidden ones whose values they could repeat.
 func (p *plan) reading(req wire.Request, columns []catalog.Path) wire.Request {
+	for _, column := range slices.Concat(p.shown, p.counted) {
+		if slices.ContainsFunc(columns, func(c catalog.Path) bool { return c.Field == column.Field }) {
+			for _, v := range p.variants(column.Field) {
+				p.noteReading(column.String(), column.Field, v.indexed)
+			}
+		}
+	}
 	return p.readingOnly(req, p.withHidden(columns))
 }
 
 // readingOnly asks for fields that no caller is shown. Values come from _source, as they were logged;
-// only the engine can read a date in its field's own format, or a constant or computed value that no event stores.
+// only the engine can read a date in its field's own format, or a value that no event stores.
 func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Request {
 	asked := map[string]bool{catalog.EventID: true}
 	for _, column := range columns {
@@ -33,14 +40,22 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 		req.Source = append(req.Source, p.layout.sourceOf("", column.Field))
 		for _, v := range held {
 			req.Source = append(req.Source, v.source)
+			p.askElsewhere(&req, column.Field, v.indexed)
 		}
 
 		switch {
+		case slices.ContainsFunc(held, func(v variant) bool { return v.store == inDocValues }):
 		case len(held) > 0 && !column.Masked && !slices.ContainsFunc(held, func(v variant) bool { return v.kind != catalog.Instant }):
 			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name, Format: isoFormat})
-		case slices.ContainsFunc(held, func(v variant) bool { return v.typeName == "constant_keyword" || v.computed }):
+		case slices.ContainsFunc(held, variant.isFetched):
 			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name})
 		}
+	}
+
+	hasSource := func(index string) bool { return !isOff(p.layout.mappings[index][sourceField].Enabled) }
+	if len(p.indexes) > 0 && !slices.ContainsFunc(p.indexes, hasSource) { // The engine would fail on either.
+		req.Source = nil
+		req.Fields = nil
 	}
 
 	req.Source = sortedSet(req.Source)
@@ -48,6 +63,26 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 		req.Source = wire.SourceFilter{"*"} // row keeps only what was asked for.
 	}
 	return req
+}
+
+// askElsewhere asks for a field that an index keeps outside _source.
+func (p *plan) askElsewhere(req *wire.Request, f *catalog.Field, h indexed) {
+	ref := wire.FieldRef{Field: h.storedAs}
+	if h.kind == catalog.Instant {
+		ref.Format = isoFormat
+	}
+
+	switch {
+	case h.store == inStoredField && !slices.Contains(req.Stored, h.storedAs):
+		req.Stored = append(req.Stored, h.storedAs)
+	case h.store == inDocValues && !slices.Contains(req.DocValues, ref) && p.isReadable(f, h):
+		req.DocValues = append(req.DocValues, ref)
+	}
+}
+
+// isFetched reports whether only the engine can say what a field's values are.
+func (h indexed) isFetched() bool {
+	return h.computed || (h.typeName == "constant_keyword" && !h.constant.isSet)
 }
 
 // rows projects hits onto the shown fields, and nothing else.
@@ -74,11 +109,7 @@ func (p *plan) valueOf(h wire.Hit, f *catalog.Field) query.Value {
 		return h.ID
 	}
 
-	values := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name])
-	if len(values) == 0 {
-		values = valuesAt(h.Source, p.sourceOf(h.Index, f), f.Kind == catalog.Object)
-	}
-
+	values := p.originOf(h.Index, f).valuesIn(h, f)
 	switch len(values) {
 	case 0:
 		return nil
@@ -94,14 +125,45 @@ type indexField struct {
 	field *catalog.Field
 }
 
-// sourceOf is the layout's, remembered: a scan asks it for every field of every event.
-func (p *plan) sourceOf(index string, f *catalog.Field) string {
-	source, known := p.sources[indexField{index, f}]
+// An origin is how one index holds a field, and where its events store it even if it is not mapped.
+type origin struct {
+	held   indexed
+	source string
+}
+
+// originOf is remembered: a scan asks it for every field of every event.
+func (p *plan) originOf(index string, f *catalog.Field) origin {
+	o, known := p.sources[indexField{index, f}]
 	if !known {
-		source = p.layout.sourceOf(index, f)
-		p.sources[indexField{index, f}] = source
+		o = origin{p.layout.variants(f, []string{index})[0].indexed, p.layout.sourceOf(index, f)}
+		p.sources[indexField{index, f}] = o
 	}
-	return source
+	return o
+}
+
+func (p *plan) sourceOf(index string, f *catalog.Field) string { return p.originOf(index, f).source }
+
+func (o origin) valuesIn(h wire.Hit, f *catalog.Field) []query.Value {
+	if o.held.constant.isSet {
+		return []query.Value{o.held.constant.text}
+	}
+	if o.held.storedAs != "" {
+		values := slices.Clone(h.Fields[o.held.storedAs])
+		for i, v := range values {
+			values[i] = o.held.shortest(v)
+		}
+		return values
+	}
+
+	logged := valuesAt(h.Source, o.source, f.Kind == catalog.Object)
+	isTime := f.Kind == catalog.Instant || o.held.kind == catalog.Instant
+	isNull := logged == nil && o.held.null.isSet
+	if (isTime && !isNull) || o.held.isFetched() {
+		if fetched := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name]); len(fetched) > 0 {
+			return fetched
+		}
+	}
+	return logged
 }
 
 // valuesAt collects the values under a dotted path, however an event nests it:

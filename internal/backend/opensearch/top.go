@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
@@ -37,6 +38,49 @@ func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
 }
 
 func (p *plan) top(ctx context.Context, q query.Top) (query.Values, error) {
+	if !p.vacant && p.countsByIndex(q.Field.Field) {
+		return p.topOfGroups(ctx, q)
+	}
+
+	groups := query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}}
+	m, err := p.miscountOf(ctx, groups)
+	if err != nil {
+		return query.Values{}, err
+	}
+
+	switch grouped, done, err := p.recount(ctx, groups, m); {
+	case refusal.Is(err, refusal.OverLimit):
+		p.concedeMiscount(m, "there are too many values to count them again")
+	case done || err != nil:
+		return ranked(grouped, q.Limit), err
+	}
+	return p.topIndexed(ctx, q)
+}
+
+// topOfGroups ranks every value as it is shown.
+func (p *plan) topOfGroups(ctx context.Context, q query.Top) (query.Values, error) {
+	grouped, err := p.groups(ctx, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
+	return ranked(grouped, q.Limit), err
+}
+
+func ranked(grouped query.Grouped, limit int) query.Values {
+	slices.SortFunc(grouped.Groups, func(a, b query.Group) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(query.Spell(a.Key[0]), query.Spell(b.Key[0])))
+	})
+
+	v := query.Values{Result: grouped.Result, Missing: grouped.Missing, Distinct: int64(len(grouped.Groups))}
+	for i, group := range grouped.Groups {
+		if i < limit {
+			v.Top = append(v.Top, query.Counted{Value: group.Key[0], Count: group.Count})
+		} else {
+			v.Other += group.Count
+		}
+	}
+	return v
+}
+
+// topIndexed lets the engine rank the values that it indexed.
+func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error) {
 	h, err := p.countable(q.Field.Field)
 	if err != nil {
 		return query.Values{}, err
@@ -125,6 +169,10 @@ func (p *plan) countable(f *catalog.Field) (indexed, error) {
 		return asCatalogued(f), nil
 	}
 
+	if p.countsByIndex(f) {
+		return indexed{name: indexName, kind: catalog.Keyword}, nil
+	}
+
 	held := p.variants(f)
 	p.noteUnmapped(f.Name, held)
 	held = slices.DeleteFunc(held, func(v variant) bool { return !v.mapped() })
@@ -138,12 +186,14 @@ func (p *plan) countable(f *catalog.Field) (indexed, error) {
 			return first, p.conflict(f.Name, f, held)
 		}
 		if !v.countable {
-			return first, refusal.New(refusal.Mismatch, "The log store holds %s (as %s) without doc values, so its values cannot be counted. Read it with search_events.", f.Name, v.typeName)
+			return first, refusal.New(refusal.Mismatch, "The log store holds %s (as %s) without doc values that picket can use, "+
+				"so its values cannot be counted here. Narrow the window, or read it with search_events.", f.Name, v.typeName)
 		}
 	}
 
 	if first.typeName == "date_nanos" {
-		return first, refusal.New(refusal.Mismatch, "%s holds nanoseconds, which the log store would round before counting. Use event_histogram, or another field.", f.Name)
+		return first, refusal.New(refusal.Mismatch, "%s holds nanoseconds, which the log store would round before counting, "+
+			"and there are too many events to read. Narrow the window, or use event_histogram.", f.Name)
 	}
 	return first, nil
 }
@@ -198,6 +248,17 @@ func certain(found *wire.Aggregated, h indexed, limit int) bool {
 // eventsIn returns how many events a bucket holds, which for a nested field is not how many objects.
 func eventsIn(a *wire.Aggregated) int64 { return cmp.Or(a.Events, a).DocCount }
 
+// indexName is counted in place of a field that is constant in each index.
+const indexName = "_index"
+
+// keyOf is bucketKey for any field that countable allows.
+func (p *plan) keyOf(a *wire.Aggregated, h indexed, f *catalog.Field) query.Value {
+	if h.name == indexName && f.Name != indexName {
+		return query.Normalize(f.Kind, p.originOf(fmt.Sprint(a.Key), f).held.constant.text)
+	}
+	return bucketKey(a, h, f.Kind)
+}
+
 // bucketKey returns a bucket's key as the event had it.
 func bucketKey(a *wire.Aggregated, h indexed, kind catalog.Kind) query.Value {
 	key := a.Key
@@ -209,15 +270,23 @@ func bucketKey(a *wire.Aggregated, h indexed, kind catalog.Kind) query.Value {
 			return time.UnixMilli(millis)
 		}
 		key = a.KeyAsString
-	case catalog.Decimal:
-		bits := 64
-		if h.typeName == "float" || h.typeName == "half_float" {
-			bits = 32
-		}
-		if f, err := number.Float64(); err == nil {
-			key = json.Number(strconv.FormatFloat(f, 'f', -1, bits))
-		}
 	default:
+		key = h.shortest(key)
 	}
 	return query.Normalize(kind, key)
+}
+
+// shortest drops the digits that the engine adds to a float when it widens it.
+func (h indexed) shortest(v query.Value) query.Value {
+	number, _ := v.(json.Number)
+	n, err := number.Float64()
+	if err != nil || h.kind != catalog.Decimal {
+		return v
+	}
+
+	bits := 64
+	if h.typeName == "float" || h.typeName == "half_float" {
+		bits = 32
+	}
+	return json.Number(strconv.FormatFloat(n, 'f', -1, bits))
 }

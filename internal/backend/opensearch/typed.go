@@ -31,12 +31,12 @@ func (l *leaf) typedFit() fit {
 		return exactly(networks(h.name, p.Networks))
 
 	case query.Range:
-		if sameKind || (l.Kind == catalog.Keyword && isNumber && h.canHoldBounds(p)) {
+		if (sameKind && !isNumber) || ((sameKind || l.Kind == catalog.Keyword) && isNumber && h.canHoldBounds(p)) {
 			return exactly(wire.Within(h.name, boundsOf(p)))
 		}
 
 	case query.Equals:
-		if sameKind && !l.InSearch {
+		if sameKind && !l.InSearch && (!isNumber || !slices.ContainsFunc(p.Values, h.overflows)) {
 			return exactly(wire.Terms(h.name, p.Values...))
 		}
 		if (sameKind || l.Kind == catalog.Keyword) && !p.IgnoreCase && h.kind != catalog.Instant {
@@ -86,7 +86,7 @@ func boundsOf(r query.Range) (b wire.Bounds) {
 }
 
 // integerBits are the widths of the integer types, where that is not 64.
-var integerBits = map[string]int{"byte": 8, "short": 16, "integer": 32}
+var integerBits = map[string]int{"byte": 8, "short": 16, "integer": 32, "token_count": 32}
 
 // canHold reports whether a value, as it is spelled, is one of the field's type. The engine fails on any other.
 func (h indexed) canHold(value string) bool {
@@ -117,6 +117,8 @@ func (h indexed) canHold(value string) bool {
 	}
 }
 
+func (h indexed) overflows(number string) bool { return !h.canHold(number) }
+
 // canHoldBounds reports whether the field's type has both ends of a range.
 func (h indexed) canHoldBounds(r query.Range) bool {
 	return (r.Min == nil || h.canHold(r.Min.Value)) && (r.Max == nil || h.canHold(r.Max.Value))
@@ -124,7 +126,7 @@ func (h indexed) canHoldBounds(r query.Range) bool {
 
 // termsThatFit matches those of the values that the field can hold.
 func (h indexed) termsThatFit(values []string) wire.Clause {
-	return wire.Terms(h.name, slices.DeleteFunc(slices.Clone(values), func(v string) bool { return !h.canHold(v) })...)
+	return wire.Terms(h.name, slices.DeleteFunc(slices.Clone(values), h.overflows)...)
 }
 
 // sighted matches a typed value that is one of some indicators.

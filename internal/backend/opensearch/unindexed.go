@@ -43,11 +43,11 @@ type spotCheck struct {
 
 func (s gaps) spotChecks(h indexed) (checks []spotCheck) {
 	if h.ignoreMalformed && (s.absent || s.lists) {
-		checks = append(checks, spotCheck{suspects: wire.Terms("_ignored", h.name), flaw: "malformed (ignore_malformed)"})
+		checks = append(checks, spotCheck{suspects: wire.Terms("_ignored", h.name), flaw: malformed})
 	}
 
 	// OpenSearch keeps no mark of a value that was too long, so the events themselves are read.
-	tooLong := fmt.Sprintf("longer than %d characters (ignore_above)", h.ignoreAbove)
+	tooLong := h.tooLong()
 	if h.ignoreAbove > 0 && s.absent {
 		without := wire.NoneOf(h.reach(wire.Exists(h.name)))
 		if h.source != h.name {

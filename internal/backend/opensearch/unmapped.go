@@ -1,42 +1,54 @@
 package opensearch
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"net/http"
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
-	"picket/internal/core/query"
+	"picket/internal/core/catalog"
 )
 
 // An index that maps every new field has no value for a field that it does not map. One that
-// does not (dynamic: false) may store any field unseen, so a search must read its events.
+// does not (dynamic: false, enabled: false) may store the field unseen, so its events must be read.
 
-// learnDynamic finds out which kind each index is, if a search will ask. A login that may not know gets neither answer.
-func (p *plan) learnDynamic(ctx context.Context) {
-	lacking := false
-	for t := range query.Tests(query.And{p.Conditions, p.text}) {
-		lacking = lacking || (t.InSearch && slices.ContainsFunc(p.variants(t.Field), func(v variant) bool { return !v.mapped() }))
-	}
-	if !lacking {
-		return
+const storedUnmapped = "stored without being mapped"
+
+// mayStore returns those of a variant's indexes that can hold a field without mapping it.
+func (p *plan) mayStore(f *catalog.Field, v variant) []string {
+	if v.mapped() {
+		return nil
 	}
 
-	path := "/" + wire.Escape(p.layout.target) + "/_mapping?ignore_unavailable=true&filter_path=**.dynamic,**.enabled"
-	var settings map[string]json.RawMessage
-	if p.http.JSON(ctx, http.MethodGet, path, nil, &settings) != nil {
-		return
-	}
-
-	p.mapsAll = map[string]bool{}
-	for _, index := range p.indexes {
-		p.mapsAll[index] = !bytes.Contains(settings[index], []byte("false"))
-	}
+	around := append(catalog.Parents(f.Name), "", f.Name)
+	return slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool {
+		t := p.layout.traits[index]
+		return t.mapsAllBut && !slices.ContainsFunc(around, func(name string) bool { return slices.Contains(t.lenient, name) })
+	})
 }
 
-// mayStoreUnmapped matches the events of those indexes that can hold a field without mapping it.
-func (p *plan) mayStoreUnmapped(indexes []string) wire.Clause {
-	return wire.InIndexes(slices.DeleteFunc(slices.Clone(indexes), func(index string) bool { return p.mapsAll[index] })...)
+// findUnmapped looks whether such indexes do store a field that the caller names. If none is seen to,
+// the engine may be hiding it, and the answer says so.
+func (p *plan) findUnmapped(ctx context.Context) error {
+	p.unmappedIn = map[string][]string{}
+
+	for _, t := range p.used() {
+		if _, looked := p.unmappedIn[t.Subject()]; looked || t.Fixed {
+			continue
+		}
+		p.unmappedIn[t.Subject()] = nil
+
+		for _, v := range p.variants(t.Field) {
+			indexes := p.mayStore(t.Field, v)
+			source := p.layout.sourceOf(firstOf(indexes), t.Field)
+
+			found, err := p.sampleShows(ctx, wire.InIndexes(indexes...), source, func(string) bool { return true })
+			if err != nil {
+				return err
+			}
+			if found {
+				p.unmappedIn[t.Subject()] = indexes
+			}
+		}
+	}
+	return nil
 }

@@ -93,7 +93,7 @@ func (p *plan) overlap(node query.Node) fit {
 			l.indexed = exactly(wire.Exists(l.held.name))
 			l.closeGap()
 		case l.Kind == catalog.Object: // It may be stored without a trace in the index.
-		case !l.held.mapped() || l.held.kind == catalog.Keyword:
+		case !l.held.mapped() || (l.held.kind == catalog.Keyword && !l.gap.altered):
 			l.closeGap()
 		}
 	}
@@ -105,7 +105,7 @@ func (p *plan) overlap(node query.Node) fit {
 func (p *plan) suspects(node query.Node) wire.Clause {
 	c := p.compileUnveiled(node)
 	for _, l := range c.leaves {
-		if whole, ok := l.held.whole(); ok && l.gap.events != nil {
+		if whole, ok := l.held.whole(); ok && l.gap.events != nil && !l.gap.altered {
 			l.addGap(wire.AllOf(*l.gap.events, wire.NoneOf(wire.Exists(whole.name))), l.gap.cause)
 		}
 	}

@@ -69,7 +69,7 @@ const (
 var indexKinds = kindsByType(map[Kind]string{
 	Keyword: "keyword, constant_keyword, wildcard, version",
 	Text:    "text, match_only_text, search_as_you_type",
-	Integer: "long, integer, short, byte, unsigned_long",
+	Integer: "long, integer, short, byte, unsigned_long, token_count",
 	Decimal: "double, float, half_float, scaled_float",
 	Boolean: "boolean",
 	Address: "ip",

@@ -1,6 +1,11 @@
 package query
 
-import "picket/internal/core/catalog"
+import (
+	"strings"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/lazyregexp"
+)
 
 // Range holds between Min and Max. On a keyword, it compares the values that are numbers.
 type Range struct {
@@ -18,6 +23,9 @@ func (p Range) holds(f *catalog.Field, v Value) bool {
 	const below, above = -1, 1
 
 	value := Spell(v)
+	if kind := rangeKind(f.Kind); kind == catalog.Integer || kind == catalog.Decimal {
+		value = plainNumber(value)
+	}
 	return p.Min.admits(f.Kind, value, above) && p.Max.admits(f.Kind, value, below)
 }
 
@@ -38,3 +46,23 @@ func rangeKind(kind catalog.Kind) catalog.Kind {
 	}
 	return kind
 }
+
+// groupedNumber has its thousands set apart, as exports write it.
+var groupedNumber = lazyregexp.New(`^-?[1-9]\d{0,2}([,' \x{a0}\x{202f}]\d{3})+(\.\d+)?$`)
+
+var withoutGroups = strings.NewReplacer(",", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
+
+// plainNumber drops what people write around and between a number's digits.
+func plainNumber(s string) string {
+	s = strings.TrimPrefix(strings.TrimSpace(s), "+")
+	if strings.ContainsAny(s, ",' \u00a0\u202f") && groupedNumber().MatchString(s) {
+		return withoutGroups.Replace(s)
+	}
+	return s
+}
+
+// looseNumber has nothing but a sign, digits and separators.
+var looseNumber = lazyregexp.New(`^-?([.,]\d+|\d[\d.' ]*,[\d,.]*\d)$`)
+
+// IsUnclearNumber reports whether a value may be a number that a range passes over, such as 1,5 or 1.204,5.
+func IsUnclearNumber(s string) bool { return looseNumber().MatchString(plainNumber(s)) }

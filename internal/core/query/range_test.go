@@ -17,6 +17,9 @@ func TestRange(t *testing.T) {
 		row{`{"ratio":{"gt":0}}`, `{"ratio":1e-9}`, true},
 		row{`{"name":{"gte":500}}`, `{"name":"1000"}`, true},
 		row{`{"name":{"gte":500}}`, `{"name":"6xx"}`, false},
+		row{`{"name":{"gte":500}}`, `{"name":"1,204"}`, true},
+		row{`{"name":{"gte":500}}`, `{"name":" +1 204.5 "}`, true},
+		row{`{"name":{"gte":500}}`, `{"name":"12,04"}`, false},
 		row{`{"addr":{"gt":"10.0.0.9"}}`, `{"addr":"10.0.0.10"}`, true},
 		row{`{"seen":{"lt":"2026-03-01"}}`, `{"seen":"2026-03-01T00:30:00+01:00"}`, true},
 	)

@@ -107,6 +107,8 @@ type Groups struct {
 	Keys []catalog.Path
 	// Sum, if it has a field, is added up for each group. Only logs do this.
 	Sum catalog.Path
+	// InMilliseconds lets the last key, which is the time field, be rounded.
+	InMilliseconds bool
 }
 
 // Groups checks that the named fields can be counted.

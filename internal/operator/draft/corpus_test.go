@@ -45,7 +45,9 @@ func mappings(t *testing.T, name string) string {
 	Must(t, json.Unmarshal(Corpus(t, name), &template))
 	text := string(append(template.Mappings, template.Template.Mappings...))
 	text = regexp.MustCompile(`,\s*"(synthetic_source_keep|subobjects)": *("\w+"|false)|"(synthetic_source_keep|subobjects)": *("\w+"|false),`).ReplaceAllString(text, "")
-	return strings.NewReplacer(`"flattened"`, `"flat_object"`, `"constant_keyword"`, `"keyword"`).Replace(text)
+
+	// OpenSearch takes no constant_keyword without its value.
+	return strings.NewReplacer(`"flattened"`, `"flat_object"`, `"constant_keyword"`, `"constant_keyword", "value": "logs"`).Replace(text)
 }
 
 func indexed(t *testing.T, mappings string, documents ...string) string {

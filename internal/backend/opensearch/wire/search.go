@@ -17,6 +17,8 @@ type Request struct {
 	Sort           []SortKey    `json:"sort,omitempty"`
 	Source         SourceFilter `json:"_source"`
 	Fields         []FieldRef   `json:"fields,omitempty"`
+	DocValues      []FieldRef   `json:"docvalue_fields,omitempty"`
+	Stored         []string     `json:"stored_fields,omitempty"`
 	PIT            *PointInTime `json:"pit,omitempty"`
 }
 

@@ -1,0 +1,269 @@
+package opensearch
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// An alteration is a way in which an index holds other values than were logged.
+type alteration struct {
+	// events matches all those for which that could change the answer.
+	events wire.Clause
+	// cause completes "a value that is …".
+	cause string
+	// shows, if set, tells a logged value that was altered. Most fields of the type have none,
+	// so their events are in doubt only once a sample has shown one.
+	shows func(logged string) bool
+}
+
+// alterations returns those that bear on a test. One without a predicate stands for counting by value.
+func (h indexed) alterations(t query.Test) []alteration {
+	if h.store != inSource {
+		return nil // The index's values are all that is left.
+	}
+
+	all := []alteration{h.standIn(t)}
+	if _, isExists := t.Predicate.(query.Exists); !isExists {
+		all = append(all, h.rewriting(t))
+	}
+	return slices.DeleteFunc(all, func(a alteration) bool { return a.cause == "" || a.events.IsNothing() })
+}
+
+// standIn is for a null that is indexed as a value.
+func (h indexed) standIn(t query.Test) alteration {
+	isPlain := t.Predicate != nil && h.kind != catalog.Instant && !h.normalized
+	if !h.null.isSet || (isPlain && !t.Holds(query.Normalize(t.Kind, h.null.text))) {
+		return alteration{}
+	}
+	return alteration{events: wire.Terms(h.name, h.null.text), cause: "null (null_value)"}
+}
+
+// rewriting is for a value that is indexed as another.
+func (h indexed) rewriting(t query.Test) alteration {
+	equals, isEquals := t.Predicate.(query.Equals)
+
+	switch {
+	case h.normalized:
+		a := alteration{events: wire.Exists(h.name), cause: "changed by a normalizer"}
+		if isEquals && !equals.IgnoreCase && h.typeName == "keyword" {
+			a.events = wire.Terms(h.name, equals.Values...) // The engine normalizes these too.
+		}
+		return a
+
+	case h.kind == catalog.Boolean && (!isEquals || slices.Contains(equals.Values, "false")):
+		return alteration{wire.Terms(h.name, "false"), "empty, and so taken for false", func(s string) bool { return s == "" }}
+
+	case h.kind == catalog.Integer && h.coerces:
+		return alteration{h.truncated(t.Predicate), "cut to a whole number (coerce)", hasFraction}
+
+	case h.kind == catalog.Decimal:
+		return h.rounding(t.Predicate)
+	}
+	return alteration{}
+}
+
+func hasFraction(number string) bool {
+	n, err := strconv.ParseFloat(number, 64)
+	return err == nil && n != math.Trunc(n)
+}
+
+// truncated matches the whole numbers that could stand for a fraction on the other side of a test.
+func (h indexed) truncated(p query.Predicate) wire.Clause {
+	var edges []string
+	switch p := p.(type) {
+	case query.Equals:
+		edges = p.Values
+
+	case query.Range:
+		// A cut moves a number towards 0, so from 1 up it keeps gte and lt true, and from -1 down gt and lte.
+		for _, b := range []*query.Bound{p.Min, p.Max} {
+			if b == nil {
+				continue
+			}
+			n, _ := strconv.ParseFloat(b.Value, 64)
+			isGteOrLt := b.Inclusive == (b == p.Min)
+			if n == 0 || hasFraction(b.Value) || isGteOrLt != (n > 0) {
+				edges = append(edges, b.Value)
+			}
+		}
+
+	default:
+		return wire.Exists(h.name)
+	}
+
+	var whole []string
+	for _, edge := range edges {
+		if n, ok := exactNumber(edge); ok {
+			whole = append(whole, new(big.Int).Quo(n.Num(), n.Denom()).String())
+		}
+	}
+	return h.termsThatFit(whole)
+}
+
+// rounding is for a number with more digits than its type keeps.
+func (h indexed) rounding(p query.Predicate) alteration {
+	const mostEdges = 50
+
+	var edges []string
+	switch p := p.(type) {
+	case query.Equals:
+		edges = p.Values
+	case query.Range:
+		for _, b := range []*query.Bound{p.Min, p.Max} {
+			if b != nil {
+				edges = append(edges, b.Value)
+			}
+		}
+	default:
+	}
+
+	a := alteration{events: wire.Exists(h.name), cause: "rounded to a " + h.typeName}
+	if edges != nil && len(edges) <= mostEdges {
+		a.events = h.near(edges)
+	}
+
+	// The coarse types round nearly all. So does any that cannot tell an edge from its neighbours.
+	if bits := map[string]int{"float": 32, "double": 64}[h.typeName]; bits != 0 {
+		isRounded := func(number string) bool { return losesDigits(number, bits) }
+		if !slices.ContainsFunc(edges, isRounded) {
+			a.shows = isRounded
+		}
+	}
+	return a
+}
+
+// near matches the numbers that rounding could have moved across some edges.
+func (h indexed) near(edges []string) wire.Clause {
+	var either []wire.Clause
+	for _, edge := range edges {
+		n, _ := strconv.ParseFloat(edge, 64)
+
+		var step float64
+		switch h.typeName {
+		case "half_float":
+			step = math.Abs(n)*0x1p-8 + 0x1p-14
+		case "scaled_float":
+			step = math.Abs(n)*0x1p-50 + 2/h.scale
+		default:
+			step = math.Abs(n)*0x1p-22 + 0x1p-100
+		}
+
+		around := wire.Bounds{Gte: strconv.FormatFloat(n-step, 'g', -1, 64), Lte: strconv.FormatFloat(n+step, 'g', -1, 64)}
+		if !h.canHold(around.Gte) || !h.canHold(around.Lte) {
+			return wire.Exists(h.name)
+		}
+		either = append(either, wire.Within(h.name, around))
+	}
+	return wire.AnyOf(either...)
+}
+
+// losesDigits reports whether a number comes back as another from a float of some width. The engines tell -0 from 0.
+func losesDigits(number string, bits int) bool {
+	logged, ok := exactNumber(number)
+	n, err := strconv.ParseFloat(number, bits)
+	if !ok || err != nil {
+		return false
+	}
+
+	kept, _ := new(big.Rat).SetString(strconv.FormatFloat(n, 'g', -1, bits))
+	return logged.Cmp(kept) != 0 || (n == 0 && strings.HasPrefix(number, "-"))
+}
+
+// exactNumber parses a number whose digits and exponent are few enough for that to be cheap.
+func exactNumber(s string) (*big.Rat, bool) {
+	if query.Normalize(catalog.Decimal, s) == query.Value(s) {
+		return nil, false
+	}
+	return new(big.Rat).SetString(s)
+}
+
+// doubtAltered puts in doubt the events whose indexed value may pass where the logged one fails, or the reverse.
+func (l *leaf) doubtAltered() {
+	for _, a := range l.held.alterations(l.Test) {
+		switch {
+		case a.shows == nil:
+			l.blur(a)
+		case l.indexed.exact && !l.InSearch:
+			l.suspected = append(l.suspected, a)
+		}
+	}
+}
+
+// blur widens the leaf's gap by an alteration.
+func (l *leaf) blur(a alteration) {
+	if l.gap.events != nil {
+		a.events = wire.AnyOf(a.events, *l.gap.events)
+		a.cause += " or " + l.gap.cause
+		if l.held.nestedIn != "" {
+			a.events = wire.Everything // The other gap may be marked on the event, not on its objects.
+		}
+	}
+
+	l.gap = gap{events: &a.events, cause: a.cause, altered: true}
+	l.sureButForGap = true
+}
+
+// checkSuspected blurs the leaves whose fields are seen to hold an altered value.
+func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error {
+	isSuspected := func(l *leaf) bool { return l.suspected != nil }
+
+	// The fewer events there are to look at, the likelier it is that all are seen.
+	narrowed := wire.Everything
+	var suspected []*leaf
+	for _, c := range conditions {
+		if slices.ContainsFunc(c.leaves, isSuspected) {
+			suspected = append(suspected, c.leaves...)
+		} else if both := wire.AllOf(narrowed, c.fit().maybe); both.Clauses() <= mostClauses/2 && statesIn(both) == 0 {
+			narrowed = both
+		}
+	}
+
+	for _, l := range suspected {
+		for _, a := range l.suspected {
+			found, err := p.sampleShows(ctx, wire.AllOf(narrowed, l.reach(a.events)), l.held.source, a.shows)
+			if err != nil {
+				return err
+			}
+			if found {
+				l.blur(a)
+			}
+		}
+	}
+	return nil
+}
+
+// sampleShows reports whether some of the plan's events store a value of some sort.
+// It reads them all if one reply can hold them, and else a random few.
+func (p *plan) sampleShows(ctx context.Context, among wire.Clause, source string, shows func(string) bool) (bool, error) {
+	if among.IsNothing() {
+		return false, nil
+	}
+
+	req := wire.Request{Query: p.shuffled(p.query(among)), Size: firstBatch, TrackTotalHits: true, Source: wire.SourceFilter{source}}
+	for {
+		r, err := p.search(ctx, req)
+		if err != nil {
+			return false, err
+		}
+
+		for _, h := range r.Hits.Hits {
+			if slices.ContainsFunc(valuesAt(h.Source, source, false), func(v query.Value) bool { return shows(query.Spell(v)) }) {
+				return true, nil
+			}
+		}
+		if r.Total() <= int64(req.Size) || r.Total() > mostHits {
+			return false, nil
+		}
+
+		req.Query = p.query(among)
+		req.Size = mostHits
+	}
+}

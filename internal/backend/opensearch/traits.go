@@ -1,0 +1,190 @@
+package opensearch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
+)
+
+// traits are what only an index's whole mapping and its settings say of a field.
+type traits struct {
+	// mapsAllBut is set if the login may know which objects are lenient: they store fields without mapping them.
+	// The event itself is "".
+	mapsAllBut bool
+	lenient    []string
+	// copied are the targets of copy_to.
+	copied []string
+	// runtime has the type of each field that is computed during a search.
+	runtime map[string]string
+	// analyzers are those that the index defines, perhaps under the name of the default.
+	analyzers []string
+}
+
+// Traits cost the engine far more than a layout, and seldom change.
+const traitsLifetime = time.Minute
+
+// A traitsCache keeps the traits of sets of indexes. Its zero value is ready.
+type traitsCache struct {
+	mu      sync.Mutex
+	since   time.Time
+	entries map[string]map[string]traits
+}
+
+func (c *traitsCache) get(key string) map[string]traits {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.since) >= traitsLifetime {
+		return nil
+	}
+	return c.entries[key]
+}
+
+func (c *traitsCache) put(key string, byIndex map[string]traits) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.since) >= traitsLifetime || len(c.entries) >= mostLayouts {
+		c.since = time.Now()
+		c.entries = map[string]map[string]traits{}
+	}
+	c.entries[key] = byIndex
+}
+
+// learnTraits completes the mappings that a layout has read.
+func (c *Client) learnTraits(ctx context.Context, l *layout) error {
+	indexes := slices.Sorted(maps.Keys(l.mappings))
+	if l.blind || indexes == nil {
+		return nil
+	}
+
+	key := strings.Join(indexes, ",")
+	l.traits = c.traits.get(key)
+	if l.traits == nil {
+		var err error
+		l.traits, err = c.readTraits(ctx, l.target, indexes)
+		if err != nil {
+			return err
+		}
+		c.traits.put(key, l.traits)
+	}
+
+	for index, fields := range l.mappings {
+		for name, typeName := range l.traits[index].runtime {
+			if hidden := fields[name].Type; hidden != "" {
+				fields[name] = mapping{Type: typeName, computed: true, shadows: hidden != "derived"}
+			}
+		}
+	}
+	return c.dropDefaults(ctx, l)
+}
+
+func (c *Client) readTraits(ctx context.Context, target string, indexes []string) (map[string]traits, error) {
+	const outline = "**.dynamic,**.enabled,**.copy_to,*.mappings.runtime,*.mappings.derived"
+
+	var whole map[string]struct {
+		Mappings mappingNode `json:"mappings"`
+	}
+	var settings map[string]struct {
+		Settings map[string]any `json:"settings"`
+	}
+
+	var group sync.WaitGroup
+	var wholeErr, settingsErr error
+	path := "/" + wire.Escape(target)
+	group.Go(func() {
+		wholeErr = c.http.JSON(ctx, http.MethodGet, path+"/_mapping?ignore_unavailable=true&filter_path="+outline, nil, &whole)
+	})
+	group.Go(func() {
+		const analyzers = "/_settings/" + analyzerSetting + "*?ignore_unavailable=true&flat_settings=true"
+		settingsErr = c.http.JSON(ctx, http.MethodGet, path+analyzers, nil, &settings)
+	})
+	group.Wait()
+
+	// OpenSearch's action group read allows only this slower way.
+	var copying map[string]fieldMappings
+	var copyingErr error
+	if conn.Engine(wholeErr).Status == http.StatusForbidden {
+		copying, copyingErr = c.fetchMappings(ctx, target, []string{"*"}, "&filter_path=**.copy_to")
+	}
+
+	all := map[string]traits{}
+	for _, index := range indexes {
+		t := traits{mapsAllBut: wholeErr == nil, runtime: map[string]string{}, analyzers: ownAnalyzers(settings[index].Settings)}
+		t.note("", whole[index].Mappings)
+		for _, m := range copying[index] {
+			t.copied = append(t.copied, m.CopyTo...)
+		}
+		all[index] = t
+	}
+	return all, errors.Join(unlessDenied(wholeErr), unlessDenied(settingsErr), unlessDenied(copyingErr))
+}
+
+// unlessDenied passes over what a login may not ask, or a service does not offer.
+func unlessDenied(err error) error {
+	if slices.Contains([]int{http.StatusForbidden, http.StatusNotFound, http.StatusGone}, conn.Engine(err).Status) {
+		return nil
+	}
+	return err
+}
+
+// A mappingNode is a field or an object in a whole mapping.
+type mappingNode struct {
+	Type       string                 `json:"type"`
+	Dynamic    any                    `json:"dynamic"`
+	Enabled    *bool                  `json:"enabled"`
+	CopyTo     []string               `json:"copy_to"`
+	Properties map[string]mappingNode `json:"properties"`
+	Runtime    map[string]mappingNode `json:"runtime"`
+	Derived    map[string]mappingNode `json:"derived"`
+}
+
+func (t *traits) note(name string, node mappingNode) {
+	if isOff(node.Enabled) || strings.HasPrefix(fmt.Sprint(node.Dynamic), "false") {
+		t.lenient = append(t.lenient, name)
+	}
+	t.copied = append(t.copied, node.CopyTo...)
+
+	for _, computed := range []map[string]mappingNode{node.Runtime, node.Derived} {
+		for field, m := range computed {
+			t.runtime[field] = m.Type
+		}
+	}
+	for child, inner := range node.Properties {
+		t.note(strings.TrimPrefix(name+"."+child, "."), inner)
+	}
+}
+
+const analyzerSetting = "index.analysis.analyzer."
+
+// ownAnalyzers names the analyzers that some settings make anything but the plain standard one.
+func ownAnalyzers(settings map[string]any) []string {
+	var names []string
+	for key, value := range settings {
+		name, parameter, _ := strings.Cut(strings.TrimPrefix(key, analyzerSetting), ".")
+		if parameter != "type" || value != "standard" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isStandard reports whether a text field is indexed, and searched, with the standard analyzer.
+func (t traits) isStandard(m mapping) bool {
+	for _, name := range []string{m.Analyzer, m.SearchAnalyzer, m.SearchQuoteAnalyzer} {
+		if name == "" {
+			name = "default"
+		}
+		if (name != "default" && name != "standard") || slices.Contains(t.analyzers, name) {
+			return false
+		}
+	}
+	return true
+}
