@@ -236,6 +236,15 @@ func TestAnUnmappedFieldIsNamed(t *testing.T) {
 
 	x.Create("b", 1, keywordField, holding(`"a"`)...)
 	for _, a := range everyLogTool(c, onDay+`,"filters":{"f":"a"}`) {
+		Contains(t, a.Text, `"total":2`)
+		Lacks(t, a.Text, "incomplete")
+	}
+
+	// An index that shows no value may be hiding the field.
+	y := NewIndexes(t)
+	y.Create("a", 1, "", atTen+"}")
+	y.Create("b", 1, keywordField, holding(`"a"`)...)
+	for _, a := range everyLogTool(y.Client("f: {type: keyword}"), onDay+`,"filters":{"f":"a"}`) {
 		Contains(t, a.Text, `"total":1`, "do not map f")
 	}
 }

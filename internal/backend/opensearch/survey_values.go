@@ -10,6 +10,7 @@ import (
 	"picket/internal/backend"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
+	"picket/internal/core/config"
 	"picket/internal/core/refusal"
 )
 
@@ -18,6 +19,9 @@ func (c *Cluster) countValues(ctx context.Context, inv *backend.Inventory) error
 	countable := inv.Where(func(f *backend.Field) bool {
 		if kind := inv.Kind(f); kind == catalog.Object || kind == catalog.Untyped {
 			return false
+		}
+		if f.Type == "constant_keyword" && c.engine == config.OpenSearch {
+			return false // It would list the names of the indexes.
 		}
 		return f.Filled > 0 && !f.Sampled && len(f.OtherTypes) == 0 && cmp.Or(f.Twin, f).Countable
 	})

@@ -21,6 +21,10 @@ func (p *plan) mayStore(f *catalog.Field, v variant) []string {
 
 	around := append(catalog.Parents(f.Name), "", f.Name)
 	return slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool {
+		if !p.layout.mappings[index][sourceField].keeps(f.Name) {
+			return true
+		}
+
 		t := p.layout.traits[index]
 		return t.mapsAllBut && !slices.ContainsFunc(around, func(name string) bool { return slices.Contains(t.lenient, name) })
 	})
