@@ -85,7 +85,7 @@ INSERT INTO people VALUES
   (2, 'jörg@corp.example', NULL, 'B-7731 is with JÖRG%40corp.example', NULL, NULL),
   (3, NULL, NULL, 'mysql -u root -pS3cr3tPw db', '{"password=hunter2"}', '{"password":"hunter2"}'),
   (4, NULL, NULL, 'mysql -u root -pAnother db', '{hunter2}', NULL);
-CREATE VIEW hosts AS SELECT id, 'host' || id AS name, id AS owner_id FROM people;`
+CREATE VIEW hosts AS SELECT id, 'host' || id AS name, id AS owner_id, 'ask ' || mail AS contact FROM people;`
 
 const veiledCatalog = `version: 1
 datasets:
@@ -104,7 +104,7 @@ datasets:
     source: cmdb
     select: SELECT * FROM SCHEMA.hosts
     allowed: [l1_analyst, l3_responder]
-    fields: {id: {type: integer, use: id}, name: {type: text}, owner_id: {type: integer, references: people.id, as: owner}}
+    fields: {id: {type: integer, use: id}, name: {type: text}, contact: {type: text}, owner_id: {type: integer, references: people.id, as: owner}}
 roles:
   assets: {dataset: hosts, name: name, environment: owner.notes, details: {tags: owner.tags, facts: owner.facts}}
 `
@@ -198,4 +198,13 @@ func TestAWithheldObjectsMembersAreHiddenToo(t *testing.T) {
 
 	Equal(t, "shown", Column("name", c.Ask("query_table", `{"dataset":"t"}`)), []string{"lives in [withheld]", "Elm Row"})
 	Equal(t, "tested", idsNamed(c, `{"contains":"elm"}`), "2")
+}
+
+func TestARowDoesNotGiveAwayTheRowThatItRefersTo(t *testing.T) {
+	c := Serve(t, veiledSetup(t, "")).As(t, L1)
+
+	a := c.Ask("query_table", `{"dataset":"hosts","fields":["contact","owner.mail"],"filters":{"id":1}}`)
+	Equal(t, "shown", Column("contact", a)[0], "ask "+Column("owner.mail", a)[0])
+	Equal(t, "a guess", c.Ask("query_table", `{"dataset":"hosts","filters":{"contact":{"prefix":"ask a"}}}`).Total, 0)
+	Lacks(t, c.Ask("query_table", `{"dataset":"hosts","group_by":["contact"]}`).Text, "corp.example")
 }

@@ -25,16 +25,44 @@ func (p *plan) hiddenIn(d *catalog.Dataset) (fields []*catalog.Field, byForm boo
 	return fields, byForm
 }
 
-// hiddenBeside returns a JSON array of the hidden values in the row that holds a column, or a null.
+// hiddenNear is like hiddenIn for the row that holds a column. It adds the personal data and the secrets
+// of the rows which that row refers to, since an answer can show them side by side.
+func (p *plan) hiddenNear(column catalog.Path) (paths []catalog.Path, byForm bool) {
+	own, byForm := p.hiddenIn(column.Dataset)
+	for _, f := range own {
+		paths = append(paths, catalog.Path{Via: column.Via, Field: f})
+	}
+
+	for _, via := range column.Dataset.Fields {
+		if via.As == "" || !slices.ContainsFunc(via.References.Dataset.HiddenFields(), isPrivate) {
+			continue
+		}
+
+		fields, parentByForm := p.hiddenIn(via.References.Dataset)
+		byForm = byForm || parentByForm
+		for _, f := range fields {
+			if isPrivate(f) {
+				paths = append(paths, catalog.Path{Via: append(slices.Clip(column.Via), via), Field: f})
+			}
+		}
+	}
+	return paths, byForm
+}
+
+func isPrivate(f *catalog.Field) bool {
+	return f.Masked || f.Sensitivity == catalog.PII || f.Sensitivity == catalog.Secret
+}
+
+// hiddenBeside returns a JSON array of the hidden values near a column, or a null.
 func (s *statement) hiddenBeside(p catalog.Path) string {
-	fields, _ := s.hiddenIn(p.Dataset)
+	fields, _ := s.hiddenNear(p)
 	if fields == nil || !query.IsVeiled(p.Field) {
 		return "NULL::text"
 	}
 
 	columns := make([]string, len(fields))
 	for i, f := range fields {
-		columns[i] = "to_json(" + s.column(catalog.Path{Via: p.Via, Field: f}) + ")"
+		columns[i] = "to_json(" + s.column(f) + ")"
 	}
 	return "to_json(ARRAY[" + strings.Join(columns, ", ") + "])::text"
 }
@@ -43,7 +71,7 @@ func (s *statement) hiddenBeside(p catalog.Path) string {
 type decoder func(text, beside []byte) (query.Value, error)
 
 func (p *plan) decoder(f *catalog.Field) decoder {
-	fields, byForm := p.hiddenIn(f.Dataset)
+	fields, byForm := p.hiddenNear(catalog.Path{Field: f})
 
 	return func(text, beside []byte) (query.Value, error) {
 		value, err := decode(text, f.Kind)
@@ -59,7 +87,7 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 		hidden := veil.Hidden{Addresses: byForm}
 		values, _ := decoded.([]query.Value)
 		for i, v := range values {
-			hidden.Values = append(hidden.Values, tellingValues(fields[i], v)...)
+			hidden.Values = append(hidden.Values, tellingValues(fields[i].Field, v)...)
 		}
 		return query.MapText(value, func(text string) string { return p.scope.Veil.Repeats(f, text, hidden) }), nil
 	}
@@ -111,7 +139,7 @@ func (s *statement) suspect(p catalog.Path) string {
 			either = append(either, s.inText(query.MayHoldCredential(p.Field), column))
 		}
 	}
-	if _, byForm := s.hiddenIn(p.Dataset); byForm {
+	if _, byForm := s.hiddenNear(p); byForm {
 		either = append(either, s.inText(query.MayHoldAddress(p.Field), column))
 	}
 	return anyOf(either)
@@ -142,13 +170,17 @@ func (s *statement) inText(node query.Node, column string) string {
 
 // mayRepeat returns, for each hidden column of a row, a condition that holds wherever a column repeats it.
 func (s *statement) mayRepeat(p catalog.Path) []string {
-	fields, _ := s.hiddenIn(p.Dataset)
+	if !query.IsVeiled(p.Field) {
+		return nil
+	}
+
+	fields, _ := s.hiddenNear(p)
 	text := searchable(s.column(p))
 
 	var either []string
 	for _, f := range fields {
-		held := s.typeOf(f)
-		column := s.column(catalog.Path{Via: p.Via, Field: f})
+		held := s.typeOf(f.Field)
+		column := s.column(f)
 		if held.kind() == catalog.Object { // Any of its members may be repeated.
 			either = append(either, column+" IS NOT NULL")
 			continue
