@@ -114,6 +114,12 @@ func (d *decision) matchedIn(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	for i, l := range unconfirmed {
+		if !matching[i] {
+			matching[i], err = d.isShownIn(ctx, l)
+			if err != nil {
+				return nil, err
+			}
+		}
 		if matching[i] {
 			d.found = append(d.found, l.Field)
 		}

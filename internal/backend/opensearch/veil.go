@@ -126,6 +126,9 @@ func (d *decision) lift(ctx context.Context) error {
 	if d.fit().exact {
 		return nil
 	}
+	if spared, err := d.spareHints(ctx); spared || err != nil {
+		return err
+	}
 	defer d.lighten()
 
 	var clauses []wire.Clause
@@ -151,18 +154,20 @@ func (d *decision) lift(ctx context.Context) error {
 	return nil
 }
 
-// lighten keeps the hints of credentials within what one request may hold. Without them, all of a leaf's matches are read.
-func (d *decision) lighten() {
-	room := mostStates
-	for _, l := range d.leaves {
-		room -= l.states()
+// isShownIn reports whether one of the first events that may match a veiled leaf does so as it is shown.
+func (d *decision) isShownIn(ctx context.Context, l *leaf) (bool, error) {
+	const looked = 20
+
+	if len(l.veils.all()) == 0 || l.indexed.sure.IsNothing() {
+		return false, nil
 	}
 
-	for _, l := range d.leavesWhere(func(l *leaf) bool { return !l.fit().sure.IsNothing() }) {
-		if states := statesIn(wire.AnyOf(l.veils.inValue...)); states <= room {
-			room -= states
-		} else if states > 0 {
-			l.veils.inValue = []wire.Clause{wire.Everything}
-		}
+	req := wire.Request{Query: d.plan.query(l.reach(l.indexed.sure)), Size: looked}
+	r, err := d.plan.search(ctx, d.plan.reading(req, []catalog.Path{l.Path}))
+	if err != nil {
+		return false, err
 	}
+	return slices.ContainsFunc(r.Hits.Hits, func(h wire.Hit) bool {
+		return l.Holds((&shownEvent{plan: d.plan, hit: h}).tested(l.Field))
+	}), nil
 }

@@ -38,7 +38,8 @@ var commands = []*command{
 	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlsh mariadb mariadb-dump", flags: "-p", style: joined},
 	{names: "7z 7za rar unrar winrar", flags: "-p -hp", style: joined},
 	{names: "login sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh useradd usermod rdesktop", flags: "-p"},
-	{names: "sqlcmd osql isql bcp ipmitool zip unzip mosquitto_pub mosquitto_sub", flags: "-P"},
+	{names: "sqlcmd osql bcp", flags: "-P /P"},
+	{names: "isql ipmitool zip unzip mosquitto_pub mosquitto_sub", flags: "-P"},
 	{names: "redis-cli valkey-cli", flags: "-a"},
 	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", flags: "-w"},
 	{names: "ldappasswd", flags: "-w -s -a"},
@@ -118,7 +119,7 @@ func (f *finder) findAfterFlags(c *command, at int) {
 		}
 		f.readTo[c] = argument.start
 
-		if isValue && !strings.HasPrefix(text, "-") && !(c.style == windows && windowsSwitch().MatchString(text)) {
+		if isValue && !nextFlag().MatchString(text) && !(c.style == windows && windowsSwitch().MatchString(text)) {
 			f.hideArgument(argument, c.after)
 			isValue = false
 			continue
@@ -139,7 +140,10 @@ func (f *finder) findAfterFlags(c *command, at int) {
 	}
 }
 
-var windowsSwitch = lazyregexp.New(`^/[A-Za-z]+(:|$)`)
+var (
+	nextFlag      = lazyregexp.New(`^(--|-[A-Za-z]+$)`)
+	windowsSwitch = lazyregexp.New(`^/[A-Za-z]+(:|$)`)
+)
 
 // lengthOf returns how much of an argument is a flag and what joins it to its value, or 0 if it is another.
 func (s style) lengthOf(flag, argument string) int {

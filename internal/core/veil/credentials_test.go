@@ -30,6 +30,8 @@ echo '«Wint3r!»' | sudo -S id
 echo "eve:«Wint3r!»" | chpasswd
 redis-cli -h db1 -a «Wint3r!» ping
 sqlcmd -S db1 -U sa -P «Wint3r!» -p
+sqlcmd /U sa /P «-1x»
+net user eve «$ummer» /add
 ldapsearch -x -D cn=eve -w «Wint3r!» -b dc=corp
 ldappasswd -w «old1» -s «new1» uid=eve
 mysql -u root -P3306 -p«S3cret» db
@@ -153,6 +155,18 @@ func TestHintsMissNothingThatIsRedacted(t *testing.T) {
 			if text := strings.Join(parts, ""); veil.Redact(text) != text && !isHinted(text) {
 				t.Fatalf("no hint for %q", text)
 			}
+		}
+	})
+}
+
+func FuzzRedact(f *testing.F) {
+	for _, form := range forms {
+		f.Add(asLogged.Replace(form))
+	}
+
+	f.Fuzz(func(t *testing.T, text string) {
+		if veil.Redact(text) != text && !isHinted(text) {
+			t.Errorf("no hint for %q", text)
 		}
 	})
 }

@@ -115,7 +115,8 @@ func (v Veil) Member(key, value string) string {
 var (
 	placeholder = lazyregexp.New(`(?i)^(yes|no|true|false|null|nil|none|undefined|-|\*+|%%\d+|\(null\)?|` +
 		`[<\[]?(redacted|hidden|masked|filtered|not)[>\]]?|<value|HIDDEN_DUE_TO_SECURITY_REASONS)$`)
-	variable        = lazyregexp.New(`^(\$[A-Za-z_:.]+|\$\{\w+\}|%\w+%)$`)
+	// A password may start with $ too, so a variable is known by its name.
+	variable        = lazyregexp.New(`^(\$([a-z]{1,2}|(?i:[a-z_:.]*(pass|pw|secret|secure|cred|token|plain|env:)[a-z_]*))|\$\{\w+\}|%\w+%)$`)
 	directory       = lazyregexp.New(`^(/|[A-Za-z]:|unknown$)`)
 	guid            = lazyregexp.New(`^\{?[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\}?$`)
 	hexadecimalHash = lazyregexp.New(`^([[:xdigit:]]{32}|[[:xdigit:]]{64})?:?[[:xdigit:]]{32,64}$`)
