@@ -214,8 +214,8 @@ const hands = 3
 
 // everythingSaid collects all that a client can get, without the words that it sent itself.
 //
-// A probe that reaches the log store costs it a dozen searches, so those are dealt out in hands. Each still
-// goes to every tool under a persona of the narrow view, and to every such persona in some tool.
+// A probe can cost the log store a dozen searches, so they are dealt out in hands:
+// each value goes to each argument of each tool through one of the clients with the narrow view.
 func everythingSaid(t *testing.T, c *Client, hand int) (said []string) {
 	listed, err := c.ListTools(t.Context(), nil)
 	if err != nil {
@@ -248,9 +248,8 @@ func everythingSaid(t *testing.T, c *Client, hand int) (said []string) {
 			hear(c.Answer(tool.Name, marshal(t, base)).Text, nil)
 			hand++
 			for name, property := range schema.Properties {
-				isCostly := slices.Contains(takeValues, name) || base["start"] != nil && (name == "filters" || name == "distinct")
 				for i, value := range probeValues(name, property.Type, property.Enum) {
-					if isCostly && (i+hand)%hands != 0 {
+					if (i+hand)%hands != 0 {
 						continue
 					}
 
@@ -324,6 +323,7 @@ func requireNoOracle(t *testing.T, c *Client) {
 			[3]string{"trace_indicator", `{"values":["web",%q],` + traceDay + `}`, withheld})
 	}
 
+	wrong := map[[2]string]string{} // The answer to a wrong guess is asked for once.
 	for _, guess := range append(anywhere, [][3]string{
 		{"count_events", `{` + plantedScope + `,"text":%q}`, "zqline"},
 		{"count_events", `{` + plantedScope + `,"filters":{"cmd":{"prefix":"mysql -p%s"}}}`, "zxt"},
@@ -357,7 +357,12 @@ func requireNoOracle(t *testing.T, c *Client) {
 		answer := func(value string) string {
 			return strings.ReplaceAll(volatile.ReplaceAllString(c.Try(guess[0], guess[1], value).Text, ""), value, "")
 		}
-		Equal(t, guess[0]+" "+guess[2], answer(guess[2]), answer("nonesuch"))
+
+		call := [2]string{guess[0], guess[1]}
+		if wrong[call] == "" {
+			wrong[call] = answer("nonesuch")
+		}
+		Equal(t, guess[0]+" "+guess[2], answer(guess[2]), wrong[call])
 	}
 	Equal(t, "events", c.Ask("count_events", `{%s}`, plantedScope).Total, 4)
 	for _, always := range []string{

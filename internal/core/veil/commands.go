@@ -39,7 +39,7 @@ var commands = []*command{
 	{names: "7z 7za rar unrar winrar", flags: "-p -hp", style: joined},
 	{names: "login sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh useradd usermod rdesktop", flags: "-p"},
 	{names: "sqlcmd osql bcp", flags: "-P /P"},
-	{names: "isql ipmitool zip unzip mosquitto_pub mosquitto_sub", flags: "-P"},
+	{names: "isql ipmitool zip unzip mosquitto_pub mosquitto_sub", flags: "-P"}, //nolint:misspell // The broker is so named.
 	{names: "redis-cli valkey-cli", flags: "-a"},
 	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", flags: "-w"},
 	{names: "ldappasswd", flags: "-w -s -a"},
@@ -119,7 +119,7 @@ func (f *finder) findAfterFlags(c *command, at int) {
 		}
 		f.readTo[c] = argument.start
 
-		if isValue && !nextFlag().MatchString(text) && !(c.style == windows && windowsSwitch().MatchString(text)) {
+		if isValue && !c.style.isFlag(text) {
 			f.hideArgument(argument, c.after)
 			isValue = false
 			continue
@@ -144,6 +144,10 @@ var (
 	nextFlag      = lazyregexp.New(`^(--|-[A-Za-z]+$)`)
 	windowsSwitch = lazyregexp.New(`^/[A-Za-z]+(:|$)`)
 )
+
+func (s style) isFlag(argument string) bool {
+	return nextFlag().MatchString(argument) || s == windows && windowsSwitch().MatchString(argument)
+}
 
 // lengthOf returns how much of an argument is a flag and what joins it to its value, or 0 if it is another.
 func (s style) lengthOf(flag, argument string) int {

@@ -102,7 +102,9 @@ func (v Veil) Member(key, value string) string {
 	switch kind := kindOf(lowerASCII(strings.ReplaceAll(key, " ", "_"))); {
 	case v.KeepCredentials, value == "", placeholder().MatchString(value):
 		return ""
-	case kind == password && !(strings.EqualFold(key, "pwd") && directory().MatchString(value)):
+	case strings.EqualFold(key, "pwd") && directory().MatchString(value):
+		return ""
+	case kind == password:
 		return passwordMarker
 	case kind == cookies, kind == authorization, kind == session && isSessionSecret(value, false):
 		return tokenMarker

@@ -15,7 +15,7 @@ func isOpenForWriting(path string) bool {
 	if err != nil {
 		return false
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // Nothing was written.
 
 	// NFS and SMB refuse in the same words whenever their server has granted nothing.
 	var system unix.Statfs_t
