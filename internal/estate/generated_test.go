@@ -9,7 +9,7 @@ import (
 
 func TestATakenPortChangesOnlyThePort(t *testing.T) {
 	e := Open(t.TempDir(), Contents{Config: func(s Status) ([]byte, error) {
-		return fmt.Appendf(nil, "siem: %s\ncmdb: %s\n", s.OpenSearch.URL, s.Postgres.URL), nil
+		return fmt.Appendf(nil, "siem: %s\ncmdb: %s\n", s.OpenSearch.URL, s.Postgres.URL()), nil
 	}}, nil)
 
 	// configOn gives the engines ports as Up does, with the state saved in between, and returns picket.yaml.
@@ -32,6 +32,9 @@ func TestATakenPortChangesOnlyThePort(t *testing.T) {
 	}
 
 	edited := configOn(9200, 5432) + "audit: {file: a.log} # mine\nlimits: {rows: 9200}\nother: 127.0.0.1:54321\n"
+	if !strings.Contains(edited, "1:9200") || !strings.Contains(edited, ":5432/") {
+		t.Fatalf("the ports are not in\n%s", edited)
+	}
 	if err := os.WriteFile(e.ConfigPath(), []byte(edited), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -163,7 +163,7 @@ func (s *statement) inText(node query.Node, column string) string {
 		if p, ok := node.Predicate.(query.Substring); ok {
 			return s.substring(column, p)
 		}
-	case query.Not:
+	case query.Not, query.OneItem:
 	}
 	return "true"
 }
