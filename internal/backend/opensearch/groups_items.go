@@ -72,7 +72,10 @@ func (g *grouper) readItems(ctx context.Context) (bool, error) {
 
 // isUnpairable reports whether the engine cannot count a field together with the others.
 func (g *grouper) isUnpairable(p catalog.Path) bool {
-	isApart := func(v variant) bool { return v.nestedIn != "" || v.typeName == "flat_object" }
+	isApart := func(v variant) bool {
+		addsUpText := v.typeName == "flattened" && p.Field == g.q.Sum.Field
+		return v.nestedIn != "" || v.typeName == "flat_object" || addsUpText
+	}
 	return len(g.counted) > 1 && slices.ContainsFunc(g.variants(p.Field), isApart)
 }
 
