@@ -25,7 +25,7 @@ func configure(t *testing.T) int {
 		t.Skip("it needs the engines")
 	}
 
-	questionsPerWorld := max(32, *cases/100) // Indexes are slow to make.
+	questionsPerWorld := max(20, *cases/100) // Indexes are slow to make.
 	settings := map[string]string{"rapid.checks": fmt.Sprint(*cases / questionsPerWorld), "rapid.nofailfile": "true"}
 	if f := flag.Lookup("cases"); f.Value.String() == f.DefValue && flag.Lookup("rapid.seed").Value.String() == "0" {
 		settings["rapid.seed"] = "1"
