@@ -1,0 +1,46 @@
+package record
+
+import (
+	"io"
+	"iter"
+)
+
+// A File is one piece of evidence, on disk or inside an archive.
+type File struct {
+	// Name is its path, through any archives: evidence/logs.zip/dc01/Security.evtx.
+	Name string
+	// Size is of what Open yields, or 0 if that is not known.
+	Size int64
+	// Open returns its content, unpacked. It may be called many times, and from several goroutines.
+	Open func() (io.ReadCloser, error)
+}
+
+// A Log is a file whose format is known.
+type Log struct {
+	File
+	Format
+	// Records reads the file from its start each time. An error ends it, and the records before it stand.
+	Records iter.Seq2[Record, error]
+}
+
+// A Format is what a file says of all its records.
+type Format struct {
+	// Title names it for a person: "CSV from Kibana".
+	Title string
+	// Unit is what a record's Place counts: "line", "row" or "record".
+	Unit string
+	// Kind names the kind of log, where the format alone tells it: "windows", "zeek-conn", "syslog".
+	Kind string
+	// TimeFields hold an event's time together, where the format fixes that.
+	TimeFields []string
+	// UTC is set where the format's times are in UTC without saying so.
+	UTC bool
+	// FreeComma is set where a comma in a cell may mark decimals.
+	FreeComma bool
+}
+
+// A Skipped file holds no events that can be read.
+type Skipped struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
