@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"os"
@@ -19,53 +18,6 @@ import (
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 )
-
-// Options say where files go, and what they leave unsaid.
-type Options struct {
-	Index string
-	// TimeField is the field, or the columns, that hold an event's time. Nil finds it.
-	TimeField []string
-	// Zone is that of times without an offset.
-	Zone *time.Location
-	// DateOrder is for dates in numbers, and Year for those without one.
-	// Without them, a file that needs them is refused.
-	DateOrder DateOrder
-	Year      int
-	// Progress returns a writer that is sent a file's bytes as one step reads them.
-	Progress func(step, path string, size int64) io.Writer
-}
-
-// A Report accounts for every row.
-type Report struct {
-	Index     string        `json:"index"`
-	TimeField string        `json:"time_field"`
-	First     time.Time     `json:"first,omitzero"`
-	Last      time.Time     `json:"last,omitzero"`
-	Files     []*FileReport `json:"files"`
-	Notes     []string      `json:"notes,omitempty"`
-}
-
-// A FileReport counts the rows of one file that were loaded, were in the index already, or are bad.
-type FileReport struct {
-	File    string `json:"file"`
-	Loaded  int    `json:"loaded"`
-	Present int    `json:"already_there"`
-	Bad     int    `json:"bad"`
-	// Headings are the lines above a table's header.
-	Headings []int   `json:"heading_lines,omitempty"`
-	Flaws    []*Flaw `json:"bad_rows,omitempty"`
-
-	size       int64
-	timeFields []string
-	calendar   calendar
-}
-
-// A Flaw is one reason for bad rows, with their lines, and the first value at fault.
-type Flaw struct {
-	Reason  string `json:"reason"`
-	Example string `json:"example,omitempty"`
-	Lines   []int  `json:"lines"`
-}
 
 func (f *FileReport) reject(line int, reason, example string) {
 	i := slices.IndexFunc(f.Flaws, func(flaw *Flaw) bool { return flaw.Reason == reason })
@@ -106,6 +58,7 @@ func Import(ctx context.Context, store *conn.HTTP, paths []string, opts Options)
 			return nil, fmt.Errorf("%s: stopped after %d rows; the same command carries on: %w", f.File, f.Loaded+f.Present, err)
 		}
 	}
+	m.Datasets = []Dataset{{Name: opts.Index, Index: x.name, TimeField: x.timeField, First: m.First, Last: m.Last}}
 	return &m.Report, store.JSON(ctx, http.MethodPost, "/"+x.name+"/_refresh", nil, &struct{}{})
 }
 
