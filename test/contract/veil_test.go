@@ -205,3 +205,31 @@ func TestAFieldIsNamedAsMatchingOnlyForWhatItShows(t *testing.T) {
 
 	Contains(t, c.Ask("count_events", `{%s,"text":"hunter2"}`, onDay).Text, `"total":2100`, `"matched_in":["f","open"]`)
 }
+
+func TestAPasswordAmongAListOfArgumentsIsHidden(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, `"process.args":{"type":"keyword"}`, slices.Concat([]string{
+		atTen + `,"process":{"args":["mysql","-u","root","-pS3cr3tPw","db"]}}`,
+		atTen + `,"process":{"args":["C:\\Windows\\net.exe","user","eve","two S3cr3t words","/add"]}}`,
+		atTen + `,"process":{"args":["tool","--password","hunter2"]}}`,
+		atTen + `,"process":{"args":["echo","hunter2"]}}`,
+	}, events(60, atTen+`,"process":{"args":["ls","dir%d"]}}`))...)
+
+	for _, c := range readingOrNot(t, x, "process.args: {type: keyword}") {
+		for filter, want := range map[string]int64{
+			`{"contains":"3cr3"}`: 0, `{"prefix":"-pS"}`: 0, `"-pS3cr3tPw"`: 0, `"hunter2"`: 1, `{"prefix":"hun"}`: 1, `"eve"`: 1, `"ls"`: 60,
+		} {
+			Equal(t, filter, totalOf(t, c, `"filters":{"process.args":`+filter+`}`), want)
+		}
+
+		const telling = `"filters":{"process.args":["db","eve","tool"]}`
+		for _, a := range []Answer{
+			c.Ask("search_events", `{%s,%s}`, onDay, telling),
+			c.Ask("top_values", `{%s,%s,"field":"process.args"}`, onDay, telling),
+			c.Ask("top_values", `{%s,%s,"field":"process.args","order":"rare"}`, onDay, telling),
+		} {
+			Contains(t, a.Text, `"-p[redacted password]"`, `"/add"`, `"--password"`)
+			Lacks(t, a.Text, "3cr3", "hunter2")
+		}
+	}
+}

@@ -16,8 +16,11 @@ import (
 
 // repeating matches the events in which one of a field's values, as the engine listed them, may repeat a hidden one.
 func (p *plan) repeating(f *catalog.Field, values []query.Value) wire.Clause {
-	if p.Hidden == nil || !query.IsVeiled(f) {
+	if !query.IsVeiled(f) {
 		return wire.Nothing
+	}
+	if p.Hidden == nil {
+		return p.argumentSuspects(f)
 	}
 
 	var texts, withAddress []string
@@ -29,7 +32,7 @@ func (p *plan) repeating(f *catalog.Field, values []query.Value) wire.Clause {
 		}
 	}
 
-	var either []wire.Clause
+	either := []wire.Clause{p.argumentSuspects(f)}
 	if withAddress != nil {
 		either = append(either, wire.AllOf(p.addressSuspects(), p.suspects(query.MayHoldAddress(f))))
 	}

@@ -18,10 +18,15 @@ type shownEvent struct {
 	hidden *veil.Hidden
 }
 
-// value returns a field without the hidden values that it repeats. Credentials are still in it.
+// value returns a field without what only the rest of the event shows to be hidden. Other credentials are still in it.
 func (e *shownEvent) value(f *catalog.Field) query.Value {
 	value := e.plan.valueOf(e.hit, f)
-	if value == nil || e.plan.Hidden == nil || !query.IsVeiled(f) {
+	if value == nil || !query.IsVeiled(f) {
+		return value
+	}
+
+	value = query.RedactedArguments(f, value, e.plan.Veil)
+	if e.plan.Hidden == nil {
 		return value
 	}
 	if e.hidden == nil {

@@ -30,6 +30,14 @@ func (p *plan) addressSuspects() wire.Clause {
 	return wire.InIndexes(sortedSet(indexes)...)
 }
 
+// argumentSuspects matches the events in which one of a field's items may be a credential by its place among the others.
+func (p *plan) argumentSuspects(f *catalog.Field) wire.Clause {
+	if p.Veil.KeepCredentials || !veil.HoldsArguments(f) {
+		return wire.Nothing
+	}
+	return p.suspects(query.MayHoldCredential(f))
+}
+
 // hideAddresses is what would be shown of a text if e-mail addresses were hidden by their form.
 func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
 	return func(text string) string { return p.Veil.Repeats(f, text, veil.Hidden{Addresses: true}) }
@@ -52,6 +60,9 @@ func (p *plan) addVeils(l *leaf) {
 	isString := l.held.kind != catalog.Address
 	if isString && !p.Veil.KeepCredentials && l.SeesInside(p.Veil.Redact) {
 		l.veils.inValue = append(l.veils.inValue, p.suspects(query.MayHoldCredential(l.Field)))
+	}
+	if _, isExists := l.Predicate.(query.Exists); !isExists {
+		l.veils.repeated = append(l.veils.repeated, p.argumentSuspects(l.Field))
 	}
 	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
 		among := p.addressSuspects()

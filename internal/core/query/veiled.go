@@ -156,6 +156,9 @@ func MayHoldCredential(f *catalog.Field) Node {
 	var simple []string
 	var either Or
 	for _, groups := range veil.Hints() {
+		if veil.HoldsArguments(f) {
+			groups = inOneArgument(groups)
+		}
 		if len(groups) == 1 {
 			simple = append(simple, groups[0]...)
 			continue
@@ -168,6 +171,37 @@ func MayHoldCredential(f *catalog.Field) Node {
 		either = append(either, all)
 	}
 	return append(either, hasPart(f, Anywhere, simple))
+}
+
+func inOneArgument(groups [][]string) [][]string {
+	cut := make([][]string, len(groups))
+	for i, hints := range groups {
+		for _, hint := range hints {
+			cut[i] = append(cut[i], veil.InOneArgument(hint))
+		}
+	}
+	return cut
+}
+
+// RedactedArguments hides the credentials that only a whole list of arguments shows. Other values stay as they are.
+func RedactedArguments(f *catalog.Field, v Value, by veil.Veil) Value {
+	list, isList := v.([]Value)
+	if !isList || !veil.HoldsArguments(f) {
+		return v
+	}
+
+	logged := make([]string, len(list))
+	for i, item := range list {
+		logged[i] = Spell(item)
+	}
+
+	shown := slices.Clone(list)
+	for i, item := range by.Arguments(logged) {
+		if item != logged[i] {
+			shown[i] = item
+		}
+	}
+	return shown
 }
 
 // MayHoldAddress returns a condition that every event meets in which a field holds an e-mail address.
