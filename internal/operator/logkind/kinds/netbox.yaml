@@ -1,0 +1,1 @@
+about: NetBox's devices, addresses and networks.
