@@ -1,0 +1,170 @@
+// Package lines reads logs that programs write as lines of text: Zeek's, W3C logs, syslog, web access logs,
+// and anything else that has a time on its lines.
+//
+// Times are left as the file spells them. A line that cannot be read becomes a record with a flaw, and the
+// lines after it are read as usual.
+package lines
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"iter"
+	"strings"
+
+	"picket/internal/operator/importer/record"
+)
+
+// Detect recognises a log by its start. f must yield UTF-8 with \n line ends.
+func Detect(f record.File, start []byte) (record.Log, bool) {
+	sample := firstLines(start)
+	for _, detect := range []detector{detectZeek, detectW3C, detectSyslog, detectAccess} {
+		if format, newParser, ok := detect(sample); ok {
+			return newLog(f, format, newParser), true
+		}
+	}
+	return record.Log{}, false
+}
+
+// DetectPlain recognises any text with times on its lines. Tables and JSON may pass for that, so try it last.
+func DetectPlain(f record.File, start []byte) (record.Log, bool) {
+	format, newParser, ok := detectPlain(firstLines(start))
+	if !ok {
+		return record.Log{}, false
+	}
+	return newLog(f, format, newParser), true
+}
+
+// A detector recognises a format from a file's first lines, and makes a parser for each reading of it.
+type detector func(sample []string) (format record.Format, newParser func() parser, ok bool)
+
+// A parser is given a file's lines in order, except the blank ones.
+type parser func(line string) parsed
+
+// parsed is what a line turned out to be. The zero value is a comment or header.
+type parsed struct {
+	fields fields
+	flaw   string
+	// continues is set for more of the message before, which must be its event's last field.
+	continues bool
+}
+
+const (
+	sampleLines = 200
+	maxEvent    = 8 << 20
+
+	tooLong = "it is longer than 8 MB; check that the file is whole, or shorten the line"
+	noStart = "it has no time, and follows no event that it could continue; remove it if it is no event"
+)
+
+func firstLines(start []byte) []string {
+	var sample []string
+	for line := range strings.Lines(string(start)) {
+		if strings.TrimSpace(line) != "" {
+			sample = append(sample, strings.TrimRight(line, "\r\n"))
+		}
+		if len(sample) == sampleLines {
+			break
+		}
+	}
+	return sample
+}
+
+func newLog(f record.File, format record.Format, newParser func() parser) record.Log {
+	format.Unit = "line"
+	return record.Log{File: f, Format: format, Records: records(f, newParser)}
+}
+
+func records(f record.File, newParser func() parser) iter.Seq2[record.Record, error] {
+	return func(yield func(record.Record, error) bool) {
+		content, err := f.Open()
+		if err != nil {
+			yield(record.Record{}, err)
+			return
+		}
+		defer content.Close()
+
+		reader := bufio.NewReaderSize(content, 64<<10)
+		parse := newParser()
+		var held pending
+		for place := 1; ; place++ {
+			line, err := readLine(reader)
+			if err != nil {
+				if held.release(yield) && !errors.Is(err, io.EOF) {
+					yield(record.Record{}, err)
+				}
+				return
+			}
+
+			var next parsed
+			switch {
+			case len(line) > maxEvent:
+				next.flaw = tooLong
+			case strings.TrimSpace(line) != "":
+				next = parse(line)
+			}
+			if next.continues {
+				next.flaw = held.extend(line)
+			}
+			if next.fields == nil && next.flaw == "" {
+				continue
+			}
+
+			if !held.release(yield) {
+				return
+			}
+			held = pending{record: record.Record{Place: place, Fields: next.fields, Flaw: next.flaw}}
+		}
+	}
+}
+
+// readLine returns a line without its end. Of one that is too long, it returns just enough to tell so.
+func readLine(r *bufio.Reader) (string, error) {
+	var line strings.Builder
+	for {
+		part, err := r.ReadSlice('\n')
+		if line.Len() <= maxEvent {
+			line.Write(part)
+		}
+
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if err != nil && (!errors.Is(err, io.EOF) || line.Len() == 0) {
+			return "", err
+		}
+		// A crash, or rotation by copying, leaves runs of NUL before the next line.
+		return strings.Trim(line.String(), "\x00\r\n"), nil
+	}
+}
+
+// pending is a record that further lines may yet continue.
+type pending struct {
+	record record.Record
+	more   []byte
+}
+
+// extend adds a line to the message, or returns the flaw that prevents it.
+func (p *pending) extend(line string) (flaw string) {
+	if p.record.Fields == nil {
+		return noStart
+	}
+	if len(p.more)+len(line) > maxEvent {
+		return "it makes the event before it longer than 8 MB; check that the file holds one kind of log"
+	}
+
+	p.more = append(p.more, '\n')
+	p.more = append(p.more, line...)
+	return ""
+}
+
+func (p *pending) release(yield func(record.Record, error) bool) bool {
+	if p.record.Place == 0 {
+		return true
+	}
+
+	if len(p.more) > 0 {
+		p.record.Fields[len(p.record.Fields)-1].Value.Text += string(p.more)
+	}
+	return yield(p.record, nil)
+}

@@ -1,0 +1,149 @@
+package lines
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"picket/internal/operator/importer/record"
+)
+
+// A zeekHeader is what the lines that begin with # have said so far.
+type zeekHeader struct {
+	separator    string
+	setSeparator string
+	empty        string
+	unset        string
+	path         string
+	names        []string
+	types        []string
+}
+
+func newZeekHeader() zeekHeader {
+	return zeekHeader{separator: "\t", setSeparator: ",", empty: "(empty)", unset: "-"}
+}
+
+func detectZeek(sample []string) (record.Format, func() parser, bool) {
+	first := newZeekHeader()
+	for _, line := range sample {
+		if first.types != nil || !first.read(line) {
+			break
+		}
+	}
+	if first.names == nil {
+		return record.Format{}, nil, false
+	}
+
+	format := record.Format{Title: "Zeek log", UTC: true}
+	if first.path != "" {
+		format.Kind = "zeek-" + first.path
+	}
+	if slices.Contains(first.names, "ts") {
+		format.TimeFields = []string{"ts"}
+	}
+
+	newParser := func() parser {
+		header := newZeekHeader()
+		return func(line string) parsed {
+			if header.read(line) {
+				return parsed{}
+			}
+			if header.path != first.path {
+				const flaw = "it is of Zeek's %q log, but the file began as its %q log; import each as its own file"
+				return parsed{flaw: fmt.Sprintf(flaw, header.path, first.path)}
+			}
+			return header.event(line)
+		}
+	}
+	return format, newParser, true
+}
+
+// read takes in a line of the header, and reports whether it was one.
+func (h *zeekHeader) read(line string) bool {
+	if !strings.HasPrefix(line, "#") {
+		return false
+	}
+	if separator, ok := strings.CutPrefix(line, "#separator "); ok && separator != "" {
+		*h = newZeekHeader()
+		h.separator = unescapeBytes(separator)
+		return true
+	}
+
+	key, value, _ := strings.Cut(line[1:], h.separator)
+	switch key {
+	case "set_separator":
+		h.setSeparator = unescapeBytes(value)
+	case "empty_field":
+		h.empty = value
+	case "unset_field":
+		h.unset = value
+	case "path":
+		h.path = value
+	case "fields":
+		h.names = strings.Split(value, h.separator)
+		h.types = nil
+	case "types":
+		h.types = strings.Split(value, h.separator)
+	}
+	return true
+}
+
+func (h *zeekHeader) event(line string) parsed {
+	cells := strings.Split(line, h.separator)
+	if len(cells) != len(h.names) {
+		return wrongWidth(len(cells), len(h.names))
+	}
+
+	event := make(fields, 0, len(cells))
+	for i, cell := range cells {
+		switch {
+		case cell == h.unset:
+		case i < len(h.types):
+			event.add(h.names[i], h.value(cell, h.types[i]))
+		default:
+			event.add(h.names[i], record.Value{Kind: record.Cell, Text: unescape(cell)})
+		}
+	}
+	return parsed{fields: event}
+}
+
+func wrongWidth(values, names int) parsed {
+	const flaw = "it has %d values, but the #Fields line above it names %d; mend or remove the line"
+	return parsed{flaw: fmt.Sprintf(flaw, values, names)}
+}
+
+func (h *zeekHeader) value(cell, zeekType string) record.Value {
+	_, itemType, isList := strings.Cut(strings.TrimSuffix(zeekType, "]"), "[")
+	if !isList {
+		return h.scalar(cell, zeekType)
+	}
+
+	list := record.Value{Kind: record.List}
+	if cell == h.empty {
+		return list
+	}
+	for item := range strings.SplitSeq(cell, h.setSeparator) {
+		list.Items = append(list.Items, h.scalar(item, itemType))
+	}
+	return list
+}
+
+func (h *zeekHeader) scalar(cell, zeekType string) record.Value {
+	switch cell {
+	case h.unset:
+		return record.Value{}
+	case h.empty:
+		return record.Value{Kind: record.String}
+	}
+
+	switch zeekType {
+	case "count", "int", "port", "double", "interval", "time":
+		return numberOrText(cell)
+	case "bool":
+		if truth, err := strconv.ParseBool(cell); err == nil {
+			return record.Value{Kind: record.Bool, Text: strconv.FormatBool(truth)}
+		}
+	}
+	return record.Value{Kind: record.String, Text: unescape(cell)}
+}
