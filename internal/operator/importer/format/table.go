@@ -1,0 +1,218 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/importer/record"
+)
+
+const (
+	// sampledRows is how many rows decide a table's header and dialect.
+	sampledRows = 500
+	// maxTitleRows is how many rows may stand above a header.
+	maxTitleRows = 60
+)
+
+var (
+	errTooWide = errors.New("it has more values than the header has columns: quote those that hold the separator")
+
+	// notAName matches a number, a date, JSON, or anything with a time of day.
+	notAName = lazyregexp.New(`^\s*-?\d[\d\s.,:/TZ+-]*$|\d:\d\d:\d\d|^\{"`)
+)
+
+type records = iter.Seq2[record.Record, error]
+
+// A row is a line of CSV or of a sheet.
+type row struct {
+	place int
+	cells []string
+	flaw  error
+	// strayQuote is set where a quote was taken as text, which is safe only if the row fits its header.
+	strayQuote bool
+}
+
+// width is the number of cells up to the last that is filled.
+func (r row) width() int {
+	n := len(r.cells)
+	for n > 0 && strings.TrimSpace(r.cells[n-1]) == "" {
+		n--
+	}
+	return n
+}
+
+func (r row) filled() (n int) {
+	for _, text := range r.cells {
+		if strings.TrimSpace(text) != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// sampleRows returns the first rows that hold anything.
+func sampleRows(rows iter.Seq2[row, error]) (sample []row, err error) {
+	for r, err := range rows {
+		if err != nil || len(sample) == sampledRows {
+			return sample, err
+		}
+		if r.width() > 0 {
+			sample = append(sample, r)
+		}
+	}
+	return sample, nil
+}
+
+// A table is a header, with what its first rows tell.
+type table struct {
+	header row
+	sample []row
+	// names has the field of each column.
+	names []string
+	// score counts the cells of the sample that stand under a name.
+	score int
+}
+
+// beats reports whether a table fits much better than an earlier one. A little is not enough,
+// since a row may hold only words and pass for a header.
+func (t table) beats(earlier table) bool { return t.score > earlier.score+earlier.score/4 }
+
+// findTable finds the header among the first rows. Without one, the score is 0.
+func findTable(sample []row) (best table) {
+	for i, header := range sample[:min(len(sample), maxTitleRows)] {
+		named := header.filled()
+		if named < 2 || slices.ContainsFunc(header.cells, notAName().MatchString) {
+			continue
+		}
+
+		t := table{header: header, sample: sample[i+1:], names: columnNames(header.cells)}
+		if isEventViewer(t) {
+			t.names = append(t.names[:header.width()], "Message")
+		}
+
+		fitting := 0
+		for _, r := range t.sample {
+			if r.width() <= len(t.names) && (len(r.cells) >= named || r.filled() > 1) {
+				fitting++
+				t.score += min(named, len(r.cells))
+			}
+		}
+		if 3*fitting >= len(t.sample) && t.beats(best) {
+			best = t
+		}
+	}
+	return best
+}
+
+// columnNames gives each column a name of its own.
+func columnNames(header []string) []string {
+	names := make([]string, len(header))
+	taken := map[string]bool{}
+	for i, text := range header {
+		name := cmp.Or(strings.Join(strings.Fields(text), " "), fmt.Sprint("column_", i+1))
+		for taken[name] {
+			name = fmt.Sprint(name, "_", i+1)
+		}
+
+		taken[name] = true
+		names[i] = name
+	}
+	return names
+}
+
+// log reads the table's rows as events, in the dialect that its header shows.
+func (t table) log(file record.File, format record.Format, rows iter.Seq2[row, error]) record.Log {
+	d := tableDialect(t)
+	d.describe(&format)
+	if d.rename != nil {
+		t.names = renamed(t.names, d.rename)
+	}
+
+	return record.Log{File: file, Format: format, Records: func(yield func(record.Record, error) bool) {
+		if !utf8.ValidString(strings.Join(t.names, "")) {
+			yield(record.Record{}, errNotUTF8)
+			return
+		}
+
+		for r, err := range rows {
+			if err != nil {
+				yield(record.Record{}, err)
+				return
+			}
+
+			isBlank := r.flaw == nil && r.width() == 0
+			if !isBlank && r.place != t.header.place && !yield(t.record(r, d), nil) {
+				return
+			}
+		}
+	}}
+}
+
+func (t table) record(r row, d dialect) record.Record {
+	// Files that were joined repeat their header.
+	if r.place < t.header.place || slices.Equal(r.cells, t.header.cells) {
+		return record.Record{Place: r.place, Heading: true}
+	}
+	if flaw := t.flawOf(r); flaw != nil {
+		return record.Record{Place: r.place, Flaw: flaw.Error()}
+	}
+
+	fields := make([]record.Member, 0, len(r.cells))
+	for i, text := range r.cells[:min(len(r.cells), len(t.names))] {
+		if text != "" {
+			fields = append(fields, record.Member{Name: t.names[i], Value: d.value(t.names[i], text)})
+		}
+	}
+
+	fields = slices.DeleteFunc(fields, func(m record.Member) bool { return m.Value.Kind == record.Null })
+	if d.restore != nil {
+		fields = d.restore(fields)
+	}
+	return record.Record{Place: r.place, Fields: fields}
+}
+
+func (t table) flawOf(r row) error {
+	switch {
+	case r.flaw != nil:
+		return r.flaw
+	case r.strayQuote && len(r.cells) != len(t.names):
+		return errStrayQuote
+	case r.width() > len(t.names):
+		return errTooWide
+	case slices.ContainsFunc(r.cells, func(text string) bool { return !utf8.ValidString(text) }):
+		return errNotUTF8
+	}
+	return nil
+}
+
+// column returns the name of the column that is spelled so in any letter case, or "".
+func (t table) column(name string) string {
+	for _, candidate := range t.names {
+		if strings.EqualFold(candidate, name) {
+			return candidate
+		}
+	}
+	return ""
+}
+
+// has reports whether the table has all these columns.
+func (t table) has(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return t.column(name) == "" })
+}
+
+// cells yields each cell of the sample with its column's name.
+func (t table) cells(yield func(name, text string) bool) {
+	for _, r := range t.sample {
+		for i, text := range r.cells[:min(len(r.cells), len(t.names))] {
+			if !yield(t.names[i], text) {
+				return
+			}
+		}
+	}
+}
