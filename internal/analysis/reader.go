@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -58,7 +59,10 @@ func (r *Reader) Note(reasons ...string) {
 	}
 }
 
-func (r *Reader) keep(result query.Result) {
+func (r *Reader) keep(d *catalog.Dataset, result query.Result) {
+	if d.Incomplete != "" {
+		r.Note(string(d.Incomplete))
+	}
 	r.Note(result.Incomplete...)
 	if r.MatchedIn == nil {
 		r.MatchedIn = result.MatchedIn
@@ -94,28 +98,28 @@ func (r *Reader) Builder() query.Builder {
 // Count counts the events or rows in scope.
 func (r *Reader) Count(ctx context.Context, scope query.Scope) (int64, error) {
 	result, err := r.backends.Tables[scope.Dataset.Source].Count(ctx, scope)
-	r.keep(result)
+	r.keep(scope.Dataset, result)
 	return result.Total, err
 }
 
 // Top returns a field's most frequent values.
 func (r *Reader) Top(ctx context.Context, q query.Top) (query.Values, error) {
 	result, err := r.backends.Tables[q.Dataset.Source].Top(ctx, q)
-	r.keep(result.Result)
+	r.keep(q.Dataset, result.Result)
 	return result, err
 }
 
 // Groups returns every combination of some fields' values.
 func (r *Reader) Groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
 	result, err := r.backends.Tables[q.Dataset.Source].Groups(ctx, q)
-	r.keep(result.Result)
+	r.keep(q.Dataset, result.Result)
 	return result, err
 }
 
 // Rows returns a slice of a dataset.
 func (r *Reader) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 	result, err := r.backends.Tables[q.Dataset.Source].Rows(ctx, q)
-	r.keep(result.Result)
+	r.keep(q.Dataset, result.Result)
 	return result, err
 }
 
@@ -127,7 +131,7 @@ func (r *Reader) Histogram(
 	if err != nil {
 		return query.Histogram{}, err
 	}
-	r.keep(result.Result)
+	r.keep(scope.Dataset, result.Result)
 	return result, nil
 }
 
@@ -137,14 +141,14 @@ func (r *Reader) Page(ctx context.Context, q query.Page) (query.Events, error) {
 	if err != nil {
 		return query.Events{}, err
 	}
-	r.keep(result.Result)
+	r.keep(q.Dataset, result.Result)
 	return result, nil
 }
 
 // Pin counts the events in scope, and returns a scope for the same events on which further queries are cheap.
 func (r *Reader) Pin(ctx context.Context, scope query.Scope) (query.Scope, query.Result, error) {
 	pinned, result, err := r.backends.Logs[scope.Dataset.Source].Pin(ctx, scope)
-	r.keep(result)
+	r.keep(scope.Dataset, result)
 	return pinned, result, err
 }
 
@@ -154,7 +158,7 @@ func (r *Reader) Stream(ctx context.Context, q query.Scan) (query.Stream, error)
 	if err != nil {
 		return query.Stream{}, err
 	}
-	r.keep(result.Result)
+	r.keep(q.Dataset, result.Result)
 	return result, nil
 }
 
@@ -164,21 +168,21 @@ func (r *Reader) Sample(ctx context.Context, q query.Sample) (query.Stream, erro
 	if err != nil {
 		return query.Stream{}, err
 	}
-	r.keep(result.Result)
+	r.keep(q.Dataset, result.Result)
 	return result, nil
 }
 
 // WideSample returns many fields of every event, or of some chosen at random.
 func (r *Reader) WideSample(ctx context.Context, q query.WideSample) (query.Table, error) {
 	result, err := r.backends.Logs[q.Dataset.Source].WideSample(ctx, q)
-	r.keep(result.Result)
+	r.keep(q.Dataset, result.Result)
 	return result, err
 }
 
 // Extent returns the times of the first and the last event in scope.
 func (r *Reader) Extent(ctx context.Context, scope query.Scope) (query.Extent, error) {
 	result, err := r.backends.Logs[scope.Dataset.Source].Extent(ctx, scope)
-	r.keep(result.Result)
+	r.keep(scope.Dataset, result.Result)
 	return result, err
 }
 

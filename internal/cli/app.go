@@ -31,6 +31,7 @@ import (
 type app struct {
 	configPath string
 	demo       bool
+	caseName string
 	persona    string
 	json       bool
 	// started is set once the command line has been accepted.
@@ -54,14 +55,29 @@ func (a *app) jsonFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
 }
 
+// isLocal reports whether the command works on the local engines.
+func (a *app) isLocal() bool { return a.demo || a.caseName != "" }
+
 // config loads the configuration that the flags and the environment name.
 func (a *app) config() (*config.Config, error) {
 	path := cmp.Or(a.configPath, os.Getenv("PICKET_CONFIG"), "picket.yaml")
-	if a.demo {
+	switch {
+	case a.caseName != "":
+		_, c, err := a.openCase(nil)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.CheckReady(); err != nil {
+			return nil, err
+		}
+		path = c.ConfigPath()
+	case a.demo:
 		e, err := openEstate(nil)
 		if err != nil {
 			return nil, err
 		}
+		// If this fails, the engine goes on hiding some imported fields, and the next command tries again.
+		_ = e.OpenImports(context.Background())
 		path = e.ConfigPath()
 	}
 
@@ -72,7 +88,7 @@ func (a *app) config() (*config.Config, error) {
 		return nil, estate.ErrNotSetUp
 	case missing:
 		return nil, fmt.Errorf("there is no configuration at %s: "+
-			"name one with --config or PICKET_CONFIG, or use the demo estate's with --demo", path)
+			"name one with --config or PICKET_CONFIG, a case's with --case, or use the demo estate's with --demo", path)
 	}
 	return cfg, err
 }

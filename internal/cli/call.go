@@ -122,8 +122,8 @@ func (a *app) printAnswer(out io.Writer, result callResult) error {
 			return err
 		}
 		return errReported
-	case a.demo && result.reason == refusal.Unavailable:
-		return errors.New(result.Text + "\nStart the demo's engines with `picket estate up`.")
+	case a.isLocal() && result.reason == refusal.Unavailable:
+		return errors.New(result.Text + "\n" + a.howToStart())
 	case result.Refused:
 		return errors.New(result.Text)
 	}

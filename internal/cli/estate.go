@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -22,13 +23,42 @@ func openEstate(progress io.Writer) (*demo.Estate, error) {
 	return demo.Open(home, progress), nil
 }
 
-// startEstate opens the estate, and brings it up.
-func startEstate(cmd *cobra.Command) (*demo.Estate, error) {
-	e, err := openEstate(cmd.ErrOrStderr())
-	if err != nil {
-		return nil, err
+// bringUp starts the whole demo estate or, for a case, only the log store.
+func (a *app) bringUp(ctx context.Context, e *demo.Estate, opts estate.Options) error {
+	if a.caseName == "" {
+		return e.Up(ctx, opts)
 	}
-	return e, e.Up(cmd.Context(), estate.Options{})
+	opts.LogsOnly = true
+	return e.Estate.Up(ctx, opts)
+}
+
+// startEstate brings up what --demo or --case needs.
+func (a *app) startEstate(cmd *cobra.Command, e *demo.Estate, opts estate.Options) error {
+	if a.caseName != "" {
+		c, err := e.Case(a.caseName)
+		if err != nil {
+			return err
+		}
+		if err := c.Check(); err != nil {
+			return err
+		}
+	}
+	return a.bringUp(cmd.Context(), e, opts)
+}
+
+// howToStart says what to do about a local engine that does not answer.
+func (a *app) howToStart() string {
+	up := "picket estate up"
+	advice := "Start the demo's engines with `" + up + "`."
+	if a.caseName != "" {
+		up += " --case " + a.caseName
+		advice = "Start the case's engine with `" + up + "`."
+	}
+
+	if e, err := openEstate(nil); err == nil && e.RanOutOfMemory() {
+		return "The log store ran out of memory. Start it with more: PICKET_HEAP=4g " + up
+	}
+	return advice
 }
 
 // onEstate makes a command's RunE from a function of the estate.
@@ -54,7 +84,7 @@ func (a *app) upCommand() *cobra.Command {
 		Short: "Install, start and seed the engines, as far as needed",
 		Args:  cobra.NoArgs,
 		RunE: onEstate(func(cmd *cobra.Command, e *demo.Estate) error {
-			if err := e.Up(cmd.Context(), opts); err != nil {
+			if err := a.startEstate(cmd, e, opts); err != nil {
 				return err
 			}
 			return a.showStatus(cmd, e)
@@ -120,20 +150,37 @@ func (a *app) showStatus(cmd *cobra.Command, e *demo.Estate) error {
 		return err
 	}
 
+	if a.caseName != "" {
+		c, err := e.Case(a.caseName)
+		if err != nil {
+			return err
+		}
+		if err := c.Check(); err != nil {
+			return err
+		}
+		s.Config = c.ConfigPath()
+	}
+
 	logs, db := s.OpenSearch, s.Postgres
 	plugin := "off"
 	if s.Security {
 		plugin = "on"
 	}
-	return a.report(cmd, s, func(p terminal.Printer) {
-		p.Table(nil, [][]string{
-			{"OpenSearch", fmt.Sprintf("%s %s at %s", logs.Version, engineState(logs.Running), logs.URL)},
-			{"Security plugin", plugin},
-			{"PostgreSQL", fmt.Sprintf("%s %s at %s:%d", db.Version, engineState(db.Running), db.Host, db.Port)},
-			{"Logs end on", cmp.Or(s.Anchor, "not seeded")},
-			{"Configuration", s.Config},
-		})
-	})
+
+	rows := [][]string{
+		{"OpenSearch", fmt.Sprintf("%s %s at %s", logs.Version, engineState(logs.Running), logs.URL)},
+		{"Security plugin", plugin},
+	}
+	hasDemo := db.Port != 0
+	if hasDemo && a.caseName == "" {
+		rows = append(rows,
+			[]string{"PostgreSQL", fmt.Sprintf("%s %s at %s:%d", db.Version, engineState(db.Running), db.Host, db.Port)},
+			[]string{"Logs end on", cmp.Or(s.Anchor, "not seeded")})
+	}
+	if hasDemo || a.caseName != "" {
+		rows = append(rows, []string{"Configuration", s.Config})
+	}
+	return a.report(cmd, s, func(p terminal.Printer) { p.Table(nil, rows) })
 }
 
 func engineState(running bool) string {

@@ -15,31 +15,32 @@ import (
 	"golang.org/x/term"
 
 	"picket/internal/backend"
-	"picket/internal/backend/opensearch"
+	"picket/internal/backend/conn"
 	"picket/internal/client/terminal"
-	"picket/internal/core/config"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 	"picket/internal/estate"
 	"picket/internal/estate/demo"
-	"picket/internal/operator/draft"
 	"picket/internal/operator/importer"
+	"picket/internal/operator/intake"
 )
+
+// importedPrefix keeps the kinds of log that an import finds, such as syslog, clear of the demo's indexes.
+const importedPrefix = "imported-"
 
 func (a *app) importCommand() *cobra.Command {
 	var opts importer.Options
 	var zone, order string
 	cmd := &cobra.Command{
-		Use:   "import FILE... --index NAME",
-		Short: "Load your own exports, and offer them to " + demo.L3Responder,
-		Long: "Load NDJSON, JSON or CSV files, gzipped or not, into the estate's OpenSearch, " +
-			"and add a drafted dataset\n" +
-			"of the index's name for " + demo.L3Responder + ". " +
+		Use:   "import PATH... [--case NAME] [--index NAME]",
+		Short: "Load files, folders and archives of logs into a case, or into the demo estate",
+		Long: "Load files, folders and archives of logs into a case, with a drafted dataset for each kind of log.\n" +
+			"Without --case they join the demo estate, for " + demo.L3Responder + ".\n" +
 			"Bad rows are reported with their lines. A second import doubles nothing.",
-		Example: "  picket estate import dns.ndjson.gz --index zeek-dns\n" +
-			"  picket estate import logins.csv --index logins --time-field Date,Time --tz Europe/Paris",
+		Example: "  picket estate import ./evidence --case acme\n" +
+			"  picket estate import logins.csv --case acme --index logins --time-field Date,Time --tz Europe/Paris",
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, files []string) (err error) {
+		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			if opts.Zone, err = window.Zone(zone); err != nil {
 				return usagef("--tz: %w", err)
 			}
@@ -47,73 +48,124 @@ func (a *app) importCommand() *cobra.Command {
 			if order != "" && opts.DateOrder != importer.DayFirst && opts.DateOrder != importer.MonthFirst {
 				return usagef("--date-order must be dmy or mdy")
 			}
-			if err := demo.CheckImportName(opts.Index); err != nil {
+			if err := a.checkIndexName(opts.Index); err != nil {
 				return usagef("--index: %w", err)
 			}
 
 			opts.Progress = fileProgress(cmd.ErrOrStderr())
-			report, err := importFiles(cmd, files, opts)
+			report, err := a.importPaths(cmd, paths, opts)
 			if err != nil {
-				return errors.New(backend.Explain(err))
+				return err
 			}
-			return a.report(cmd, report, func(p terminal.Printer) { showImport(p, report) })
+			return failIf(len(report.Refused) > 0, a.report(cmd, report, func(p terminal.Printer) {
+				showImport(p, report.Report)
+				a.showOffers(p, report)
+			}))
 		},
 	}
 
-	cmd.Flags().StringVar(&opts.Index, "index", "", "the `name` of the index, and of its dataset")
+	cmd.Flags().StringVar(&opts.Index, "index", "",
+		"the `name` of one dataset for all the files (default: one for each kind of log)")
 	cmd.Flags().StringSliceVar(&opts.TimeField, "time-field", nil,
 		"the `field` that holds an event's time, or several columns such as Date,Time")
 	cmd.Flags().StringVar(&zone, "tz", "UTC", "the `zone` of times without an offset")
 	cmd.Flags().StringVar(&order, "date-order", "", "the `order` in dates such as 01/02/2026: dmy or mdy")
 	cmd.Flags().IntVar(&opts.Year, "year", 0, "the `year` of dates that have none")
-	_ = cmd.MarkFlagRequired("index") // The flag exists.
 	a.jsonFlag(cmd)
 	return cmd
 }
 
-type importReport struct {
-	*importer.Report
-	Dataset draft.Outline `json:"dataset"`
+func (a *app) checkIndexName(name string) error {
+	switch {
+	case name == "":
+		return nil
+	case a.caseName != "":
+		return estate.CheckIndexName(name)
+	}
+	return demo.CheckImportName(name)
 }
 
-func importFiles(cmd *cobra.Command, files []string, opts importer.Options) (report importReport, err error) {
-	ctx := cmd.Context()
-	for _, file := range files { // Before the engines take their time to start.
-		if _, err := os.Stat(file); err != nil {
-			return report, err
+func (a *app) importPaths(cmd *cobra.Command, paths []string, opts importer.Options) (*intake.Report, error) {
+	for _, path := range paths { // Before the engines take their time to start.
+		if _, err := os.Stat(path); err != nil {
+			return nil, err
 		}
 	}
 
-	e, err := startEstate(cmd)
+	e, shelf, err := a.openShelf(cmd.ErrOrStderr(), opts)
 	if err != nil {
-		return report, err
+		return nil, err
 	}
-	store, err := e.ConnectOpenSearch(estate.Admin)
-	if err != nil {
-		return report, err
-	}
-	defer store.Close()
-
-	report.Report, err = importer.Import(ctx, store, files, opts)
-	if err != nil {
-		return report, err
+	if err := a.bringUp(cmd.Context(), e, estate.Options{}); err != nil {
+		return nil, err
 	}
 
-	drafted := &draft.Draft{Persona: demo.L3Responder}
-	logs := opensearch.NewCluster(store, config.DefaultLimits())
-	if err := drafted.AddPattern(ctx, demo.LogSource, logs, opts.Index, report.TimeField); err != nil {
-		return report, err
+	report, err := intake.Import(cmd.Context(), e.Estate, shelf, paths, opts)
+	switch {
+	case err == nil:
+		return report, nil
+	case cmd.Context().Err() != nil:
+		return nil, errors.New("the import was interrupted: the same command carries on")
+	case e.RanOutOfMemory() || conn.Engine(err).Has("circuit_breaking_exception"):
+		return nil, fmt.Errorf("%s\nThe log store needs more memory: run `picket estate down`, "+
+			"then the same import with PICKET_HEAP=4g before it", backend.Explain(err))
 	}
-	drafted.Datasets[0].Name = opts.Index
-	report.Dataset = drafted.Outlines()[0]
-	report.Notes = append(report.Notes, drafted.Skipped...)
+	return nil, errors.New(backend.Explain(err))
+}
 
-	text, err := drafted.Encode()
-	if err != nil {
-		return report, err
+// openShelf returns where the command line sends an import.
+func (a *app) openShelf(progress io.Writer, opts importer.Options) (*demo.Estate, *estate.Shelf, error) {
+	if a.caseName != "" {
+		e, c, err := a.openCase(progress)
+		if err != nil {
+			return nil, nil, err
+		}
+		return e, c.Shelf(), nil
 	}
-	secrets := drafted.Datasets[0].Secrets()
-	return report, e.Offer(ctx, demo.L3Responder, opts.Index, []byte(text), secrets)
+
+	e, err := openEstate(progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	if opts.Index != "" {
+		return e, e.Shelf(demo.L3Responder, ""), nil
+	}
+	return e, e.Shelf(demo.L3Responder, importedPrefix), nil
+}
+
+// showOffers says what the catalog serves of each dataset, and what to run next.
+func (a *app) showOffers(p terminal.Printer, report *intake.Report) {
+	if len(report.Offers) == 0 {
+		return
+	}
+
+	p.Blank()
+	p.Line(terminal.Plain, "The catalog is %s. Your edits to it are kept.", report.Catalog)
+	for _, offer := range report.Offers {
+		p.Line(terminal.Plain, "The dataset %s has %d fields.", offer.Name, offer.Offered)
+		showFields := func(what string, names []string) {
+			if len(names) > 0 {
+				p.Indented(2).Line(terminal.Plain, "%s: %s", what, strings.Join(names, ", "))
+			}
+		}
+		showFields("Masked, so that they can only be counted", offer.Masked)
+		showFields("Withheld until the catalog allows them", offer.Withheld)
+		showFields("Left out, as the catalog no longer lists them", offer.Deleted)
+	}
+
+	where := []string{"--demo", "--as", demo.L3Responder}
+	if a.caseName != "" {
+		where = []string{"--case", a.caseName}
+	}
+	next := func(words ...string) {
+		p.Indented(2).Line(terminal.Plain, "picket %s %s", shellLine(words...), shellLine(where...))
+	}
+
+	p.Blank()
+	p.Line(terminal.Faint, "Next, ask by hand, connect an agent, or look in a browser:")
+	next("call", "describe_dataset", fmt.Sprintf(`{"name":%q}`, report.Offers[0].Name))
+	next("connect", "claude-code")
+	next("ui")
 }
 
 // fileProgress draws a bar on a terminal, and otherwise writes a line for each step.
@@ -134,7 +186,7 @@ func fileProgress(out io.Writer) func(step, path string, size int64) io.Writer {
 	}
 }
 
-func showImport(p terminal.Printer, report importReport) {
+func showImport(p terminal.Printer, report *importer.Report) {
 	for _, f := range report.Files {
 		p.Line(terminal.Plain, "%s: %d loaded, %d already there, %d bad", f.File, f.Loaded, f.Present, f.Bad)
 		if f.Headings != nil {
@@ -147,19 +199,6 @@ func showImport(p terminal.Printer, report importReport) {
 	for _, note := range report.Notes {
 		p.Line(terminal.Warning, "%s", note)
 	}
-
-	d := report.Dataset
-	p.Blank()
-	p.Line(terminal.Plain, "The dataset %s has %d fields. These files' %s runs from %s to %s.",
-		d.Name, d.Offered, report.TimeField, window.Format(report.First), window.Format(report.Last))
-	if d.Withheld != nil {
-		p.Line(terminal.Plain, "Withheld until the estate's catalog.yaml allows them: %s",
-			strings.Join(d.Withheld, ", "))
-	}
-
-	arguments := fmt.Sprintf(`{"name":%q}`, d.Name)
-	next := shellLine("picket", "call", "describe_dataset", arguments, "--demo", "--as", demo.L3Responder)
-	p.Indented(2).Line(terminal.Plain, "%s", next)
 }
 
 func lineList(lines []int) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/terminal"
+	"picket/internal/estate"
 )
 
 // Exit statuses.
@@ -87,6 +88,9 @@ func (a *app) root() *cobra.Command {
 			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
 			}
+			if err := a.acceptCase(cmd); err != nil {
+				return err
+			}
 			a.started = true
 			return nil
 		},
@@ -95,11 +99,15 @@ func (a *app) root() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.configPath, "config", "",
 		"configuration `file` (default $PICKET_CONFIG, else ./picket.yaml)")
 	root.PersistentFlags().BoolVar(&a.demo, "demo", false, "use the demo estate's configuration")
-	root.MarkFlagsMutuallyExclusive("config", "demo")
+	root.PersistentFlags().StringVar(&a.caseName, "case", "",
+		"use the configuration of the case of this `name`, as "+estate.Responder)
+	_ = root.RegisterFlagCompletionFunc("case", completeCase) // The flag exists.
+	root.MarkFlagsMutuallyExclusive("config", "demo", "case")
 
 	root.AddCommand(
 		a.demoCommand(),
 		a.estateCommand(),
+		a.caseCommand(),
 		a.serveCommand(),
 		a.callCommand(),
 		a.catalogCommand(),

@@ -8,6 +8,7 @@ import (
 
 	"picket/internal/client/terminal"
 	"picket/internal/core/config"
+	"picket/internal/estate"
 	"picket/internal/operator/eval"
 	"picket/internal/operator/workbench"
 )
@@ -32,8 +33,12 @@ func (a *app) runUI(cmd *cobra.Command, address string) error {
 		return usagef("--listen must be on loopback, such as 127.0.0.1:7070: " +
 			"the workbench can act as every persona. From afar, use an SSH tunnel")
 	}
-	if a.demo {
-		if _, err := startEstate(cmd); err != nil {
+	if a.isLocal() {
+		e, err := openEstate(cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		if err := a.startEstate(cmd, e, estate.Options{}); err != nil {
 			return err
 		}
 	}

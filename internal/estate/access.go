@@ -10,6 +10,8 @@ import (
 	"picket/internal/backend/conn"
 )
 
+const securityAPI = "/_plugins/_security/api/"
+
 // A Role is what a login may read in the log store, as the security plugin spells it.
 //
 // No role has a cluster permission. That rules out _cat/indices, which needs
@@ -92,5 +94,5 @@ func putSecurity[T any](ctx context.Context, admin *conn.HTTP, kind string, byNa
 	if err != nil {
 		return err
 	}
-	return Call(ctx, admin, http.MethodPatch, "/_plugins/_security/api/"+kind, body, nil)
+	return Call(ctx, admin, http.MethodPatch, securityAPI+kind, body, nil)
 }

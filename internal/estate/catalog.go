@@ -3,98 +3,82 @@ package estate
 import (
 	"cmp"
 	"errors"
-	"strings"
+	"fmt"
+	"io/fs"
+	"os"
 
-	"go.yaml.in/yaml/v4"
+	"picket/internal/estate/merge"
 )
 
-// draftedNotes begins the notes that a draft gives a dataset. They state the
-// span of its events, which each import changes.
-const draftedNotes = "Events run from"
+// shippedFile is the catalog as the contents last had it. It tells the user's edits from a new version's.
+const shippedFile = "catalog.shipped.yaml"
 
-// keepAddedDatasets returns the fresh catalog, with those datasets of the
-// current one that it lacks.
-func keepAddedDatasets(fresh, current []byte) ([]byte, error) {
-	var freshDoc, currentDoc yaml.Node
-	if err := errors.Join(yaml.Unmarshal(fresh, &freshDoc), yaml.Unmarshal(current, &currentDoc)); err != nil {
+const emptyCatalog = `# Imports add to this catalog, and keep your edits, comments and deletions.
+# Fields that are not listed are never served. After an edit, run: picket catalog check
+version: 1
+datasets: {}
+`
+
+// writeCatalog keeps catalog.yaml up to date with the contents, and keeps what its user has edited.
+func (e *Estate) writeCatalog(st *state) error {
+	shipped, err := readIfAny(e.path(shippedFile))
+	if err != nil {
+		return err
+	}
+
+	err = e.generate(st, catalogFile, e.contents.Catalog, func() ([]byte, error) {
+		current, err := readIfAny(e.path(catalogFile))
+		if err != nil || current == nil || digestOf(current) == st.Generated[catalogFile] {
+			return e.contents.Catalog, err
+		}
+		if shipped == nil {
+			e.Announcef("Keeping %s as you have it. This picket's own is in %s", e.path(catalogFile), shippedFile)
+			return current, nil
+		}
+
+		upgraded, err := upgradeCatalog(current, shipped, e.contents.Catalog)
+		if err != nil {
+			return nil, fmt.Errorf("repair or delete %s: %w", e.path(catalogFile), err)
+		}
+		return upgraded, nil
+	})
+	if err != nil || digestOf(shipped) == st.Generated[catalogFile] {
+		return err
+	}
+	return replaceFile(e.path(shippedFile), e.contents.Catalog)
+}
+
+func upgradeCatalog(current, shipped, next []byte) ([]byte, error) {
+	own, ownErr := merge.Parse(current)
+	base, baseErr := merge.Parse(shipped)
+	fresh, freshErr := merge.Parse(next)
+	if err := cmp.Or(ownErr, baseErr, freshErr); err != nil {
 		return nil, err
 	}
 
-	had := child(&currentDoc, "datasets")
-	if had == nil {
-		return fresh, nil
-	}
-	if added := addMissing(child(&freshDoc, "datasets"), had); !added {
-		return fresh, nil
-	}
-	return dump(&freshDoc)
+	own.Upgrade(base, fresh)
+	return own.Encode()
 }
 
-// addDataset returns the current catalog with one dataset of a draft.
-// If it has that dataset already, the dataset only gains the new fields.
-func addDataset(current, draft []byte, name string) ([]byte, error) {
-	var doc, draftDoc yaml.Node
-	if err := errors.Join(yaml.Unmarshal(current, &doc), yaml.Unmarshal(draft, &draftDoc)); err != nil {
+// readCatalog takes a missing file for a catalog without datasets.
+func readCatalog(path string) (*merge.Catalog, error) {
+	text, err := readIfAny(path)
+	if err != nil {
 		return nil, err
 	}
-	datasets := child(&doc, "datasets")
-	if datasets == nil {
-		return nil, errors.New("it has no datasets")
-	}
 
-	drafted := child(child(&draftDoc, "datasets"), name)
-	if had := child(datasets, name); had != nil {
-		updateDataset(had, drafted)
-	} else {
-		key := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}
-		datasets.Content = append(datasets.Content, key, drafted)
+	c, err := merge.Parse([]byte(cmp.Or(string(text), emptyCatalog)))
+	if err != nil {
+		return nil, fmt.Errorf("repair or delete %s: %w", path, err)
 	}
-	return dump(&doc)
+	return c, nil
 }
 
-// updateDataset adds a draft's new fields, and takes its notes unless the user has written others.
-func updateDataset(dataset, drafted *yaml.Node) {
-	fields := child(dataset, "fields")
-	if fields == nil {
-		return
+// readIfAny returns nil for a file that does not exist.
+func readIfAny(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	addMissing(fields, child(drafted, "fields"))
-
-	notes := child(dataset, "notes")
-	if notes != nil && strings.HasPrefix(notes.Value, draftedNotes) {
-		*notes = *cmp.Or(child(drafted, "notes"), &yaml.Node{Kind: yaml.ScalarNode})
-	}
-}
-
-// addMissing adds to a mapping the entries of another that it lacks, and reports whether there were any.
-func addMissing(to, from *yaml.Node) bool {
-	before := len(to.Content)
-	for i := 0; i+1 < len(from.Content); i += 2 {
-		key, value := from.Content[i], from.Content[i+1]
-		if child(to, key.Value) == nil {
-			to.Content = append(to.Content, key, value)
-		}
-	}
-	return len(to.Content) > before
-}
-
-func dump(doc *yaml.Node) ([]byte, error) {
-	return yaml.Dump(doc, yaml.WithIndent(2), yaml.WithLineWidth(-1))
-}
-
-// child returns the value of a key in a mapping or a document, or nil.
-func child(n *yaml.Node, key string) *yaml.Node {
-	if n.Kind == yaml.DocumentNode && len(n.Content) == 1 {
-		n = n.Content[0]
-	}
-	if n.Kind != yaml.MappingNode {
-		return nil
-	}
-
-	for i := 0; i+1 < len(n.Content); i += 2 {
-		if n.Content[i].Value == key {
-			return n.Content[i+1]
-		}
-	}
-	return nil
+	return text, err
 }

@@ -116,5 +116,5 @@ func elasticsearchRoles(roles map[string]Role) ([]byte, error) {
 	if err := doc.Encode(byPersona); err != nil {
 		return nil, err
 	}
-	return dump(&doc)
+	return yaml.Dump(&doc, yaml.WithIndent(2), yaml.WithLineWidth(-1))
 }

@@ -36,23 +36,25 @@ type engine struct {
 	ping func(*Estate, context.Context, *state) error
 }
 
-// engines has the slower starter first.
-var engines = []engine{
-	{
+var (
+	logStore = engine{
 		name:       OpenSearch,
 		title:      "OpenSearch",
 		stopSignal: syscall.SIGTERM,
 		prepare:    (*Estate).prepareOpenSearch,
 		ping:       (*Estate).pingOpenSearch,
-	},
-	{
+	}
+	database = engine{
 		name:       Postgres,
 		title:      "PostgreSQL",
 		stopSignal: syscall.SIGINT,
 		prepare:    (*Estate).preparePostgres,
 		ping:       (*Estate).pingPostgres,
-	},
-}
+	}
+
+	// engines has the slower starter first.
+	engines = []engine{logStore, database}
+)
 
 // launch is what an engine needs to know in order to start.
 type launch struct {
@@ -98,16 +100,22 @@ func (e *Estate) start(ctx context.Context, st *state, which ...engine) error {
 		}
 	}
 
-	if err := errors.Join(e.writeConfig(st), e.writeCatalog(st)); err != nil {
-		return err
+	if st.Ports[Postgres] != 0 { // Until then, the estate has only served cases.
+		if err := errors.Join(e.writeConfig(st), e.writeCatalog(st)); err != nil {
+			return err
+		}
 	}
 
 	for _, eng := range which {
 		if err := e.await(ctx, st, dirs, eng); err != nil {
 			return err
 		}
+		if eng.name == OpenSearch {
+			e.renewCases(ctx, st)
+			err = e.openImports(ctx, st)
+		}
 	}
-	return nil
+	return err
 }
 
 func (e *Estate) launch(ctx context.Context, st *state, dirs folders, eng engine) error {

@@ -8,6 +8,10 @@
 // the engines run as another user. Package install fetches the software, and package
 // daemon keeps track of the servers, which outlive the process that started them.
 //
+// A [Case] is a folder in the home with a configuration and catalog of its own, and a login
+// that reads only its own indexes. It needs the log store alone. An import adds to a [Shelf]:
+// a case's, or the home's. Package merge keeps the user's edits to the catalogs.
+//
 // Any step can be interrupted. So each one looks at what exists and does only what is
 // missing, and a file or folder is made under another name and renamed when it is whole.
 // [Estate.Up] is the sum of those steps, and is cheap when there is nothing to do.
@@ -44,7 +48,7 @@ type Contents struct {
 	Database string
 	// Config returns picket.yaml for engines at the addresses in a status.
 	Config func(Status) ([]byte, error)
-	// Catalog is catalog.yaml. When it changes, the datasets that were added to the home's copy are kept.
+	// Catalog is catalog.yaml. When it changes, the edits to the home's copy are kept.
 	Catalog []byte
 }
 

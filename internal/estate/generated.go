@@ -2,10 +2,7 @@ package estate
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strconv"
 	"strings"
 
@@ -24,8 +21,8 @@ func (e *Estate) writeConfig(st *state) error {
 	if err != nil {
 		return err
 	}
-	current, err := os.ReadFile(e.path(configFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	current, err := readIfAny(e.path(configFile))
+	if err != nil {
 		return err
 	}
 
@@ -59,21 +56,6 @@ func withNewPorts(text []byte, st *state) []byte {
 }
 
 func digestOf(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
-
-func (e *Estate) writeCatalog(st *state) error {
-	return e.generate(st, catalogFile, e.contents.Catalog, func() ([]byte, error) {
-		current, err := os.ReadFile(e.path(catalogFile))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-
-		merged, err := keepAddedDatasets(e.contents.Catalog, current)
-		if err != nil {
-			return nil, fmt.Errorf("repair or delete %s: %w", e.path(catalogFile), err)
-		}
-		return merged, nil
-	})
-}
 
 // generate writes a file in the home if it is missing or its source has changed.
 // Until then, what the user has edited in it stays.

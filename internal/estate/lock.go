@@ -33,15 +33,20 @@ func (e *Estate) Change(ctx context.Context, do func(*Locked) error) error {
 	})
 }
 
-func (e *Estate) withLock(ctx context.Context, do func() error) (err error) {
-	lock := flock.New(e.path(lockFile))
+func (e *Estate) withLock(ctx context.Context, do func() error) error {
+	return e.holding(ctx, e.path(lockFile), "this estate", do)
+}
+
+// holding runs do under the lock in a file. what names the thing that it guards.
+func (e *Estate) holding(ctx context.Context, file, what string, do func() error) (err error) {
+	lock := flock.New(file)
 	got, err := lock.TryLock()
 	if err == nil && !got {
-		e.Announcef("Waiting for another picket to finish with this estate")
+		e.Announcef("Waiting for another picket to finish with %s", what)
 		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
 	}
 	if err != nil {
-		return fmt.Errorf("lock the estate: %w", err)
+		return fmt.Errorf("lock %s: %w", what, err)
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 

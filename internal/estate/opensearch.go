@@ -149,9 +149,13 @@ func renderOpenSearchConfig(dir string, settings openSearchSettings) error {
 	})
 }
 
-// passwordHash uses bcrypt's lowest cost: 192 random bits need no stretching.
 func (e *Estate) passwordHash(login string) (string, error) {
-	password, err := e.secret(PasswordPath(OpenSearch, login))
+	return e.hashSecret(PasswordPath(OpenSearch, login))
+}
+
+// hashSecret uses bcrypt's lowest cost: 192 random bits need no stretching.
+func (e *Estate) hashSecret(name string) (string, error) {
+	password, err := e.secret(name)
 	if err != nil {
 		return "", err
 	}
@@ -183,4 +187,16 @@ func (e *Estate) pingOpenSearch(ctx context.Context, st *state) error {
 		return fmt.Errorf("%d shards are still recovering", health.Initializing)
 	}
 	return nil
+}
+
+// RanOutOfMemory reports whether the log store has stopped because its heap was too small.
+func (e *Estate) RanOutOfMemory() bool {
+	dirs, err := e.folders()
+	if err != nil {
+		return false
+	}
+
+	d := logStore.daemon(dirs)
+	running, err := d.Running()
+	return err == nil && !running && strings.Contains(d.LogTail(), "OutOfMemoryError")
 }

@@ -17,6 +17,8 @@ type Options struct {
 	OpenSearch string
 	// Elasticsearch is a version for a new estate to run in OpenSearch's place. It is meant for tests.
 	Elasticsearch string
+	// LogsOnly leaves PostgreSQL as it is.
+	LogsOnly bool
 }
 
 // Up installs and starts whatever is missing. The engines keep running after
@@ -45,6 +47,9 @@ func (e *Estate) Up(ctx context.Context, opts Options) error {
 		if opts.OpenSearch != "" && opts.OpenSearch != st.OpenSearch {
 			return fmt.Errorf("the estate in %s runs OpenSearch %s: set PICKET_HOME to another folder for %s",
 				e.home, st.OpenSearch, opts.OpenSearch)
+		}
+		if opts.LogsOnly {
+			return e.start(ctx, st, logStore)
 		}
 		return e.start(ctx, st, engines...)
 	})

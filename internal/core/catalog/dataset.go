@@ -31,6 +31,8 @@ type Dataset struct {
 	Backend                  config.SourceType
 	Index, Table, Select     string
 	Retention                window.Span
+	// Incomplete says why the dataset lacks events, if it does. Every answer on it repeats this.
+	Incomplete Prose
 
 	// Fields are those that the persona may use, in catalog order; Withheld counts the rest.
 	Fields   []*Field
@@ -89,7 +91,7 @@ func newDataset(spec *DatasetSpec, persona string) *Dataset {
 	d := &Dataset{
 		Name: spec.Name, Description: strings.TrimSpace(spec.Description), Grain: spec.Grain, RowRules: spec.RowRules, Notes: spec.Notes,
 		Source: spec.Source, Backend: spec.Backend, Index: spec.Index, Table: spec.Table, Select: spec.Select,
-		Retention: spec.Retention, byName: map[string]*Field{}, spec: spec,
+		Retention: spec.Retention, Incomplete: spec.Incomplete, byName: map[string]*Field{}, spec: spec,
 	}
 	for _, fieldSpec := range spec.Fields {
 		if spec.Grants(persona, fieldSpec) {

@@ -1,5 +1,4 @@
-# The demo estate's catalog. A new version of picket replaces the datasets that
-# it ships with, and keeps any others.
+# The demo estate's catalog. Imports and new versions of picket keep your edits.
 version: 1
 datasets:
   auth:

@@ -20,9 +20,6 @@ import (
 	"picket/internal/estate"
 )
 
-// LogSource is the log store's name in the demo's configuration.
-const LogSource = "siem"
-
 var (
 	//go:embed catalog.yaml
 	embeddedCatalog []byte

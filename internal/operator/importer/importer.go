@@ -38,7 +38,7 @@ type importer struct {
 // Import loads files. It reads them all before it writes, so a file that it cannot make sense of changes nothing.
 // An event's id follows from its content, so an import can be repeated, or resumed.
 func Import(ctx context.Context, store *conn.HTTP, paths []string, opts Options) (*Report, error) {
-	x, err := openIndex(ctx, store, opts.Index)
+	x, err := openIndex(ctx, store, opts.Prefix+opts.Index)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,11 @@ func Import(ctx context.Context, store *conn.HTTP, paths []string, opts Options)
 	}
 	x.mapped[x.timeField], m.Report.TimeField = timeType, x.timeField
 	m.Notes = place(m.columns, x.mapped)
+	if opts.Begin != nil {
+		if err := opts.Begin([]string{opts.Index}); err != nil {
+			return nil, err
+		}
+	}
 	if err := x.prepare(ctx); err != nil {
 		return nil, err
 	}
