@@ -33,10 +33,32 @@ var (
 	errNotUTF8  = errors.New("it is not UTF-8: save the file as UTF-8")
 )
 
-// Detect finds a file's format. The error says why the file is passed over.
+// Logs finds what a file holds: one log, or one for each table of a workbook.
+// The error says why the file is passed over.
+func Logs(file record.File) ([]record.Log, error) {
+	magic, err := readStart(file, 4)
+	if err != nil {
+		return nil, err
+	}
+
+	switch string(magic) {
+	case "PK\x03\x04":
+		return workbookLogs(file)
+	case "\xd0\xcf\x11\xe0":
+		return nil, errors.New("it is in an old Office format, or encrypted: save it as .xlsx without a password")
+	}
+
+	log, err := Detect(file)
+	if err != nil {
+		return nil, err
+	}
+	return []record.Log{log}, nil
+}
+
+// Detect finds the format of a file that is no workbook. [Logs] takes any file.
 func Detect(file record.File) (record.Log, error) {
 	text := asText(file)
-	start, err := readStart(text)
+	start, err := readStart(text, sniffed)
 	if err != nil {
 		return record.Log{}, err
 	}
@@ -64,7 +86,7 @@ func Detect(file record.File) (record.Log, error) {
 	return record.Log{}, err
 }
 
-func readStart(file record.File) ([]byte, error) {
+func readStart(file record.File, size int64) ([]byte, error) {
 	content, err := file.Open()
 	if err != nil {
 		return nil, err
@@ -72,7 +94,7 @@ func readStart(file record.File) ([]byte, error) {
 	defer content.Close()
 
 	// A file that breaks off is read up to the break, where its records end with the error.
-	start, err := io.ReadAll(io.LimitReader(content, sniffed))
+	start, err := io.ReadAll(io.LimitReader(content, size))
 	if len(start) == 0 {
 		return nil, err
 	}

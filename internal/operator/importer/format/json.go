@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/importer/record"
@@ -230,18 +227,11 @@ func (r *jsonReader) endsAfter(n int) bool {
 
 // flawOf puts an error of look into words for a person.
 func (r *jsonReader) flawOf(err error) error {
-	if errors.Is(err, errTooDeep) || errors.Is(err, errTooMany) {
+	switch {
+	case errors.Is(err, errTooDeep), errors.Is(err, errTooMany), errors.Is(err, errNotUTF8):
 		return err
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) && len(r.ahead) > maxBytes {
+	case errors.Is(err, io.ErrUnexpectedEOF) && len(r.ahead) > maxBytes:
 		return errTooLarge
-	}
-
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		at := r.ahead[min(int(syntax.ByteOffset), len(r.ahead)):]
-		if char, size := utf8.DecodeRune(at); char == utf8.RuneError && size == 1 {
-			return errNotUTF8
-		}
 	}
 	return errNotJSON
 }

@@ -102,7 +102,19 @@ func searchHit(fields []record.Member) (dialect, bool) {
 
 	restore := func(fields []record.Member) []record.Member {
 		fields = without(fields, "_score", "sort", "highlight")
+		if content == "fields" {
+			unlist(get(fields, content).Members)
+		}
 		return lift(fields, content)
 	}
 	return dialect{product: "a search", restore: restore}, get(fields, content).Kind == record.Object
+}
+
+// unlist takes single values out of the lists in which a search returns every field.
+func unlist(fields []record.Member) {
+	for i, m := range fields {
+		if len(m.Value.Items) == 1 {
+			fields[i].Value = m.Value.Items[0]
+		}
+	}
 }

@@ -25,6 +25,8 @@ var (
 
 	// notAName matches a number, a date, JSON, or anything with a time of day.
 	notAName = lazyregexp.New(`^\s*-?\d[\d\s.,:/TZ+-]*$|\d:\d\d:\d\d|^\{"`)
+	timeName = lazyregexp.New(`(?i)^[@_]?(ts|(event ?)?(date ?time|date|time|timestamp))$`)
+	clock    = lazyregexp.New(`\d:\d\d`)
 )
 
 type records = iter.Seq2[record.Record, error]
@@ -75,7 +77,7 @@ type table struct {
 	sample []row
 	// names has the field of each column.
 	names []string
-	// score counts the cells of the sample that stand under a name.
+	// score counts the cells of the sample that stand under a name. A header that names a time counts more.
 	score int
 }
 
@@ -85,7 +87,16 @@ func (t table) beats(earlier table) bool { return t.score > earlier.score+earlie
 
 // findTable finds the header among the first rows. Without one, the score is 0.
 func findTable(sample []row) (best table) {
+	dated := 0
 	for i, header := range sample[:min(len(sample), maxTitleRows)] {
+		// One line that starts with a time may be a title. More are events, and no header follows them.
+		if timeLike().MatchString(header.cells[0]) && clock().MatchString(header.cells[0]) {
+			dated++
+		}
+		if dated > 1 {
+			break
+		}
+
 		named := header.filled()
 		if named < 2 || slices.ContainsFunc(header.cells, notAName().MatchString) {
 			continue
@@ -102,6 +113,9 @@ func findTable(sample []row) (best table) {
 				fitting++
 				t.score += min(named, len(r.cells))
 			}
+		}
+		if slices.ContainsFunc(header.cells, timeName().MatchString) {
+			t.score *= 3
 		}
 		if 3*fitting >= len(t.sample) && t.beats(best) {
 			best = t

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -23,14 +24,19 @@ type parser struct {
 // parse reads the value that text starts with, and returns its length.
 // With an error, it returns as much of the value as it has read.
 func (p *parser) parse(text []byte) (record.Value, int, error) {
-	p.decoder.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+	// Programs that cut a text short leave half a character, as in \ud83d. That must not cost the event.
+	p.decoder.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	p.values = 0
 
 	value, err := p.value(1)
-	if errors.Is(err, io.EOF) {
+	length := int(p.decoder.InputOffset())
+	switch {
+	case errors.Is(err, io.EOF):
 		err = io.ErrUnexpectedEOF
+	case err == nil && !utf8.Valid(text[:length]):
+		err = errNotUTF8
 	}
-	return value, int(p.decoder.InputOffset()), err
+	return value, length, err
 }
 
 func (p *parser) value(depth int) (record.Value, error) {

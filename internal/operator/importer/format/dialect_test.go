@@ -1,0 +1,146 @@
+package format_test
+
+import (
+	"archive/zip"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"picket/internal/operator/importer/record"
+)
+
+// Each example is named by its format: the title, kind, time fields and whether times are in UTC.
+var dialects = []example{
+	{
+		"CSV from Kibana,,[@timestamp],false",
+		"@timestamp,_score,n,n.keyword,tags,env,ip,name,message\n" +
+			`"Jan 5, 2026 @ 10:00:00.000",-,"1,204",1,"a b, c","vpn, prod","::1, 10.0.0.1","Ash, Al","no, prod"` + "\n" +
+			`"Jan 5, 2026 @ 10:01:00.000",1,"80, 8,080",1,-,prod,-,(empty),prod`,
+		[]string{
+			"2 @timestamp=Jan 5, 2026 @ 10:00:00.000|n=1204|tags=[a b|c]|env=[vpn|prod]|ip=[::1|10.0.0.1]|" +
+				"name=Ash, Al|message=no, prod",
+			"3 @timestamp=Jan 5, 2026 @ 10:01:00.000|n=[80|8080]|env=prod|message=prod",
+		},
+	},
+	{
+		"JSON from a search,,[],false",
+		`{"_index":"i","fields":{"t":["@T"],"n":[1,2]}}`, []string{`1 t="@T"|n=[1|2]|_index="i"`},
+	},
+	{"CSV,,[],false", "ts,a,b\n@T,-,\"1,204\"", []string{"2 ts=@T|a=-|b=1,204"}},
+	{
+		"CSV from Splunk,,[_time],false",
+		"_indextime,_time,ip,__mv_ip,_raw\n1,@T,\"a\nb\",$a$;$b$,\"c\nd\"",
+		[]string{"2 _indextime=1|_time=@T|ip=[a|b]|_raw=c\nd"},
+	},
+	{
+		"JSON from Splunk,,[_time],false",
+		`{"preview":true,"result":{"_time":"@T"}}` + "\n" + `{"preview":false,"offset":0,"result":{"_time":"@T"}}` +
+			"\n" + `{"preview":false,"lastrow":true}`,
+		[]string{"1 it is a preview, which Splunk repeats among the final results", `2 _time="@T"`},
+	},
+	{
+		"CSV from Sentinel,,[TimeGenerated [UTC]],true",
+		"Created [UTC],TimeGenerated [UTC]\n@T,@T", []string{"2 Created [UTC]=@T|TimeGenerated [UTC]=@T"},
+	},
+	{"CSV from Defender,,[Timestamp],false", "Timestamp,DeviceName\n@T,ws1", []string{"2 Timestamp=@T|DeviceName=ws1"}},
+	{
+		"CSV from Microsoft 365,m365,[CreationTime],true",
+		"CreationDate,UserIds,AuditData,ResultIndex,Note\n" +
+			`@T,al,"{""CreationTime"":""@T"",""UserId"":""al""}",1,odd` + "\n" + `@T,bo,"{""Creat",2,`,
+		[]string{`2 CreationTime="@T"|UserId="al"|Note=odd`, `3 CreationTime=@T|UserId=bo|AuditData={"Creat`},
+	},
+	{
+		"JSON from Microsoft 365,m365,[CreationTime],true",
+		`{"CreationDate":"\/Date(1)\/","AuditData":{"CreationTime":"@T"}}`, []string{`1 CreationTime="@T"`},
+	},
+	{
+		"CSV from Entra,entra-signins,[createdDateTime],true",
+		"Date (UTC),Request ID,Username,Sign-in error code\n@T,r,al,50126",
+		[]string{"2 createdDateTime=@T|id=r|userPrincipalName=al|status.errorCode=50126"},
+	},
+	{
+		"CSV from Entra,entra-audit,[activityDateTime],true",
+		"Date (UTC),CorrelationId,Service,Activity\n@T,c,s,Add user",
+		[]string{"2 activityDateTime=@T|correlationId=c|loggedByService=s|activityDisplayName=Add user"},
+	},
+	{
+		"CSV from Okta,okta,[published],true",
+		"event_type,uuid,timestamp,actor.alternate_id\ne,u,@T,al",
+		[]string{"2 eventType=e|uuid=u|published=@T|actor.alternateId=al"},
+	},
+	{
+		"CSV from Event Viewer,windows,[TimeCreated],false",
+		"Level,Date and Time,Source,Event ID,Task Category\nError,@T,s,7,None,\"a\n\nb\"",
+		[]string{"2 LevelName=Error|TimeCreated=@T|Provider_Name=s|EventID=7|TaskCategory=None|Message=a\n\nb"},
+	},
+	{
+		"CSV from Event Viewer,windows,[TimeCreated],false",
+		"Ebene,Datum und Uhrzeit,Quelle,Ereignis-ID,Aufgabenkategorie\nFehler,15.01.2026 10:00:00,s,7,Keine,a",
+		[]string{"2 LevelName=Fehler|TimeCreated=15.01.2026 10:00:00|Provider_Name=s|EventID=7|TaskCategory=Keine|Message=a"},
+	},
+	{
+		"CSV from Plaso,plaso,[datetime],false",
+		"date,time,timezone,MACB,user,desc\n01/02/2026,10:00:00,UTC,M...,-,ran",
+		[]string{"2 MACB=M...|message=ran|datetime=2026-01-02 10:00:00 UTC"},
+	},
+	{
+		"CSV from Plaso,plaso,[datetime],false",
+		"datetime,timestamp_desc,tag\n@T,Created,-", []string{"2 datetime=@T|timestamp_desc=Created"},
+	},
+	{
+		"JSON from Plaso,plaso,[datetime],false",
+		`{"data_type":"fs","timestamp":1772359200000000,"timestamp_desc":"x"}`,
+		[]string{`1 data_type="fs"|timestamp=1772359200000000|timestamp_desc="x"|datetime="@T"`},
+	},
+	{
+		"JSON from the journal,journal,[__REALTIME_TIMESTAMP],false",
+		`{"__REALTIME_TIMESTAMP":"1","MESSAGE":[27,91,49,109,104,105,233],"A":["x",[121]]}`,
+		[]string{`1 __REALTIME_TIMESTAMP="1"|MESSAGE="hi\\xe9"|A=["x"|"y"]`},
+	},
+	{
+		"JSON from CloudTrail,cloudtrail,[],false",
+		`{"Events":[{"EventTime":"@T","CloudTrailEvent":"{\"eventTime\":\"@T\"}"}]}`, []string{`1 eventTime="@T"`},
+	},
+}
+
+func TestDialects(t *testing.T) {
+	for _, e := range dialects {
+		t.Run(e.name, func(t *testing.T) {
+			log := e.check(t)
+			if got := fmt.Sprintf("%s,%s,%v,%t", log.Title, log.Kind, log.TimeFields, log.UTC); got != e.name {
+				t.Errorf("got the format %s", got)
+			}
+		})
+	}
+}
+
+func TestRealMicrosoft365ExportsShareTheirNames(t *testing.T) {
+	corpus := os.Getenv("PICKET_CORPUS")
+	if corpus == "" {
+		t.Skip("PICKET_CORPUS is not set")
+	}
+	archive, err := zip.OpenReader(filepath.Join(corpus, "m365", "audit.zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+
+	for _, entry := range archive.File {
+		log := detect(t, record.File{Open: func() (io.ReadCloser, error) { return entry.Open() }})
+		events := 0
+		for r, err := range log.Records {
+			events++
+			for _, name := range []string{"CreationTime", "Id", "Operation", "UserId", "Workload"} {
+				if !slices.ContainsFunc(r.Fields, func(m record.Member) bool { return m.Name == name }) {
+					t.Errorf("%s, line %d has no %s: %v %s", entry.Name, r.Place, name, err, r.Flaw)
+				}
+			}
+		}
+		if log.Kind != "m365" || events == 0 {
+			t.Errorf("%s: got %d events of the kind %q", entry.Name, events, log.Kind)
+		}
+	}
+}
