@@ -2,6 +2,7 @@ package lines
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/netip"
 	"regexp"
 	"strconv"
@@ -98,6 +99,26 @@ func unescapeBytes(text string) string {
 		text = text[1:]
 	}
 	return string(plain)
+}
+
+// escapeInvalid spells bytes that are not UTF-8 as \xNN. A client can put any byte in a log, and must
+// not hide an event by that.
+func escapeInvalid(line string) string {
+	if utf8.ValidString(line) {
+		return line
+	}
+
+	var escaped []byte
+	for line != "" {
+		r, size := utf8.DecodeRuneInString(line)
+		if r == utf8.RuneError && size == 1 {
+			escaped = fmt.Appendf(escaped, `\x%02x`, line[0])
+		} else {
+			escaped = append(escaped, line[:size]...)
+		}
+		line = line[size:]
+	}
+	return string(escaped)
 }
 
 // pattern compiles an expression at its first use, so that commands which import nothing do not pay for it.

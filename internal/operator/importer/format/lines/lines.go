@@ -101,6 +101,7 @@ func records(f record.File, newParser func() parser) iter.Seq2[record.Record, er
 			case len(line) > maxEvent:
 				next.flaw = tooLong
 			case strings.TrimSpace(line) != "":
+				line = escapeInvalid(line)
 				next = parse(line)
 			}
 			if next.continues {

@@ -105,6 +105,7 @@ func TestBrokenXMLCostsOneEvent(t *testing.T) {
 	const good = "<Event><System><EventID>1</EventID></System></Event>"
 	for _, broken := range []string{
 		"<Event><System><EventID>2</Eve",
+		"<Event><System><EventID>caf\xe9</EventID></System></Event>",
 		"ID>2</EventID></System></Event>",
 		"<Event><System><EventID>2 & 3</EventID></System></Event>",
 		"<Event><System>" + strings.Repeat("<a>", 1000) + "</Event>",

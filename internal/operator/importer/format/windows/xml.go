@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"picket/internal/operator/importer/record"
 )
@@ -46,7 +47,11 @@ func xmlRecords(f record.File) iter.Seq2[record.Record, error] {
 		for place := 1; events.Scan(); place++ {
 			fields, err := parseEventXML(events.Text())
 			next := record.Record{Place: place, Fields: fields}
-			if err != nil {
+			switch {
+			case !utf8.Valid(events.Bytes()):
+				next.Fields = nil
+				next.Flaw = "it is not UTF-8; save the file as UTF-8, or export it with wevtutil's /uni:true"
+			case err != nil:
 				next.Flaw = fmt.Sprintf("its XML is broken (%v); export the log again, best as .evtx", err)
 			}
 			if !yield(next, nil) {
