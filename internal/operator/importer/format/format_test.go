@@ -132,6 +132,7 @@ func TestAFileThatIsPassedOverSaysWhy(t *testing.T) {
 		"\x7fELF\x00\x00":                    "it is not text",
 		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1..": "without a password",
 		"PK\x03\x04cut":                      "cannot be read as a workbook",
+		"One, two\nthree\nfour, five\nsix\n": "a table with a header",
 		"1,x\n2,y\n":                         "a table with a header",
 	} {
 		if _, err := format.Logs(fileOf(content)); !strings.Contains(fmt.Sprint(err), want) {

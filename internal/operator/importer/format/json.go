@@ -20,8 +20,10 @@ const (
 var (
 	listStart   = lazyregexp.New(`^\s*\[[\s\[]*[{\]]`)
 	objectStart = lazyregexp.New(`^[\s\x1e]*\{\s*["}]`)
-	objectLine  = lazyregexp.New(`(?m)^\s*\{\s*"`)
-	filledLine  = lazyregexp.New(`(?m)^\s*\S`)
+	// lateStart matches indented JSON under a comment, a prompt or a code fence.
+	lateStart  = lazyregexp.New(`^(.*\n){1,3}(\[\s*)?\{\n\s+"[^"]`)
+	objectLine = lazyregexp.New(`(?m)^\s*\{\s*"`)
+	filledLine = lazyregexp.New(`(?m)^\s*\S`)
 
 	errNotJSON   = errors.New("it is not JSON")
 	errNotObject = errors.New("it is not a JSON object")
@@ -29,9 +31,9 @@ var (
 	errStopped = errors.New("stopped")
 )
 
-// isJSON reports whether a text starts as JSON, or is mostly JSON after a first line that is not.
+// isJSON reports whether a text starts as JSON, or is mostly JSON after first lines that are not.
 func isJSON(start []byte) bool {
-	if listStart().Match(start) || objectStart().Match(start) {
+	if listStart().Match(start) || objectStart().Match(start) || lateStart().Match(start) {
 		return true
 	}
 	return 2*len(objectLine().FindAll(start, -1)) >= len(filledLine().FindAll(start, -1))

@@ -75,6 +75,7 @@ func TestBadJSONCostsOneRecord(t *testing.T) {
 	checkAll(t, []example{
 		{"first line cut", "00Z\"}\n" + good, []string{"1 it is not a JSON object", `2 t="@T"`}},
 		{"indented", "[\n {\n  \"a\": oops,\n  \"b\": [\n   {}\n  ]\n },\n " + good + "\n]", []string{"2 it is not JSON", `8 t="@T"`}},
+		{"under a prompt", "$ aws logs\n{\n \"t\": \"@T\"\n}", []string{"1 it is not JSON", `2 t="@T"`}},
 		{"half a character", `{"a":"\ud83d"}`, []string{"1 a=\"\ufffd\""}},
 		{"array not closed", "[" + good, []string{`1 t="@T"`, "error: the JSON breaks on line 1"}},
 		{"one line broken", "[" + good + `,{"a":"b},` + good + "]", []string{`1 t="@T"`, "error: the JSON breaks on line 1"}},

@@ -77,7 +77,7 @@ type table struct {
 	sample []row
 	// names has the field of each column.
 	names []string
-	// score counts the cells of the sample that stand under a name. A header that names a time counts more.
+	// score is 0 for no table, and grows with how well the sample fits the header.
 	score int
 }
 
@@ -97,8 +97,7 @@ func findTable(sample []row) (best table) {
 			break
 		}
 
-		named := header.filled()
-		if named < 2 || slices.ContainsFunc(header.cells, notAName().MatchString) {
+		if header.filled() < 2 || slices.ContainsFunc(header.cells, notAName().MatchString) {
 			continue
 		}
 
@@ -107,21 +106,37 @@ func findTable(sample []row) (best table) {
 			t.names = append(t.names[:header.width()], "Message")
 		}
 
-		fitting := 0
-		for _, r := range t.sample {
-			if r.width() <= len(t.names) && (len(r.cells) >= named || r.filled() > 1) {
-				fitting++
-				t.score += min(named, len(r.cells))
-			}
-		}
-		if slices.ContainsFunc(header.cells, timeName().MatchString) {
-			t.score *= 3
-		}
-		if 3*fitting >= len(t.sample) && t.beats(best) {
+		t.score = t.rate()
+		if t.beats(best) {
 			best = t
 		}
 	}
 	return best
+}
+
+// rate counts the cells of the sample that stand under a name. Prose has commas too, so most rows must be
+// as wide as the header. One that names a time needs no such proof, and counts more.
+func (t table) rate() (score int) {
+	named := t.header.filled()
+	full := 0
+	for _, r := range t.sample {
+		if r.width() > len(t.names) || len(r.cells) < 2 {
+			continue
+		}
+
+		score += min(named, len(r.cells))
+		if len(r.cells) >= named {
+			full++
+		}
+	}
+
+	switch {
+	case slices.ContainsFunc(t.names, timeName().MatchString):
+		return 3 * score
+	case 3*full < 2*len(t.sample):
+		return 0
+	}
+	return score
 }
 
 // columnNames gives each column a name of its own.

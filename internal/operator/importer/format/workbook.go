@@ -47,7 +47,7 @@ func workbookLogs(file record.File) ([]record.Log, error) {
 			return nil, err
 		}
 
-		if t := findTable(sample); t.score > 0 {
+		if t := findTable(padded(sample)); t.score > 0 {
 			part := file
 			part.Name += "/" + sheet
 			logs = append(logs, t.log(part, record.Format{Title: "Workbook", Unit: "row"}, sheetRows(file, sheet)))
@@ -61,6 +61,18 @@ func workbookLogs(file record.File) ([]record.Log, error) {
 		logs[0].Name = file.Name
 	}
 	return logs, nil
+}
+
+// padded gives all rows the same number of cells. A sheet leaves out the empty ones at a row's end.
+func padded(rows []row) []row {
+	widest := 0
+	for _, r := range rows {
+		widest = max(widest, len(r.cells))
+	}
+	for i, r := range rows {
+		rows[i].cells = append(r.cells, make([]string, widest-len(r.cells))...)
+	}
+	return rows
 }
 
 func sheetRows(file record.File, sheet string) iter.Seq2[row, error] {
