@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/operator/importer/format/windows"
 	"picket/internal/operator/importer/record"
 )
 
@@ -117,7 +118,7 @@ func lift(fields []record.Member, name string) []record.Member {
 // jsonDialect recognises a product by one event. Lines of several products may share a file.
 func jsonDialect(fields []record.Member) dialect {
 	for _, recognise := range []func([]record.Member) (dialect, bool){
-		searchHit, splunkEvent, m365Event, cloudTrailLookup, journalEvent, plasoEvent,
+		searchHit, splunkEvent, m365Event, cloudTrailLookup, journalEvent, plasoEvent, windowsEvent,
 	} {
 		if d, ok := recognise(fields); ok {
 			return d
@@ -141,6 +142,13 @@ func restoreJSON(r *record.Record) bool {
 		r.Fields = d.restore(r.Fields)
 	}
 	return true
+}
+
+// windowsEvent recognises what the tools that read .evtx files write.
+func windowsEvent(fields []record.Member) (dialect, bool) {
+	flat, ok := windows.Flatten(fields)
+	restore := func([]record.Member) []record.Member { return flat }
+	return dialect{product: "an evtx tool", kind: "windows", timeFields: []string{"TimeCreated"}, restore: restore}, ok
 }
 
 // cloudTrailLookup recognises the output of `aws cloudtrail lookup-events`, which quotes each event.

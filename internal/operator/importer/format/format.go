@@ -12,6 +12,7 @@ import (
 	"io"
 
 	"picket/internal/operator/importer/format/lines"
+	"picket/internal/operator/importer/format/windows"
 	"picket/internal/operator/importer/record"
 )
 
@@ -57,10 +58,21 @@ func Logs(file record.File) ([]record.Log, error) {
 
 // Detect finds the format of a file that is no workbook. [Logs] takes any file.
 func Detect(file record.File) (record.Log, error) {
+	raw, err := readStart(file, sniffed)
+	if err != nil {
+		return record.Log{}, err
+	}
+	if log, ok := windows.Detect(file, raw); ok {
+		return log, nil
+	}
+
 	text := asText(file)
 	start, err := readStart(text, sniffed)
 	if err != nil {
 		return record.Log{}, err
+	}
+	if log, ok := windows.Detect(text, start); ok { // XML that had to be decoded first
+		return log, nil
 	}
 
 	switch {
