@@ -12,6 +12,8 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"picket/internal/operator/importer/record"
 )
 
@@ -60,8 +62,8 @@ const (
 func firstLines(start []byte) []string {
 	var sample []string
 	for line := range strings.Lines(string(start)) {
-		if strings.TrimSpace(line) != "" {
-			sample = append(sample, strings.TrimRight(line, "\r\n"))
+		if line = tidy(line); line != "" {
+			sample = append(sample, line)
 		}
 		if len(sample) == sampleLines {
 			break
@@ -97,11 +99,9 @@ func records(f record.File, newParser func() parser) iter.Seq2[record.Record, er
 			}
 
 			var next parsed
-			switch {
-			case len(line) > maxEvent:
+			if len(line) > maxEvent {
 				next.flaw = tooLong
-			case strings.TrimSpace(line) != "":
-				line = escapeInvalid(line)
+			} else if line = tidy(line); line != "" {
 				next = parse(line)
 			}
 			if next.continues {
@@ -119,7 +119,7 @@ func records(f record.File, newParser func() parser) iter.Seq2[record.Record, er
 	}
 }
 
-// readLine returns a line without its end. Of one that is too long, it returns just enough to tell so.
+// readLine returns the next line. Of one that is too long, it returns just enough to tell so.
 func readLine(r *bufio.Reader) (string, error) {
 	var line strings.Builder
 	for {
@@ -134,9 +134,24 @@ func readLine(r *bufio.Reader) (string, error) {
 		if err != nil && (!errors.Is(err, io.EOF) || line.Len() == 0) {
 			return "", err
 		}
-		// A crash, or rotation by copying, leaves runs of NUL before the next line.
-		return strings.Trim(line.String(), "\x00\r\n"), nil
+		return line.String(), nil
 	}
+}
+
+// tidy removes what is no part of a line's event, and returns nothing for a blank line.
+func tidy(line string) string {
+	// A crash, or rotation by copying, leaves runs of NUL before the next line.
+	line = strings.TrimLeft(line, "\x00")
+	line = escapeInvalid(strings.TrimRight(line, "\x00\r\n "))
+
+	// Colours before the time are the logger's own. Elsewhere they may be a client's, and are evidence.
+	if strings.HasPrefix(line, "\x1b[") {
+		line = ansi.Strip(line)
+	}
+	if strings.TrimSpace(line) == "" {
+		return ""
+	}
+	return line
 }
 
 // pending is a record that further lines may yet continue.

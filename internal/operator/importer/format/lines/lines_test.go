@@ -146,6 +146,7 @@ func TestOneLine(t *testing.T) {
 		{"2026-01-05 10:00:00.1 CET [7] LOG", "", "timestamp=2026-01-05 10:00:00.1 CET|message=[7] LOG"},
 		{"[Mon Jan 05 10:00:00.5 2026] [error] x", "", "timestamp=Mon Jan 05 10:00:00.5 2026|message=[error] x"},
 		{"2026-01-05 10:00:00 caf\xe9", "", `timestamp=2026-01-05 10:00:00|message=caf\xe9`},
+		{"\x1b[2m2026-01-05 10:00:00\x1b[0m up  ", "", "timestamp=2026-01-05 10:00:00|message=up"},
 		{"1/5/2026 1:00:00 PM up", "", "timestamp=1/5/2026 1:00:00 PM|message=up"},
 		{"type=X msg=audit(1767607200.123:4): a", "", "timestamp=1767607200.123|message=type=X msg=audit(1767607200.123:4): a"},
 	} {

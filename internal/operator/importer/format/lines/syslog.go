@@ -110,8 +110,10 @@ func splitSyslog(line string) (syslogLine, bool) {
 }
 
 // structuredData splits RFC 5424's [id name="value"] elements from the message after them.
-// If they are malformed, all of the text is the message.
+// If they are malformed or too many, all of the text is the message.
 func structuredData(text string) (data fields, message string) {
+	const maxParams = 500
+
 	if text == "-" || strings.HasPrefix(text, "- ") {
 		return nil, strings.TrimPrefix(text[1:], " ")
 	}
@@ -125,6 +127,9 @@ func structuredData(text string) (data fields, message string) {
 		rest = rest[len(element[0]):]
 
 		for m := elementParam().FindStringSubmatch(rest); m != nil; m = elementParam().FindStringSubmatch(rest) {
+			if len(data) == maxParams {
+				return nil, text
+			}
 			data.repeatable("structured_data."+element[1]+"."+m[1], paramEscapes.Replace(m[2]))
 			rest = rest[len(m[0]):]
 		}
