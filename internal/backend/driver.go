@@ -62,6 +62,9 @@ type LogSource interface {
 	Discover(context.Context) ([]string, error)
 	// CountPhrase counts the events of an inventory in which a field has a value, or holds its words.
 	CountPhrase(ctx context.Context, inv *Inventory, f *Field, value string) (int64, error)
+	// ValuesBy lists a field's frequent values under each of another's. If by is nil, all are under "".
+	// It lists none where either cannot be counted.
+	ValuesBy(ctx context.Context, inv *Inventory, by, f *Field) (map[string][]string, error)
 	// Spans returns the first and last time in each index of a pattern.
 	Spans(ctx context.Context, pattern, timeField string) ([]Span, error)
 	// Conn returns the connection, for requests that no query describes.

@@ -115,9 +115,11 @@ func askForOrigin(cmd *cobra.Command, origin *draft.Origin) error {
 func showDraft(p terminal.Printer, made *draft.Made, persona string) {
 	var rows [][]string
 	for _, d := range made.Datasets {
-		rows = append(rows, []string{d.Name, fmt.Sprint(d.Offered), fmt.Sprint(d.TODO), strings.Join(d.Withheld, ", ")})
+		rows = append(rows, []string{
+			d.Name, fmt.Sprint(d.Offered), fmt.Sprint(d.TODO), strings.Join(d.Masked, ", "), strings.Join(d.Withheld, ", "),
+		})
 	}
-	p.Table([]string{"dataset", "fields", "to explain", "withheld"}, rows)
+	p.Table([]string{"dataset", "fields", "to explain", "masked", "withheld"}, rows)
 	for _, skipped := range made.Skipped {
 		p.Line(terminal.Warning, "Left out %s", skipped)
 	}

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,40 @@ func (c *Cluster) CountPhrase(
 		return 0, err
 	}
 	return reply.Total(), nil
+}
+
+// ValuesBy implements [backend.LogSource].
+func (c *Cluster) ValuesBy(
+	ctx context.Context, inv *backend.Inventory, by, f *backend.Field,
+) (map[string][]string, error) {
+	const mostGroups, mostValues = 50, 300
+
+	values := map[string][]string{}
+	if f.Top == nil || (by != nil && by.Top == nil) {
+		return values, nil
+	}
+
+	agg := wire.Aggregation{Terms: &wire.TermsAgg{Field: cmp.Or(f.Twin, f).Name, Size: mostValues}}
+	if by != nil {
+		groups := &wire.TermsAgg{Field: cmp.Or(by.Twin, by).Name, Size: mostGroups}
+		agg = wire.Aggregation{Terms: groups, Aggs: wire.Aggregations{"values": agg}}
+	}
+	reply, err := c.aggregate(ctx, inv.Location.Index, surveyedEvents(inv), wire.Aggregations{"top": agg})
+	if err != nil {
+		return nil, err
+	}
+
+	for _, bucket := range reply.Aggregation("top").Buckets {
+		key := fmt.Sprint(bucket.Key)
+		if by == nil {
+			values[""] = append(values[""], key)
+			continue
+		}
+		for _, inner := range bucket.Values.Buckets {
+			values[key] = append(values[key], fmt.Sprint(inner.Key))
+		}
+	}
+	return values, nil
 }
 
 // Spans implements [backend.LogSource].

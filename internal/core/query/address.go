@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// storedAddress reads an address as logs spell one: also with a port, in brackets, with a zone, or mapped into IPv6.
-func storedAddress(s string) (netip.Addr, bool) {
+// StoredAddress reads an address as logs spell one: also with a port, in brackets, with a zone, or mapped into IPv6.
+func StoredAddress(s string) (netip.Addr, bool) {
 	host := s
 	if i := strings.LastIndexByte(s, ':'); i > 0 && isPort(s[i+1:]) && (s[i-1] == ']' || strings.Contains(s[:i], ".")) {
 		host = s[:i]

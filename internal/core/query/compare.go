@@ -38,8 +38,8 @@ func compare(kind catalog.Kind, a, b string) (order int, ok bool) {
 		return compareNumbers(a, b)
 
 	case catalog.Address:
-		x, xOK := storedAddress(a)
-		y, yOK := storedAddress(b)
+		x, xOK := StoredAddress(a)
+		y, yOK := StoredAddress(b)
 		return x.Compare(y), xOK && yOK
 
 	case catalog.Instant:

@@ -67,7 +67,7 @@ func ReadIndicator(value string) (Indicator, error) {
 		value = u.Hostname()
 	}
 
-	if addr, ok := storedAddress(value); ok {
+	if addr, ok := StoredAddress(value); ok {
 		return Indicator{Value: addr.String(), Network: netip.PrefixFrom(addr, addr.BitLen()), form: address}, nil
 	}
 	if network, ok := parseNetwork(value); ok {

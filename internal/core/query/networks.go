@@ -12,7 +12,7 @@ import (
 type InNetworks struct{ Networks []netip.Prefix }
 
 func (p InNetworks) holds(_ *catalog.Field, v Value) bool {
-	addr, ok := storedAddress(Spell(v))
+	addr, ok := StoredAddress(Spell(v))
 	if !ok {
 		return false
 	}

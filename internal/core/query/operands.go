@@ -63,7 +63,7 @@ func (f fieldFilter) equals(values []string, ignoreCase bool) (Node, error) {
 
 // network reads CIDR, or an address. A field of addresses takes one as it is shown, with its port or zone.
 func (f fieldFilter) network(value string) (netip.Prefix, bool) {
-	if addr, ok := storedAddress(value); ok && f.path.Kind == catalog.Address {
+	if addr, ok := StoredAddress(value); ok && f.path.Kind == catalog.Address {
 		return netip.PrefixFrom(addr, addr.BitLen()), true
 	}
 	return parseNetwork(value)

@@ -109,7 +109,7 @@ func (s *Indicators) findAddresses(text string, report func(int, Presence)) {
 		}
 	}
 
-	if addr, ok := storedAddress(text); ok {
+	if addr, ok := StoredAddress(text); ok {
 		found(addr, Whole)
 		return
 	}

@@ -39,10 +39,17 @@ type Field struct {
 	TODO string
 	// shown fields are worth a place among the defaults. An outcome says how an event ended.
 	shown, outcome bool
+	// prose is read rather than counted. A field that stands aside is never among the defaults.
+	prose, aside bool
 }
 
 // Withheld reports whether nobody is served the field.
-func (f *Field) Withheld() bool { return f.Sensitivity == catalog.Secret || f.Allowed != nil }
+func (f *Field) Withheld() bool {
+	return f.Sensitivity == catalog.Secret || (f.Allowed != nil && len(f.Allowed) == 0)
+}
+
+// isClear reports whether the field is served as it is.
+func (f *Field) isClear() bool { return f.Sensitivity == "" }
 
 // add numbers a dataset whose name is taken.
 func (d *Draft) add(dataset *Dataset) {
@@ -72,7 +79,7 @@ func (d *Draft) addRole(name string, dataset *Dataset, members ...entry) {
 func (d *Dataset) usable(pattern string) *Field {
 	form := regexp.MustCompile("^(" + pattern + ")$")
 	return firstOf(d.Drafted, func(f *Field) bool {
-		return !f.Withheld() && f.Use != catalog.UseSearch && form.MatchString(survey.Words(f.Name))
+		return f.isClear() && f.Use != catalog.UseSearch && form.MatchString(survey.Words(f.Name))
 	})
 }
 
@@ -97,6 +104,7 @@ type Outline struct {
 	Name     string   `json:"name"`
 	Offered  int      `json:"offered"`
 	TODO     int      `json:"to_explain"`
+	Masked   []string `json:"masked,omitempty"`
 	Withheld []string `json:"withheld,omitempty"`
 }
 
@@ -118,7 +126,9 @@ func (d *Dataset) outline() Outline {
 		}
 
 		outline.Offered++
-		if f.TODO != "" {
+		if f.MaskedFor != nil {
+			outline.Masked = append(outline.Masked, f.Name)
+		} else if f.TODO != "" {
 			outline.TODO++
 		}
 	}

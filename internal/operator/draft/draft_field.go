@@ -10,14 +10,16 @@ import (
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/logkind"
 	"picket/internal/operator/survey"
 )
 
 const (
-	mostDefaults   = 8
 	mostExamples   = 3
 	allExamples    = 8
 	longestExample = 60
+	// Past wideDataset fields, one that is neither known nor telling gets a single example.
+	wideDataset = 100
 )
 
 var (
@@ -25,36 +27,30 @@ var (
 	outcomeKey = lazyregexp.New(`\b(outcome|result|verdict|success)$`)
 )
 
-// draftField guesses what a field is for, or withholds it.
-func draftField(inv *backend.Inventory, f *backend.Field, known survey.Term) *Field {
-	d := &Field{FieldSpec: catalog.FieldSpec{
-		Name: f.Name,
-		Type: cmp.Or(f.Type, "keyword"),
-		Desc: cmp.Or(f.Comment, known.Desc),
-	}}
-	prose := survey.IsProse(f, known)
-	if f.Twin != nil && !prose {
+// draftField guesses what a field is for, and how sensitive it is.
+func draftField(inv *backend.Inventory, f *backend.Field, known logkind.Term) *Field {
+	d := &Field{
+		FieldSpec: catalog.FieldSpec{Name: f.Name, Type: cmp.Or(f.Type, "keyword"), Desc: cmp.Or(f.Comment, known.Desc)},
+		prose:     survey.IsProse(f, known),
+		aside:     known.Aside,
+	}
+	verdict := survey.Judge(inv, f, known)
+	if f.Twin != nil && (!d.prose || verdict.Sensitivity != "") {
 		d.Type = "keyword" // picket finds the twin by itself.
 	}
 
-	verdict := survey.Judge(inv, f, known)
-	if verdict.Sensitivity == catalog.Secret {
-		secret := catalog.FieldSpec{Name: f.Name, Sensitivity: catalog.Secret}
-		return &Field{FieldSpec: secret, TODO: "withheld, since " + verdict.Why}
-	}
+	kind := inv.Driver.Kind(d.Type)
+	d.Use = useOf(inv, f, kind, known)
+	d.prose = d.prose && kind == catalog.Keyword && !inv.IsTable() || d.Use == catalog.UseSearch
 	if verdict.Sensitivity != "" {
-		d.Sensitivity = verdict.Sensitivity
-		d.Allowed = []string{}
-		d.TODO = "withheld, since " + verdict.Why + "; list who may see it"
+		d.hide(verdict)
 		return d
 	}
 
 	name := survey.Words(f.Name)
-	kind := inv.Driver.Kind(d.Type)
-	d.Use = useOf(inv, f, kind, known)
-	if d.Use == catalog.UseFilter && !prose {
+	if d.Use == catalog.UseFilter && !d.prose && !d.aside {
 		if kind == catalog.Keyword || kind == catalog.Address {
-			d.Entity = survey.EntityOf(f, known)
+			d.Entity = survey.EntityOf(inv, f, known)
 		}
 		if kind != catalog.Boolean && (!isNumber(kind) || !f.MoreValues) {
 			d.Examples = examplesOf(f)
@@ -62,15 +58,49 @@ func draftField(inv *backend.Inventory, f *backend.Field, known survey.Term) *Fi
 		d.outcome = known.Outcome || (known.Desc == "" && outcomeKey().MatchString(name) && !f.MoreValues)
 	}
 
-	informative := d.Entity != "" || d.outcome || d.Use == catalog.UseSearch || name == "name"
+	informative := d.Entity != "" || d.outcome || d.prose || name == "name"
 	d.shown = known.Shown || (known.Desc == "" && informative)
-	d.TODO = todoFor(d, f)
+	if d.Desc == "" && !d.shown && len(d.Examples) > 1 && len(inv.Filled()) > wideDataset {
+		d.Examples = d.Examples[:1]
+	}
+
+	switch {
+	case len(f.OtherTypes) > 0:
+		d.TODO = "some indexes map it as " + strings.Join(f.OtherTypes, " or ")
+	case known.Desc == "" && d.Entity != catalog.User && slices.ContainsFunc(f.Values(), survey.HasEmail):
+		d.TODO = "some of its values hold e-mail addresses; decide who may see it"
+	}
 	return d
+}
+
+// hide leaves the field its type and use, so that removing one key serves it.
+func (f *Field) hide(verdict survey.Verdict) {
+	f.Sensitivity = verdict.Sensitivity
+	switch verdict.Sensitivity {
+	case catalog.Secret:
+		f.TODO = "withheld, since " + verdict.Why + "; to serve it, remove sensitivity"
+	case catalog.PII:
+		f.TODO = "masked, since " + verdict.Why + "; to show it, remove masked_for"
+	default:
+		f.Allowed = []string{}
+		f.TODO = "withheld, since " + verdict.Why + "; list who may see it"
+	}
+}
+
+// askForMeaning marks a field that every answer shows, unless something explains it already.
+func (f *Field) askForMeaning() {
+	switch {
+	case f.Desc != "" || f.TODO != "" || f.Entity != "" || f.prose || f.Use == catalog.UseID:
+	case f.Use == catalog.UseMetric:
+		f.TODO = "explain, with its unit"
+	default:
+		f.TODO = "explain"
+	}
 }
 
 func isNumber(kind catalog.Kind) bool { return kind == catalog.Integer || kind == catalog.Decimal }
 
-func useOf(inv *backend.Inventory, f *backend.Field, kind catalog.Kind, known survey.Term) catalog.Use {
+func useOf(inv *backend.Inventory, f *backend.Field, kind catalog.Kind, known logkind.Term) catalog.Use {
 	name := survey.Words(f.Name)
 	switch {
 	case kind == catalog.Object, !inv.IsTable() && !f.Indexed(), inv.IsTable() && survey.IsProse(f, known):
@@ -85,21 +115,6 @@ func useOf(inv *backend.Inventory, f *backend.Field, kind catalog.Kind, known su
 		return catalog.UseMetric
 	}
 	return catalog.UseFilter
-}
-
-// todoFor says what a person has to do about a served field, if anything.
-func todoFor(d *Field, f *backend.Field) string {
-	switch {
-	case len(f.OtherTypes) > 0:
-		return "some indexes map it as " + strings.Join(f.OtherTypes, " or ")
-	case slices.ContainsFunc(f.Values(), survey.HasEmail):
-		return "some of its values hold e-mail addresses; decide who may see it"
-	case d.Desc == "" && d.Use == catalog.UseMetric:
-		return "explain, with its unit"
-	case d.Desc == "" && d.Use != catalog.UseID:
-		return "explain"
-	}
-	return ""
 }
 
 // examplesOf returns every value of a field that has few, and otherwise its most frequent ones.
@@ -122,38 +137,4 @@ func examplesOf(f *backend.Field) []string {
 		}
 	}
 	return examples
-}
-
-// chooseDefaults picks the fields that say most about one event or row, with text last.
-func (d *Dataset) chooseDefaults() {
-	var chosen, others, prose []string
-	for _, f := range d.Drafted {
-		switch {
-		case f.Withheld() || f.Name == d.TimeField:
-		case f.shown && f.Use == catalog.UseSearch:
-			prose = append(prose, f.Name)
-		case f.shown:
-			chosen = append(chosen, f.Name)
-		case f.Use != catalog.UseSearch:
-			others = append(others, f.Name)
-		}
-		if f.outcome && d.OutcomeField == "" && d.TimeField != "" {
-			d.OutcomeField = f.Name
-		}
-	}
-
-	byFill := func(a, b string) int { return cmp.Compare(d.inv.ByName[b].Filled, d.inv.ByName[a].Filled) }
-	for _, names := range [][]string{chosen, others, prose} {
-		slices.SortStableFunc(names, byFill)
-	}
-
-	if d.TimeField != "" {
-		chosen = append([]string{d.TimeField}, chosen...)
-	}
-	if len(chosen) < mostDefaults/2 {
-		chosen = append(chosen, others[:min(len(others), mostDefaults-2-len(chosen))]...)
-	}
-
-	prose = prose[:min(len(prose), 1)]
-	d.DefaultFields = slices.Concat(chosen[:min(len(chosen), mostDefaults-len(prose))], prose)
 }

@@ -14,6 +14,7 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/logkind"
 	"picket/internal/operator/survey"
 )
 
@@ -86,17 +87,25 @@ func (d *Draft) AddPattern(ctx context.Context, source string, logs backend.LogS
 			Index:       pattern,
 			TimeField:   when.Name,
 			Description: cmp.Or(known.About, "Events in "+pattern+"."),
+			Grain:       known.Grain,
 			Notes:       timeNotes(inv, when),
 		},
-		todo: []string{"say in description what these events are, and add their retention"},
-		inv:  inv,
+		inv: inv,
 	}
+	if known.About == "" {
+		dataset.todo = []string{"say in description what these events are"}
+	}
+
 	d.addIndexFields(dataset, known)
-	dataset.chooseDefaults()
+	dataset.protect(d.Persona)
+	dataset.chooseDefaults(&known.Kind)
+	if err := dataset.explainCodes(ctx, logs, known); err != nil {
+		d.skip(pattern+": the meanings of its codes", err)
+	}
 	dataset.addTwins()
 	d.add(dataset)
 
-	if known.Schema == "Wazuh" {
+	if known.Name == "wazuh" {
 		d.addAlertQueue(dataset)
 	} else if queueName().MatchString(dataset.Name) {
 		d.addIncidents(dataset)
@@ -105,13 +114,13 @@ func (d *Draft) AddPattern(ctx context.Context, source string, logs backend.LogS
 }
 
 // addIndexFields drafts the fields that events store, with the time first.
-func (d *Draft) addIndexFields(dataset *Dataset, known survey.Vocabulary) {
+func (d *Draft) addIndexFields(dataset *Dataset, known logkind.Vocabulary) {
 	inv := dataset.inv
 	for _, f := range inv.Filled() {
 		term := known.Lookup(f.Name)
 		switch {
 		case f.Name == dataset.TimeField:
-			term = survey.Term{Desc: cmp.Or(term.Desc, "When it happened.")}
+			term = logkind.Term{Desc: cmp.Or(term.Desc, "When it happened.")}
 			dataset.Drafted = slices.Insert(dataset.Drafted, 0, draftField(inv, f, term))
 		case inv.IsCopy(f):
 		case dataset.canServe(f):
@@ -137,7 +146,7 @@ func (d *Dataset) canServe(f *backend.Field) bool {
 func (d *Dataset) addTwins() {
 	for _, f := range d.Drafted {
 		twin := d.inv.ByName[f.Name].Twin
-		if twin == nil || f.Use != catalog.UseSearch {
+		if twin == nil || f.Use != catalog.UseSearch || !f.isClear() {
 			continue
 		}
 

@@ -11,7 +11,7 @@ import (
 
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
-	"picket/internal/operator/survey"
+	"picket/internal/operator/logkind"
 )
 
 // AddTables drafts the tables that match any of the patterns, such as cmdb.*. Without patterns it drafts
@@ -48,7 +48,7 @@ func (d *Draft) AddTables(
 		}
 
 		progress(table.Target)
-		dataset, err := d.addTable(ctx, source, db, table, survey.Vocabulary{})
+		dataset, err := d.addTable(ctx, source, db, table, logkind.Vocabulary{})
 		switch {
 		case ctx.Err() != nil:
 			return cmp.Or(err, ctx.Err())
@@ -76,7 +76,7 @@ func matchesAny(table *backend.Inventory, patterns ...string) bool {
 }
 
 func (d *Draft) addTable(
-	ctx context.Context, source string, db backend.TableSource, inv *backend.Inventory, known survey.Vocabulary,
+	ctx context.Context, source string, db backend.TableSource, inv *backend.Inventory, known logkind.Vocabulary,
 ) (*Dataset, error) {
 	if err := db.Survey(ctx, inv, backend.Values); err != nil {
 		return nil, err
@@ -106,7 +106,8 @@ func (d *Draft) addTable(
 		return nil, errors.New("it has no rows")
 	}
 
-	dataset.chooseDefaults()
+	dataset.protect(d.Persona)
+	dataset.chooseDefaults(&known.Kind)
 	d.add(dataset)
 	return dataset, nil
 }
@@ -121,7 +122,7 @@ func (d *Dataset) join(drafted []*Dataset) {
 
 		column := d.inv.ByName[f.Name].RefersTo.Column
 		key := firstOf(other.Drafted, func(key *Field) bool { return key.Name == column })
-		if key == nil || key.Withheld() {
+		if key == nil || !key.isClear() || !f.isClear() {
 			continue
 		}
 

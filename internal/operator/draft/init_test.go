@@ -46,7 +46,7 @@ func database(t *testing.T, name string) string {
 	return fmt.Sprintf("postgres://%s:%d/%s?sslmode=disable", db.Host, db.Port, name)
 }
 
-func TestADraftWithholdsPersonalDataAndSecrets(t *testing.T) {
+func TestADraftMasksPersonalDataAndWithholdsSecrets(t *testing.T) {
 	x := NewIndexes(t)
 	var documents []string
 	for i := range 300 {
@@ -60,10 +60,11 @@ func TestADraftWithholdsPersonalDataAndSecrets(t *testing.T) {
 	x.Create("2026.03.01", 2, properties, append(documents, `{"@timestamp":"2026-03-01T11:00:00Z","rare":"zx@example.org"}`)...)
 	c, text := drafted(t, draft.Origin{Indexes: []string{x.Pattern()}})
 	Lacks(t, strings.ReplaceAll(text, strings.TrimSuffix(x.Prefix, "-"), ""), "zx", "7946", "unused", "daily")
-	Contains(t, text, "src: {type: keyword, use: filter, entity: ip", "username: {type: keyword, use: filter, entity: user", "hostname: {type: keyword, use: filter, entity: host", "# TODO: explain")
+	Contains(t, text, "src: {type: keyword, use: filter, entity: ip", "username: {type: keyword, use: filter, entity: user", "hostname: {type: keyword, use: filter, entity: host", "# TODO: masked")
 	described := c.Ask("describe_dataset", `{"name":%q}`, x.Pattern())
-	Equal(t, "offered", Column("field", described), []string{"@timestamp", "hostname", "src", "username", "note"})
-	Equal(t, "withheld", described.Withheld, 7)
+	Equal(t, "first offered", Column("field", described)[:4], []string{"@timestamp", "hostname", "src", "username"})
+	Equal(t, "masked", strings.Count(text, "masked_for: [analyst]"), 5)
+	Equal(t, "withheld", described.Withheld, 2)
 	Equal(t, "by CIDR", c.Ask("count_events", `{"dataset":%q,"start":"2026-03-01","end":"2026-03-02","filters":{"src":"10.0.0.0/30"}}`, x.Pattern()).Total, 8)
 }
 

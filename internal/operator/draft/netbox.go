@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"picket/internal/backend"
-	"picket/internal/operator/survey"
+	"picket/internal/operator/logkind"
 )
 
 //go:embed netbox.sql.tmpl
@@ -84,7 +84,8 @@ func netBoxDatasets() []netBoxSelect {
 // addNetBox presents devices and virtual machines as one table of assets, with their addresses and networks.
 func (d *Draft) addNetBox(ctx context.Context, source string, db backend.TableSource, nb *netBox) error {
 	templates := template.Must(template.New("").Parse(netBoxSelects))
-	known := survey.VocabularyWhere(func(schema string, _ []string) bool { return schema == "NetBox" })
+	kind, _ := logkind.Named("netbox")
+	known := kind.Vocabulary()
 
 	for _, selected := range netBoxDatasets() {
 		var sql strings.Builder

@@ -80,6 +80,7 @@ func (f *Field) node() *yaml.Node {
 		entry{"examples", list(f.Examples)},
 		entry{"sensitivity", text(f.Sensitivity)},
 		entry{"allowed", list(f.Allowed)},
+		entry{"masked_for", list(f.MaskedFor)},
 	)
 	if f.TODO != "" {
 		node.LineComment = todoComment(f.TODO)

@@ -60,14 +60,17 @@ type Term struct {
 	Entity catalog.Entity
 	// Shown fields are worth a place among the defaults. An Outcome says how an event ended.
 	Shown, Outcome bool
-	// An Open field is no personal detail, whatever it looks like: it names an account, or what was acted on.
-	Open bool
+	// A Personal field is about a person, and is not their account. No other known field is taken for one.
+	Personal bool
+	// A field that stands Aside is not about what happened, and is never among the defaults.
+	Aside bool
 }
 
 // Terms are a kind's fields, by their folded names.
 type Terms map[string]Term
 
-// UnmarshalText reads lines of "names | flags | meaning". A flag is an entity, a use, shown, outcome, open or a dash.
+// UnmarshalText reads lines of "names | flags | meaning".
+// A flag is an entity, a use, shown, outcome or personal. A dash stands for none.
 func (terms *Terms) UnmarshalText(text []byte) error {
 	*terms = Terms{}
 	for line := range strings.Lines(string(text)) {
@@ -102,8 +105,8 @@ func newTerm(flags, desc string) (Term, error) {
 			t.Shown = true
 		case "outcome":
 			t.Outcome = true
-		case "open":
-			t.Open = true
+		case "personal":
+			t.Personal = true
 		case "-":
 		default:
 			return t, fmt.Errorf("%q is no flag", flag)

@@ -44,7 +44,7 @@ type Kind struct {
 type Codes struct {
 	// Fields are the names that the field goes by.
 	Fields []string `yaml:"of"`
-	// Title heads the list.
+	// Title follows the field's name, where that has several lists.
 	Title string `yaml:"title"`
 	// Where, unless it is empty, is part of the name of the log or program whose codes these are.
 	// One of the fields in Sources holds that name.

@@ -8,9 +8,10 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/veil"
+	"picket/internal/operator/logkind"
 )
 
-// A Verdict says why a field is withheld. The zero verdict lets it be served.
+// A Verdict says why a field is masked or withheld. The zero verdict lets it be served.
 type Verdict struct {
 	Sensitivity catalog.Sensitivity
 	Why         string
@@ -72,8 +73,8 @@ func Words(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(wordBreak().ReplaceAllString(name, "$1 $2"))), " ")
 }
 
-// Judge decides by a field's name and values whether to withhold it. Where in doubt it does.
-func Judge(inv *backend.Inventory, f *backend.Field, known Term) Verdict {
+// Judge decides by a field's name and values whether it is sensitive. Where in doubt it is, but an account never.
+func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict {
 	name := Words(f.Name)
 	kind := inv.Kind(f)
 	qualified := name
@@ -98,6 +99,10 @@ func Judge(inv *backend.Inventory, f *backend.Field, known Term) Verdict {
 		return Verdict{}
 	case secretName().MatchString(name) && isSecretName(f, name, known), name == "key" && secretName().MatchString(qualified):
 		return Verdict{catalog.Secret, "its name suggests a secret"}
+	case known.Personal:
+		return Verdict{catalog.PII, "it holds people's names"}
+	case kind != catalog.Object && (known.Desc != "" || EntityOf(inv, f, known) == catalog.User):
+		return judgeSecrets(f, true)
 	case emailName().MatchString(name):
 		return Verdict{catalog.PII, "its name suggests e-mail addresses"}
 	case personName().MatchString(name) && !thingName().MatchString(name), name == "name" && peopleTable().MatchString(qualified) && share(f.Values(), fullName().MatchString) > 0:
@@ -105,46 +110,62 @@ func Judge(inv *backend.Inventory, f *backend.Field, known Term) Verdict {
 	case (kind == catalog.Object && !strings.HasPrefix(f.Type, "geo_")) || f.Type == "bytea":
 		return Verdict{catalog.Internal, "it may hold anything"}
 	}
-	return judgeValues(inv, f, name, known)
+	return judgeValues(inv, f, name)
 }
 
 const holdsNumbers = "it holds numbers of cards, bank accounts or identity papers"
 
 // isSecretName clears a name that sounds like a secret's, where more is known.
-func isSecretName(f *backend.Field, name string, known Term) bool {
+func isSecretName(f *backend.Field, name string, known logkind.Term) bool {
 	isPath := func(v string) bool { return strings.HasPrefix(v, "/") || strings.Contains(v, `:\`) }
 	isDirectory := strings.HasSuffix(name, "pwd") && share(f.Values(), isPath) > 0.9
 
 	return known.Desc == "" && !isDirectory && !aboutASecret().MatchString(name) && !veil.IsHarmlessName(f.Name)
 }
 
-func judgeValues(inv *backend.Inventory, f *backend.Field, name string, known Term) Verdict {
-	values := f.Values()
-	// An account or a message that is only sometimes an e-mail address stays usable.
-	mostly := func(test func(string) bool) bool {
-		if EntityOf(f, known) == catalog.User || IsProse(f, known) {
-			usual := *f
-			usual.Suspects = nil
-			return share(usual.Values(), test) > 0.5
-		}
-		return slices.ContainsFunc(values, test)
+// mostly reports whether a field's values pass a test. A needed field, such as an account or a message,
+// stays usable unless most do. For any other, one value is enough.
+func mostly(f *backend.Field, needed bool, test func(string) bool) bool {
+	if !needed {
+		return slices.ContainsFunc(f.Values(), test)
 	}
 
+	usual := *f
+	usual.Suspects = nil
+	return share(usual.Values(), test) > 0.5
+}
+
+func judgeSecrets(f *backend.Field, needed bool) Verdict {
+	switch {
+	case mostly(f, needed, veil.IsCredential):
+		return Verdict{catalog.Secret, "it holds credentials"}
+	case share(f.Values(), isCardNumber) > 0.5: // One number in ten passes a card's check by chance.
+		return Verdict{catalog.Secret, holdsNumbers}
+	case mostly(f, needed, isIBAN), mostly(f, needed, socialSecurity().MatchString):
+		return Verdict{catalog.Secret, holdsNumbers}
+	}
+	return Verdict{}
+}
+
+// judgeValues judges a field that no kind of log explains.
+func judgeValues(inv *backend.Inventory, f *backend.Field, name string) Verdict {
+	prose := IsProse(f, logkind.Term{})
+	if verdict := judgeSecrets(f, prose); verdict.Why != "" {
+		return verdict
+	}
+
+	values := f.Values()
 	names := share(values, fullName().MatchString)
 	switch {
-	case mostly(veil.IsCredential):
-		return Verdict{catalog.Secret, "it holds credentials"}
-	case share(values, isCardNumber) > 0.5, mostly(isIBAN), mostly(socialSecurity().MatchString):
-		return Verdict{catalog.Secret, holdsNumbers} // One number in ten passes a card's check by chance.
 	case share(values, streetAddress().MatchString) > 0.5 && !placeName().MatchString(Words(inv.Target)+" "+name):
 		return Verdict{catalog.PII, "it holds street addresses"}
 	case share(values, distinguishedName().MatchString) > 0.5 && certificateName().MatchString(name):
 		return Verdict{}
-	case mostly(isEmail), !IsProse(f, known) && EntityOf(f, known) != catalog.User && share(values, HasEmail) > 0.5:
+	case mostly(f, prose, isEmail), !prose && share(values, HasEmail) > 0.5:
 		return Verdict{catalog.PII, "it holds e-mail addresses"}
-	case mostly(isPhone):
+	case mostly(f, prose, isPhone):
 		return Verdict{catalog.PII, "it holds phone numbers"}
-	case known.Desc == "" && names > 0.5 && (personRole().MatchString(name) || share(values, hasGivenName) >= 0.2):
+	case names > 0.5 && (personRole().MatchString(name) || share(values, hasGivenName) >= 0.2):
 		return Verdict{catalog.PII, "it holds people's names"}
 	}
 	return Verdict{}
@@ -152,7 +173,8 @@ func judgeValues(inv *backend.Inventory, f *backend.Field, name string, known Te
 
 // HasEmail reports whether a value holds an e-mail address anywhere.
 func HasEmail(v string) bool {
-	return slices.ContainsFunc(email().FindAllString(v, -1), func(found string) bool { return !notEmail().MatchString(found) })
+	isAddress := func(found string) bool { return !notEmail().MatchString(found) }
+	return strings.Contains(v, "@") && slices.ContainsFunc(email().FindAllString(v, -1), isAddress)
 }
 
 func isEmail(v string) bool {

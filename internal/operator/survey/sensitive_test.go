@@ -6,6 +6,7 @@ import (
 
 	"picket/internal/backend"
 	"picket/internal/backend/opensearch"
+	"picket/internal/operator/logkind"
 	"picket/internal/operator/survey"
 	. "picket/test/pickettest"
 )
@@ -13,7 +14,7 @@ import (
 func isWithheld(name, typeName string, values ...string) bool {
 	f := &backend.Field{Name: name, Type: typeName}
 	f.Stored = values
-	return survey.Judge(&backend.Inventory{Driver: opensearch.Driver{}}, f, survey.Term{}).Sensitivity != ""
+	return survey.Judge(&backend.Inventory{Driver: opensearch.Driver{}}, f, logkind.Term{}).Sensitivity != ""
 }
 
 func TestFieldsAreWithheldByName(t *testing.T) {

@@ -17,7 +17,8 @@ var TimeNames = []string{
 	"@timestamp", "timestamp", "ts", "time", "time_dt", "event.created", "created", "created_at", "datetime", "date",
 }
 
-// TimeField returns the date that most events have, or nil. Among equals, the most usual name wins.
+// TimeField returns the date that most events have, or nil. Among equals, that of the kind of log wins,
+// and then the most usual name.
 func TimeField(inv *backend.Inventory) *backend.Field {
 	dates := inv.Where(func(f *backend.Field) bool {
 		return f.Filled > 0 && inv.Kind(f) == catalog.Instant && !f.Sampled && f.NestedIn == ""
@@ -26,14 +27,13 @@ func TimeField(inv *backend.Inventory) *backend.Field {
 		return nil
 	}
 
+	known := VocabularyOf(inv)
+	usual := append(known.Spellings(FilledNames(inv), known.TimeFields...), TimeNames...)
 	rank := func(f *backend.Field) int {
-		if f.Name == "timestamp" && inv.Has("rule.level") { // Wazuh's own comes before the shipper's.
-			return -1
-		}
-		if i := slices.Index(TimeNames, f.Name); i >= 0 {
+		if i := slices.Index(usual, f.Name); i >= 0 {
 			return i
 		}
-		return len(TimeNames)
+		return len(usual)
 	}
 	return slices.MinFunc(dates, func(a, b *backend.Field) int {
 		return cmp.Or(cmp.Compare(b.Filled, a.Filled), cmp.Compare(rank(a), rank(b)))

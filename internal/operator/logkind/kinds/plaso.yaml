@@ -10,3 +10,15 @@ defaults:
   - [source_long, sourcetype, data_type]
   - [display_name, filename]
   - [message, desc]
+
+fields: |
+  datetime | - | The time that was found.
+  timestamp_desc MACB | shown | What that time is of, such as a file's creation or last run.
+  source source_long sourcetype data_type | - | Kind of artefact.
+  parser | - | Parser that read it.
+  display_name filename | - | File in which it was found.
+  message desc | search shown | What the artefact says.
+  hostname host | host | Host that it is from.
+  username user | user | Account that it is about.
+  sha256_hash | hash | Hash of that file.
+  tag | - | Labels that an analysis added.

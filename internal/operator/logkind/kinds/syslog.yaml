@@ -7,3 +7,20 @@ defaults:
   - [host]
   - [program]
   - [message]
+
+fields: |
+  timestamp | - | When it was logged.
+  host | host shown | Host that logged it.
+  program | shown | Program that logged it.
+  pid | - | Its process id; sshd has one for each connection.
+  message | search shown | The log line.
+  facility | - | Part of the system that it is from.
+  severity | - | How serious the program thinks it.
+  action | - | What sshd or sudo reported.
+  outcome | outcome | Whether that succeeded.
+  user | user | Account that logged in, was tried, or ran sudo.
+  target_user | user | Account that the command ran as.
+  src_ip | ip | Address that the client came from.
+  src_port | - | Port that it came from.
+  method | - | How it tried to log in.
+  command | filter | Command run through sudo.

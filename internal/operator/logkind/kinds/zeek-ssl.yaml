@@ -14,3 +14,13 @@ defaults:
   - [version]
   - [established]
   - [validation_status]
+
+fields: |
+  server_name | domain shown | Name that the TLS client asked for.
+  established | outcome | Whether the TLS handshake finished.
+  resumed | - | Whether an earlier TLS session was reused.
+  ssl_history | - | The handshake's messages in order; capitals are the client's.
+  validation_status | - | Whether the certificate chain is valid, or why not.
+  cert_chain_fps client_cert_chain_fps | hash | Fingerprints of the certificates offered.
+  ja3 ja3s | hash | Fingerprint of the TLS software.
+  subject issuer | filter | Whom the certificate names, or who signed it.
