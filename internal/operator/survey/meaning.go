@@ -72,7 +72,7 @@ func EntityOf(inv *backend.Inventory, f *backend.Field, known logkind.Term) cata
 	switch {
 	case name == "server name" && !inv.IsTable() && slices.ContainsFunc(values, isDomain):
 		return catalog.Domain
-	case f.Type != "cidr" && holdsAddresses(name, values):
+	case holdsAddresses(name, values), inv.IsTable() && f.Type != "cidr" && share(values, isNetwork) > 0.8:
 		return catalog.IP
 	case hostName().MatchString(name) && most(isHost):
 		return catalog.Host
@@ -112,9 +112,14 @@ func isAccount(inv *backend.Inventory, name string, values []string) bool {
 }
 
 func isAddress(v string) bool {
-	_, isOne := query.StoredAddress(v)
-	_, prefixErr := netip.ParsePrefix(v)
-	return isOne || prefixErr == nil
+	_, ok := query.StoredAddress(v)
+	return ok
+}
+
+// isNetwork also passes an address with its network's length, as inventories keep them.
+func isNetwork(v string) bool {
+	_, err := netip.ParsePrefix(v)
+	return err == nil || isAddress(v)
 }
 
 func isHost(v string) bool { return hostForm().MatchString(v) && !stateWord().MatchString(v) }

@@ -20,7 +20,7 @@ defaults:
   - [EventID, EventCode, Id]
   - [Channel, LogName, Provider_Name, SourceName, Source]
   - [User, SubjectUserName, TargetUserName]
-  - [Image, NewProcessName, SourceImage]
+  - [Image, NewProcessName]
   - [CommandLine]
 
 fields: |
