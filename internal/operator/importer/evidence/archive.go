@@ -58,7 +58,8 @@ func (f *finder) take(s source) {
 }
 
 func damaged(err error) string {
-	return fmt.Sprintf("it is damaged or cut short (%v); copy it again, or unpack what remains and import that", err)
+	const reason = "it is damaged or cut short (%v); copy it again, or unpack what remains and import that"
+	return fmt.Sprintf(reason, err)
 }
 
 func (f *finder) unpack(s source, start []byte) error {
@@ -144,7 +145,7 @@ func (f *finder) tar(s source) error {
 			break
 		}
 		if err != nil {
-			const reason = "it is damaged or cut short (%v), and only the %d files before that were found; copy it again"
+			const reason = "it is damaged or cut short (%v) after %d files, which are read; copy it again"
 			f.skip(s.name, fmt.Sprintf(reason, err, len(f.files)-from))
 			return nil
 		}
@@ -186,7 +187,7 @@ func (f *finder) zip(s source) error {
 	if err != nil {
 		return err
 	}
-	defer archive.Close()
+	defer func() { _ = archive.Close() }()
 
 	if slices.ContainsFunc(archive.File, marksDocument) {
 		f.add(s.name, s.location, s.size)

@@ -126,7 +126,7 @@ func (f *finder) visit(name, location string, info fs.FileInfo) {
 		f.skip(name, unreadable(err))
 		return
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 
 	f.budget.begin(name, info.Size())
 	f.take(source{name: name, content: file, location: location, size: info.Size()})

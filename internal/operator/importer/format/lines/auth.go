@@ -30,7 +30,8 @@ const (
 )
 
 var sshdLines = []authLine{
-	{"login", "failure", pattern(`^Failed ` + bareMethod + ` for ` + anyUser + ` from ` + peerPort + `(?: ssh2)?$`)},
+	{"login", "failure", pattern(
+		`^Failed ` + bareMethod + ` for ` + anyUser + ` from ` + peerPort + `(?: ssh2)?$`)},
 	{"login", "success", pattern(`^Accepted (?P<method>\S+) for (?P<user>.*?) from ` + peerPort + `(?: ssh2|$)`)},
 	{"invalid_user", "", pattern(`^(?:Invalid|Illegal) user (?P<user>.*) from ` + peer + `$`)},
 	{"too_many_attempts", "", pattern(
@@ -39,10 +40,12 @@ var sshdLines = []authLine{
 		`^(?:pam_\w+\(sshd:auth\): |PAM \d+ more )?authentication failures?; logname=\S* uid=\d+ euid=\d+ ` +
 			`tty=\S* ruser=\S* rhost=(?P<source>\S*)(?: +user=(?P<user>.*))?`)},
 	{"connect", "", pattern(`^(?:Connection|Did not receive identification string) from ` + peer)},
-	{"disconnect", "", pattern(`^(?:error: )?Received disconnect from (?P<source>\S+?)(?: port (?P<src_port>\d+):|: )`)},
+	{"disconnect", "", pattern(
+		`^(?:error: )?Received disconnect from (?P<source>\S+?)(?: port (?P<src_port>\d+):|: )`)},
 	{"disconnect", "", pattern(closed + userState + peerPort + preauth)},
 	{"disconnect", "", pattern(closed + peer + preauth)},
-	{"disconnect", "", pattern(`^Disconnecting ` + userState + peerPort + `: Too many authentication failures` + preauth)},
+	{"disconnect", "", pattern(
+		`^Disconnecting ` + userState + peerPort + `: Too many authentication failures` + preauth)},
 	{"session_open", "", pattern(`^(?:pam_unix\(\S+\): )?session opened for user (?P<user>[^\s(]+)`)},
 	{"session_close", "", pattern(`^(?:pam_unix\(\S+\): )?session closed for user (?P<user>\S+)$`)},
 }

@@ -62,7 +62,9 @@ func (h *w3cHeader) read(line string) bool {
 	if strings.EqualFold(directive, "#Fields") {
 		h.list = strings.TrimSpace(list)
 		h.commas = strings.Contains(list, ",")
-		h.names = strings.FieldsFunc(h.list, func(r rune) bool { return r == ',' || r == '\t' || r == ' ' && !h.commas })
+		h.names = strings.FieldsFunc(h.list, func(r rune) bool {
+			return r == ',' || r == '\t' || r == ' ' && !h.commas
+		})
 		for i, name := range h.names {
 			h.names[i] = strings.TrimSpace(name)
 		}

@@ -66,7 +66,9 @@ func (f *flat) all(prefix string, members []record.Member) {
 func join(parent, name string) string {
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "@"), "_attributes")
 	switch {
-	case name == "#attributes", parent == "TimeCreated" && name == "SystemTime", parent == "EventID" && name == "Value":
+	case name == "#attributes",
+		parent == "TimeCreated" && name == "SystemTime",
+		parent == "EventID" && name == "Value":
 		return parent
 	case name == textName:
 		return cmp.Or(parent, "Data")

@@ -77,8 +77,7 @@ func decodeValue(valueType byte, data []byte) (record.Value, error) {
 	case typeHex32, typeHex64, typeSize:
 		return text("0x" + strconv.FormatUint(unsigned(data), 16)), nil
 	case typeGUID:
-		const layout = "{%08x-%04x-%04x-%x-%x}"
-		return text(fmt.Sprintf(layout, le.Uint32(data), le.Uint16(data[4:]), le.Uint16(data[6:]), data[8:10], data[10:])), nil
+		return text(guid(data)), nil
 	case typeFileTime:
 		return text(fileTime(le.Uint64(data)).Format(timeLayout)), nil
 	case typeSystemTime:
@@ -196,6 +195,11 @@ func fileTime(ticks uint64) time.Time {
 func systemTime(data []byte) time.Time {
 	part := func(i int) int { return int(le.Uint16(data[2*i:])) }
 	return time.Date(part(0), time.Month(part(1)), part(3), part(4), part(5), part(6), part(7)*1e6, time.UTC)
+}
+
+func guid(data []byte) string {
+	const layout = "{%08x-%04x-%04x-%x-%x}"
+	return fmt.Sprintf(layout, le.Uint32(data), le.Uint16(data[4:]), le.Uint16(data[6:]), data[8:10], data[10:])
 }
 
 func sid(data []byte) string {

@@ -22,7 +22,9 @@ const (
 	maxEventXML = 8 << 20
 )
 
-var eventStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<Event(?:\s[^<>]*)?>\s*<System>`) })
+var eventStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<Event(?:\s[^<>]*)?>\s*<System>`)
+})
 
 func isEventXML(start []byte) bool {
 	start = bytes.TrimSpace(start)
@@ -164,7 +166,9 @@ func cell(s string) record.Value {
 // disguised as characters for private use.
 const disguise = 0x100000
 
-var characterReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#(?:x[[:xdigit:]]+|\d+);`) })
+var characterReference = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`&#(?:x[[:xdigit:]]+|\d+);`)
+})
 
 func hideControls(event string) string {
 	event = characterReference().ReplaceAllStringFunc(event, func(reference string) string {
