@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -36,7 +37,7 @@ func (e *Estate) connectOpenSearch(st *state, login string) (*conn.HTTP, error) 
 // Call sends a request that must succeed, and decodes the reply into result unless that is nil.
 // Its errors are for the estate's owner: unlike the connection's, they give the engine's own words.
 func Call(ctx context.Context, store *conn.HTTP, method, path string, body []byte, result any) error {
-	status, reply, err := store.Do(ctx, method, path, body)
+	status, reply, err := Send(ctx, store, method, path, body)
 	if refused, ok := errors.AsType[*refusal.Refusal](err); ok && refused.Cause != nil {
 		err = refused.Cause
 	}
@@ -50,6 +51,20 @@ func Call(ctx context.Context, store *conn.HTTP, method, path string, body []byt
 		return nil
 	}
 	return json.Unmarshal(reply, result)
+}
+
+// Send returns a request's reply, whatever its status. The security plugin keeps all roles in one
+// document, and all users in another, so a change that met another's is sent again.
+func Send(ctx context.Context, store *conn.HTTP, method, path string, body []byte) (status int, reply []byte, err error) {
+	const mostTries = 10
+
+	for range mostTries {
+		status, reply, err = store.Do(ctx, method, path, body)
+		if status != http.StatusConflict || !strings.HasPrefix(path, securityAPI) {
+			break
+		}
+	}
+	return status, reply, err
 }
 
 // ConnectPostgres opens a connection to the estate's database as Admin or as a persona.

@@ -123,7 +123,7 @@ func (e *Estate) OpenSearch(t testing.TB, login, method, path, body string) (sta
 	defer client.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
-	status, reply, err = client.Do(ctx, method, path, []byte(body))
+	status, reply, err = estate.Send(ctx, client, method, path, []byte(body))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,7 +21,7 @@ const (
 	// A pattern with an open start walks through every distinct value of each shard that it is sent to, whatever the window.
 	costPerValue = 300 * time.Nanosecond
 	// Before that, each shard builds an automaton.
-	costPerPatternChar = 15 * time.Microsecond
+	costPerPatternChar = 40 * time.Microsecond
 
 	// Few events fill more than some dozens of fields, however many are asked for.
 	costPerEventRead = 15 * time.Microsecond

@@ -12,7 +12,8 @@ import (
 	"picket/internal/core/veil"
 )
 
-// The hints of credentials are long patterns: asking for them in one field costs as much as reading thousands of events.
+// The hints of credentials are long patterns: asking for them in one field of one shard costs as much as reading so many events.
+const eventsPerHints = 8000
 
 // spareHints reports whether it has left all matches that may hold a credential to be read, which it does if they are few.
 func (d *decision) spareHints(ctx context.Context) (bool, error) {
@@ -39,7 +40,8 @@ func (d *decision) spareHints(ctx context.Context) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if r.Total() <= int64(min(fewEvents*(len(hinted)+1), d.plan.limits.ScanEvents)) {
+		searched := max(1, r.Shards.Total-r.Shards.Skipped)
+		if r.Total() <= int64(min(eventsPerHints*len(hinted)*searched, d.plan.limits.ScanEvents)) {
 			return true, nil
 		}
 	}
