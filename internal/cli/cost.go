@@ -26,7 +26,7 @@ func (a *app) costCommand() *cobra.Command {
 
 	cmd.Flags().StringVar(&search.Dataset, "dataset", "", "the `dataset` to search (default: the first)")
 	cmd.Flags().StringVar(&search.Day, "day", "",
-		"the `date` to search, in UTC (default: the busiest of the last week)")
+		"the `date` to search, in UTC (default: the busiest of its last week)")
 	cmd.Flags().StringVar(&search.Pattern, "pattern", eval.DefaultPattern,
 		"the `pattern` whose whole mapping is measured")
 	a.personaFlag(cmd)

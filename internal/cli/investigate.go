@@ -20,6 +20,9 @@ func (a *app) investigateCommand() *cobra.Command {
 		Short: "Walk an incident by a fixed path, or let a model triage it",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := a.needIncidents(); err != nil {
+				return err
+			}
 			if flags.name != "" {
 				return a.converse(cmd, flags, func(client *mcpclient.Client) (string, error) {
 					return client.Prompt(cmd.Context(), "triage", map[string]string{"incident_id": args[0]})
@@ -37,6 +40,23 @@ func (a *app) investigateCommand() *cobra.Command {
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
+}
+
+// needIncidents says what to do instead in a case, which has no incidents unless its user has catalogued some.
+func (a *app) needIncidents() error {
+	if a.caseName == "" {
+		return nil
+	}
+	cfg, err := a.configAsPersona()
+	if err != nil {
+		return err
+	}
+	c, err := gate.LoadCatalog(cfg)
+	if err != nil || c.View(a.persona).Incidents != nil {
+		return err
+	}
+	return fmt.Errorf("the case %s has no queue of incidents: explore it with `picket ui --case %[1]s`, "+
+		"or put a question with `picket ask QUESTION --case %[1]s`", a.caseName)
 }
 
 // walk investigates an incident by the fixed path, and prints each step as it ends.

@@ -81,7 +81,7 @@ func (c *costMeter) search(ctx context.Context, s Search) CostTable {
 	}
 }
 
-// day reads a date, or for none finds the busiest day of the last week.
+// day reads a date, or for none finds the busiest day of the last week that has events.
 func (c *costMeter) day(ctx context.Context, args searchArguments, date string) time.Time {
 	if date != "" {
 		day, err := time.Parse(time.DateOnly, date)
@@ -92,6 +92,10 @@ func (c *costMeter) day(ctx context.Context, args searchArguments, date string) 
 	}
 
 	args.Start = "now-7d"
+	if last := c.lastEvent(ctx, args.Dataset); time.Since(last) > 7*24*time.Hour {
+		args.Start = last.AddDate(0, 0, -6).Format(time.RFC3339)
+		args.End = last.Add(time.Second).Format(time.RFC3339)
+	}
 	args.Interval = "1d"
 	var week answer.Histogram
 	c.fail(c.require(ctx, "event_histogram", args).Decode(&week))
@@ -104,6 +108,23 @@ func (c *costMeter) day(ctx context.Context, args searchArguments, date string) 
 	peak, err := time.Parse(time.RFC3339, week.Peak.Start)
 	c.fail(err)
 	return peak.Truncate(24 * time.Hour)
+}
+
+// lastEvent returns the time of a dataset's last event, or else the present.
+func (c *costMeter) lastEvent(ctx context.Context, dataset string) time.Time {
+	args := struct {
+		Name string `json:"name"`
+	}{dataset}
+
+	var described answer.Description
+	c.fail(c.require(ctx, "describe_dataset", args).Decode(&described))
+	if described.Span == nil {
+		return time.Now()
+	}
+
+	last, err := time.Parse(time.RFC3339, described.Span.Last)
+	c.fail(err)
+	return last
 }
 
 func (c *costMeter) onePage(ctx context.Context, args searchArguments) *Cost {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
@@ -56,7 +57,7 @@ func (w *Workbench) investigate(r *http.Request, b eval.Bench, s state) (any, er
 	if id := s.Get("incident"); id != "" && v.view.Incidents != nil {
 		v.openIncident(id)
 	}
-	v.preset("start", "now-24h")
+	v.chooseWindow()
 
 	if len(v.Datasets) > 0 {
 		v.search(b.Config.Limits)
@@ -78,6 +79,29 @@ func (w *Workbench) investigate(r *http.Request, b eval.Bench, s state) (any, er
 
 // preset gives a parameter its default, so that forms and links hold it.
 func (v *investigation) preset(key, value string) { v.values.Set(key, cmp.Or(v.Get(key), value)) }
+
+// chooseWindow opens on the last day or, for evidence that ended before it, on the dataset's whole span.
+// Logs that have a retention, or lie beside a queue of incidents, are taken to be live.
+func (v *investigation) chooseWindow() {
+	defer v.preset("start", "now-24h")
+	if v.Get("start") != "" || v.Get("end") != "" || len(v.Datasets) == 0 || v.view.Incidents != nil {
+		return
+	}
+	d, err := v.view.Dataset(cmp.Or(v.Get("dataset"), v.Datasets[0]))
+	if err != nil || d.Retention != 0 {
+		return
+	}
+
+	span := panelOf[answer.Description](v.call("describe_dataset", arguments{"name": d.Name})).Answer.Span
+	if span == nil {
+		return
+	}
+	last, err := time.Parse(time.RFC3339, span.Last)
+	if err == nil && time.Since(last) > 24*time.Hour {
+		v.preset("start", span.First)
+		v.preset("end", last.Add(time.Second).Format(time.RFC3339))
+	}
+}
 
 func (v *investigation) openIncident(id string) {
 	p := panelOf[answer.Facts](v.call("get_incident", arguments{"id": id}))
