@@ -31,7 +31,7 @@ import (
 type app struct {
 	configPath string
 	demo       bool
-	caseName string
+	caseName   string
 	persona    string
 	json       bool
 	// started is set once the command line has been accepted.
@@ -77,7 +77,9 @@ func (a *app) config() (*config.Config, error) {
 			return nil, err
 		}
 		// If this fails, the engine goes on hiding some imported fields, and the next command tries again.
-		_ = e.OpenImports(context.Background())
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		_ = e.OpenImports(ctx)
 		path = e.ConfigPath()
 	}
 

@@ -31,16 +31,13 @@ func (e *Estate) grantIndexes(ctx context.Context, st *state, role, login, patte
 }
 
 // OpenImports takes the hidden fields out of the roles that earlier releases made for imports.
-// It does so once, and only while the log store runs. Up does it too.
+// It does so once, and fails if the log store is down. Up does it too.
 func (e *Estate) OpenImports(ctx context.Context) error {
 	st, err := e.loadState()
 	if err != nil || st.ImportsOpen || !st.Security {
 		return err
 	}
-	status, err := e.Status(ctx)
-	if err != nil || !status.OpenSearch.Running {
-		return err
-	}
+
 	return e.Change(ctx, func(l *Locked) error { return e.openImports(ctx, l.state) })
 }
 

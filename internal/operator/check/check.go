@@ -37,7 +37,7 @@ func (c *datasetCheck) withheldDataset(ctx context.Context) {
 	switch {
 	case err == nil:
 		c.enforced("", rule, false)
-		c.secrets()
+		c.secrets(ctx)
 	case isForbidden(err):
 		c.enforced("", rule, true)
 	default:
@@ -53,7 +53,7 @@ func (c *datasetCheck) offeredDataset(ctx context.Context) {
 	}
 	failuresBefore := len(c.report.Failures)
 
-	c.secrets()
+	c.secrets(ctx)
 	for _, spec := range c.spec.Fields {
 		if f := c.offeredField(spec.Name); f != nil {
 			c.field(ctx, f)
@@ -81,7 +81,7 @@ func (c *datasetCheck) offeredDataset(ctx context.Context) {
 }
 
 // secrets requires the back end to hide each secret field, unless the source leaves that to picket.
-func (c *datasetCheck) secrets() {
+func (c *datasetCheck) secrets(ctx context.Context) {
 	for _, f := range c.spec.Fields {
 		switch {
 		case f.Sensitivity != catalog.Secret:
@@ -89,11 +89,20 @@ func (c *datasetCheck) secrets() {
 			c.enforced(f.Name, "the field is secret", true)
 		case c.cfg.Sources[c.spec.Source].EnforcedByPicket():
 			c.enforced(f.Name, "the field is secret, and the back end serves it (enforced_by: picket)", false)
+		case c.isImported(ctx):
+			c.enforced(f.Name, "the field is secret, and only the catalog withholds an imported field", false)
 		default:
 			c.fail(f.Name, "is secret, but the back end serves it to this login: "+
 				"hide it there, or declare `enforced_by: picket` on the source")
 		}
 	}
+}
+
+func (c *datasetCheck) isImported(ctx context.Context) bool {
+	logs, ok := c.source.(interface {
+		IsImported(ctx context.Context, index string) bool
+	})
+	return ok && logs.IsImported(ctx, c.spec.Index)
 }
 
 // examples looks for an example that tells the persona of rows which it cannot see.

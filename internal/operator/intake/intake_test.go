@@ -185,7 +185,7 @@ func TestAnInterruptedImportIsOwnedUpTo(t *testing.T) {
 			{"trace_indicator", window + `,"value":"absent"`},
 			{"trace_indicator", window + `,"values":["web01","absent"]`},
 		} {
-			expect(t, call[0]+" "+c.Ask(call[0], "{%s}", call[1]).Text, "picket estate import")
+			expect(t, call[0]+" "+c.Answer(call[0], "{%s}", call[1]).Text, "picket estate import")
 		}
 	}
 	check(Lacks)

@@ -1,0 +1,18 @@
+package opensearch
+
+import (
+	"context"
+	"net/http"
+
+	"picket/internal/backend/opensearch/wire"
+)
+
+// IsImported reports whether a name is that of one index, which picket's own import has made.
+func (c *Cluster) IsImported(ctx context.Context, index string) bool {
+	var marked map[string]struct{}
+	path := "/" + wire.Escape(index) + "/_mapping?filter_path=*.mappings._meta.picket_import"
+	err := c.connection.JSON(ctx, http.MethodGet, path, nil, &marked)
+
+	_, found := marked[index]
+	return err == nil && found
+}
