@@ -93,7 +93,8 @@ func (v *investigation) chooseWindow() {
 	}
 
 	span := panelOf[answer.Description](v.call("describe_dataset", arguments{"name": d.Name})).Answer.Span
-	if span == nil {
+	if span == nil { // A busy engine may not have told it in time.
+		v.preset("start", "earliest")
 		return
 	}
 	last, err := time.Parse(time.RFC3339, span.Last)
