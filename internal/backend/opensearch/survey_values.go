@@ -26,8 +26,32 @@ func (c *Cluster) countValues(ctx context.Context, inv *backend.Inventory) error
 		return f.Filled > 0 && !f.Sampled && len(f.OtherTypes) == 0 && cmp.Or(f.Twin, f).Countable
 	})
 
-	for fields := range slices.Chunk(countable, surveyFieldsAtOnce) {
-		if err := c.countValuesOf(ctx, inv, fields); err != nil {
+	if err := c.countEach(ctx, inv, countable, topQuestion); err != nil {
+		return err
+	}
+
+	// The engine is slow to compile SuspectForms, so it is spared the fields whose every value is known by now.
+	partlyKnown := slices.DeleteFunc(countable, func(f *backend.Field) bool {
+		return !f.MoreValues || cmp.Or(f.Twin, f).Type != "keyword"
+	})
+	return c.countEach(ctx, inv, partlyKnown, suspectQuestion)
+}
+
+// A valueQuestion is something to learn of a field's values.
+type valueQuestion struct {
+	ask func(f *backend.Field, kind catalog.Kind) wire.Aggregations
+	// keep reads the results, by the names that ask gave them.
+	keep func(f *backend.Field, result func(name string) *wire.Aggregated)
+}
+
+var (
+	topQuestion     = valueQuestion{askTopValues, keepTopValues}
+	suspectQuestion = valueQuestion{askSuspects, keepSuspects}
+)
+
+func (c *Cluster) countEach(ctx context.Context, inv *backend.Inventory, all []*backend.Field, q valueQuestion) error {
+	for fields := range slices.Chunk(all, surveyFieldsAtOnce) {
+		if err := c.countValuesOf(ctx, inv, fields, q); err != nil {
 			return err
 		}
 	}
@@ -36,10 +60,12 @@ func (c *Cluster) countValues(ctx context.Context, inv *backend.Inventory) error
 
 // countValuesOf counts some fields in one request. If the engine rejects that, it halves them until it
 // has found those that cannot be counted, such as a masked address, and leaves them without values.
-func (c *Cluster) countValuesOf(ctx context.Context, inv *backend.Inventory, fields []*backend.Field) error {
+func (c *Cluster) countValuesOf(
+	ctx context.Context, inv *backend.Inventory, fields []*backend.Field, q valueQuestion,
+) error {
 	aggs := wire.Aggregations{}
 	for i, f := range fields {
-		for name, agg := range valueAggregations(f, inv.Kind(f)) {
+		for name, agg := range q.ask(f, inv.Kind(f)) {
 			if f.NestedIn != "" {
 				agg = wire.Aggregation{Nested: &wire.Nested{Path: f.NestedIn}, Aggs: wire.Aggregations{"values": agg}}
 			}
@@ -54,16 +80,16 @@ func (c *Cluster) countValuesOf(ctx context.Context, inv *backend.Inventory, fie
 		return nil
 	case rejected:
 		half := len(fields) / 2
-		if err := c.countValuesOf(ctx, inv, fields[:half]); err != nil {
+		if err := c.countValuesOf(ctx, inv, fields[:half], q); err != nil {
 			return err
 		}
-		return c.countValuesOf(ctx, inv, fields[half:])
+		return c.countValuesOf(ctx, inv, fields[half:], q)
 	case err != nil:
 		return err
 	}
 
 	for i, f := range fields {
-		keepCountedValues(f, func(name string) *wire.Aggregated {
+		q.keep(f, func(name string) *wire.Aggregated {
 			result := reply.Aggregation(name + strconv.Itoa(i))
 			return cmp.Or(result.Values, result)
 		})
@@ -71,26 +97,18 @@ func (c *Cluster) countValuesOf(ctx context.Context, inv *backend.Inventory, fie
 	return nil
 }
 
-// valueAggregations returns what to ask about a field's values.
-func valueAggregations(f *backend.Field, kind catalog.Kind) wire.Aggregations {
+// askTopValues asks for the most frequent values, or for the span of a date.
+func askTopValues(f *backend.Field, kind catalog.Kind) wire.Aggregations {
 	if kind == catalog.Instant {
 		when := &wire.FieldRef{Field: f.Name}
 		return wire.Aggregations{"first": {Min: when}, "last": {Max: when}}
 	}
 
-	counted := cmp.Or(f.Twin, f)
-	aggs := wire.Aggregations{
-		"top": {Terms: &wire.TermsAgg{Field: counted.Name, Size: backend.MostValues, ShardSize: 1000}},
-	}
-	if counted.Type == "keyword" {
-		suspects := &wire.TermsAgg{Field: counted.Name, Size: backend.MostSuspects, Include: backend.SuspectForms}
-		aggs["suspects"] = wire.Aggregation{Terms: suspects}
-	}
-	return aggs
+	top := &wire.TermsAgg{Field: cmp.Or(f.Twin, f).Name, Size: backend.MostValues, ShardSize: 1000}
+	return wire.Aggregations{"top": {Terms: top}}
 }
 
-// keepCountedValues reads the results of valueAggregations.
-func keepCountedValues(f *backend.Field, result func(name string) *wire.Aggregated) {
+func keepTopValues(f *backend.Field, result func(name string) *wire.Aggregated) {
 	f.First = aggregatedTime(result("first"))
 	f.Last = aggregatedTime(result("last"))
 
@@ -100,7 +118,14 @@ func keepCountedValues(f *backend.Field, result func(name string) *wire.Aggregat
 		value := cmp.Or(bucket.KeyAsString, fmt.Sprint(bucket.Key))
 		f.Top = append(f.Top, backend.Counted{Value: value, Count: bucket.DocCount})
 	}
+}
 
+func askSuspects(f *backend.Field, _ catalog.Kind) wire.Aggregations {
+	suspects := &wire.TermsAgg{Field: cmp.Or(f.Twin, f).Name, Size: backend.MostSuspects, Include: backend.SuspectForms}
+	return wire.Aggregations{"suspects": {Terms: suspects}}
+}
+
+func keepSuspects(f *backend.Field, result func(name string) *wire.Aggregated) {
 	for _, bucket := range result("suspects").Buckets {
 		f.Suspects = append(f.Suspects, fmt.Sprint(bucket.Key))
 	}

@@ -21,6 +21,7 @@ fields: |
   user | user | Account that logged in, was tried, or ran sudo.
   target_user | user | Account that the command ran as.
   src_ip | ip | Address that the client came from.
+  src_host | host | The client, where the log has its name.
   src_port | - | Port that it came from.
   method | - | How it tried to log in.
   command | filter | Command run through sudo.

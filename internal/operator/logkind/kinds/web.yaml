@@ -7,9 +7,10 @@ marks:
   - [clientip, verb]
   - [client_ip, method, status]
   - [src_ip, method, status]
+  - [src_host, method, status]
 time: [timestamp, time_iso8601, time_local]
 defaults:
-  - [client_ip, src_ip, c-ip, remote_addr]
+  - [client_ip, src_ip, c-ip, remote_addr, src_host]
   - [method, cs-method, request_method, verb]
   - [url, uri, path, cs-uri-stem, request_uri, request]
   - [status, sc-status, response]
@@ -19,6 +20,7 @@ defaults:
 fields: |
   client_ip src_ip c-ip remote_addr | ip shown | The client, or the last proxy before the server.
   x_forwarded_for http_x_forwarded_for forwarded_for | ip | The client as proxies report it; it can be forged.
+  src_host | host shown | The client, where the server logged its name.
   s-ip | ip | The server's address.
   host vhost cs-host | domain | Site that was asked for.
   user remote_user cs-username | user | Account, if the server checked one.
