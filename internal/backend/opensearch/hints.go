@@ -15,10 +15,11 @@ import (
 // The hints of credentials are long patterns: asking for them in one field of one shard costs as much as reading so many events.
 const eventsPerHints = 8000
 
-// spareHints reports whether it has left all matches that may hold a credential to be read, which it does if they are few.
+// spareHints reports whether it has left all matches that may hold a credential to be read, which it does if they
+// are few. Otherwise it narrows the leaves' veils to the hints.
 func (d *decision) spareHints(ctx context.Context) (bool, error) {
 	hinted := d.leavesWhere(func(l *leaf) bool {
-		return statesIn(wire.AnyOf(l.veils.inValue...)) > 0 && !l.fit().sure.IsNothing()
+		return len(l.veils.inValue) > 0 && !l.indexed.sure.IsNothing()
 	})
 	if hinted == nil {
 		return false, nil
@@ -29,9 +30,7 @@ func (d *decision) spareHints(ctx context.Context) (bool, error) {
 		return false, err
 	}
 
-	hints := map[*leaf]wire.Clause{}
 	for i, l := range hinted {
-		hints[l] = wire.AllOf(wire.AnyOf(l.veils.inValue...), wire.NoneOf(shown[i]))
 		l.veils.inValue = []wire.Clause{wire.NoneOf(shown[i])}
 	}
 
@@ -46,8 +45,9 @@ func (d *decision) spareHints(ctx context.Context) (bool, error) {
 		}
 	}
 
-	for _, l := range hinted {
-		l.veils.inValue = []wire.Clause{hints[l]}
+	for i, l := range hinted {
+		hints := d.plan.suspects(query.MayHoldCredential(l.Field))
+		l.veils.inValue = []wire.Clause{wire.AllOf(hints, wire.NoneOf(shown[i]))}
 	}
 	return false, nil
 }
@@ -62,7 +62,7 @@ func (d *decision) shownValues(ctx context.Context, leaves []*leaf) ([]wire.Clau
 	for i, l := range leaves {
 		whole, ok := l.held.whole()
 		if ok && whole.countable && whole.typeName == "keyword" && l.Kind == catalog.Keyword &&
-			l.wholeValues == "" && !l.confined && l.held.nestedIn == "" {
+			l.wholeValues == "" && !l.confined && l.held.nestedIn == "" && !veil.HoldsArguments(l.Field) {
 			terms := &wire.TermsAgg{Field: whole.name, Size: mostListed, ExecutionHint: "map"}
 			aggs[strconv.Itoa(i)] = wire.Aggregation{Filter: new(l.indexed.sure), Aggs: wire.Aggregations{"values": {Terms: terms}}}
 		}

@@ -59,10 +59,11 @@ func (p *plan) addVeils(l *leaf) {
 
 	isString := l.held.kind != catalog.Address
 	if isString && !p.Veil.KeepCredentials && l.SeesInside(p.Veil.Redact) {
-		l.veils.inValue = append(l.veils.inValue, p.suspects(query.MayHoldCredential(l.Field)))
+		l.veils.inValue = []wire.Clause{wire.Everything} // Only spareHints knows whether narrowing it pays.
 	}
-	if _, isExists := l.Predicate.(query.Exists); !isExists {
-		l.veils.repeated = append(l.veils.repeated, p.argumentSuspects(l.Field))
+	if _, isExists := l.Predicate.(query.Exists); !isExists && !p.Veil.KeepCredentials && veil.HoldsArguments(l.Field) {
+		l.veils.inValue = []wire.Clause{wire.Everything}
+		l.wholeValues = "" // No item tells by itself how it is shown.
 	}
 	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
 		among := p.addressSuspects()
