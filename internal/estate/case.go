@@ -69,7 +69,9 @@ func (e *Estate) Cases() ([]*Case, error) {
 	return cases, nil
 }
 
-func (c *Case) path(name ...string) string { return c.estate.path(casesDir, c.Name, filepath.Join(name...)) }
+func (c *Case) path(name ...string) string {
+	return c.estate.path(casesDir, c.Name, filepath.Join(name...))
+}
 
 // Folder holds all of the case but its events.
 func (c *Case) Folder() string { return c.path() }

@@ -62,7 +62,9 @@ func (c *Catalog) Find(name, index string) string {
 }
 
 // Incomplete returns the reason why a dataset lacks events, or "".
-func (c *Catalog) Incomplete(name string) string { return textAt(child(c.datasets, name), incompleteKey) }
+func (c *Catalog) Incomplete(name string) string {
+	return textAt(child(c.datasets, name), incompleteKey)
+}
 
 // MarkIncomplete gives every dataset of an index a reason why it lacks events. "" takes the reason away.
 func (c *Catalog) MarkIncomplete(index, reason string) {
