@@ -126,7 +126,7 @@ func TestRealMicrosoft365ExportsShareTheirNames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer archive.Close()
+	t.Cleanup(func() { _ = archive.Close() })
 
 	for _, entry := range archive.File {
 		log := detect(t, record.File{Open: func() (io.ReadCloser, error) { return entry.Open() }})

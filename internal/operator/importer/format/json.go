@@ -44,8 +44,9 @@ func jsonLog(file record.File) record.Log {
 
 	const sampled = 20
 	seen := 0
-	for r := range jsonRecords(file) {
-		if seen++; len(r.Fields) > 0 || seen == sampled {
+	for r, err := range jsonRecords(file) {
+		seen++
+		if err != nil || len(r.Fields) > 0 || seen == sampled {
 			jsonDialect(r.Fields).describe(&log.Format)
 			break
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,7 +39,7 @@ func workbookLogs(file record.File) ([]record.Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer book.Close()
+	defer release(book)
 
 	var logs []record.Log
 	for _, sheet := range book.GetSheetList() {
@@ -70,7 +71,7 @@ func padded(rows []row) []row {
 		widest = max(widest, len(r.cells))
 	}
 	for i, r := range rows {
-		rows[i].cells = append(r.cells, make([]string, widest-len(r.cells))...)
+		rows[i].cells = slices.Concat(r.cells, make([]string, widest-len(r.cells)))
 	}
 	return rows
 }
@@ -82,7 +83,7 @@ func sheetRows(file record.File, sheet string) iter.Seq2[row, error] {
 			yield(row{}, err)
 			return
 		}
-		defer book.Close()
+		defer release(book)
 
 		book.rows(sheet)(yield)
 	}
@@ -165,14 +166,14 @@ func (b workbook) rows(sheet string) iter.Seq2[row, error] {
 			yield(row{}, err)
 			return
 		}
-		defer held.Close()
+		defer release(held)
 
 		shown, err := b.Rows(sheet)
 		if err != nil {
 			yield(row{}, err)
 			return
 		}
-		defer shown.Close()
+		defer release(shown)
 
 		for place := 1; held.Next() && shown.Next(); place++ {
 			r, err := b.row(held, shown)
@@ -236,3 +237,6 @@ func (b workbook) dateText(days float64) string {
 	}
 	return at.Format("2006-01-02 15:04:05.999")
 }
+
+// release closes what was only read, so that an error loses nothing.
+func release(reader io.Closer) { _ = reader.Close() }
