@@ -13,7 +13,7 @@ type dialect struct {
 	product    string
 	kind       string
 	timeFields []string
-	utc        bool
+	utc, local bool
 	// rename gives a column the name that the product's other exports use.
 	rename func(column string) string
 	// read undoes what the export did to a cell. It returns a null for no value.
@@ -43,6 +43,7 @@ func (d dialect) describe(format *record.Format) {
 	format.Kind = d.kind
 	format.TimeFields = d.timeFields
 	format.UTC = d.utc
+	format.Local = d.local
 }
 
 // value reads a cell. JSON in it is unpacked, unless the column is a log's own text.

@@ -144,3 +144,10 @@ func TestRealMicrosoft365ExportsShareTheirNames(t *testing.T) {
 		}
 	}
 }
+
+func TestSentinelMaySayThatItsTimesAreLocal(t *testing.T) {
+	log := detect(t, fileOf("TimeGenerated [Local Time],UserPrincipalName\n2026-03-01 10:00:00,al"))
+	if log.UTC || !log.Local {
+		t.Errorf("got %+v", log.Format)
+	}
+}

@@ -49,15 +49,27 @@ func Logs(file record.File) ([]record.Log, error) {
 		return nil, errors.New("it is in an old Office format, or encrypted: save it as .xlsx without a password")
 	}
 
-	log, err := Detect(file)
+	log, err := detect(file)
 	if err != nil {
 		return nil, err
 	}
 	return []record.Log{log}, nil
 }
 
-// Detect finds the format of a file that is no workbook. [Logs] takes any file.
+// Detect is [Logs] for a caller that takes one log from a file.
 func Detect(file record.File) (record.Log, error) {
+	logs, err := Logs(file)
+	switch {
+	case err != nil:
+		return record.Log{}, err
+	case len(logs) > 1:
+		return record.Log{}, fmt.Errorf("it has %d sheets with tables: save each as a file of its own", len(logs))
+	}
+	return logs[0], nil
+}
+
+// detect finds the format of a file that is no workbook.
+func detect(file record.File) (record.Log, error) {
 	raw, err := readStart(file, sniffed)
 	if err != nil {
 		return record.Log{}, err

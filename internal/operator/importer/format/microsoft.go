@@ -13,7 +13,7 @@ func sentinelTable(t table) (dialect, bool) {
 		if suffix, ok := strings.CutPrefix(strings.ToLower(name), "timegenerated"); ok {
 			utc := strings.Contains(suffix, "utc") || suffix == ""
 			if utc || strings.Contains(suffix, "[") {
-				return dialect{product: "Sentinel", timeFields: []string{name}, utc: utc}, true
+				return dialect{product: "Sentinel", timeFields: []string{name}, utc: utc, local: !utc}, true
 			}
 		}
 	}

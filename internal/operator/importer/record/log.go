@@ -35,6 +35,8 @@ type Format struct {
 	TimeFields []string
 	// UTC is set where the format's times are in UTC without saying so.
 	UTC bool
+	// Local is set where the file says that its times are local, though its kind's are usually in UTC.
+	Local bool
 	// FreeComma is set where a comma in a cell may mark decimals.
 	FreeComma bool
 }
