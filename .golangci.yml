@@ -3,6 +3,8 @@ linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, exhaustive, gochecksumtype, gocritic, misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam]
   settings:
+    misspell:
+      ignore-rules: [signins] # A dataset of Entra's.
     depguard:
       # One rule for each folder: imports run down the table in docs/architecture.md.
       rules:
@@ -61,6 +63,8 @@ linters:
 formatters:
   enable: [gofmt, goimports]
   settings:
+    misspell:
+      ignore-rules: [signins] # A dataset of Entra's.
     goimports: {local-prefixes: [picket]}
 issues:
   max-issues-per-linter: 0
