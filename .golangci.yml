@@ -63,8 +63,6 @@ linters:
 formatters:
   enable: [gofmt, goimports]
   settings:
-    misspell:
-      ignore-rules: [signins] # A dataset of Entra's.
     goimports: {local-prefixes: [picket]}
 issues:
   max-issues-per-linter: 0

@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	mostDefaults   = 8
-	fewestDefaults = 5
+	mostDefaults = 8
+	// fewestColumns, beside the time, are filled with any fields at all.
+	fewestColumns = 3
 	// A field that fewer events have than one in sparsest would be a column of nulls.
 	sparsest = 4
 )
@@ -29,7 +31,7 @@ func (d *Dataset) chooseDefaults(kind *logkind.Kind) {
 	slices.SortStableFunc(served, func(a, b *Field) int { return cmp.Compare(d.filled(b), d.filled(a)) })
 
 	chosen := d.usualColumns(kind, served)
-	if len(chosen) < fewestDefaults-2 || len(kind.Defaults) > len(chosen) {
+	if len(chosen) < fewestColumns || len(kind.Defaults) > len(chosen) {
 		chosen = d.addColumns(chosen, served)
 	}
 
@@ -61,8 +63,12 @@ func (d *Dataset) usualColumns(kind *logkind.Kind, served []*Field) []*Field {
 				best = f
 			}
 		}
-		if best != nil {
-			chosen = append(chosen, best)
+
+		// Exports of one log that spell a name differently may share a dataset.
+		for _, f := range served {
+			if best != nil && strings.EqualFold(f.Name, best.Name) {
+				chosen = append(chosen, f)
+			}
 		}
 	}
 	return chosen
@@ -86,7 +92,7 @@ func (d *Dataset) addColumns(chosen, served []*Field) []*Field {
 		return !f.prose && isUnknown(f) && actionName().MatchString(survey.Words(f.Name))
 	})
 	add(room, func(f *Field) bool { return !f.prose && f.shown })
-	add(fewestDefaults-1, func(f *Field) bool { return !f.prose && f.Use != catalog.UseTime })
+	add(fewestColumns, func(f *Field) bool { return !f.prose && f.Use != catalog.UseTime })
 
 	if !slices.ContainsFunc(chosen, func(f *Field) bool { return f.prose }) {
 		add(min(len(chosen)+1, mostDefaults-1), func(f *Field) bool { return f.prose && f.shown })

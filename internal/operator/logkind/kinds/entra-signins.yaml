@@ -20,6 +20,7 @@ fields: |
   createdDateTime | - | When the sign-in began.
   TimeGenerated | - | When it was logged.
   id | id | The sign-in's own id.
+  Type Category | - | Which log of sign-ins it is from.
   correlationId | id | Ties together the steps of one sign-in.
   userPrincipalName | user shown | Account that signed in.
   AlternateSignInName SignInIdentifier | user | Name that was typed.

@@ -31,7 +31,7 @@ fields: |
   LogonError | - | Why the sign-in failed.
   ErrorNumber | - | Entra's code for how the sign-in ended.
   Parameters.Name | - | An argument of the cmdlet, such as ForwardTo or AccessRights.
-  Parameters.Value Parameters | filter | What the cmdlet was given.
+  Parameters.Value Parameters Parameters_value | filter | What the cmdlet was given.
   ModifiedProperties.Name | - | A setting that changed.
   ModifiedProperties.OldValue ModifiedProperties.NewValue | filter | Its value before, or after.
   ExtendedProperties.Name DeviceProperties.Name | - | A detail of the request or the device, such as UserAgent.

@@ -35,7 +35,7 @@ fields: |
   host | host | Host that sent or collected it.
   EventRecordID RecordNumber Record_Id | id | Its number in that host's channel.
   Task_Category Category | - | What the event id is about, in words.
-  Keywords | - | Flags, among them audit success or failure.
+  Keywords KeywordNames | - | Flags, among them audit success or failure.
   Message | search shown | The event as Event Viewer words it.
   User | user shown | Account that the process runs as.
   ParentUser SourceUser TargetUser | user | Account that the parent, source or target process runs as.

@@ -2,6 +2,7 @@ about: Zeek's record of HTTP requests.
 grain: one request with its reply
 marks:
   - [id.orig_h, uri, method]
+  - [id.orig_h, trans_depth, response_body_len]
 extends: zeek
 time: [ts]
 utc: true

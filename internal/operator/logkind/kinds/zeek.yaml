@@ -21,6 +21,8 @@ fields: |
   cipher cipher_alg | - | Cipher that was agreed.
   curve kex_alg | - | Key exchange that was agreed.
   md5 sha1 sha256 | hash | The file's hash.
+  client | shown | The client, as the protocol names it; in Kerberos, the account.
+  machine | - | Processor that a program file was built for.
   fuid | id | The file; the same in all of Zeek's logs.
   success | outcome shown | Whether the request worked.
   name note | shown | What Zeek noticed.
