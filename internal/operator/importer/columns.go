@@ -1,33 +1,34 @@
 package importer
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
-	"maps"
+	"errors"
 	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
-	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/importer/record"
+	"picket/internal/operator/survey"
+)
+
+// The types of field that an import makes.
+const (
+	booleanType = "boolean"
+	wholeType   = "long"
+	decimalType = "double"
+	addressType = "ip"
+	timeType    = "date_nanos"
+	keywordType = "keyword"
+	textType    = "text"
 )
 
 const (
-	mostFields = 5000
 	// longestKeyword keeps any text within Lucene's limit of 32,766 bytes.
 	longestKeyword = 8191
-	timeType       = "date_nanos"
-)
-
-var (
-	wholeForm = lazyregexp.New(`^-?(0|[1-9]\d{0,18})$`)
-	pointForm = lazyregexp.New(`^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]?\d\d?)?$`)
-	commaForm = lazyregexp.New(`^-?(0|[1-9]\d{0,14})(,\d+)?$`)
-	// groupedForm may be 1234, or a little over 1.
-	groupedForm = lazyregexp.New(`^-?[1-9]\d{0,2}([, '\x{a0}]\d{3})+(\.\d+)?$|^-?[1-9]\d{0,2}(\.\d{3})+,\d+$|^-?[1-9]\d{0,2}(\.\d{3}){2}$`)
+	// longestCounted is the mean length up to which whole messages repeat, so that counting them pays.
+	longestCounted = 200
+	// proseWords is the mean number of words from which a field is prose, whatever its name.
+	proseWords = 12
 )
 
 // A spelling is a set of the ways in which a value can be read.
@@ -35,120 +36,230 @@ type spelling uint8
 
 const (
 	asBoolean spelling = 1 << iota
-	asWhole
-	asPointDecimal
-	asCommaDecimal
+	asPointNumber
+	asCommaNumber
 	asAddress
 	asInstant
-	asWord
 )
 
-func (v value) spellings() (s spelling) {
-	add := func(way spelling, fits bool) {
-		if fits {
-			s |= way
-		}
-	}
-	_, notInt := strconv.ParseInt(v.text, 10, 64)
-	addr, _ := netip.ParseAddr(v.text)
-	t, _ := time.Parse(time.RFC3339Nano, v.text)
-	add(asBoolean, !v.quoted && (strings.EqualFold(v.text, "true") || strings.EqualFold(v.text, "false")))
-	add(asWhole, !v.quoted && notInt == nil && wholeForm().MatchString(v.text))
-	add(asPointDecimal, !v.quoted && pointForm().MatchString(v.text))
-	add(asCommaDecimal, v.freeComma && commaForm().MatchString(v.text))
-	add(asAddress, addr.IsValid() && addr.Zone() == "")
-	add(asInstant, t.Year() > 1970 && t.Year() < 2262)
-	add(asWord, len(v.text) <= longestKeyword && !strings.ContainsAny(v.text, " \n"))
-	return s
-}
-
-// A column is all that the files hold under one name.
+// A column is all that one file holds under one dotted name.
 type column struct {
+	name string
+	// zone is the one that its name or its format gives to times, or "".
+	zone string
+	// isTime is set if the event's time takes its place.
+	isTime bool
+
 	// excluded are the ways in which some value cannot be read.
 	excluded spelling
-	// grouped is a number with marks between its thousands, if there is one. decimalComma is set once a comma can be nothing else.
-	grouped      string
-	decimalComma bool
-	// name and typeName are the field's in the index.
-	name, typeName string
+	// values counts all but the placeholders, quoted those that are strings, and bytes and spaces sum them up.
+	values, quoted, placeholders int
+	bytes, spaces, longest       int
+	// pointFraction and commaFraction are set if a number has a fraction in that notation.
+	pointFraction, commaFraction bool
+	// marked is a value that the notations read differently. ungrouped is set by a long number with no marks.
+	marked    string
+	ungrouped bool
+	// zoneless is set by a time that gives no zone, and unordered by one that needs the order of dates.
+	zoneless, unordered bool
+
+	// notation is how its numbers are read, and field where its values go.
+	notation notation
+	field    *field
+	// aside takes the placeholders that the field's type cannot hold.
+	aside *field
 }
 
-func (c *column) see(v value) {
-	ways := v.spellings()
-	if c.excluded |= ^ways; !v.quoted && groupedForm().MatchString(v.text) {
-		c.grouped = v.text
-	} else if ways&asCommaDecimal != 0 && ways&asPointDecimal == 0 {
-		c.decimalComma = true
+func (c *column) may(way spelling) bool { return c.excluded&way == 0 }
+
+// see narrows the ways in which the column can be read. A way that is ruled out costs nothing more.
+func (c *column) see(v record.Value, dates *calendar) {
+	text := v.Text
+	if isPlaceholder(text) {
+		c.placeholders++
+		return
+	}
+
+	c.values++
+	c.bytes += len(text)
+	c.spaces += strings.Count(text, " ")
+	c.longest = max(c.longest, len(text))
+	if v.Kind == record.String {
+		c.quoted++
+	}
+
+	if c.may(asBoolean) && (v.Kind == record.String || !isBoolean(text)) {
+		c.excluded |= asBoolean
+	}
+	if c.may(asPointNumber) || c.may(asCommaNumber) {
+		c.seeNumber(v)
+	}
+	if c.may(asAddress) {
+		if address, err := netip.ParseAddr(text); err != nil || address.Zone() != "" {
+			c.excluded |= asAddress
+		}
+	}
+	if c.may(asInstant) {
+		c.seeTime(text, dates)
 	}
 }
 
-// narrowest returns the narrowest type that holds every value.
-func (c *column) narrowest() string {
-	switch ways := ^c.excluded; {
-	case ways&asBoolean != 0:
-		return "boolean"
-	case ways&asWhole != 0:
-		return "long"
-	case ways&asPointDecimal != 0, ways&asCommaDecimal != 0 && c.decimalComma:
-		return "double"
-	case ways&asAddress != 0:
-		return "ip"
-	case ways&asInstant != 0:
-		return timeType
-	case ways&asWord != 0:
-		return "keyword"
-	}
-	return "text"
+func isBoolean(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 }
 
-// encode returns a value as its field's type, or as text for the engine to turn down.
-func (c *column) encode(v value) any {
-	v.quoted = false
-	switch ways := v.spellings(); {
-	case c.typeName == "boolean" && ways&asBoolean != 0:
-		return strings.EqualFold(v.text, "true")
-	case c.typeName == "long" && ways&asWhole != 0, c.typeName == "double" && ways&asPointDecimal != 0:
-		return json.Number(v.text)
-	case c.typeName == "double" && ways&asCommaDecimal != 0 && c.decimalComma:
-		return json.Number(strings.Replace(v.text, ",", ".", 1))
+func (c *column) seeNumber(v record.Value) {
+	point := pointNotation.read(v.Text)
+	comma := ""
+	if v.Kind == record.Cell {
+		comma = commaNotation.read(v.Text)
+	} else if point != v.Text {
+		point = "" // Only a table is formatted for people.
 	}
-	return v.text
+
+	// A hash such as 12e4 is no number, unless the file says that it is one.
+	if v.Kind != record.Number && strings.ContainsAny(v.Text, "eE") && !strings.ContainsAny(v.Text, ".,+-") {
+		point = ""
+		comma = ""
+	}
+
+	if point == "" {
+		c.excluded |= asPointNumber
+	}
+	if comma == "" {
+		c.excluded |= asCommaNumber
+	}
+	if point != comma {
+		c.marked = v.Text
+	}
+	c.pointFraction = c.pointFraction || strings.ContainsAny(point, ".eE")
+	c.commaFraction = c.commaFraction || strings.ContainsAny(comma, ".eE")
+	c.ungrouped = c.ungrouped || comma == v.Text && len(strings.TrimPrefix(comma, "-")) > 3
+}
+
+func (c *column) seeTime(text string, dates *calendar) {
+	if !strings.Contains(text, ":") && !strings.HasPrefix(text, "/Date(") {
+		c.excluded |= asInstant
+		return
+	}
+
+	m, err := dates.parse(text, c.zone)
+	switch {
+	case errors.Is(err, errOrder):
+		c.unordered = true
+	case err != nil:
+		c.excluded |= asInstant
+	case m.noZone:
+		c.zoneless = true
+	}
+}
+
+// provenNotation returns the notation of the column's numbers, if only one reads them all and it matters.
+func (c *column) provenNotation() (n notation, ok bool) {
+	switch {
+	case c.marked == "" || c.may(asPointNumber) == c.may(asCommaNumber):
+		return n, false
+	case c.may(asPointNumber):
+		return pointNotation, true
+	}
+	return commaNotation, true
+}
+
+// chooseNotation settles how numbers are read, given what the file's other columns prove.
+// It reports false if the marks could be for thousands or for decimals.
+func (c *column) chooseNotation(others []notation, freeComma bool) bool {
+	proven, isProven := c.provenNotation()
+	switch {
+	case !c.may(asPointNumber) && !c.may(asCommaNumber):
+	case isProven && proven == commaNotation && !freeComma && c.isListLike():
+	case isProven:
+		c.notation = proven
+	case c.marked == "":
+		c.notation = pointNotation
+	case !freeComma && !strings.Contains(c.marked, ","):
+		c.notation = pointNotation
+	case c.isListLike() && !freeComma:
+	case len(others) == 1:
+		c.notation = others[0]
+	case !strings.Contains(c.marked, ","), !freeComma && !c.ungrouped:
+		c.notation = pointNotation
+	default:
+		return false
+	}
+	return true
+}
+
+// isListLike reports whether a comma may part two numbers, as in 80,443. Only a measure has a fraction.
+func (c *column) isListLike() bool {
+	last := lastWord(c.name)
+	return strings.HasSuffix(last, "s") && !slices.Contains(measures, last) || slices.Contains(labels, last)
 }
 
 var (
-	emptyStep = lazyregexp.New(`^\s*\.|\.\s*$|\.\s*\.|[*,^]|^\s*$`)
-	// enginesOwn are the names that the engine keeps for itself.
-	enginesOwn = lazyregexp.New(`^_(id|index|source|type|score|routing|version|seq_no|primary_term|field_names|ignored|doc_count|nested_path|data_stream_timestamp)(\.|$)`)
+	measures = strings.Fields("bytes packets pkts seconds secs ms millis minutes hours days hits requests")
+	// labels end the names of fields whose digits name something, and measure nothing.
+	labels = strings.Fields("id uid guid code account number phone zip serial version hash name user key")
+
+	messageName = lazyregexp.New(
+		`(^| )(message|msg|raw|content|description|text|body|summary|original|full log|log|line)$`)
+	commandName = lazyregexp.New(`command|cmd|agent|path|image|query|url|trace`)
 )
 
-// place gives each column a name and a type in an index that already has the mapped ones, and adds it to them.
-func place(columns map[string]*column, mapped map[string]string) (notes []string) {
-	objects := map[string]bool{}
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(columns)), slices.Collect(maps.Keys(mapped))) {
-		for _, parent := range catalog.Parents(name) {
-			objects[parent] = true
-		}
+// narrowest returns the narrowest type that holds every value, or "" if there are only placeholders.
+// localTimes says whether times without a zone can be placed.
+func (c *column) narrowest(localTimes bool) string {
+	words := strings.Join(nameWords(c.name), " ")
+	isLabel := slices.Contains(labels, lastWord(c.name))
+	hasFraction := c.notation == pointNotation && c.pointFraction || c.notation == commaNotation && c.commaFraction
+	isNumber := c.notation != notation{} && (c.quoted < c.values || !isLabel && (hasFraction || c.longest <= exactDigits))
+
+	switch {
+	case c.values == 0:
+		return ""
+	case c.may(asBoolean):
+		return booleanType
+	case isNumber && !hasFraction:
+		return wholeType
+	case isNumber && !isLabel: // Version 1.10 is not 1.1.
+		return decimalType
+	case c.may(asAddress) && c.placeholders == 0:
+		return addressType
+	case c.may(asInstant) && !c.unordered && (localTimes || !c.zoneless):
+		return timeType
+	case c.longest > longestKeyword, c.spaces > 0 && messageName().MatchString(words):
+		return textType
+	case c.spaces >= proseWords*c.values && !commandName().MatchString(words):
+		return textType
 	}
-	for _, original := range slices.Sorted(maps.Keys(columns)) {
-		c, name := columns[original], emptyStep().ReplaceAllString(original, "_")
-		if enginesOwn().MatchString(name) {
-			name = "original" + name
-		}
-		for _, parent := range catalog.Parents(name) {
-			if mapped[parent] != "" {
-				name = parent + "_" + name[len(parent)+1:]
-			}
-		}
-		if objects[name] && mapped[name] == "" {
-			name += "_value"
-		}
-		if name != original {
-			notes = append(notes, fmt.Sprintf("%q is named %q, since the index cannot hold its own name.", original, name))
-		}
-		c.name, c.typeName = name, cmp.Or(mapped[name], c.narrowest())
-		if mapped[name] = c.typeName; c.grouped != "" && c.typeName != "double" {
-			notes = append(notes, fmt.Sprintf("%q is kept as text, since the marks in %q could be for thousands or decimals: export it without marks for thousands.", original, c.grouped))
-		}
+	return keywordType
+}
+
+// isWorthCounting reports whether a column of text is worth a twin that holds each value whole.
+func (c *column) isWorthCounting() bool {
+	return c.bytes <= longestCounted*c.values || commandName().MatchString(strings.ToLower(c.name))
+}
+
+// wider returns the narrowest type that holds the values of two.
+func wider(a, b string) string {
+	switch {
+	case a == b || b == "":
+		return a
+	case a == "":
+		return b
+	case a == textType || b == textType:
+		return textType
+	case a == wholeType && b == decimalType, a == decimalType && b == wholeType:
+		return decimalType
 	}
-	return notes
+	return keywordType
+}
+
+func nameWords(name string) []string { return strings.Fields(survey.Words(name)) }
+
+func lastWord(name string) string {
+	words := nameWords(name)
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
 }

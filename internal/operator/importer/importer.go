@@ -1,203 +1,247 @@
-// Package importer loads exported events into an index: NDJSON, JSON or CSV, gzipped or not.
+// Package importer loads evidence into indexes, so that nothing is lost, bent or doubled.
+//
+// Package evidence finds the files, and package format reads each as records. The rest happens here, in two
+// passes over every file, with one row in memory at a time:
+//
+//  1. Admit and study. A sample gives the file's kind, and so its dataset, and the field with its time. The
+//     whole file then gives the types of its columns, the order of its dates, and a sum of its rows.
+//  2. Load. Once every column has a field that holds all its values, the rows are encoded and sent.
+//
+// Nothing is written before the first pass has ended, so a file that is ambiguous changes nothing.
+//
+// An event's id makes an import safe to repeat. An event with an id of its own is known by its content, in
+// whichever file. Any other row is known by its content, by how many equal rows came before it, and by its
+// file's lineage, which the index recognizes when the file is moved, renamed or grown.
 package importer
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/refusal"
-	"picket/internal/core/window"
+	"picket/internal/operator/importer/evidence"
+	"picket/internal/operator/importer/record"
 )
-
-func (f *FileReport) reject(line int, reason, example string) {
-	i := slices.IndexFunc(f.Flaws, func(flaw *Flaw) bool { return flaw.Reason == reason })
-	if i < 0 {
-		i, f.Flaws = len(f.Flaws), append(f.Flaws, &Flaw{Reason: reason, Example: example})
-	}
-	f.Bad++
-	f.Flaws[i].Lines = append(f.Flaws[i].Lines, line)
-}
 
 type importer struct {
 	Options
 	Report
-	index   *index
-	columns map[string]*column
+	store *conn.HTTP
+	paths []string
+
+	datasets []*dataset
+	// shapes has the names in use for datasets, each with its shape if it is of no known kind.
+	shapes         map[string][]string
+	repeats        *repeats
+	progress       progress
+	timeFieldFound bool
 }
 
-// Import loads files. It reads them all before it writes, so a file that it cannot make sense of changes nothing.
-// An event's id follows from its content, so an import can be repeated, or resumed.
+// Import loads the files, folders and archives at some paths.
+//
+// It fails, and changes nothing, if no file can be loaded, or if one that is named for Options.Index cannot.
+// Otherwise the report lists the files that were left out.
 func Import(ctx context.Context, store *conn.HTTP, paths []string, opts Options) (*Report, error) {
-	x, err := openIndex(ctx, store, opts.Prefix+opts.Index)
-	if err != nil {
-		return nil, err
+	opts.Zone = cmp.Or(opts.Zone, time.UTC)
+	m := &importer{Options: opts, store: store, paths: paths, repeats: newRepeats()}
+	if err := m.plan(ctx); err != nil {
+		return nil, fmt.Errorf("nothing was imported: %w", err)
 	}
-	m := &importer{Options: opts, Report: Report{Index: opts.Index}, index: x, columns: map[string]*column{}}
-	for _, path := range paths {
-		if err := m.study(ctx, path); err != nil {
-			return nil, fmt.Errorf("nothing was imported: %s: %w", path, err)
+
+	var names []string
+	var sources []record.File
+	for _, d := range m.datasets {
+		names = append(names, d.Name)
+		for _, f := range d.files {
+			sources = append(sources, f.log.File)
 		}
 	}
-	x.mapped[x.timeField], m.Report.TimeField = timeType, x.timeField
-	m.Notes = place(m.columns, x.mapped)
 	if opts.Begin != nil {
-		if err := opts.Begin([]string{opts.Index}); err != nil {
+		if err := opts.Begin(names); err != nil {
 			return nil, err
 		}
 	}
-	if err := x.prepare(ctx); err != nil {
-		return nil, err
-	}
-	for _, f := range m.Files {
-		if err := m.load(ctx, f); err != nil {
-			return nil, fmt.Errorf("%s: stopped after %d rows; the same command carries on: %w", f.File, f.Loaded+f.Present, err)
+
+	const stopped = "the import into %s stopped, and the same command carries on: %w"
+	for _, d := range m.datasets {
+		if err := d.announce(ctx); err != nil {
+			return nil, fmt.Errorf(stopped, d.Name, err)
 		}
 	}
-	m.Datasets = []Dataset{{Name: opts.Index, Index: x.name, TimeField: x.timeField, First: m.First, Last: m.Last}}
-	return &m.Report, store.JSON(ctx, http.MethodPost, "/"+x.name+"/_refresh", nil, &struct{}{})
+
+	m.startStep("Loading", sources)
+	for _, d := range m.datasets {
+		if err := m.load(ctx, d); err != nil {
+			return nil, fmt.Errorf(stopped, d.Name, err)
+		}
+		m.account(d)
+	}
+	return &m.Report, nil
 }
 
-// study finds a file's time, the order of its dates, and the types of its values.
-func (m *importer) study(ctx context.Context, path string) error {
-	info, err := os.Stat(path)
+// plan reads every file, and decides all that is to be written.
+func (m *importer) plan(ctx context.Context) error {
+	sources, skipped, err := evidence.Find(ctx, m.paths, m.Scratch)
 	if err != nil {
-		return errors.Unwrap(err)
-	} else if !info.Mode().IsRegular() {
-		return errors.New("it is not a file, and an import reads each twice: name the files themselves")
-	}
-	f := &FileReport{File: path, size: info.Size(), calendar: calendar{m.Zone, m.DateOrder, m.Year}}
-	if f.timeFields, err = findTime(path, m.Options.TimeField, f.calendar); err != nil {
 		return err
 	}
-	if m.Files = append(m.Files, f); m.index.timeField == "" {
-		m.index.timeField = "@timestamp"
-		if name := f.timeFields[0]; len(f.timeFields) == 1 && !emptyStep().MatchString(name) {
-			m.index.timeField = name
+	for _, s := range skipped {
+		if err := m.leaveOut(ctx, s.File, noLog{errors.New(s.Reason)}); err != nil {
+			return err
 		}
 	}
-	unsettled, shownAt, timed := map[error]error{}, map[DateOrder]int{}, false
-	err = readRows(path, m.Progress("Reading", path, f.size), func(r row) error {
-		if r.flaw != "" || r.heading {
-			return nil
-		}
-		text := r.timeText(f.timeFields)
-		_, shown, err := f.calendar.parse(text)
-		if shown != UnknownOrder && shownAt[shown] == 0 {
-			shownAt[shown] = r.line
-		}
-		if err != nil && unsettled[err] == nil {
-			unsettled[err] = fmt.Errorf("line %d: %s %w", r.line, refusal.Quote(text), err)
-		}
-		if err != nil && !errors.Is(err, errOrder) {
-			return nil // A bad row has no say in the types.
-		}
-		timed = true
-		return cmp.Or(m.see(f, r), ctx.Err())
-	})
-	switch {
-	case err != nil:
-		return err
-	case m.DateOrder == UnknownOrder && len(shownAt) > 1:
-		return fmt.Errorf("line %d has the day first, and line %d the month: write the dates in one way", shownAt[DayFirst], shownAt[MonthFirst])
-	case !timed:
-		return cmp.Or(unsettled[errYear], unsettled[errNotTime], errors.New("no row has a time that can be read"))
-	}
-	for order := range shownAt {
-		f.calendar.order, unsettled[errOrder] = cmp.Or(m.DateOrder, order), nil
-	}
-	return cmp.Or(unsettled[errOrder], unsettled[errYear])
-}
 
-func (m *importer) see(f *FileReport, r row) error {
-	for name, values := range r.fields {
-		if m.isTime(f, name) {
-			continue
-		}
-		if m.columns[name] == nil {
-			m.columns[name] = &column{}
-		}
-		for _, v := range values {
-			m.columns[name].see(v)
+	m.startStep("Reading", sources)
+	for _, source := range sources {
+		if err := m.leaveOut(ctx, source.Name, m.admit(ctx, source)); err != nil {
+			return err
 		}
 	}
-	if len(m.columns) > mostFields {
-		return fmt.Errorf("by line %d there are over %d field names: leave out the objects whose keys are values", r.line, mostFields)
+	for _, d := range m.datasets {
+		if err := m.planDataset(ctx, d); err != nil {
+			return err
+		}
 	}
-	if len(r.fields[m.index.timeField]) > 0 && !m.isTime(f, m.index.timeField) {
-		return fmt.Errorf("%s is the time of %s, and this file's is %s: use one --time-field, or another --index", m.index.timeField, m.index.name, strings.Join(f.timeFields, ","))
+
+	m.datasets = slices.DeleteFunc(m.datasets, func(d *dataset) bool { return d.files == nil })
+	slices.SortFunc(m.datasets, func(a, b *dataset) int { return strings.Compare(a.Name, b.Name) })
+	switch {
+	case len(m.datasets) == 0:
+		return m.whyNothing()
+	case m.Options.TimeField != nil && !m.timeFieldFound:
+		return fmt.Errorf("no file has a field %s: correct --time-field, or leave it out",
+			refusal.Quote(strings.Join(m.Options.TimeField, ",")))
 	}
 	return nil
 }
 
-// isTime reports whether a field is replaced by the time that was read from it.
-func (m *importer) isTime(f *FileReport, name string) bool {
-	return slices.Contains(f.timeFields, name) && (name == m.index.timeField || len(f.timeFields) == 1)
-}
-
-func (m *importer) load(ctx context.Context, f *FileReport) error {
-	b := &batch{index: m.index, report: f, seen: map[[16]byte]int{}}
-	err := readRows(f.File, m.Progress("Loading", f.File, f.size), func(r row) error {
-		text := r.timeText(f.timeFields)
-		switch t, _, err := f.calendar.parse(text); {
-		case r.heading:
-			f.Headings = append(f.Headings, r.line)
-		case r.flaw != "":
-			f.reject(r.line, r.flaw, "")
-		case text == "":
-			f.reject(r.line, "it has no "+strings.Join(f.timeFields, ","), "")
-		case err != nil:
-			f.reject(r.line, "its time "+err.Error(), refusal.Quote(text))
-		default:
-			event, err := m.event(f, r, t.UTC())
-			if err != nil {
-				return err
-			}
-			return b.add(ctx, r.line, event)
+func (m *importer) planDataset(ctx context.Context, d *dataset) error {
+	var settled []*file
+	for _, f := range d.files {
+		problem := m.settle(ctx, f)
+		if err := m.leaveOut(ctx, f.File, problem); err != nil {
+			return err
 		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return b.flush(ctx)
-}
-
-// event encodes a row with its keys sorted, so that equal events are equal bytes.
-func (m *importer) event(f *FileReport, r row, t time.Time) ([]byte, error) {
-	if m.First.IsZero() || t.Before(m.First) {
-		m.First = t
-	}
-	if t.After(m.Last) {
-		m.Last = t
-	}
-	lists := map[string][]any{m.index.timeField: {window.Format(t)}}
-	for _, name := range slices.Sorted(maps.Keys(r.fields)) {
-		if m.isTime(f, name) {
+		if problem != nil {
 			continue
 		}
-		c := m.columns[name]
-		if c == nil {
-			return nil, errors.New("the file changed while it was read")
-		}
-		for _, v := range r.fields[name] {
-			lists[c.name] = append(lists[c.name], c.encode(v))
-		}
-	}
-	document := map[string]any{}
-	for name, values := range lists {
-		if document[name] = values; len(values) == 1 {
-			document[name] = values[0]
+
+		settled = append(settled, f)
+		if f.broken != nil {
+			reason := fmt.Sprintf("only its first %d events could be read: %v", f.Rows, f.broken)
+			m.Refused = append(m.Refused, record.Skipped{File: f.File, Reason: reason})
 		}
 	}
-	return json.Marshal(document)
+
+	d.files = settled
+	if settled == nil {
+		return nil
+	}
+
+	x := d.index
+	if x.TimeField == "" {
+		x.TimeField = "@timestamp"
+		if fields := settled[0].rule.fields; len(fields) == 1 {
+			x.TimeField = fields[0]
+		}
+	}
+	x.recognize(settled)
+	m.Notes = append(m.Notes, layOut(x, settled)...)
+
+	if len(x.fields) > 2*mostFields {
+		return fmt.Errorf("%s would have over %d fields: import its files under several --index names",
+			d.Name, 2*mostFields)
+	}
+	return nil
+}
+
+// leaveOut reports a file's problem, if it has one. It returns those that stop the whole import.
+func (m *importer) leaveOut(ctx context.Context, name string, problem error) error {
+	if problem == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if failure, ok := errors.AsType[storeError](problem); ok {
+		return failure.error
+	}
+	if m.mustLoad(name) {
+		return fmt.Errorf("%s: %w", name, problem)
+	}
+
+	left := record.Skipped{File: name, Reason: problem.Error()}
+	if _, ok := errors.AsType[noLog](problem); ok {
+		m.Skipped = append(m.Skipped, left)
+	} else {
+		m.Refused = append(m.Refused, left)
+	}
+	return nil
+}
+
+// mustLoad reports whether a file was itself named for one index, so that the import is pointless without it.
+func (m *importer) mustLoad(name string) bool {
+	return m.Options.Index != "" && slices.Contains(m.paths, name)
+}
+
+func (m *importer) whyNothing() error {
+	const mostNamed = 10
+	left := slices.Concat(m.Refused, m.Skipped)
+	if len(left) == 0 {
+		return errors.New("there are no files there")
+	}
+
+	var reasons []string
+	for _, s := range left[:min(len(left), mostNamed)] {
+		reasons = append(reasons, s.File+": "+s.Reason)
+	}
+	if len(left) > mostNamed {
+		reasons = append(reasons, fmt.Sprintf("and %d more files", len(left)-mostNamed))
+	}
+	return errors.New(strings.Join(reasons, "; "))
+}
+
+func (m *importer) startStep(step string, sources []record.File) {
+	if m.Progress == nil || len(sources) == 0 {
+		return
+	}
+
+	var size int64
+	for _, source := range sources {
+		size += source.Size
+	}
+	what := sources[0].Name
+	if len(sources) > 1 {
+		what = fmt.Sprintf("%d files", len(sources))
+	}
+	m.progress.start(m.Progress(step, what, size))
+}
+
+// account adds a loaded dataset to the report.
+func (m *importer) account(d *dataset) {
+	m.Datasets = append(m.Datasets, d.Dataset)
+	if len(m.datasets) == 1 {
+		m.Report.Index = d.Index
+		m.Report.TimeField = d.TimeField
+	}
+
+	for _, f := range d.files {
+		m.Files = append(m.Files, f.FileReport)
+		if f.copyOf != nil {
+			f.Assumed = append(f.Assumed, "it is a copy of "+f.copyOf.File+", since every row is the same")
+		}
+		for _, flaw := range f.Flaws {
+			slices.Sort(flaw.Lines)
+		}
+
+		if m.First.IsZero() || f.first.Before(m.First) {
+			m.First = f.first.UTC()
+		}
+		if f.last.After(m.Last) {
+			m.Last = f.last.UTC()
+		}
+	}
 }

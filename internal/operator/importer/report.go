@@ -2,6 +2,7 @@ package importer
 
 import (
 	"io"
+	"slices"
 	"time"
 
 	"picket/internal/operator/importer/record"
@@ -58,6 +59,8 @@ type Dataset struct {
 	Events int       `json:"events"`
 	// Shared counts the rows of this import that another of its files holds too. Each file's are kept.
 	Shared int `json:"look_shared,omitempty"`
+	// Variants counts the events that have another's id and differ from it. Both are kept.
+	Variants int `json:"differ_under_one_id,omitempty"`
 	// Unfinished names the files whose import was interrupted, and has not been repeated.
 	Unfinished []string `json:"unfinished,omitempty"`
 }
@@ -77,10 +80,6 @@ type FileReport struct {
 	Flaws    []*Flaw `json:"bad_rows,omitempty"`
 	// Assumed says what the file left unsaid, and what was taken for it.
 	Assumed []string `json:"assumed,omitempty"`
-
-	size       int64
-	timeFields []string
-	calendar   calendar
 }
 
 // A Flaw is one reason for bad rows, with their lines, and the first value at fault.
@@ -88,4 +87,15 @@ type Flaw struct {
 	Reason  string `json:"reason"`
 	Example string `json:"example,omitempty"`
 	Lines   []int  `json:"lines"`
+}
+
+func (f *FileReport) reject(line int, reason, example string) {
+	i := slices.IndexFunc(f.Flaws, func(flaw *Flaw) bool { return flaw.Reason == reason })
+	if i < 0 {
+		i = len(f.Flaws)
+		f.Flaws = append(f.Flaws, &Flaw{Reason: reason, Example: example})
+	}
+
+	f.Bad++
+	f.Flaws[i].Lines = append(f.Flaws[i].Lines, line)
 }

@@ -3,110 +3,221 @@ package importer
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/refusal"
 	"picket/internal/operator/survey"
 )
 
-// sampledRows is how many rows decide which field is the time.
-const sampledRows = 1000
-
-var errEnough = errors.New("enough rows")
-
-// timeText returns what a row says in the fields that together hold its time.
-func (r row) timeText(fields []string) string {
-	var parts []string
-	for _, name := range fields {
-		for _, v := range r.fields[name] {
-			parts = append(parts, v.text)
-		}
-	}
-	return strings.Join(parts, " ")
+// A timeRule says where a file's rows hold their time.
+type timeRule struct {
+	// fields hold it together.
+	fields []string
+	// spares are tried in turn for a row without those.
+	spares []string
+	// zoneField holds the zone of times that give none.
+	zoneField string
+	// utc is set if the format's times are in UTC without saying so.
+	utc bool
 }
 
-// findTime returns the field that holds a file's times, or the columns that do so together.
-func findTime(path string, named []string, c calendar) ([]string, error) {
-	var sample []row
-	names := map[string]bool{}
-	flaw := "it has no rows"
-	err := readRows(path, io.Discard, func(r row) error {
-		if r.flaw != "" && !r.heading {
-			flaw = fmt.Sprintf("no row can be read; on line %d, %s", r.line, r.flaw)
-		} else if !r.heading {
-			sample = append(sample, r)
-			for name := range r.fields {
-				names[name] = true
-			}
-		}
-		if len(sample) == sampledRows {
-			return errEnough
-		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, errEnough) {
-		return nil, err
-	} else if sample == nil {
-		return nil, errors.New(flaw)
-	}
-	all := slices.Sorted(maps.Keys(names))
-	if named != nil {
-		if fields := spelt(all, named); fields != nil {
-			return fields, nil
-		}
-		return nil, fmt.Errorf("it has no field %s: give --time-field one of %s", refusal.Quote(strings.Join(named, ",")), refusal.List(all))
-	}
-	return guessTime(sample, all, c)
+// A sample is a file's first rows, each as the values under its dotted names.
+type sample struct {
+	rows []map[string]string
+	// examples has a value for each name, and names lists them in order.
+	examples map[string]string
+	names    []string
+	calendar calendar
 }
 
-// spelt returns the names as the file spells them, or nil unless it has them all.
-func spelt(all, names []string) (fields []string) {
-	for _, name := range names {
-		i := slices.Index(all, name)
-		if i < 0 {
-			i = slices.IndexFunc(all, func(other string) bool { return strings.EqualFold(other, strings.TrimSpace(name)) })
-		}
-		if i < 0 {
-			return nil
-		}
-		fields = append(fields, all[i])
-	}
-	return fields
-}
+var (
+	timeWord = lazyregexp.New(`(?i)time|date|epoch|^ts$`)
+	// handlingTime names the time at which an event was indexed or exported.
+	handlingTime = lazyregexp.New(`(?i)index_?time|indexed|ingest|export|generated_?(at|on)|collected|` +
+		`received_?(time|at)|time_?received|receipt_?time|retrieved|downloaded`)
+	zoneFieldName = lazyregexp.New(`(?i)^(event\.|date_)?(tz|time[ _]?zone|zone|(utc|tz|gmt)[ _]?offset)$`)
+)
 
-// guessTime takes the usual name that most rows have a time in, or else the only field that holds times.
-func guessTime(sample []row, all []string, c calendar) ([]string, error) {
-	times := func(fields []string, epochs bool) (n int) {
-		for _, r := range sample {
-			text := r.timeText(fields)
-			if _, _, err := c.parse(text); !errors.Is(err, errNotTime) && (epochs || strings.Contains(text, ":")) {
-				n++
-			}
-		}
-		return n
-	}
+// usualTimes lists names for an event's time, best first. Commas join columns that hold it together.
+var usualTimes = slices.Concat(
+	[]string{"date,time", "date,day,time", "month,date,time", "month,day,time", "_time"},
+	survey.TimeNames,
+	strings.Fields(`eventtime event_time timegenerated timecreated creationtime createddatetime
+		__realtime_timestamp utctime`),
+	[]string{"date and time"},
+)
+
+// findTime takes the first of the known fields, or else of the usual ones, in which most rows have a time.
+// Failing those, it takes the only field that holds times.
+func (s *sample) findTime(known []string) ([]string, error) {
 	var best []string
 	most := 0
-	for _, usual := range slices.Concat([]string{"date,time", "date,day,time", "month,date,time", "month,day,time"}, survey.TimeNames, []string{"_time", "eventtime", "timegenerated"}) {
-		if fields := spelt(all, strings.Split(usual, ",")); fields != nil && times(fields, true) > most+most/4 {
-			best, most = fields, times(fields, true)
+	for _, usual := range slices.Concat(known, usualTimes) {
+		fields := s.spelt(strings.Split(usual, ","))
+		if n := s.countTimes(fields, true); n > most+most/4 {
+			best = fields
+			most = n
 		}
 	}
 	if best != nil {
 		return best, nil
 	}
-	candidates := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return times([]string{name}, timeWord().MatchString(name)) <= len(sample)/2 })
-	switch len(candidates) {
-	case 0:
-		return nil, fmt.Errorf("no field holds a date and time, and an event needs one (a spreadsheet's day number is none): name it with --time-field, from %s", refusal.List(all))
-	case 1:
-		return candidates, nil
+
+	var candidates, handling []string
+	for _, name := range s.names {
+		switch {
+		case s.countTimes([]string{name}, timeWord().MatchString(name)) <= len(s.rows)/2:
+		case handlingTime().MatchString(name):
+			handling = append(handling, name)
+		default:
+			candidates = append(candidates, name)
+		}
 	}
-	return nil, fmt.Errorf("several fields hold times: give --time-field one of %s", refusal.List(candidates))
+
+	switch {
+	case len(candidates) == 1:
+		return candidates, nil
+	case len(candidates) > 1:
+		return nil, fmt.Errorf("several fields hold times: give --time-field one of %s", refusal.List(candidates))
+	case handling != nil:
+		return nil, fmt.Errorf("%s tells when an event was indexed or exported, and no field when it happened: "+
+			"export it with that time, or name a field with --time-field", refusal.List(handling))
+	}
+	return nil, noLog{fmt.Errorf("no field holds a date and time, and an event needs one (a spreadsheet's day "+
+		"number is none): name it with --time-field, from %s", refusal.List(s.names))}
 }
 
-var timeWord = lazyregexp.New(`(?i)time|date|epoch`)
+// spelt returns the names as the file spells them, or nil unless it has them all.
+func (s *sample) spelt(names []string) (fields []string) {
+	for _, name := range names {
+		name = strings.TrimSpace(name)
+		i := slices.Index(s.names, name)
+		if i < 0 {
+			i = slices.IndexFunc(s.names, func(other string) bool {
+				return strings.EqualFold(other, name) || strings.EqualFold(withoutZone(other), name)
+			})
+		}
+		if i < 0 {
+			return nil
+		}
+		fields = append(fields, s.names[i])
+	}
+	return fields
+}
+
+// withoutZone makes Time of "Time [UTC]".
+func withoutZone(name string) string {
+	if i := strings.IndexAny(name, "[("); i > 0 {
+		return strings.TrimSpace(name[:i])
+	}
+	return name
+}
+
+// countTimes counts the rows with a time in some fields. Unless bare is set, it must have a time of day.
+func (s *sample) countTimes(fields []string, bare bool) (n int) {
+	if fields == nil {
+		return 0
+	}
+
+	for _, row := range s.rows {
+		text := joinFields(row, fields)
+		if !bare && !strings.Contains(text, ":") && !strings.HasPrefix(text, "/Date(") {
+			continue
+		}
+		if _, err := s.calendar.parse(text, ""); !errors.Is(err, errNotTime) {
+			n++
+		}
+	}
+	return n
+}
+
+func joinFields(row map[string]string, fields []string) string {
+	parts := make([]string, len(fields))
+	for i, name := range fields {
+		parts[i] = row[name]
+	}
+	return strings.Join(parts, " ")
+}
+
+// zoneField returns the field that holds the rows' zones, or "".
+func (s *sample) zoneField() string {
+	for _, name := range s.names {
+		if zoneFieldName().MatchString(name) && zoneNamed(s.examples[name]) != nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// exactTwin returns a field that holds the same times as some local ones, and needs no zone; or "".
+func (s *sample) exactTwin(local []string) string {
+	for _, name := range s.names {
+		if !timeWord().MatchString(name) || handlingTime().MatchString(name) {
+			continue
+		}
+
+		zone := zoneInName(name)
+		differs := func(row map[string]string) bool {
+			wall, err := s.calendar.parse(joinFields(row, local), zoneInName(strings.Join(local, " ")))
+			if err != nil || !wall.noZone {
+				return true
+			}
+			exact, err := s.calendar.parse(row[name], zone)
+			return err != nil || exact.noZone || !isOffset(wall.written().Sub(exact.Time))
+		}
+		if !slices.ContainsFunc(s.rows, differs) {
+			return name
+		}
+	}
+	return ""
+}
+
+// isOffset reports whether two clocks differ as those of two zones do.
+func isOffset(d time.Duration) bool {
+	return d.Abs() <= 15*time.Hour && (d-d.Round(15*time.Minute)).Abs() <= 2*time.Second
+}
+
+// sampledRows is how many rows decide a file's kind, and which field is its time.
+const sampledRows = 1000
+
+// takeSample reads a file's first rows.
+func (f *file) takeSample(c calendar) (*sample, error) {
+	s := &sample{examples: map[string]string{}, calendar: c}
+	var failure error = noLog{errors.New("it has no rows")}
+	for r, err := range f.log.Records {
+		if err != nil {
+			failure = err
+			break
+		}
+		if r.Heading {
+			continue
+		}
+		if r.Flaw != "" {
+			failure = fmt.Errorf("no row can be read; on %s %d, %s", f.Unit, r.Place, r.Flaw)
+			continue
+		}
+
+		row := map[string]string{}
+		for name, v := range r.Leaves() {
+			if v.Text != "" && row[name] == "" {
+				row[name] = v.Text
+			}
+		}
+		maps.Copy(s.examples, row)
+
+		s.rows = append(s.rows, row)
+		if len(s.rows) == sampledRows {
+			break
+		}
+	}
+	if s.rows == nil {
+		return nil, failure
+	}
+
+	s.names = slices.Sorted(maps.Keys(s.examples))
+	return s, nil
+}

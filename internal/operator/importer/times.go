@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math/big"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
-	"picket/internal/core/lazyregexp"
 	"picket/internal/core/window"
 )
 
@@ -23,17 +21,11 @@ const (
 	MonthFirst   DateOrder = "mdy"
 )
 
-// A calendar holds what a file's times may leave unsaid.
-type calendar struct {
-	zone  *time.Location
-	order DateOrder
-	year  int
-}
-
-// These stop an import, since an option settles them.
+// These stop a file, since an option settles them.
 var (
 	errOrder = errors.New("could have the day or the month first: add --date-order dmy or --date-order mdy")
 	errYear  = errors.New("has no year: add --year")
+	errZone  = errors.New("names its zone by letters that several share: add --tz, such as --tz America/Chicago")
 )
 
 var errNotTime = errors.New("is not a date and time that picket reads: write it like 2026-03-01 14:05:00")
@@ -45,156 +37,182 @@ func (e clockChangeError) Error() string {
 	return fmt.Sprintf("is skipped or repeated by a clock change in %s: write it with its offset", e.zone)
 }
 
-var (
-	epochForm   = lazyregexp.New(`^\d{9,19}(\.\d+)?$|^\d\.\d{9,}[eE]\+?\d\d?$`)
-	compactForm = lazyregexp.New(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T ]?(\d\d)(\d\d)(\d\d)(Z?))?$`)
-	clockForm   = lazyregexp.New(`(?i)(?:^|\D)(\d\d?):(\d\d)(:\d\d(?:[.,]\d{1,9})?)?\d*` +
-		`\s*([ap]\.?m\.?)?\s*(?:(Z|UTC|GMT)\b)?\s*([+-]\d\d(?::?\d\d)?)?`)
-	datePart   = lazyregexp.New(`(?i)(\d+)(?:st|nd|rd|th)?|\pL+`)
-	fillerWord = lazyregexp.New(`^(at|of|utc|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)$`)
-)
+// A calendar holds what a file's times may leave unsaid. It serves one pass over one file.
+type calendar struct {
+	zone  *time.Location
+	order DateOrder
+	year  int
 
-// parse reads a time in any usual spelling. shown is the order of day and month, if the value alone proves it.
-func (c calendar) parse(s string) (t time.Time, shown DateOrder, err error) {
-	if m := compactForm().FindStringSubmatch(s); m != nil {
-		s = fmt.Sprintf("%s-%s-%s %s:%s:%s%s",
-			m[1], m[2], m[3], cmp.Or(m[4], "00"), cmp.Or(m[5], "00"), cmp.Or(m[6], "00"), m[7])
-	} else if epochForm().MatchString(s) {
-		t, err = fromEpoch(s)
-		return t, UnknownOrder, err
-	}
-
-	clock, rest := cutClock(s)
-	date, shown, err := c.date(rest)
-	if err != nil {
-		return time.Time{}, shown, err
-	}
-
-	t, err = c.instant(date + clock)
-	return t, shown, err
+	// previous is the last date that had no year.
+	previous time.Time
+	zones    map[string]*time.Location
 }
 
-// instant reads ISO 8601 in the calendar's zone.
-func (c calendar) instant(iso string) (time.Time, error) {
-	t, err := window.Clock{Zone: c.zone}.Parse(iso)
-	if err != nil {
-		// UTC has no clock changes, and they are all that a zone can find wrong with a time.
-		if _, err := (window.Clock{Zone: time.UTC}).Parse(iso); err == nil {
-			return time.Time{}, clockChangeError{c.zone}
-		}
-		return time.Time{}, errNotTime
+// A moment is a time, and what had to be assumed to read it.
+type moment struct {
+	time.Time
+	// shown is the order of day and month, if the value alone proves it.
+	shown            DateOrder
+	noZone, noYear bool
+}
+
+// written returns the time without what was assumed, so that it is the same under any options.
+func (m moment) written() time.Time {
+	if !m.noZone && !m.noYear {
+		return m.Time
 	}
 
-	if t.Year() < 1970 || t.Year() > 2261 {
-		return time.Time{}, errNotTime
+	year, month, day := m.Date()
+	if m.noYear {
+		year = 2000
+	}
+	return time.Date(year, month, day, m.Hour(), m.Minute(), m.Second(), m.Nanosecond(), time.UTC)
+}
+
+// parse reads a time in any usual spelling. beside is the zone that the file gives elsewhere, or "".
+func (c *calendar) parse(text, beside string) (m moment, err error) {
+	text = strings.TrimSpace(text)
+	if t, ok := fromCount(text); ok {
+		m.Time = t
+	} else if m, err = c.parseStamp(text, beside); err != nil {
+		return m, err
+	}
+
+	if m.Year() < 1970 || m.Year() > 2261 {
+		return m, errNotTime
+	}
+	return m, nil
+}
+
+func (c *calendar) parseStamp(text, beside string) (m moment, err error) {
+	s, ok := scanStamp(text)
+	if !ok || s.hour > 23 || s.minute > 59 || s.second > 60 {
+		return m, errNotTime
+	}
+
+	year, month, day, err := c.date(s, &m)
+	if err != nil {
+		return m, err
+	}
+	wall := time.Date(year, time.Month(month), day, s.hour, s.minute, min(s.second, 59), s.nano, time.UTC)
+	if wall.Day() != day || int(wall.Month()) != month {
+		return m, errNotTime
+	}
+
+	name := s.zone
+	if name == "" && c.zoneNamed(beside) != nil {
+		name = beside
+	}
+	m.noZone = name == ""
+	m.Time, err = c.place(wall, name)
+	return m, err
+}
+
+// place finds the instant at which the clocks of a zone showed a time. An empty name is the calendar's zone.
+func (c *calendar) place(wall time.Time, name string) (time.Time, error) {
+	zone := c.zone
+	isShared := slices.Contains(sharedAbbreviations, name)
+	if name != "" && !isShared {
+		if zone = c.zoneNamed(name); zone == nil {
+			return wall, errNotTime
+		}
+	}
+
+	year, month, day := wall.Date()
+	t := time.Date(year, month, day, wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
+	if isShared {
+		// In an hour that is repeated, the letters say which of the two is meant.
+		for _, near := range []time.Time{t, t.Add(time.Hour)} {
+			if letters, offset := near.Zone(); letters == name {
+				return wall.Add(-time.Duration(offset) * time.Second).In(zone), nil
+			}
+		}
+		return t, errZone
+	}
+
+	from, until := t.ZoneBounds()
+	if t.Sub(from).Abs() < 3*time.Hour || until.Sub(t).Abs() < 3*time.Hour {
+		if _, err := (window.Clock{Zone: zone}).Parse(wall.Format("2006-01-02T15:04:05")); err != nil {
+			return t, clockChangeError{zone}
+		}
 	}
 	return t, nil
 }
 
-// cutClock returns the time of day in s as ISO 8601 appends it to a date, or "", and the rest of s.
-func cutClock(s string) (clock, rest string) {
-	at := clockForm().FindStringIndex(s)
-	if at == nil {
-		return "", s
-	}
-	m := clockForm().FindStringSubmatch(s)
-	hours, minutes, seconds, half, utc, offset := m[1], m[2], m[3], m[4], m[5], m[6]
+// mostZones bounds what a calendar remembers of a field that holds anything but zones.
+const mostZones = 1000
 
-	hour, _ := strconv.Atoi(hours) // They are digits.
-	if half != "" && hour <= 12 {
-		hour %= 12
-		if strings.EqualFold(half[:1], "p") {
-			hour += 12
-		}
-	}
-	if offset == "" && utc != "" {
-		offset = "Z"
+func (c *calendar) zoneNamed(name string) *time.Location {
+	zone, ok := c.zones[name]
+	if ok || name == "" {
+		return zone
 	}
 
-	clock = fmt.Sprintf("T%02d:%s%s%s", hour, minutes, seconds, offset)
-	return clock, s[:at[0]] + " " + s[at[1]:]
+	if c.zones == nil || len(c.zones) > mostZones {
+		c.zones = map[string]*time.Location{}
+	}
+	c.zones[name] = zoneNamed(name)
+	return c.zones[name]
 }
 
-// fromEpoch tells seconds, milliseconds, microseconds and nanoseconds apart by their size.
-func fromEpoch(s string) (time.Time, error) {
-	n, _ := new(big.Rat).SetString(s)
-	for n.Cmp(big.NewRat(1e17, 1)) < 0 && n.Sign() > 0 {
-		n.Mul(n, big.NewRat(1000, 1))
-	}
-
-	nanos := new(big.Int).Quo(n.Num(), n.Denom())
-	if !nanos.IsInt64() || nanos.Sign() == 0 {
-		return time.Time{}, errNotTime
-	}
-	return time.Unix(0, nanos.Int64()), nil
-}
-
-// date rewrites a date as YYYY-MM-DD.
-func (c calendar) date(s string) (iso string, shown DateOrder, err error) {
-	n, month, err := splitDate(s)
-	if err != nil {
-		return "", UnknownOrder, err
-	}
-
+// date says which of a stamp's numbers is which, and notes in m how it knows.
+func (c *calendar) date(s stamp, m *moment) (year, month, day int, err error) {
+	n := s.numbers
 	switch {
-	case month > 0 && len(n) == 1 && c.year == 0:
-		return "", UnknownOrder, errYear
-	case month > 0 && len(n) == 1:
-		return isoDate(c.year, month, n[0]), UnknownOrder, nil
-	case month > 0 && len(n) == 2 && n[0] > 31:
-		return isoDate(n[0], month, n[1]), UnknownOrder, nil
-	case month > 0 && len(n) == 2:
-		return isoDate(n[1], month, n[0]), UnknownOrder, nil
-	case month > 0 || len(n) != 3:
-		return "", UnknownOrder, errNotTime
+	case s.month > 0 && s.count == 1 && c.year == 0:
+		return 0, 0, 0, errYear
+	case s.month > 0 && s.count == 1:
+		m.noYear = true
+		return c.yearOf(s.month, n[0]), s.month, n[0], nil
+	case s.month > 0 && s.count == 2 && n[0] > 31:
+		return fullYear(n[0]), s.month, n[1], nil
+	case s.month > 0 && s.count == 2:
+		return fullYear(n[1]), s.month, n[0], nil
+	case s.month > 0 || s.count != 3:
+		return 0, 0, 0, errNotTime
 	case n[0] > 31:
-		return isoDate(n[0], n[1], n[2]), UnknownOrder, nil
+		return fullYear(n[0]), n[1], n[2], nil
+	case min(n[0], n[1]) > 12 || min(n[0], n[1]) == 0 || n[1] > 31:
+		return 0, 0, 0, errNotTime
 	}
 
-	if n[0] > 12 || strings.Contains(s, ".") {
-		shown = DayFirst
+	if n[0] > 12 || s.dotted && n[1] <= 12 {
+		m.shown = DayFirst
 	} else if n[1] > 12 {
-		shown = MonthFirst
+		m.shown = MonthFirst
 	}
 
-	order := cmp.Or(c.order, shown)
+	order := cmp.Or(m.shown, c.order)
+	if s.dotted && n[0] <= 12 && n[1] <= 12 {
+		order = cmp.Or(c.order, m.shown) // Dots are only a custom.
+	}
 	if order == UnknownOrder && n[0] != n[1] {
-		return "", UnknownOrder, errOrder
+		return 0, 0, 0, errOrder
 	}
 	if order == DayFirst {
-		return isoDate(n[2], n[1], n[0]), shown, nil
+		return fullYear(n[2]), n[1], n[0], nil
 	}
-	return isoDate(n[2], n[0], n[1]), shown, nil
+	return fullYear(n[2]), n[0], n[1], nil
 }
 
-// splitDate returns the numbers in a date, and the month that it names in words, or 0.
-func splitDate(s string) (numbers []int, month int, err error) {
-	for _, part := range datePart().FindAllStringSubmatch(strings.ToLower(s), -1) {
-		word, digits := part[0], part[1]
-		if n, err := strconv.Atoi(digits); err == nil {
-			numbers = append(numbers, n)
-		} else if m := monthNamed(word); m > 0 && month == 0 {
-			month = m
-		} else if !fillerWord().MatchString(word) {
-			return nil, 0, errNotTime
-		}
+// yearOf follows a log across New Year: forwards, or back for a late line or a log with the newest first.
+func (c *calendar) yearOf(month, day int) int {
+	const days = 24 * time.Hour
+	date := time.Date(c.year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if step := date.Sub(c.previous); !c.previous.IsZero() && step < -183*days {
+		c.year++
+	} else if !c.previous.IsZero() && step > 345*days {
+		c.year--
 	}
-	return numbers, month, nil
+
+	c.previous = time.Date(c.year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	return c.year
 }
 
-// isoDate takes a year of two digits to lie between 1970 and 2069.
-func isoDate(year, month, day int) string {
+// fullYear takes a year of two digits to lie between 1970 and 2069.
+func fullYear(year int) int {
 	if year < 100 {
-		year = 1970 + (year+30)%100
+		return 1970 + (year+30)%100
 	}
-	return fmt.Sprintf("%04d-%02d-%02d", year, month, day)
-}
-
-func monthNamed(word string) int {
-	for m := time.January; m <= time.December && len(word) >= 3; m++ {
-		if strings.HasPrefix(strings.ToLower(m.String()), word) {
-			return int(m)
-		}
-	}
-	return 0
+	return year
 }

@@ -1,0 +1,214 @@
+package importer
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+
+	"picket/internal/core/refusal"
+	"picket/internal/operator/importer/record"
+)
+
+// deepestName is how many steps a dotted name may have.
+const deepestName = 50
+
+// A node is a place in a file's rows. Walking the nodes finds a value's column without joining any names.
+type node struct {
+	// name is its whole dotted name, and steps how many parts of that are its own.
+	name         string
+	steps, depth int
+	children     map[string]*node
+	column       *column
+
+	// The keys under which a document holds its objects, its values, and its placeholders.
+	objectKey, valueKey, asideKey string
+	// lastIn is the number of the last object in which it was written.
+	lastIn int
+}
+
+// A leaf is one value of a row. item tells the items of lists apart.
+type leaf struct {
+	column *column
+	value  record.Value
+	item   uint64
+}
+
+// A digest stands for some content.
+type digest [16]byte
+
+func digestOf(content []byte) digest {
+	sum := sha256.Sum256(content)
+	return digest(sum[:16])
+}
+
+// A reader takes one file's rows apart, one at a time. It serves one pass.
+type reader struct {
+	*file
+	dates calendar
+	// others reads the times in other fields, which have no say in the year.
+	others calendar
+
+	leaves  []leaf
+	tooDeep bool
+	scratch []byte
+}
+
+func (f *file) newReader() *reader {
+	return &reader{file: f, dates: f.calendar, others: calendar{zone: f.calendar.zone, order: f.calendar.order}}
+}
+
+// child returns the node of a member, and makes it if it is new.
+func (f *file) child(parent *node, name string) *node {
+	if n := parent.children[name]; n != nil {
+		return n
+	}
+
+	clean := cleanName(name, parent.depth == 0)
+	n := parent.children[clean]
+	if n == nil {
+		n = &node{name: strings.TrimPrefix(parent.name+"."+clean, "."), steps: strings.Count(clean, ".") + 1}
+		n.depth = parent.depth + n.steps
+	}
+	if clean != name {
+		f.renamed[name] = clean
+	}
+
+	if parent.children == nil {
+		parent.children = map[string]*node{}
+	}
+	parent.children[strings.Clone(name)] = n
+	parent.children[clean] = n
+	return n
+}
+
+func (f *file) column(name string) *column {
+	c := f.columns[name]
+	if c == nil {
+		c = &column{name: name, zone: zoneInName(name)}
+		if c.zone == "" && f.rule.utc {
+			c.zone = "UTC"
+		}
+		f.columns[name] = c
+	}
+	return c
+}
+
+// take makes a record the current row.
+func (r *reader) take(rec record.Record) {
+	r.leaves = r.leaves[:0]
+	r.tooDeep = false
+	r.gather(r.root, record.Value{Kind: record.Object, Members: rec.Fields}, 0)
+}
+
+func (r *reader) gather(n *node, v record.Value, item uint64) {
+	switch {
+	case n.depth > deepestName:
+		r.tooDeep = true
+	case v.Kind == record.Object:
+		for _, m := range v.Members {
+			r.gather(r.child(n, m.Name), m.Value, item)
+		}
+	case v.Kind == record.List:
+		for i, inner := range v.Items {
+			r.gather(n, inner, item*1_000_003+uint64(i))
+		}
+	case v.Text != "":
+		if n.column == nil {
+			n.column = r.column(n.name)
+		}
+		r.leaves = append(r.leaves, leaf{n.column, v, item})
+	}
+}
+
+// text returns what the row says in some fields, joined by spaces.
+func (r *reader) text(fields ...string) (text string) {
+	for _, name := range fields {
+		c := r.columns[name]
+		for i := range r.leaves {
+			if l := &r.leaves[i]; l.column == c && text == "" {
+				text = l.value.Text
+			} else if l.column == c {
+				text += " " + l.value.Text
+			}
+		}
+	}
+	return text
+}
+
+// when returns the row's time, and its text. That is empty if the row has none.
+func (r *reader) when() (m moment, text string, err error) {
+	fields := r.rule.fields
+	text = r.text(fields...)
+	for i := 0; text == "" && i < len(r.rule.spares); i++ {
+		fields = r.rule.spares[i : i+1]
+		text = r.text(fields...)
+	}
+
+	zone := r.text(r.rule.zoneField)
+	for _, name := range fields {
+		if c := r.columns[name]; c != nil && c.zone != "" {
+			zone = c.zone
+		}
+	}
+
+	m, err = r.dates.parse(text, zone)
+	return m, text, err
+}
+
+// flaw says why the row cannot be loaded, given what when returned. It is empty for a good row.
+func (r *reader) flaw(text string, err error) (reason, example string) {
+	switch {
+	case r.tooDeep:
+		return fmt.Sprintf("a name in it is nested over %d deep", deepestName), ""
+	case text == "":
+		return "it has no " + strings.Join(r.rule.fields, ","), ""
+	case err != nil:
+		return "its time " + err.Error(), refusal.Quote(text)
+	}
+	return "", ""
+}
+
+// content sums the row up. It does not depend on the order of its fields, on their types in an index,
+// on how its time is spelt, or on any option.
+func (r *reader) content(m moment) digest {
+	slices.SortStableFunc(r.leaves, func(a, b leaf) int { return strings.Compare(a.column.name, b.column.name) })
+
+	b := binary.BigEndian.AppendUint64(r.scratch[:0], uint64(m.written().UnixNano()))
+	for _, l := range r.leaves {
+		if l.column.isTime {
+			continue
+		}
+
+		text := l.value.Text
+		if isBoolean(text) && l.value.Kind != record.String {
+			text = strings.ToLower(text)
+		} else if r.log.FreeComma && strings.Contains(text, ",") && commaNotation.read(text) != "" {
+			text = commaNotation.read(text)
+		}
+		b = appendSized(b, l.column.name)
+		b = binary.AppendUvarint(b, l.item)
+		b = appendSized(b, text)
+	}
+
+	r.scratch = b
+	return digestOf(b)
+}
+
+func appendSized(b []byte, text string) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
+}
+
+// ownID sums up the id that the event's source gave it, if it has one.
+func (r *reader) ownID() (id digest, ok bool) {
+	b := r.scratch[:0]
+	for _, name := range r.idFields {
+		text := r.text(name)
+		if text == "" || isPlaceholder(text) {
+			return id, false
+		}
+		b = appendSized(b, text)
+	}
+	return digestOf(b), len(r.idFields) > 0
+}

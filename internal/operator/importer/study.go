@@ -1,0 +1,218 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"picket/internal/core/refusal"
+	"picket/internal/operator/importer/record"
+)
+
+// A file is a log on its way into a dataset.
+type file struct {
+	*FileReport
+	log     record.Log
+	dataset *dataset
+
+	rule     timeRule
+	calendar calendar
+	idFields []string
+
+	findings
+	// copyOf is another file of this import with the very same rows.
+	copyOf *file
+}
+
+// findings are what one reading of a whole file shows.
+type findings struct {
+	version
+	// sumAt has the sum of its first rows, for each number of rows that a known version has.
+	sumAt map[int]string
+	// anonymous is set if some row has no id of its own.
+	anonymous bool
+
+	root    *node
+	columns map[string]*column
+	renamed map[string]string
+
+	first, last    time.Time
+	noZone, noYear bool
+	// shownAt has the first place that proves each order of day and month.
+	shownAt map[DateOrder]int
+	// unread has the first time that could not be read, for each reason.
+	unread map[error]error
+	// broken is why the file cannot be read to its end.
+	broken error
+}
+
+// A noLog error says that a file holds no log, so that nothing is lost by passing it over.
+type noLog struct{ error }
+
+// study reads a whole file, to find the types of its values, the order of its dates, and what sets it apart.
+func (m *importer) study(ctx context.Context, f *file) error {
+	f.findings = findings{
+		version: version{Path: f.Path},
+		sumAt:   map[int]string{},
+		root:    &node{},
+		columns: map[string]*column{},
+		renamed: map[string]string{},
+		shownAt: map[DateOrder]int{},
+		unread:  map[error]error{},
+	}
+	if len(f.rule.fields) == 1 {
+		f.column(f.rule.fields[0]).isTime = true
+	}
+
+	r := f.newReader()
+	var sum digest
+	for rec, err := range f.log.Records {
+		if err != nil {
+			f.broken = err
+			break
+		}
+		if rec.Flaw != "" || rec.Heading {
+			continue
+		}
+
+		r.take(rec)
+		if len(f.columns) > mostFields {
+			return fmt.Errorf("by %s %d there are over %d field names: leave out the objects whose keys are values",
+				f.Unit, rec.Place, mostFields)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+
+		t, ok := r.studyTime(rec.Place)
+		if !ok {
+			continue // A bad row has no say in the types.
+		}
+		for _, l := range r.leaves {
+			if !l.column.isTime {
+				l.column.see(l.value, &r.others)
+			}
+		}
+
+		content := r.content(t)
+		m.repeats.add(content)
+		if id, ok := r.ownID(); ok {
+			m.repeats.add(id)
+		} else {
+			f.anonymous = true
+		}
+
+		f.Rows++
+		sum = sum.then(content)
+		if f.dataset.index.lengths[f.Rows] {
+			f.sumAt[f.Rows] = sum.String()
+		}
+	}
+
+	f.Sum = sum.String()
+	f.Varied = !f.first.Equal(f.last)
+	return nil
+}
+
+// studyTime notes what a row's time shows, and reports whether the row is good.
+func (r *reader) studyTime(place int) (t moment, ok bool) {
+	t, text, err := r.when()
+	if t.shown != UnknownOrder && r.shownAt[t.shown] == 0 {
+		r.shownAt[t.shown] = place
+	}
+	if err != nil && r.unread[err] == nil {
+		r.unread[err] = fmt.Errorf("%s %d: %s %w", r.Unit, place, refusal.Quote(text), err)
+	}
+	if err != nil || r.tooDeep {
+		return t, false
+	}
+
+	r.noZone = r.noZone || t.noZone
+	r.noYear = r.noYear || t.noYear
+	if r.first.IsZero() || t.Before(r.first) {
+		r.first = t.Time
+	}
+	if t.After(r.last) {
+		r.last = t.Time
+	}
+	return t, true
+}
+
+// settle gives a studied file the order of its dates, and returns what keeps it from being loaded.
+func (m *importer) settle(ctx context.Context, f *file) error {
+	if f.calendar.order == UnknownOrder && f.needsOrder() {
+		f.calendar.order = shownOrder(f)
+		if f.calendar.order == UnknownOrder {
+			f.borrowOrder()
+		}
+		if f.calendar.order != UnknownOrder {
+			if err := m.study(ctx, f); err != nil {
+				return err
+			}
+		}
+	}
+
+	if m.DateOrder == UnknownOrder && len(f.shownAt) > 1 {
+		return fmt.Errorf("%[1]s %[2]d has the day first, and %[1]s %[3]d the month: "+
+			"write the dates in one way, or add --date-order", f.Unit, f.shownAt[DayFirst], f.shownAt[MonthFirst])
+	}
+	if err := cmp.Or(f.unread[errOrder], f.unread[errYear], f.unread[errZone]); err != nil {
+		return err
+	}
+	if f.Rows == 0 {
+		return cmp.Or(f.broken, f.unread[errNotTime], errors.New("no row has a time that can be read"))
+	}
+
+	if f.noZone {
+		f.Assumed = append(f.Assumed, fmt.Sprintf("times that give no zone are in %s (--tz)", f.calendar.zone))
+	}
+	if f.noYear {
+		f.Assumed = append(f.Assumed, f.assumedYears())
+	}
+	return nil
+}
+
+func (f *file) needsOrder() bool {
+	for _, c := range f.columns {
+		if c.unordered && c.may(asInstant) {
+			return true
+		}
+	}
+	return f.unread[errOrder] != nil
+}
+
+// borrowOrder takes the order of dates from the other files of the dataset, if they agree.
+func (f *file) borrowOrder() {
+	f.calendar.order = shownOrder(f.dataset.files...)
+	if f.calendar.order == UnknownOrder {
+		return
+	}
+
+	i := slices.IndexFunc(f.dataset.files, func(other *file) bool { return len(other.shownAt) > 0 })
+	f.Assumed = append(f.Assumed,
+		fmt.Sprintf("dates are in the order %s, as in %s (--date-order)", f.calendar.order, f.dataset.files[i].File))
+}
+
+// shownOrder returns the one order of day and month that some files prove.
+func shownOrder(files ...*file) (order DateOrder) {
+	for _, f := range files {
+		for shown := range f.shownAt {
+			if order != UnknownOrder && shown != order {
+				return UnknownOrder
+			}
+			order = shown
+		}
+	}
+	return order
+}
+
+func (f *file) assumedYears() string {
+	if f.first.Year() == f.last.Year() {
+		return fmt.Sprintf("dates that give no year are in %d (--year)", f.calendar.year)
+	}
+	return fmt.Sprintf("the first date is in %d (--year), and the log crosses New Year: it runs from %d to %d",
+		f.calendar.year, f.first.Year(), f.last.Year())
+}
