@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,7 +16,6 @@ import (
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/client/terminal"
-	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 	"picket/internal/estate"
 	"picket/internal/estate/demo"
@@ -184,31 +182,4 @@ func fileProgress(out io.Writer) func(step, path string, size int64) io.Writer {
 			progressbar.OptionClearOnFinish(),
 		)
 	}
-}
-
-func showImport(p terminal.Printer, report *importer.Report) {
-	for _, f := range report.Files {
-		p.Line(terminal.Plain, "%s: %d loaded, %d already there, %d bad", f.File, f.Loaded, f.Present, f.Bad)
-		if f.Headings != nil {
-			p.Indented(2).Line(terminal.Faint, "%s: above the header, and left out", lineList(f.Headings))
-		}
-		for _, flaw := range f.Flaws {
-			p.Indented(2).Line(terminal.Warning, "%s: %s %s", lineList(flaw.Lines), flaw.Reason, flaw.Example)
-		}
-	}
-	for _, note := range report.Notes {
-		p.Line(terminal.Warning, "%s", note)
-	}
-}
-
-func lineList(lines []int) string {
-	if len(lines) == 1 {
-		return fmt.Sprint("line ", lines[0])
-	}
-
-	numbers := make([]string, len(lines))
-	for i, line := range lines {
-		numbers[i] = strconv.Itoa(line)
-	}
-	return "lines " + refusal.List(numbers)
 }

@@ -79,6 +79,10 @@ func kindOf(log record.Log, s *sample) logkind.Kind {
 
 	kind, _ := logkind.Named(log.Kind)
 	kind.Name = log.Kind
+	kind.TimeFields = kind.Spellings(s.names, kind.TimeFields...)
+	if spelt := kind.Spellings(s.names, kind.IDFields...); len(spelt) == len(kind.IDFields) {
+		kind.IDFields = spelt
+	}
 	return kind
 }
 
