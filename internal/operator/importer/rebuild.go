@@ -57,7 +57,8 @@ func (x *index) makeSpare(ctx context.Context) error {
 	if err := x.set(ctx, settings{ReadOnly: new(true)}); err != nil {
 		return err
 	}
-	if err := x.do(ctx, http.MethodPost, x.name+"/_clone/"+x.spare(), nil); err != nil {
+	alone := json.RawMessage(`{"settings":{"index.number_of_replicas":0}}`)
+	if err := x.do(ctx, http.MethodPost, x.name+"/_clone/"+x.spare(), alone); err != nil {
 		return err
 	}
 
