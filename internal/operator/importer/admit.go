@@ -17,19 +17,31 @@ import (
 // A storeError lies with the log store, and not with a file.
 type storeError struct{ error }
 
-// admit finds a file's format, kind, time and dataset, and studies it.
-func (m *importer) admit(ctx context.Context, source record.File) error {
-	log, err := format.Detect(m.progress.watch(source))
+// admitFile admits each log that a file holds, and leaves out those that cannot be loaded.
+func (m *importer) admitFile(ctx context.Context, source record.File) error {
+	logs, err := format.Logs(m.progress.watch(source))
 	if err != nil {
-		return noLog{err}
+		return m.leaveOut(ctx, source.Name, noLog{err})
 	}
 
+	for _, log := range logs {
+		if err := m.leaveOut(ctx, log.Name, m.admit(ctx, log)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// admit finds a log's kind, time and dataset, and studies it.
+func (m *importer) admit(ctx context.Context, log record.Log) error {
 	f := &file{
-		FileReport: &FileReport{File: source.Name, Format: log.Title, Unit: cmp.Or(log.Unit, "line")},
+		FileReport: &FileReport{File: log.Name, Format: log.Title, Unit: cmp.Or(log.Unit, "line")},
 		log:        log,
 		calendar:   calendar{zone: m.Zone, order: m.DateOrder, year: m.Year},
 	}
-	if f.Path, err = filepath.Abs(source.Name); err != nil {
+
+	var err error
+	if f.Path, err = filepath.Abs(log.Name); err != nil {
 		return err
 	}
 
@@ -39,6 +51,7 @@ func (m *importer) admit(ctx context.Context, source record.File) error {
 	}
 
 	kind := kindOf(log, s)
+	kind.UTC = kind.UTC && !log.Local
 	f.idFields = cleanNames(s.spelt(kind.IDFields))
 	rule, err := m.timeRule(ctx, f, s, kind)
 	if err != nil {
@@ -51,11 +64,11 @@ func (m *importer) admit(ctx context.Context, source record.File) error {
 		utc:       log.UTC || kind.UTC,
 	}
 
-	if f.dataset, err = m.datasetFor(ctx, kind.Name, source.Name, s.shape(rule.fields)); err != nil {
+	if f.dataset, err = m.datasetFor(ctx, kind.Name, log.Name, s.shape(rule.fields)); err != nil {
 		return storeError{err}
 	}
 
-	m.progress.follow(source.Size)
+	m.progress.follow(log.Size)
 	defer m.progress.pause()
 	if err := m.study(ctx, f); err != nil {
 		return err

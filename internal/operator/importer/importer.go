@@ -99,7 +99,7 @@ func (m *importer) plan(ctx context.Context) error {
 
 	m.startStep("Reading", sources)
 	for _, source := range sources {
-		if err := m.leaveOut(ctx, source.Name, m.admit(ctx, source)); err != nil {
+		if err := m.admitFile(ctx, source); err != nil {
 			return err
 		}
 	}

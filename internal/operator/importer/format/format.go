@@ -56,18 +56,6 @@ func Logs(file record.File) ([]record.Log, error) {
 	return []record.Log{log}, nil
 }
 
-// Detect is [Logs] for a caller that takes one log from a file.
-func Detect(file record.File) (record.Log, error) {
-	logs, err := Logs(file)
-	switch {
-	case err != nil:
-		return record.Log{}, err
-	case len(logs) > 1:
-		return record.Log{}, fmt.Errorf("it has %d sheets with tables: save each as a file of its own", len(logs))
-	}
-	return logs[0], nil
-}
-
 // detect finds the format of a file that is no workbook.
 func detect(file record.File) (record.Log, error) {
 	raw, err := readStart(file, sniffed)
