@@ -52,7 +52,6 @@ linters:
     gochecksumtype: {default-signifies-exhaustive: true}
     errcheck:
       exclude-functions: [(io.ReadCloser).Close]
-    misspell: {ignore-rules: [signins]}
     nolintlint: {require-explanation: true, require-specific: true}
     staticcheck:
       dot-import-whitelist: [picket/test/pickettest]

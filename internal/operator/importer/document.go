@@ -32,9 +32,9 @@ type encoder struct {
 
 func (r *reader) newEncoder(timeField string) *encoder {
 	return &encoder{
-		reader:  r,
-		head:    "{" + string(appendString(nil, timeField)) + ":",
-		origin:  `,"evidence":{"file":` + string(appendString(nil, r.File)) + `,"line":`,
+		reader: r,
+		head:   "{" + string(appendString(nil, timeField)) + ":",
+		origin: `,"evidence":{"file":` + string(appendString(nil, r.File)) + `,"line":`,
 	}
 }
 

@@ -51,7 +51,9 @@ func (x *index) recognize(files []*file) {
 	match(func(f *file, v version) bool { return v.Sum == f.Sum && v.Path == f.Path })
 	match(func(f *file, v version) bool { return v.Sum == f.Sum })
 	match(func(f *file, v version) bool { return !taken[v.Lineage] && f.extends(v) && v.Path == f.Path })
-	match(func(f *file, v version) bool { return !taken[v.Lineage] && f.extends(v) && (v.Varied || isGone(v.Path)) })
+	match(func(f *file, v version) bool {
+		return !taken[v.Lineage] && f.extends(v) && (v.Varied || isGone(v.Path))
+	})
 	match(func(f *file, v version) bool { return !taken[v.Lineage] && v.Path == f.Path })
 
 	first := map[string]*file{}
@@ -92,7 +94,7 @@ type sighting struct {
 	file  *file
 	count int
 	// other is the file before that, and otherCount how often it held it.
-	other *file
+	other      *file
 	otherCount int
 	// content is that of the first event under an id.
 	content digest

@@ -52,7 +52,7 @@ type calendar struct {
 type moment struct {
 	time.Time
 	// shown is the order of day and month, if the value alone proves it.
-	shown            DateOrder
+	shown          DateOrder
 	noZone, noYear bool
 }
 
