@@ -114,3 +114,13 @@ func TestADecidedScopeIsPagedOnce(t *testing.T) {
 	pages := x.Client("f: {type: text}").Pages(`{`+onDay+`,"fields":["f"],"limit":7,"filters":{"f":{"contains":"a::b"}}}`, nil)
 	requireEachOnce(t, pages, 30)
 }
+
+func TestADecidedFilterKeepsToTheIndexesItWasFittedTo(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("around", 1, `"ip":{"type":"ip"},`+textField,
+		`{"@timestamp":"2026-01-01T00:00:00Z","ip":"10.0.0.1","f":"a"}`, `{"@timestamp":"2026-05-01T00:00:00Z","ip":"10.0.0.1","f":"a"}`)
+	x.Create("within", 1, `"ip":{"type":"keyword"},`+textField, atTen+`,"ip":"11.0.0.1","f":"b"}`)
+
+	a := x.Client("ip: {type: ip}", "f: {type: text}").Ask("log_patterns", `{%s,"field":"f","filters":{"ip":{"not":"10.0.0.0/12"}}}`, onDay)
+	Equal(t, "patterns", Column("pattern", a), []string{"b"})
+}

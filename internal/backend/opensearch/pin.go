@@ -22,7 +22,11 @@ func (p pin) Window() window.Window { return p.window }
 func (c *Client) Pin(ctx context.Context, scope query.Scope) (query.Scope, query.Result, error) {
 	var pinned pin
 	result, err := c.answer(ctx, asked{Scope: scope}, func(p *plan) (int64, error) {
-		pinned = pin{window: scope.Window, clause: wire.AllOf(p.parts...), incomplete: slices.Clone(p.incomplete)}
+		// The whole query: its parts may suit only the indexes that its base names.
+		pinned = pin{window: scope.Window, clause: p.query(), incomplete: slices.Clone(p.incomplete)}
+		if p.vacant {
+			pinned.clause = wire.Nothing
+		}
 		return p.count(ctx, nil)
 	})
 	return scope.Pinned(pinned), result, err
