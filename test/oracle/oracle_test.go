@@ -98,7 +98,12 @@ func (r *trial) ask(tool, more string, counted ...string) (Answer, bool) {
 	}
 	Equal(r.t, "incomplete", answer.Why(), "")
 	Equal(r.t, "total", answer.Total, int64(len(r.events)))
-	Equal(r.t, "a zero is explained", answer.Empty != "", len(r.events) == 0)
+
+	isZero := len(r.events) == 0
+	if tool == "log_patterns" {
+		isZero = !slices.ContainsFunc(r.events, func(e event) bool { return e.values["message"] != nil })
+	}
+	Equal(r.t, "a zero is explained", answer.Empty != "", isZero)
 	if r.outcomes.compared++; len(r.events) == 0 {
 		r.outcomes.zeros++
 	}

@@ -16,7 +16,7 @@ func (d *decision) concede(first []wire.Hit) error {
 		return nil
 	}
 
-	limit := d.plan.limits.ScanEvents
+	limit := d.mostRead()
 	gapped := d.leavesWhere(func(l *leaf) bool { return l.gap.events != nil })
 	unsure := d.leavesWhere(func(l *leaf) bool { return !l.fit().exact })
 
@@ -70,7 +70,7 @@ func (d *decision) warnOfGaps(gapped []*leaf) {
 			effect = "is tested as the index holds it, not as it was logged"
 		}
 		d.plan.warn("A value of %s that is %s %s: over %d events would have to be read to check. "+
-			"Narrow the window, or add filters.", subjectsOf(alike), first.gap.cause, effect, d.plan.limits.ScanEvents)
+			"Narrow the window, or add filters.", subjectsOf(alike), first.gap.cause, effect, d.mostRead())
 	}
 }
 
@@ -118,6 +118,6 @@ func (d *decision) concedeVeils(veiled []*leaf, first []wire.Hit) {
 	}
 	if leaveOut {
 		d.plan.warn("Events in which %s may match only what is hidden from you were left out: over %d would have to be read to tell. "+
-			"Narrow the window, or add filters.", subjectsOf(veiled), d.plan.limits.ScanEvents)
+			"Narrow the window, or add filters.", subjectsOf(veiled), d.mostRead())
 	}
 }

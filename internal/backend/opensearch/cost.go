@@ -74,8 +74,8 @@ func (d *decision) afford(ctx context.Context) error {
 		return err
 	}
 
-	readable := w.events <= int64(d.plan.limits.ScanEvents)
-	reading := time.Duration(w.events) * (costPerEventRead + time.Duration(min(len(d.leaves), mostFieldsFilled))*costPerFieldRead)
+	readable := w.events <= d.mostRead()
+	reading := time.Duration(w.events) * d.costPerEvent()
 
 	// Where a gap has all events read, patterns would only add to that.
 	if readable && slices.ContainsFunc(d.leaves, (*leaf).doubtsAll) {
@@ -102,13 +102,26 @@ func (d *decision) afford(ctx context.Context) error {
 	return d.shed(w, walking, budget)
 }
 
+func (d *decision) costPerEvent() time.Duration {
+	return costPerEventRead + time.Duration(min(len(d.leaves), mostFieldsFilled))*costPerFieldRead
+}
+
+// mostRead is how many events may be read: scan_events, or fewer if so wide that they would take over half the deadline.
+func (d *decision) mostRead() int64 {
+	const round = 1000
+
+	limits := d.plan.limits
+	inTime := int64(limits.CallTimeout.Duration()/2/d.costPerEvent()) / round * round
+	return min(int64(limits.ScanEvents), max(inTime, round))
+}
+
 // shed answers the costliest fields of a search from the index's own words, until the rest fits. A filter is never loosened so.
 func (d *decision) shed(w *workload, walking []*leaf, budget time.Duration) error {
 	filters := slices.DeleteFunc(slices.Clone(walking), func(l *leaf) bool { return l.guess != nil })
 	if w.cost(filters...) > budget {
 		return refusal.New(refusal.OverLimit, "Looking inside the values of %s would take the log store longer than a call may: "+
 			"that costs by the size of the indexes, whatever the window. Narrow to at most %d events, with a shorter window or "+
-			"filters on whole values, and picket reads them instead; or use prefix, or fewer such tests.", subjectsOf(filters), d.plan.limits.ScanEvents)
+			"filters on whole values, and picket reads them instead; or use prefix, or fewer such tests.", subjectsOf(filters), d.mostRead())
 	}
 
 	searches := slices.DeleteFunc(slices.Clone(walking), func(l *leaf) bool { return l.guess == nil })
@@ -125,7 +138,7 @@ func (d *decision) shed(w *workload, walking []*leaf, budget time.Duration) erro
 	}
 
 	d.plan.warn("In %s only the log store's own whole words and values were searched: looking inside them would take too long. "+
-		"Narrow to at most %d events, with a shorter window or filters.", subjectsOf(shed), d.plan.limits.ScanEvents)
+		"Narrow to at most %d events, with a shorter window or filters.", subjectsOf(shed), d.mostRead())
 	return nil
 }
 

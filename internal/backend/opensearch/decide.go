@@ -121,7 +121,7 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 		if err != nil {
 			return wire.Nothing, err
 		}
-		if doubtful.total <= int64(d.plan.limits.ScanEvents) {
+		if doubtful.total <= d.mostRead() {
 			// Never "maybe but for those that failed": an event that arrives meanwhile would pass unread.
 			passed, err := d.read(ctx, doubtful)
 			return wire.AnyOf(f.sure, passed), err

@@ -134,14 +134,12 @@ func (x *index) field(name string) *field {
 
 func (x *index) mapping() mapping {
 	root := mapping{Meta: &x.mark, Properties: map[string]mapping{}}
-	keyword := mapping{Type: keywordType, IgnoreAbove: longestKeyword}
 	for name, f := range x.fields {
 		m := mapping{Type: f.typeName}
 		switch {
-		case f.typeName == keywordType:
-			m = keyword
 		case f.typeName == textType && f.twin:
-			m.Fields = map[string]mapping{"keyword": keyword}
+			// A keyword itself has no such limit, which would make every search read all events. A longer value makes it text.
+			m.Fields = map[string]mapping{"keyword": {Type: keywordType, IgnoreAbove: longestKeyword}}
 		case f.typeName == wholeType, f.typeName == decimalType:
 			m.Coerce = new(false) // Or 1.5 would be counted as 1.
 		}
