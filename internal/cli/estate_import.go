@@ -12,6 +12,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
@@ -28,7 +29,7 @@ const importedPrefix = "imported-"
 
 func (a *app) importCommand() *cobra.Command {
 	var opts importer.Options
-	var zone, order string
+	var zone, order, charset string
 	cmd := &cobra.Command{
 		Use:   "import PATH... [--case NAME] [--index NAME]",
 		Short: "Load files, folders and archives of logs into a case, or into the demo estate",
@@ -45,6 +46,11 @@ func (a *app) importCommand() *cobra.Command {
 			opts.DateOrder = importer.DateOrder(strings.ToLower(order))
 			if order != "" && opts.DateOrder != importer.DayFirst && opts.DateOrder != importer.MonthFirst {
 				return usagef("--date-order must be dmy or mdy")
+			}
+			if charset != "" {
+				if opts.Encoding, err = htmlindex.Get(charset); err != nil {
+					return usagef("--encoding: %q is not known: give a name such as windows-1252 or shift_jis", charset)
+				}
 			}
 			if err := a.checkIndexName(opts.Index); err != nil {
 				return usagef("--index: %w", err)
@@ -69,6 +75,7 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().StringVar(&zone, "tz", "UTC", "the `zone` of times without an offset")
 	cmd.Flags().StringVar(&order, "date-order", "", "the `order` in dates such as 01/02/2026: dmy or mdy")
 	cmd.Flags().IntVar(&opts.Year, "year", 0, "the `year` of dates that have none")
+	cmd.Flags().StringVar(&charset, "encoding", "", "the `encoding` of files that are not UTF-8, such as windows-1252")
 	a.jsonFlag(cmd)
 	return cmd
 }

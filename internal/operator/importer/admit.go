@@ -19,7 +19,7 @@ type storeError struct{ error }
 
 // admitFile admits each log that a file holds, and leaves out those that cannot be loaded.
 func (m *importer) admitFile(ctx context.Context, source record.File) error {
-	logs, err := format.Logs(m.progress.watch(source))
+	logs, err := format.Logs(m.progress.watch(source), m.Encoding)
 	if err != nil {
 		return m.leaveOut(ctx, source.Name, noLog{err})
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/encoding"
+
 	"picket/internal/operator/importer/record"
 )
 
@@ -24,6 +26,8 @@ type Options struct {
 	// Without them, a file that needs them is refused.
 	DateOrder DateOrder
 	Year      int
+	// Encoding is that of the files that are not UTF-8. Without it, they are refused.
+	Encoding encoding.Encoding
 	// Begin is told the datasets' names before the first write. Its error stops the import.
 	Begin func(datasets []string) error
 	// Progress returns a writer that is sent the bytes that one step reads. It may be nil.

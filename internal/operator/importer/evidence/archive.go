@@ -49,13 +49,15 @@ func (f *finder) take(s source) {
 	content := bufio.NewReader(s.content)
 	s.content = content
 	start, err := content.Peek(tarBlock)
-	if err == nil || errors.Is(err, io.EOF) {
+	if err == nil || errors.Is(err, io.EOF) || isCut(err) && len(start) > 0 {
 		err = f.unpack(s, start)
 	}
 	if err != nil {
 		f.skip(s.name, damaged(err))
 	}
 }
+
+func isCut(err error) bool { return errors.Is(err, io.ErrUnexpectedEOF) }
 
 func damaged(err error) string {
 	const reason = "it is damaged or cut short (%v); copy it again, or unpack what remains and import that"
@@ -90,14 +92,16 @@ func (f *finder) unpack(s source, start []byte) error {
 	}
 
 	isZip := has(0, "PK\x03\x04") || has(0, "PK\x05\x06")
-	if err := f.store(&s); err != nil {
+	switch err := f.store(&s); {
+	case isCut(err) && !isZip && s.size > 0:
+		f.addCut(s)
+	case err != nil:
 		return err
-	}
-	if isZip {
+	case isZip:
 		return f.zip(s)
+	default:
+		f.add(s.name, s.location, s.size)
 	}
-
-	f.add(s.name, s.location, s.size)
 	return nil
 }
 

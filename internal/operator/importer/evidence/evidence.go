@@ -154,6 +154,31 @@ func (f *finder) add(name, location string, size int64) {
 	f.files = append(f.files, record.File{Name: name, Size: size, Open: open})
 }
 
+// addCut adds what could be unpacked of a file that was cut short.
+func (f *finder) addCut(s source) {
+	open := func() (io.ReadCloser, error) {
+		file, err := os.Open(s.location)
+		if err != nil {
+			return nil, err
+		}
+		return cutFile{file}, nil
+	}
+	f.files = append(f.files, record.File{Name: s.name, Size: s.size, Open: open})
+}
+
+var errCut = errors.New("it is cut short; copy it again")
+
+// A cutFile ends in an error, so that half a last line is not taken for an event.
+type cutFile struct{ io.ReadCloser }
+
+func (c cutFile) Read(p []byte) (int, error) {
+	n, err := c.ReadCloser.Read(p)
+	if errors.Is(err, io.EOF) {
+		err = errCut
+	}
+	return n, err
+}
+
 const linkReason = "it is a link, which is not followed; name what it points to if that is evidence too"
 
 // passOver says why a file is not worth opening, or nothing if it is.

@@ -145,7 +145,7 @@ func TestWhatIsPassedOverIsNamed(t *testing.T) {
 		entry{"a.zip", strings.Replace(mixed, "good", "evil", 1)},
 		entry{"b.tar", tarred(t, entry{"link", ""}, entry{"hard", ""}, entry{"device", ""})},
 		entry{"c.7z", "7z\xbc\xaf\x27\x1c"},
-		entry{"cut.gz", gzipped(t, "some text")[:15]},
+		entry{"cut.gz", gzipped(t, "some text")[:10]},
 		entry{"cut.tar", long[:1100]},
 		entry{"cut.zip", mixed[:100]},
 		entry{"sum.tgz", string(badSum)},
@@ -224,5 +224,26 @@ func BenchmarkTar(b *testing.B) {
 				must(b, err)
 			}
 		})
+	}
+}
+
+func TestAFileCutShortIsReadUpToTheCut(t *testing.T) {
+	for _, lines := range []int{3, 10_000} {
+		text := strings.Repeat("a line\n", lines)
+		packed := gzipped(t, text)
+		lay(t, entry{"cut.gz", packed[:len(packed)-9]})
+
+		files, skipped, err := Find(t.Context(), []string{"cut.gz"}, t.TempDir())
+		if err != nil || len(files) != 1 {
+			t.Fatalf("got %v, %v and %v, want one file", files, skipped, err)
+		}
+
+		content, err := files[0].Open()
+		must(t, err)
+		got, err := io.ReadAll(content)
+		must(t, content.Close())
+		if len(got) == 0 || !strings.HasPrefix(text, string(got)) || !errors.Is(err, errCut) {
+			t.Errorf("got %d of %d bytes and %v", len(got), len(text), err)
+		}
 	}
 }

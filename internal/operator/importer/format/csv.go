@@ -11,11 +11,16 @@ import (
 	"picket/internal/operator/importer/record"
 )
 
+const csvTitle = "CSV"
+
 var (
 	errOpenQuote  = errors.New("a quotation mark is not closed: close it, and double any inside a value")
 	errStrayQuote = errors.New("a quotation mark is out of place: quote the whole value, and double any inside it")
 
 	separatorLine = lazyregexp.New(`(?i)^"?sep=([^\w\n"])"?[,;\t]*\n`)
+	// timeThenWords matches a time that a message follows in the same cell, or after a comma and milliseconds.
+	timeThenWords = lazyregexp.New(`^[^,;\t|]*\d:\d\d:\d\d(,\d{3}\]? +\S|` +
+		`[^\s,;|]* [^,;\t|(]*\b([a-z]{3}|INFO|WARN|ERROR|DEBUG))`)
 )
 
 // csvLog tries each separator, and takes the one under which most rows fit a line of names above them.
@@ -29,7 +34,7 @@ func csvLog(file record.File, start []byte) (record.Log, error) {
 	var separator byte
 	for _, candidate := range separators {
 		sample, _ := sampleRows(csvRows(bytes.NewReader(start), candidate)) // Memory reads without errors.
-		if t := findTable(sample); t.beats(best) {
+		if t := findTable(sample); t.beats(best) && !isTextLog(t, candidate) {
 			best = t
 			separator = candidate
 		}
@@ -39,7 +44,7 @@ func csvLog(file record.File, start []byte) (record.Log, error) {
 			"put a name for each column above the rows, separated by commas, semicolons or tabs")
 	}
 
-	format := record.Format{Title: "CSV", Unit: "line", FreeComma: separator != ','}
+	format := record.Format{Title: csvTitle, Unit: "line", FreeComma: separator != ','}
 	return best.log(file, format, func(yield func(row, error) bool) {
 		content, err := file.Open()
 		if err != nil {
@@ -52,12 +57,23 @@ func csvLog(file record.File, start []byte) (record.Log, error) {
 	}), nil
 }
 
+// isTextLog reports whether a header is only a banner above lines of a log, which have separators by chance.
+func isTextLog(t table, separator byte) bool {
+	logLines := 0
+	for _, r := range t.sample {
+		if timeThenWords().MatchString(strings.Join(r.cells[:min(len(r.cells), 2)], string(separator))) {
+			logLines++
+		}
+	}
+	return !t.namesTime() && 2*logLines > len(t.sample)
+}
+
 // csvRows splits a text into rows. encoding/csv cannot serve: it does not tell which cells were quoted,
 // has no limit on a row, and cannot go back to the line after an unclosed quote.
 func csvRows(text io.Reader, separator byte) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
 		c := newCursor(text)
-		for c.passAny(byteOrderMark); !c.atEnd(); c.passAny(byteOrderMark) {
+		for c.passAny(debris); !c.atEnd(); c.passAny(debris) {
 			r, length := splitRow(c.ahead, separator)
 			for length == len(c.ahead) && c.extend() {
 				r, length = splitRow(c.ahead, separator)

@@ -66,3 +66,12 @@ func TestATextLogWithCommasIsNoTable(t *testing.T) {
 		t.Errorf("got %s", log.Title)
 	}
 }
+
+func TestABannerIsNoHeader(t *testing.T) {
+	for _, line := range []string{"2026-03-01 10:00:00,123 INFO up\n", "Mar 1 2026 10:00:00 opened a, then b\n"} {
+		log := detect(t, fileOf("Acme server, version 2\n"+line+line))
+		if log.Title != "text with times" {
+			t.Errorf("%q was taken for %s", line, log.Title)
+		}
+	}
+}

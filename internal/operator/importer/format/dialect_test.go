@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"picket/internal/operator/importer/format"
 	"picket/internal/operator/importer/record"
 )
 
@@ -149,5 +150,48 @@ func TestSentinelMaySayThatItsTimesAreLocal(t *testing.T) {
 	log := detect(t, fileOf("TimeGenerated [Local Time],UserPrincipalName\n2026-03-01 10:00:00,al"))
 	if log.UTC || !log.Local {
 		t.Errorf("got %+v", log.Format)
+	}
+}
+
+func TestOtherLayouts(t *testing.T) {
+	checkAll(t, []example{
+		{
+			"Plaso's json", `{"event_0": {"datetime":"@T"}` + "\n" + `, "event_1": {"datetime":"@T","n":1}` + "\n}",
+			[]string{`1 datetime="@T"`, `2 datetime="@T"|n=1`},
+		},
+		{
+			"Log Analytics", `{"tables":[{"name":"PrimaryResult","columns":[{"name":"t"},{"name":"d"}],` +
+				`"rows":[["@T","{\"k\":1}"],["@T"],["@T",2]]}]}`,
+			[]string{`1 t="@T"|d={k=1}`, "1 it does not have a value for each column", `1 t="@T"|d=2`},
+		},
+		{
+			"the journal's export", "__CURSOR=a\nMESSAGE\n\x04\x00\x00\x00\x00\x00\x00\x00a\n\nb\n\n__CURSOR=b=c\n\nA\n\x04",
+			[]string{
+				`1 __CURSOR="a"|MESSAGE="a\n\nb"`, `2 __CURSOR="b=c"`,
+				"error: the next event is cut short or too large: export it again with journalctl -o json",
+			},
+		},
+		{
+			"Okta's targets", "event_type,uuid,timestamp,actor.alternate_id,target0.id,target0.type,target1.id\ne,u,@T,a,1,User,2\n",
+			[]string{"2 eventType=e|uuid=u|published=@T|actor.alternateId=a|target=[{id=1|type=User}|{id=2}]"},
+		},
+	})
+}
+
+func TestJoinedZeekFilesGiveALogForEachPath(t *testing.T) {
+	const conn = "#path\tconn\n#fields\tts\tuid\n1.5\tC\n"
+	logs, err := format.Logs(fileOf(conn+"#path\tdns\n#fields\tts\tquery\n2.5\tq\n"+conn), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	var got []string
+	for _, log := range logs {
+		got = append(got, log.Name, log.Kind)
+		got = append(got, spell(log)...)
+	}
+	want := []string{"export", "zeek-conn", "3 ts=1.5|uid=C", "9 ts=1.5|uid=C", "export/dns", "zeek-dns", "6 ts=2.5|query=q"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

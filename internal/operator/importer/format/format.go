@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/text/encoding"
+
 	"picket/internal/operator/importer/format/lines"
 	"picket/internal/operator/importer/format/windows"
 	"picket/internal/operator/importer/record"
@@ -31,74 +33,66 @@ var (
 	errTooLarge = fmt.Errorf("it is over the limit of %d MB for one event", maxBytes>>20)
 	errTooMany  = fmt.Errorf("it is over the limit of %d values for one event", maxValues)
 	errTooDeep  = fmt.Errorf("it is nested over the limit of %d levels", maxDepth)
-	errNotUTF8  = errors.New("it is not UTF-8: save the file as UTF-8")
 )
 
-// Logs finds what a file holds: one log, or one for each table of a workbook.
-// The error says why the file is passed over.
-func Logs(file record.File) ([]record.Log, error) {
-	magic, err := readStart(file, 4)
+// Logs finds what a file holds: one log, or one for each table of a workbook or of joined Zeek files.
+// Text that is not UTF-8 is read in the legacy encoding. If that is nil, its records are only an error.
+// The error that Logs returns says why the file is passed over.
+func Logs(file record.File, legacy encoding.Encoding) ([]record.Log, error) {
+	raw, err := readStart(file)
 	if err != nil {
 		return nil, err
 	}
 
-	switch string(magic) {
-	case "PK\x03\x04":
+	switch {
+	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
 		return workbookLogs(file)
-	case "\xd0\xcf\x11\xe0":
+	case bytes.HasPrefix(raw, []byte("\xd0\xcf\x11\xe0")):
 		return nil, errors.New("it is in an old Office format, or encrypted: save it as .xlsx without a password")
+	case bytes.HasPrefix(raw, []byte("__CURSOR=")):
+		return []record.Log{journalExportLog(file)}, nil
 	}
 
-	log, err := detect(file)
-	if err != nil {
-		return nil, err
+	if log, ok := windows.Detect(file, raw); ok && isBinary(raw) {
+		return []record.Log{log}, nil
 	}
-	return []record.Log{log}, nil
+	return decodedLogs(file, legacy)
 }
 
-// detect finds the format of a file that is no workbook.
-func detect(file record.File) (record.Log, error) {
-	raw, err := readStart(file, sniffed)
+// textLogs finds the format of a file that opens as text.
+func textLogs(text record.File) ([]record.Log, error) {
+	start, err := readStart(text)
 	if err != nil {
-		return record.Log{}, err
+		return nil, err
 	}
-	if log, ok := windows.Detect(file, raw); ok {
-		return log, nil
-	}
-
-	text := asText(file)
-	start, err := readStart(text, sniffed)
-	if err != nil {
-		return record.Log{}, err
-	}
-	if log, ok := windows.Detect(text, start); ok { // XML that had to be decoded first
-		return log, nil
+	if log, ok := windows.Detect(text, start); ok {
+		return []record.Log{log}, nil
 	}
 
 	switch {
 	case len(bytes.TrimSpace(start)) == 0:
-		return record.Log{}, errors.New("it is empty")
-	case bytes.IndexByte(start[:min(len(start), 100)], 0) >= 0:
-		return record.Log{}, errors.New("it is not text: export it as JSON or CSV, in UTF-8")
+		return nil, errors.New("it is empty")
+	case isBinary(start):
+		return nil, errNotText
 	case isJSON(start):
-		return jsonLog(text), nil
+		return []record.Log{jsonLog(text)}, nil
 	}
 
-	if log, ok := lines.Detect(text, start); ok {
-		return log, nil
+	if logs := lines.Detect(text, start); logs != nil {
+		return logs, nil
 	}
 
 	log, err := csvLog(text, start)
 	if err == nil {
-		return log, nil
+		return []record.Log{log}, nil
 	}
 	if log, ok := lines.DetectPlain(text, start); ok {
-		return log, nil
+		return []record.Log{log}, nil
 	}
-	return record.Log{}, err
+	return nil, err
 }
 
-func readStart(file record.File, size int64) ([]byte, error) {
+func readStart(file record.File) ([]byte, error) {
 	content, err := file.Open()
 	if err != nil {
 		return nil, err
@@ -106,7 +100,7 @@ func readStart(file record.File, size int64) ([]byte, error) {
 	defer content.Close()
 
 	// A file that breaks off is read up to the break, where its records end with the error.
-	start, err := io.ReadAll(io.LimitReader(content, size))
+	start, err := io.ReadAll(io.LimitReader(content, sniffed))
 	if len(start) == 0 {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func streamOf(open func() io.Reader) record.File {
 
 func detect(t testing.TB, file record.File) record.Log {
 	t.Helper()
-	logs, err := format.Logs(file)
+	logs, err := format.Logs(file, nil)
 	if err != nil || len(logs) != 1 {
 		t.Fatalf("got %d logs and %v, want one log", len(logs), err)
 	}
@@ -122,7 +122,6 @@ func TestEncodingsAndLineEnds(t *testing.T) {
 		{"old Mac", strings.ReplaceAll(clean, "\n", "\r"), want},
 		{"UTF-16", utf16, want},
 		{"return inside a value", "ts,msg\n@T,a\rb\n", []string{"2 ts=@T|msg=a\rb"}},
-		{"legacy encoding", "ts,msg\n@T,\xe9\n@T,e\n", []string{"2 it is not UTF-8", "3 ts=@T|msg=e"}},
 	})
 }
 
@@ -135,7 +134,7 @@ func TestAFileThatIsPassedOverSaysWhy(t *testing.T) {
 		"One, two\nthree\nfour, five\nsix\n": "a table with a header",
 		"1,x\n2,y\n":                         "a table with a header",
 	} {
-		if _, err := format.Logs(fileOf(content)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := format.Logs(fileOf(content), nil); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}
@@ -157,7 +156,7 @@ func FuzzLogs(f *testing.F) {
 	f.Add("title\n_id,_index,_time\n\"a\nb\",\"1,204\",\"x\n")
 	f.Add("a,b,c,d,e\nx,1/2/2026 10:00,y,4625,z,m\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		logs, _ := format.Logs(fileOf(content))
+		logs, _ := format.Logs(fileOf(content), nil)
 		for _, log := range logs {
 			place := 1
 			for r, err := range log.Records {

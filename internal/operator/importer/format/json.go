@@ -13,8 +13,8 @@ import (
 
 const (
 	spaces = " \t\r\n"
-	// between is what may part two values. Joined files keep their byte-order marks, and json-seq has \x1e.
-	between = spaces + ",\x1e" + byteOrderMark
+	// between is what may part two values. json-seq has \x1e.
+	between = spaces + ",\x1e" + debris
 )
 
 var (
@@ -89,6 +89,8 @@ type jsonReader struct {
 	nesting int
 	// started is set once the file's first object or list has been met.
 	started bool
+	// last has the latest event's leading names, by which the next is known after a break.
+	last []string
 }
 
 func (r *jsonReader) readAll() error {
@@ -114,19 +116,19 @@ func (r *jsonReader) readItem(startsLine bool) error {
 	value, length, err := r.look()
 	alone := !r.started && (err != nil || r.endsAfter(length))
 	r.started = true
-	if path := eventsPath(value, alone, err == nil); path != nil && r.nesting < maxDepth {
-		return r.readWrapper(path)
+	if read := r.containerReader(value, alone, err == nil); read != nil && r.nesting < maxDepth {
+		return read()
 	}
 
 	if err == nil {
 		r.pass(length)
+		r.last = leadingNames(value.Members)
 		return r.emit(record.Record{Place: line, Fields: value.Members})
 	}
 
 	flaw := r.flawOf(err)
 	if errors.Is(flaw, errNotJSON) && !startsLine {
-		// Nothing tells where the next event starts.
-		return r.broken()
+		return r.passBreak(value)
 	}
 	r.passValue()
 	return r.emit(record.Record{Place: line, Flaw: flaw.Error()})
@@ -145,7 +147,7 @@ func (r *jsonReader) refuseOther() error {
 		bad.Flaw = r.flawOf(err).Error()
 		r.passLine()
 	case errors.Is(r.flawOf(err), errNotJSON):
-		return r.broken()
+		return r.passBreak(record.Value{})
 	default:
 		r.passValue()
 	}
@@ -157,25 +159,23 @@ func (r *jsonReader) readList() error {
 }
 
 // readWrapper reads the events at a path in an object, and those in any other list beside them.
-func (r *jsonReader) readWrapper(path []string) error {
+func (r *jsonReader) readWrapper(path []string, read func(startsLine bool) error) error {
 	return r.readInside('}', func(bool) error {
-		name, length, err := r.look()
-		if err != nil || name.Kind != record.String {
-			return r.broken()
+		name, err := r.readName()
+		if err != nil {
+			return err
 		}
-		r.pass(length)
-		r.passAny(spaces + ":")
 
 		switch next := string(r.peek(1)); {
-		case name.Text == path[0] && len(path) > 1 && next == "{":
-			return r.readWrapper(path[1:])
-		case name.Text == path[0] && next == "[":
-			return r.readList()
+		case name == path[0] && len(path) > 1 && next == "{":
+			return r.readWrapper(path[1:], read)
+		case name == path[0] && next == "[":
+			return r.readInside(']', read)
 		}
 
 		value, length, err := r.look()
 		switch {
-		case isTimedList(name.Text, value):
+		case isTimedList(name, value):
 			return r.readList()
 		case err == nil:
 			r.pass(length)
@@ -186,6 +186,21 @@ func (r *jsonReader) readWrapper(path []string) error {
 		}
 		return nil
 	})
+}
+
+// readName passes a member's name, up to its value.
+func (r *jsonReader) readName() (string, error) {
+	name, length, err := r.look()
+	if err != nil || name.Kind != record.String {
+		return "", r.broken()
+	}
+
+	r.pass(length)
+	r.passAny(spaces + ":")
+	if r.atEnd() {
+		return "", r.broken()
+	}
+	return name.Text, nil
 }
 
 // readInside calls read for each part of the list or object ahead.
@@ -231,71 +246,12 @@ func (r *jsonReader) endsAfter(n int) bool {
 // flawOf puts an error of look into words for a person.
 func (r *jsonReader) flawOf(err error) error {
 	switch {
-	case errors.Is(err, errTooDeep), errors.Is(err, errTooMany), errors.Is(err, errNotUTF8):
+	case errors.Is(err, errTooDeep), errors.Is(err, errTooMany):
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF) && len(r.ahead) > maxBytes:
 		return errTooLarge
 	}
 	return errNotJSON
-}
-
-// passValue passes a value that cannot be parsed, in no memory. It ends where its brackets close or,
-// if it was cut short, before a line that cannot belong to it.
-func (r *jsonReader) passValue() {
-	indent := r.column
-	var open brackets
-	for !r.atEnd() {
-		n, closed := open.scan(r.ahead)
-		atLineEnd := n < len(r.ahead) && r.ahead[n] == '\n'
-		r.pass(n)
-		if closed || atLineEnd && !continues(r.peek(1024), indent) {
-			return
-		}
-
-		if atLineEnd {
-			r.pass(1)
-			open = brackets{depth: open.depth}
-		}
-	}
-}
-
-// continues reports whether the line after a line end belongs to a value that started at that indent.
-func continues(text []byte, indent int) bool {
-	rest := bytes.TrimLeft(text, spaces)
-	blank := text[:len(text)-len(rest)]
-	column := len(blank) - 1 - bytes.LastIndexByte(blank, '\n')
-	return len(rest) > 0 && (column > indent || rest[0] == '"' || rest[0] == '}')
-}
-
-// brackets follows the nesting of JSON that need not be valid.
-type brackets struct {
-	depth           int
-	quoted, escaped bool
-}
-
-// scan returns the length of text up to the end of the value, or else of the line.
-func (b *brackets) scan(text []byte) (n int, closed bool) {
-	for i, char := range text {
-		switch {
-		case char == '\n':
-			return i, false
-		case b.escaped:
-			b.escaped = false
-		case char == '"':
-			b.quoted = !b.quoted
-		case b.quoted:
-			b.escaped = char == '\\'
-		case char == '{' || char == '[':
-			b.depth++
-		case char == '}' || char == ']':
-			b.depth--
-		}
-
-		if b.depth <= 0 && !b.quoted {
-			return i + 1, true
-		}
-	}
-	return len(text), false
 }
 
 func (r *jsonReader) emit(event record.Record) error {

@@ -55,7 +55,6 @@ func TestBadJSONCostsOneRecord(t *testing.T) {
 		"cut":       {`{"t":"@T","a":"b`, "it is not JSON"},
 		"cut value": {`{"t":"@T","a":`, "it is not JSON"},
 		"number":    {`7`, "it is not a JSON object"},
-		"Latin-1":   {"{\"a\":\"\xe9\"}", "it is not UTF-8"},
 		"deep":      {strings.Repeat(`{"a":`, 9000) + "1" + strings.Repeat("}", 9000), "it is nested over the limit of 50 levels"},
 		"string":    {`{"a":"` + strings.Repeat("x", 20<<20) + `"}`, "it is over the limit of 8 MB for one event"},
 		"list":      {`{"a":[` + strings.Repeat("1,", 10<<20) + `1]}`, "it is over the limit of 100000 values for one event"},
@@ -78,7 +77,10 @@ func TestBadJSONCostsOneRecord(t *testing.T) {
 		{"under a prompt", "$ aws logs\n{\n \"t\": \"@T\"\n}", []string{"1 it is not JSON", `2 t="@T"`}},
 		{"half a character", `{"a":"\ud83d"}`, []string{"1 a=\"\ufffd\""}},
 		{"array not closed", "[" + good, []string{`1 t="@T"`, "error: the JSON breaks on line 1"}},
-		{"one line broken", "[" + good + `,{"a":"b},` + good + "]", []string{`1 t="@T"`, "error: the JSON breaks on line 1"}},
+		{"one line broken", "[" + good + `,{"a":"b},` + good + "]", []string{`1 t="@T"`, "1 it is not JSON", `1 t="@T"`}},
+		{"first of a line broken", `[{"t":"@T",,"l":[{"a":1}]},` + good + "]", []string{"1 it is not JSON", `1 t="@T"`}},
+		{"junk in a line", "[" + good + "},x" + good + "]", []string{`1 t="@T"`, "1 it is not JSON", `1 t="@T"`}},
+		{"last of a line cut", "[" + good + `,{"t":"2`, []string{`1 t="@T"`, "error: the JSON breaks on line 1"}},
 	})
 }
 

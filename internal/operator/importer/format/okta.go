@@ -1,10 +1,18 @@
 package format
 
-import "strings"
+import (
+	"strings"
+
+	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/importer/record"
+)
+
+var targetColumn = lazyregexp.New(`^(target\d+)\.(.+)$`)
 
 // oktaTable recognises the System Log's CSV, which spells the names of Okta's API in snake case.
 func oktaTable(t table) (dialect, bool) {
 	d := dialect{product: "Okta", kind: "okta", timeFields: []string{"published"}, utc: true, rename: oktaName}
+	d.restore = listTargets
 	return d, t.has("event_type", "uuid", "actor.alternate_id") && (t.has("timestamp") || t.has("published"))
 }
 
@@ -20,4 +28,29 @@ func oktaName(column string) string {
 		}
 	}
 	return strings.Join(words, "")
+}
+
+// listTargets turns the columns target0.id, target1.id and so on into the API's list of objects.
+func listTargets(fields []record.Member) (kept []record.Member) {
+	targets := record.Value{Kind: record.List}
+	places := map[string]int{}
+	for _, m := range fields {
+		parts := targetColumn().FindStringSubmatch(m.Name)
+		if parts == nil {
+			kept = append(kept, m)
+			continue
+		}
+
+		if _, known := places[parts[1]]; !known {
+			places[parts[1]] = len(targets.Items)
+			targets.Items = append(targets.Items, record.Value{Kind: record.Object})
+		}
+		target := &targets.Items[places[parts[1]]]
+		target.Members = append(target.Members, record.Member{Name: parts[2], Value: m.Value})
+	}
+
+	if targets.Items == nil {
+		return kept
+	}
+	return append(kept, record.Member{Name: "target", Value: targets})
 }

@@ -7,9 +7,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"picket/internal/core/lazyregexp"
+	"picket/internal/operator/importer/format/lines"
 	"picket/internal/operator/importer/record"
 )
 
@@ -131,7 +131,7 @@ func (t table) rate() (score int) {
 	}
 
 	switch {
-	case slices.ContainsFunc(t.names, timeName().MatchString):
+	case t.namesTime():
 		return 3 * score
 	case 3*full < 2*len(t.sample):
 		return 0
@@ -139,11 +139,14 @@ func (t table) rate() (score int) {
 	return score
 }
 
+func (t table) namesTime() bool { return slices.ContainsFunc(t.names, timeName().MatchString) }
+
 // columnNames gives each column a name of its own.
 func columnNames(header []string) []string {
 	names := make([]string, len(header))
 	taken := map[string]bool{}
 	for i, text := range header {
+		text = lines.EscapeInvalid(text, `\x`)
 		name := cmp.Or(strings.Join(strings.Fields(text), " "), fmt.Sprint("column_", i+1))
 		for taken[name] {
 			name = fmt.Sprint(name, "_", i+1)
@@ -164,11 +167,6 @@ func (t table) log(file record.File, format record.Format, rows iter.Seq2[row, e
 	}
 
 	return record.Log{File: file, Format: format, Records: func(yield func(record.Record, error) bool) {
-		if !utf8.ValidString(strings.Join(t.names, "")) {
-			yield(record.Record{}, errNotUTF8)
-			return
-		}
-
 		for r, err := range rows {
 			if err != nil {
 				yield(record.Record{}, err)
@@ -195,7 +193,8 @@ func (t table) record(r row, d dialect) record.Record {
 	fields := make([]record.Member, 0, len(r.cells))
 	for i, text := range r.cells[:min(len(r.cells), len(t.names))] {
 		if text != "" {
-			fields = append(fields, record.Member{Name: t.names[i], Value: d.value(t.names[i], text)})
+			value := d.value(t.names[i], lines.EscapeInvalid(text, `\x`))
+			fields = append(fields, record.Member{Name: t.names[i], Value: value})
 		}
 	}
 
@@ -214,8 +213,6 @@ func (t table) flawOf(r row) error {
 		return errStrayQuote
 	case r.width() > len(t.names):
 		return errTooWide
-	case slices.ContainsFunc(r.cells, func(text string) bool { return !utf8.ValidString(text) }):
-		return errNotUTF8
 	}
 	return nil
 }

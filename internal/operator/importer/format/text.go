@@ -6,16 +6,22 @@ import (
 	"io"
 	"slices"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"picket/internal/operator/importer/record"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	// debris may stand before a record: joined files keep their marks, and a crash leaves NULs.
+	debris = byteOrderMark + "\x00"
+)
 
 // asText returns a file that opens as UTF-8, with \n line ends and no byte-order mark.
-func asText(file record.File) record.File {
+// It is in the given encoding unless it has such a mark.
+func asText(file record.File, unmarked encoding.Encoding) record.File {
 	open := file.Open
 	file.Open = func() (io.ReadCloser, error) {
 		content, err := open()
@@ -23,7 +29,7 @@ func asText(file record.File) record.File {
 			return nil, err
 		}
 
-		decoded := transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+		decoded := transform.NewReader(content, unicode.BOMOverride(unmarked.NewDecoder()))
 		return struct {
 			io.Reader
 			io.Closer
@@ -34,11 +40,17 @@ func asText(file record.File) record.File {
 
 // lineEnds turns \r\n into \n. A lone \r ends lines only in a file whose first line ends so:
 // elsewhere it is part of a value, and must not start a forged row.
-type lineEnds struct{ decided, loneReturns bool }
+// It also drops the NULs that a log starts with after rotation by copying, which can be gigabytes.
+type lineEnds struct{ started, decided, loneReturns bool }
 
 func (e *lineEnds) Reset() { *e = lineEnds{} }
 
 func (e *lineEnds) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if !e.started {
+		read = len(src) - len(bytes.TrimLeft(src, "\x00"))
+		e.started = read < len(src)
+	}
+
 	for read < len(src) {
 		plain, _, _ := bytes.Cut(src[read:], []byte("\r"))
 		n := copy(dst[written:], plain)

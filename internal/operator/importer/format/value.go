@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"picket/internal/operator/importer/format/lines"
 	"picket/internal/operator/importer/record"
 )
 
@@ -34,7 +35,7 @@ func (p *parser) parse(text []byte) (record.Value, int, error) {
 	case errors.Is(err, io.EOF):
 		err = io.ErrUnexpectedEOF
 	case err == nil && !utf8.Valid(text[:length]):
-		err = errNotUTF8
+		value, _, err = p.parse([]byte(lines.EscapeInvalid(string(text[:length]), `\\x`)))
 	}
 	return value, length, err
 }

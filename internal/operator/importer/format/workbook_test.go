@@ -44,7 +44,7 @@ func TestAWorkbookGivesWhatItsCellsHold(t *testing.T) {
 	content, err := book.WriteToBuffer()
 	must(err)
 
-	logs, err := format.Logs(fileOf(content.String()))
+	logs, err := format.Logs(fileOf(content.String()), nil)
 	must(err)
 	got := map[string][]string{}
 	for _, log := range logs {

@@ -3,6 +3,7 @@ package lines
 import (
 	"strings"
 
+	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/importer/record"
 )
 
@@ -10,9 +11,9 @@ import (
 const quoted = `"((?:[^"\\]|\\.)*)"`
 
 var (
-	accessLine = pattern(`^(.+?) \[(\d\d?/` + month + `/\d{4}:\d\d:\d\d:\d\d[^\]"]*)\] ` + quoted +
+	accessLine = lazyregexp.New(`^(.+?) \[(\d\d?/` + month + `/\d{4}:\d\d:\d\d:\d\d[^\]"]*)\] ` + quoted +
 		` (\d{3}|-) (\d+|-)(?: ` + quoted + ` ` + quoted + `)?(?: (.*))?$`)
-	requestLine = pattern(`^([A-Z_-]+) (.+?)(?: (HTTP/[\d.]+))?$`)
+	requestLine = lazyregexp.New(`^([A-Z_-]+) (.+?)(?: (HTTP/[\d.]+))?$`)
 )
 
 func detectAccess(sample []string) (record.Format, func() parser, bool) {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"picket/internal/core/lazyregexp"
 )
 
 // An authLine is one of the usual lines of sshd or sudo. Its expression's groups are named for fields.
@@ -30,36 +32,36 @@ const (
 )
 
 var sshdLines = []authLine{
-	{"login", "failure", pattern(
+	{"login", "failure", lazyregexp.New(
 		`^Failed ` + bareMethod + ` for ` + anyUser + ` from ` + peerPort + `(?: ssh2)?$`)},
-	{"login", "success", pattern(`^Accepted (?P<method>\S+) for (?P<user>.*?) from ` + peerPort + `(?: ssh2|$)`)},
-	{"invalid_user", "", pattern(`^(?:Invalid|Illegal) user (?P<user>.*) from ` + peer + `$`)},
-	{"too_many_attempts", "", pattern(
+	{"login", "success", lazyregexp.New(`^Accepted (?P<method>\S+) for (?P<user>.*?) from ` + peerPort + `(?: ssh2|$)`)},
+	{"invalid_user", "", lazyregexp.New(`^(?:Invalid|Illegal) user (?P<user>.*) from ` + peer + `$`)},
+	{"too_many_attempts", "", lazyregexp.New(
 		`^error: maximum authentication attempts exceeded for ` + anyUser + ` from ` + peerPort + ` ssh2` + preauth)},
-	{"pam_failure", "", pattern(
+	{"pam_failure", "", lazyregexp.New(
 		`^(?:pam_\w+\(sshd:auth\): |PAM \d+ more )?authentication failures?; logname=\S* uid=\d+ euid=\d+ ` +
 			`tty=\S* ruser=\S* rhost=(?P<source>\S*)(?: +user=(?P<user>.*))?`)},
-	{"connect", "", pattern(`^(?:Connection|Did not receive identification string) from ` + peer)},
-	{"disconnect", "", pattern(
+	{"connect", "", lazyregexp.New(`^(?:Connection|Did not receive identification string) from ` + peer)},
+	{"disconnect", "", lazyregexp.New(
 		`^(?:error: )?Received disconnect from (?P<source>\S+?)(?: port (?P<src_port>\d+):|: )`)},
-	{"disconnect", "", pattern(closed + userState + peerPort + preauth)},
-	{"disconnect", "", pattern(closed + peer + preauth)},
-	{"disconnect", "", pattern(
+	{"disconnect", "", lazyregexp.New(closed + userState + peerPort + preauth)},
+	{"disconnect", "", lazyregexp.New(closed + peer + preauth)},
+	{"disconnect", "", lazyregexp.New(
 		`^Disconnecting ` + userState + peerPort + `: Too many authentication failures` + preauth)},
-	{"session_open", "", pattern(`^(?:pam_unix\(\S+\): )?session opened for user (?P<user>[^\s(]+)`)},
-	{"session_close", "", pattern(`^(?:pam_unix\(\S+\): )?session closed for user (?P<user>\S+)$`)},
+	{"session_open", "", lazyregexp.New(`^(?:pam_unix\(\S+\): )?session opened for user (?P<user>[^\s(]+)`)},
+	{"session_close", "", lazyregexp.New(`^(?:pam_unix\(\S+\): )?session closed for user (?P<user>\S+)$`)},
 }
 
 var (
-	repeatNotice = pattern(`^message repeated (\d+) times: \[ ?(.*?) ?\]$`)
+	repeatNotice = lazyregexp.New(`^message repeated (\d+) times: \[ ?(.*?) ?\]$`)
 
-	keyFailure = authLine{"login", "failure", pattern(
+	keyFailure = authLine{"login", "failure", lazyregexp.New(
 		`^Failed (?P<method>\S+) for ` + anyUser + ` from ` + peerPort + ` ssh2(?:: |$)`)}
-	unclearFailure = authLine{"login", "failure", pattern(`^Failed (?P<method>\S+) for `)}
-	addressPhrase  = pattern(` from \S+ port \d`)
+	unclearFailure = authLine{"login", "failure", lazyregexp.New(`^Failed (?P<method>\S+) for `)}
+	addressPhrase  = lazyregexp.New(` from \S+ port \d`)
 
-	sudoLine = pattern(`^ *(\S+) : (?:([^=;]+) ; )?((?:[A-Z]+=.*? ; )+?)COMMAND=(.*)$`)
-	sudoUser = pattern(`(?:^| ; )USER=(\S+) ; `)
+	sudoLine = lazyregexp.New(`^ *(\S+) : (?:([^=;]+) ; )?((?:[A-Z]+=.*? ; )+?)COMMAND=(.*)$`)
+	sudoUser = lazyregexp.New(`(?:^| ; )USER=(\S+) ; `)
 )
 
 // explain returns the fields that a program's message holds.

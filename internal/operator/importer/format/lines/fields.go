@@ -4,10 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/netip"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -101,9 +99,9 @@ func unescapeBytes(text string) string {
 	return string(plain)
 }
 
-// escapeInvalid spells bytes that are not UTF-8 as \xNN. A client can put any byte in a log, and must
-// not hide an event by that.
-func escapeInvalid(line string) string {
+// EscapeInvalid spells each byte that is not UTF-8 in hexadecimal, after a prefix such as \x. A client can put
+// any byte in a log, and must not hide an event by that.
+func EscapeInvalid(line, prefix string) string {
 	if utf8.ValidString(line) {
 		return line
 	}
@@ -112,18 +110,13 @@ func escapeInvalid(line string) string {
 	for line != "" {
 		r, size := utf8.DecodeRuneInString(line)
 		if r == utf8.RuneError && size == 1 {
-			escaped = fmt.Appendf(escaped, `\x%02x`, line[0])
+			escaped = fmt.Appendf(escaped, "%s%02x", prefix, line[0])
 		} else {
 			escaped = append(escaped, line[:size]...)
 		}
 		line = line[size:]
 	}
 	return string(escaped)
-}
-
-// pattern compiles an expression at its first use, so that commands which import nothing do not pay for it.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // count returns how many lines pass a test.

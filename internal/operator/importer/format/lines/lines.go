@@ -17,15 +17,19 @@ import (
 	"picket/internal/operator/importer/record"
 )
 
-// Detect recognises a log by its start. f must yield UTF-8 with \n line ends.
-func Detect(f record.File, start []byte) (record.Log, bool) {
+// Detect recognises a file by its start, and returns its logs or nil. f must yield UTF-8 with \n line ends.
+func Detect(f record.File, start []byte) []record.Log {
 	sample := firstLines(start)
-	for _, detect := range []detector{detectZeek, detectW3C, detectSyslog, detectAccess} {
+	if isZeek(sample) {
+		return zeekLogs(f)
+	}
+
+	for _, detect := range []detector{detectW3C, detectSyslog, detectAccess} {
 		if format, newParser, ok := detect(sample); ok {
-			return newLog(f, format, newParser), true
+			return []record.Log{newLog(f, format, newParser)}
 		}
 	}
-	return record.Log{}, false
+	return nil
 }
 
 // DetectPlain recognises any text with times on its lines. Tables and JSON may pass for that, so try it last.
@@ -142,7 +146,7 @@ func readLine(r *bufio.Reader) (string, error) {
 func tidy(line string) string {
 	// A crash, or rotation by copying, leaves runs of NUL before the next line.
 	line = strings.TrimLeft(line, "\x00")
-	line = escapeInvalid(strings.TrimRight(line, "\x00\r\n "))
+	line = EscapeInvalid(strings.TrimRight(line, "\x00\r\n "), `\x`)
 
 	// Colours before the time are the logger's own. Elsewhere they may be a client's, and are evidence.
 	if strings.HasPrefix(line, "\x1b[") {

@@ -16,8 +16,8 @@ import (
 func detect(content string) (record.Log, bool) {
 	f := record.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }}
 	start := []byte(content[:min(len(content), 256<<10)])
-	if log, ok := Detect(f, start); ok {
-		return log, true
+	if logs := Detect(f, start); logs != nil {
+		return logs[0], true
 	}
 	return DetectPlain(f, start)
 }
@@ -92,7 +92,6 @@ func TestZeek(t *testing.T) {
 		"7 !",
 		`8 ts=#4.5|query=\xff\x00|AA=#false|TTLs=nan`,
 		"16 ts=#5.5|answers=-|answers=b",
-		"20 !",
 	})
 }
 
@@ -131,6 +130,14 @@ func TestOneLine(t *testing.T) {
 		{`<165>1 2026-01-05T10:00:00Z h app - ID1 [a@1 k="x\"\]" k="y"][b] text`, "syslog",
 			"timestamp=2026-01-05T10:00:00Z|host=h|program=app|facility=local4|severity=notice|msgid=ID1|" +
 				`structured_data.a@1.k=x"]|structured_data.a@1.k=y|message=text`},
+		{"2026-01-05T10:00:00.1Z In(166) Hostd[7]: up", "syslog",
+			"timestamp=2026-01-05T10:00:00.1Z|program=Hostd|pid=#7|facility=local4|severity=info|message=up"},
+		{"Jan  5 10:00:00 mac Google Chrome Helper[7]: up", "syslog",
+			"timestamp=Jan  5 10:00:00|host=mac|program=Google Chrome Helper|pid=#7|message=up"},
+		{"Jan  5 10:00:00 mac launchd[1] (com.example[7]): up", "syslog",
+			"timestamp=Jan  5 10:00:00|host=mac|program=launchd|pid=#1|message=(com.example[7]): up"},
+		{"Mon 2026-01-05 10:00:00 CET h cron[7]: up", "syslog",
+			"timestamp=2026-01-05 10:00:00 CET|host=h|program=cron|pid=#7|message=up"},
 		{"<0>1 2026-01-05T10:00:00Z - - - - - [not data]", "syslog",
 			"timestamp=2026-01-05T10:00:00Z|facility=kern|severity=emerg|message=[not data]"},
 

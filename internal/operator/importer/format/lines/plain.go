@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/importer/record"
 )
 
@@ -22,9 +23,9 @@ const (
 )
 
 var (
-	leadingTime = pattern(`^(?:\[(` + anyTime + `|` + epoch + `)\]|(` + anyTime + `|` + epoch + `))[:,]?\s*`)
+	leadingTime = lazyregexp.New(`^(?:\[(` + anyTime + `|` + epoch + `)\]|(` + anyTime + `|` + epoch + `))[:,]?\s*`)
 	// The second form is auditd's.
-	innerTime = pattern(`^\S.{0,80}?(?:\b(` + anyTime + `)|audit\((` + epoch + `):)`)
+	innerTime = lazyregexp.New(`^\S.{0,80}?(?:\b(` + anyTime + `)|audit\((` + epoch + `):)`)
 )
 
 func detectPlain(sample []string) (record.Format, func() parser, bool) {

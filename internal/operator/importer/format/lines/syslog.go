@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/importer/record"
 )
 
@@ -13,21 +14,28 @@ const (
 	priority = `(?:(?:\d+ )?<(\d{1,3})>)?`
 	isoTime  = `\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?`
 	bsdTime  = `(?:\d{4} )?` + month + ` +\d\d?(?: \d{4})? \d\d:\d\d:\d\d(?:\.\d+)?(?: (?:19|20)\d\d)?`
+	// journalctl's short-full output has this after a weekday.
+	journalTime = `\d{4}-\d\d-\d\d \d\d:\d\d:\d\d (?:[A-Z]{3,5}|[+-]\d{2,4})`
 )
 
 var (
-	rfc5424Header = pattern(`^` + priority + `1 (` + isoTime + `|-) (\S+) (\S+) (\S+) (\S+) `)
+	rfc5424Header = lazyregexp.New(`^` + priority + `1 (` + isoTime + `|-) (\S+) (\S+) (\S+) (\S+) `)
 	// RFC 3164 and rsyslog's files differ only in the priority and in how they spell the time.
-	rfc3164Header = pattern(`^` + priority + `(` + isoTime + `|` + bsdTime + `):?(?: +|$)`)
-	hostName      = pattern(`^([\w.:%@/-]*\w|::)(?: +|$)`)
-	programTag    = pattern(`^(?:[a-z0-7]+\.[a-z]+ )?([^\s\[\]:]+)(?:\[(\d+)\])?:(?: |$)`)
+	rfc3164Header = lazyregexp.New(`^` + priority + `(` + isoTime + `|` + bsdTime + `):?(?: +|$)`)
+	journalHeader = lazyregexp.New(`^()[A-Z][a-z]{2} (` + journalTime + `) `)
+	// ESXi has a level and the priority in place of a host, and [+] on a message's further lines.
+	esxiLevel = lazyregexp.New(`^[A-Z][a-z]\((\d{1,3})\)(?:\[\+\])? `)
+	// macOS has spaces in programs' names, and may add a service or a level.
+	macTag     = lazyregexp.New(`^([^\s\[\]:]+(?: [A-Z(][\w.()]*){0,4})\[(\d+)\](?:: | ([(<][^:]*[)>]: ))`)
+	hostName   = lazyregexp.New(`^([\w.:%@/-]*\w|::)(?: +|$)`)
+	programTag = lazyregexp.New(`^(?:[a-z0-7]+\.[a-z]+ )?([^\s\[\]:]+)(?:\[(\d+)\])?:(?: |$)`)
 
-	elementStart = pattern(`^\[([^\s\]="]+)`)
-	elementParam = pattern(`^ ([^\s\]="]+)="((?:[^"\\]|\\.)*)"`)
+	elementStart = lazyregexp.New(`^\[([^\s\]="]+)`)
+	elementParam = lazyregexp.New(`^ ([^\s\]="]+)="((?:[^"\\]|\\.)*)"`)
 
-	journalNotice = pattern(`^-- (?:Logs begin|Journal begins|Boot|Reboot|No entries).*--$`)
+	journalNotice = lazyregexp.New(`^-- (?:Logs begin|Journal begins|Boot|Reboot|No entries).*--$`)
 	// An application's own log has its level where syslog has a host.
-	levelName = pattern(`^(?i:trace|debug|info|notice|warn|warning|error|fatal|critical)$`)
+	levelName = lazyregexp.New(`^(?i:trace|debug|info|notice|warn|warning|error|fatal|critical)$`)
 )
 
 var (
@@ -93,11 +101,17 @@ func splitSyslog(line string) (syslogLine, bool) {
 
 	m := rfc3164Header().FindStringSubmatch(line)
 	if m == nil {
+		m = journalHeader().FindStringSubmatch(line)
+	}
+	if m == nil {
 		return syslogLine{}, false
 	}
 
 	s := syslogLine{priority: m[1], timestamp: m[2], message: line[len(m[0]):]}
-	if m := hostName().FindStringSubmatch(s.message); m != nil {
+	if m := esxiLevel().FindStringSubmatch(s.message); m != nil {
+		s.priority = m[1]
+		s.message = s.message[len(m[0]):]
+	} else if m := hostName().FindStringSubmatch(s.message); m != nil {
 		s.host = m[1]
 		s.message = s.message[len(m[0]):]
 	}
@@ -105,6 +119,10 @@ func splitSyslog(line string) (syslogLine, bool) {
 		s.program = m[1]
 		s.pid = m[2]
 		s.message = s.message[len(m[0]):]
+	} else if m := macTag().FindStringSubmatch(s.message); m != nil {
+		s.program = m[1]
+		s.pid = m[2]
+		s.message = m[3] + s.message[len(m[0]):]
 	}
 	return s, true
 }

@@ -31,6 +31,7 @@ func detectW3C(sample []string) (record.Format, func() parser, bool) {
 			format.Title = "W3C log from Exchange"
 		case strings.HasPrefix(line, "#Time Format: Local"):
 			format.UTC = false
+			format.Local = true
 		}
 	}
 	if first.names == nil {

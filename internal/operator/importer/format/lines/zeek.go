@@ -24,39 +24,72 @@ func newZeekHeader() zeekHeader {
 	return zeekHeader{separator: "\t", setSeparator: ",", empty: "(empty)", unset: "-"}
 }
 
-func detectZeek(sample []string) (record.Format, func() parser, bool) {
-	first := newZeekHeader()
+// maxZeekPaths bounds the logs of one file, since each is a reading of all of it.
+const maxZeekPaths = 200
+
+func isZeek(sample []string) bool {
+	header := newZeekHeader()
 	for _, line := range sample {
-		if first.types != nil || !first.read(line) {
+		if !header.read(line) || header.names != nil {
 			break
 		}
 	}
-	if first.names == nil {
-		return record.Format{}, nil, false
-	}
+	return header.names != nil
+}
 
-	format := record.Format{Title: "Zeek log", UTC: true}
-	if first.path != "" {
-		format.Kind = "zeek-" + first.path
-	}
-	if slices.Contains(first.names, "ts") {
-		format.TimeFields = []string{"ts"}
-	}
+// zeekLogs returns a log for each #path of files that were joined. Those after the first are named file/path.
+func zeekLogs(f record.File) (logs []record.Log) {
+	headers := zeekHeaders(f)
+	for i, first := range headers {
+		part := f
+		if i > 0 {
+			part.Name += "/" + first.path
+		}
 
-	newParser := func() parser {
-		header := newZeekHeader()
-		return func(line string) parsed {
-			if header.read(line) {
+		logs = append(logs, newLog(part, first.format(), func() parser {
+			header := newZeekHeader()
+			return func(line string) parsed {
+				switch {
+				case header.read(line):
+				case header.path == first.path:
+					return header.event(line)
+				case i == 0 && !slices.ContainsFunc(headers, header.samePath):
+					return parsed{flaw: fmt.Sprintf("the file joins over %d of Zeek's logs; split it", maxZeekPaths)}
+				}
 				return parsed{}
 			}
-			if header.path != first.path {
-				const flaw = "it is of Zeek's %q log, but the file began as its %q log; import each as its own file"
-				return parsed{flaw: fmt.Sprintf(flaw, header.path, first.path)}
-			}
-			return header.event(line)
-		}
+		}))
 	}
-	return format, newParser, true
+	return logs
+}
+
+// zeekHeaders returns the first header of each path.
+func zeekHeaders(f record.File) (headers []zeekHeader) {
+	header := newZeekHeader()
+	collect := func(line string) parsed {
+		isNew := header.read(line) && strings.HasPrefix(line, "#fields") && !slices.ContainsFunc(headers, header.samePath)
+		if isNew && len(headers) < maxZeekPaths {
+			headers = append(headers, header)
+		}
+		return parsed{}
+	}
+
+	// Flaws and errors are met again, and reported, when the logs are read.
+	records(f, func() parser { return collect })(func(record.Record, error) bool { return true })
+	return headers
+}
+
+func (h *zeekHeader) samePath(other zeekHeader) bool { return h.path == other.path }
+
+func (h *zeekHeader) format() record.Format {
+	format := record.Format{Title: "Zeek log", UTC: true}
+	if h.path != "" {
+		format.Kind = "zeek-" + h.path
+	}
+	if slices.Contains(h.names, "ts") {
+		format.TimeFields = []string{"ts"}
+	}
+	return format
 }
 
 // read takes in a line of the header, and reports whether it was one.
