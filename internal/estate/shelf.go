@@ -89,11 +89,19 @@ func (s *Shelf) Hold(ctx context.Context, do func(scratch string) error) error {
 // It returns nil if the index holds nothing.
 type Drafter func(ctx context.Context, index string) ([]byte, error)
 
+// An Arrival is a dataset that an import is about to write to.
+type Arrival struct{ Name, TimeField string }
+
 // Begin comes before an import's first write. Until Offer, answers on the datasets say that they are incomplete.
-func (s *Shelf) Begin(ctx context.Context, datasets []string, draft Drafter) error {
+func (s *Shelf) Begin(ctx context.Context, arrivals []Arrival, draft Drafter) error {
 	return s.edit(ctx, func(st *state, own, bases *merge.Catalog) error {
-		for _, name := range datasets {
+		var datasets []string
+		for _, arrival := range arrivals {
+			name := arrival.Name
 			index := s.Prefix + name
+			datasets = append(datasets, name)
+
+			own.DropStandIn(name, index)
 			isListed := own.Find(name, index) != ""
 			if !isListed && own.Has(name) && own.Has(index) {
 				return fmt.Errorf("%s has a dataset %s of another index: rename it, or choose another --index",
@@ -107,6 +115,12 @@ func (s *Shelf) Begin(ctx context.Context, datasets []string, draft Drafter) err
 				}
 				if before != nil {
 					own.AdoptBase(bases, before, name, index)
+				}
+			}
+			if !isListed {
+				standIn := merge.StandIn{Source: LogSource, Index: index, TimeField: arrival.TimeField, Persona: s.Persona}
+				if err := own.AddStandIn(name, standIn); err != nil {
+					return err
 				}
 			}
 			own.MarkIncomplete(index, interrupted)
@@ -137,6 +151,7 @@ func (s *Shelf) Offer(ctx context.Context, name string, isWhole bool, draft Draf
 
 	offer := &Offer{}
 	err = s.edit(ctx, func(_ *state, own, bases *merge.Catalog) error {
+		own.DropStandIn(name, index)
 		offer.Deleted = own.TakeDraft(bases, fresh, name, index)
 		offer.Name = own.Find(name, index)
 

@@ -44,11 +44,12 @@ const (
 
 // A column is all that one file holds under one dotted name.
 type column struct {
-	name string
+	// lower is its name in small letters, and bare what format 1 had of it.
+	name, lower, bare string
 	// zone is the one that its name or its format gives to times, or "".
 	zone string
-	// isTime is set if the event's time takes its place.
-	isTime bool
+	// tellsTime is set if it holds the event's time or a part of it, and isTime if that time takes its place.
+	tellsTime, isTime bool
 
 	// excluded are the ways in which some value cannot be read.
 	excluded spelling

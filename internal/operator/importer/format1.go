@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -19,6 +20,8 @@ import (
 type format1Events struct {
 	seed   maphash.Seed
 	counts map[uint64]int
+	// inFile has the bare names of the file's columns.
+	inFile map[string]bool
 	// compared is nil, or limits a row to the names that the events have. That is for a file with JSON in a
 	// cell, which format 1 left packed.
 	compared map[string]bool
@@ -30,42 +33,68 @@ func (x *index) format1Events(ctx context.Context, f *file) (*format1Events, err
 		return nil, nil
 	}
 
-	inFile := map[string]bool{}
-	for name := range f.columns {
-		inFile[bareName(name)] = true
+	events := &format1Events{seed: maphash.MakeSeed(), counts: map[uint64]int{}, inFile: map[string]bool{}}
+	for _, c := range f.columns {
+		events.inFile[c.bare] = true
 	}
 
-	events := &format1Events{seed: maphash.MakeSeed(), counts: map[uint64]int{}}
-	query := fmt.Appendf(nil, `{"bool":{"must_not":{"exists":{"field":%q}},"filter":{"range":{%s:{"gte":%s,"lte":%s}}}}}`,
-		lineField, appendString(nil, x.TimeField), appendTime(nil, f.first), appendTime(nil, f.last))
 	names := map[string]bool{}
+	err := x.scrollFormat1(ctx, f.first, f.last, func(old format1Event) {
+		for name := range old.packed {
+			if !events.inFile[name] {
+				events.compared = names
+			}
+		}
+		old.dropPacked(events.inFile)
+		for name := range old.values {
+			names[name] = true
+		}
+		events.counts[events.sum(old.time, old.values)]++
+	})
+	return events, err
+}
 
-	err := x.scroll(ctx, x.name, query, func(_ string, source []byte) error {
+// A format1Event has its values under their bare names. packed has those of the names that hold JSON.
+type format1Event struct {
+	time   time.Time
+	values map[string]string
+	packed map[string]bool
+}
+
+// dropPacked leaves out the JSON that a file no longer has under its name.
+func (e format1Event) dropPacked(inFile map[string]bool) {
+	maps.DeleteFunc(e.values, func(name, _ string) bool { return e.packed[name] && !inFile[name] })
+}
+
+// scrollFormat1 visits the events of format 1 in a span of time.
+func (x *index) scrollFormat1(ctx context.Context, first, last time.Time, visit func(format1Event)) error {
+	const form = `{"bool":{"must_not":{"exists":{"field":%q}},"filter":{"range":{%s:{"gte":%s,"lte":%s}}}}}`
+	query := fmt.Appendf(nil, form,
+		lineField, appendString(nil, x.TimeField), appendTime(nil, first), appendTime(nil, last))
+
+	return x.scroll(ctx, x.holder(), query, func(_ string, source []byte) error {
 		var document map[string]json.RawMessage
 		if err := json.Unmarshal(source, &document); err != nil {
 			return err
 		}
 
-		var t time.Time
-		if err := json.Unmarshal(document[x.TimeField], &t); err != nil {
+		event := format1Event{values: map[string]string{}, packed: map[string]bool{}}
+		if err := json.Unmarshal(document[x.TimeField], &event.time); err != nil {
 			return err
 		}
 		delete(document, x.TimeField)
 
-		values := map[string]string{}
-		for name, raw := range document {
-			name = bareName(name)
-			if !inFile[name] && (bytes.HasPrefix(raw, []byte(`"{`)) || bytes.HasPrefix(raw, []byte(`"[`))) {
-				events.compared = names
-				continue
+		for _, name := range slices.Sorted(maps.Keys(document)) {
+			raw := document[name]
+			bare := bareName(name)
+			event.values[bare] += storedText(raw)
+			if bytes.HasPrefix(raw, []byte(`"{`)) || bytes.HasPrefix(raw, []byte(`"[`)) {
+				event.packed[bare] = true
 			}
-			names[name] = true
-			values[name] += storedText(raw)
 		}
-		events.counts[events.sum(t, values)]++
+		visit(event)
 		return nil
 	})
-	return events, err
 }
 
 // storedText joins the values of a field of format 1, which is a value or a flat list.
@@ -90,12 +119,7 @@ func (e *format1Events) take(r *reader, t time.Time) bool {
 		return false
 	}
 
-	values := map[string]string{}
-	for _, l := range r.leaves {
-		if !l.column.isTime {
-			values[bareName(l.column.name)] += l.value.Text
-		}
-	}
+	values := r.bareValues()
 	if e.compared != nil {
 		maps.DeleteFunc(values, func(name, _ string) bool { return !e.compared[name] })
 	}
@@ -106,6 +130,19 @@ func (e *format1Events) take(r *reader, t time.Time) bool {
 	}
 	e.counts[sum]--
 	return true
+}
+
+// bareValues returns the current row's values as a format1Event has them.
+func (r *reader) bareValues() map[string]string {
+	slices.SortStableFunc(r.leaves, func(a, b leaf) int { return strings.Compare(a.column.name, b.column.name) })
+
+	values := map[string]string{}
+	for _, l := range r.leaves {
+		if !l.column.isTime {
+			values[l.column.bare] += l.value.Text
+		}
+	}
+	return values
 }
 
 func (e *format1Events) sum(t time.Time, values map[string]string) uint64 {

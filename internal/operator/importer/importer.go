@@ -54,16 +54,16 @@ func Import(ctx context.Context, store *conn.HTTP, paths []string, opts Options)
 		return nil, fmt.Errorf("nothing was imported: %w", err)
 	}
 
-	var names []string
+	var planned []Dataset
 	var sources []record.File
 	for _, d := range m.datasets {
-		names = append(names, d.Name)
+		planned = append(planned, d.Dataset)
 		for _, f := range d.files {
 			sources = append(sources, f.log.File)
 		}
 	}
 	if opts.Begin != nil {
-		if err := opts.Begin(names); err != nil {
+		if err := opts.Begin(planned); err != nil {
 			return nil, err
 		}
 	}
@@ -103,6 +103,9 @@ func (m *importer) plan(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := m.crossNewYear(ctx); err != nil {
+		return err
+	}
 	for _, d := range m.datasets {
 		if err := m.planDataset(ctx, d); err != nil {
 			return err
@@ -125,6 +128,9 @@ func (m *importer) planDataset(ctx context.Context, d *dataset) error {
 	var settled []*file
 	for _, f := range d.files {
 		problem := m.settle(ctx, f)
+		if problem == nil {
+			problem = d.index.checkFormat1(ctx, f)
+		}
 		if err := m.leaveOut(ctx, f.File, problem); err != nil {
 			return err
 		}
@@ -151,6 +157,7 @@ func (m *importer) planDataset(ctx context.Context, d *dataset) error {
 			x.TimeField = fields[0]
 		}
 	}
+	d.TimeField = x.TimeField
 	x.recognize(settled)
 	m.Notes = append(m.Notes, layOut(x, settled)...)
 

@@ -138,7 +138,8 @@ func (x *index) mapping() mapping {
 		m := mapping{Type: f.typeName}
 		switch {
 		case f.typeName == textType && f.twin:
-			// A keyword itself has no such limit, which would make every search read all events. A longer value makes it text.
+			// A plain keyword has no such limit, which would make every search read all events.
+			// A longer value makes it text instead.
 			m.Fields = map[string]mapping{"keyword": {Type: keywordType, IgnoreAbove: longestKeyword}}
 		case f.typeName == wholeType, f.typeName == decimalType:
 			m.Coerce = new(false) // Or 1.5 would be counted as 1.
@@ -205,7 +206,6 @@ func (x *index) publish(ctx context.Context) error {
 
 // describe fills in what the whole index holds.
 func (x *index) describe(ctx context.Context, d *Dataset) error {
-	d.TimeField = x.TimeField
 	for _, p := range x.Pending {
 		d.Unfinished = append(d.Unfinished, p.Name)
 	}

@@ -47,6 +47,8 @@ type field struct {
 	name, typeName string
 	// twin is set for text that is also held whole.
 	twin bool
+	// longest is the length of the longest value in this import.
+	longest int
 	// mapped is its type from an earlier import, or "".
 	mapped string
 }
@@ -54,6 +56,7 @@ type field struct {
 // A layout gives the columns of a dataset's files their places in its index.
 type layout struct {
 	*index
+	speller *speller
 	// columns and objects are the names that the files use for values, and that anything uses for objects.
 	columns, objects map[string]bool
 	notes            []string
@@ -65,12 +68,10 @@ func layOut(x *index, files []*file) (notes []string) {
 	x.field(fileField).typeName = keywordType
 	x.field(lineField).typeName = wholeType
 
-	l := &layout{index: x, columns: map[string]bool{}, objects: map[string]bool{}}
+	l := &layout{index: x, speller: newSpeller(x, files), columns: map[string]bool{}, objects: map[string]bool{}}
 	for _, f := range files {
-		for name, c := range f.columns {
-			if c.isKept() {
-				l.columns[name] = true
-			}
+		for _, name := range f.keptNames() {
+			l.columns[l.speller.spell(name, f.isDistinct)] = true
 		}
 	}
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(l.columns)), slices.Collect(maps.Keys(x.fields))) {
@@ -87,7 +88,7 @@ func layOut(x *index, files []*file) (notes []string) {
 	}
 	for _, f := range files {
 		l.placePlaceholders(f)
-		l.setKeys(f.root)
+		l.setKeys(f, f.root)
 	}
 
 	slices.Sort(l.notes)
@@ -122,23 +123,28 @@ func (l *layout) placeColumns(f *file) {
 				"export it without marks for thousands.", name, c.marked)
 		}
 
-		c.field = l.field(l.valueName(name))
+		spelt := l.speller.spell(name, f.isDistinct)
+		c.field = l.field(l.valueName(spelt))
 		c.field.typeName = wider(c.field.typeName, c.narrowest(f.noZone))
+		c.field.longest = max(c.field.longest, c.longest)
 		if c.field.mapped == "" {
 			c.field.twin = c.field.twin || c.isWorthCounting()
 		}
-		if c.field.name != name {
+		if c.field.name != spelt {
 			l.note(renamed, name, c.field.name)
+		} else if spelt != name {
+			l.note("%q is in the field %q, since they differ only in letter case.", name, spelt)
 		}
 	}
 }
 
 // settle fixes a field's type, once every file has had its say.
 func (l *layout) settle(f *field) {
-	if f.typeName == "" || f.mapped == keywordType {
-		f.typeName = keywordType // It holds anything.
+	if f.typeName == "" || f.mapped == keywordType && f.longest <= longestKeyword {
+		f.typeName = keywordType // It holds anything that is not too long.
 	}
 	if f.mapped != "" && f.typeName != f.mapped {
+		f.twin = true // What could be counted still can.
 		l.note("%q was of type %s, and is now %s, so that it holds the new values.", f.name, f.mapped, f.typeName)
 	}
 }
@@ -201,20 +207,21 @@ func (l *layout) unused(name string) string {
 }
 
 // setKeys spells out the keys of the nodes below one, once for all rows.
-func (l *layout) setKeys(parent *node) {
+func (l *layout) setKeys(f *file, parent *node) {
 	for _, n := range parent.children {
 		if n.objectKey != "" {
 			continue
 		}
 
-		n.objectKey = jsonKey(l.objectName(n.name), n.steps)
+		object := strings.TrimSuffix(l.speller.spell(n.name+".", f.isDistinct), ".")
+		n.objectKey = jsonKey(l.objectName(object), n.steps)
 		if c := n.column; c != nil && c.field != nil {
 			n.valueKey = jsonKey(c.field.name, n.steps)
 			if c.aside != nil {
 				n.asideKey = jsonKey(c.aside.name, n.steps)
 			}
 		}
-		l.setKeys(n)
+		l.setKeys(f, n)
 	}
 }
 

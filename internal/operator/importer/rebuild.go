@@ -13,6 +13,14 @@ const spareSuffix = "~spare"
 
 func (x *index) spare() string { return x.name + spareSuffix }
 
+// holder names the index that has all the events.
+func (x *index) holder() string {
+	if x.Refilling {
+		return x.spare()
+	}
+	return x.name
+}
+
 // isOutgrown reports whether a field needs a wider type than it has, which only a new index can give it.
 func (x *index) isOutgrown() bool {
 	for _, f := range x.fields {

@@ -28,8 +28,8 @@ type Options struct {
 	Year      int
 	// Encoding is that of the files that are not UTF-8. Without it, they are refused.
 	Encoding encoding.Encoding
-	// Begin is told the datasets' names before the first write. Its error stops the import.
-	Begin func(datasets []string) error
+	// Begin is told each dataset's name, index and time field before the first write. Its error stops the import.
+	Begin func(datasets []Dataset) error
 	// Progress returns a writer that is sent the bytes that one step reads. It may be nil.
 	Progress func(step, what string, size int64) io.Writer
 }

@@ -1,11 +1,14 @@
 package importer
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"picket/internal/core/refusal"
 	"picket/internal/operator/importer/record"
@@ -21,6 +24,7 @@ type node struct {
 	steps, depth int
 	children     map[string]*node
 	column       *column
+	namesake     *namesake
 
 	// The keys under which a document holds its objects, its values, and its placeholders.
 	objectKey, valueKey, asideKey string
@@ -70,6 +74,10 @@ func (f *file) child(parent *node, name string) *node {
 	if n == nil {
 		n = &node{name: strings.TrimPrefix(parent.name+"."+clean, "."), steps: strings.Count(clean, ".") + 1}
 		n.depth = parent.depth + n.steps
+
+		lower := strings.ToLower(n.name)
+		n.namesake = cmp.Or(f.namesakes[lower], &namesake{})
+		f.namesakes[lower] = n.namesake
 	}
 	if clean != name {
 		f.renamed[name] = clean
@@ -86,7 +94,9 @@ func (f *file) child(parent *node, name string) *node {
 func (f *file) column(name string) *column {
 	c := f.columns[name]
 	if c == nil {
-		c = &column{name: name, zone: zoneInName(name)}
+		c = &column{name: name, lower: strings.ToLower(name), bare: bareName(name), zone: zoneInName(name)}
+		c.tellsTime = slices.Contains(f.rule.fields, name)
+		c.isTime = c.tellsTime && len(f.rule.fields) == 1
 		if c.zone == "" && f.rule.utc {
 			c.zone = "UTC"
 		}
@@ -99,6 +109,7 @@ func (f *file) column(name string) *column {
 func (r *reader) take(rec record.Record) {
 	r.leaves = r.leaves[:0]
 	r.tooDeep = false
+	r.rowsTaken++
 	r.gather(r.root, record.Value{Kind: record.Object, Members: rec.Fields}, 0)
 }
 
@@ -108,7 +119,9 @@ func (r *reader) gather(n *node, v record.Value, item uint64) {
 		r.tooDeep = true
 	case v.Kind == record.Object:
 		for _, m := range v.Members {
-			r.gather(r.child(n, m.Name), m.Value, item)
+			child := r.child(n, m.Name)
+			r.meetName(child)
+			r.gather(child, m.Value, item)
 		}
 	case v.Kind == record.List:
 		for i, inner := range v.Items {
@@ -154,6 +167,10 @@ func (r *reader) when() (m moment, text string, err error) {
 	}
 
 	m, err = r.dates.parse(text, zone)
+	if err == nil {
+		r.dates.follow(m.Time)
+		r.others.last = m.Time
+	}
 	return m, text, err
 }
 
@@ -170,30 +187,63 @@ func (r *reader) flaw(text string, err error) (reason, example string) {
 	return "", ""
 }
 
-// content sums the row up. It does not depend on the order of its fields, on their types in an index,
-// on how its time is spelt, or on any option.
+// content sums the row up. It does not depend on the order or the letter case of its names, on their types in
+// an index, on how its times are spelt, or on any option.
 func (r *reader) content(m moment) digest {
-	slices.SortStableFunc(r.leaves, func(a, b leaf) int { return strings.Compare(a.column.name, b.column.name) })
+	slices.SortStableFunc(r.leaves, func(a, b leaf) int {
+		if a.column.lower == b.column.lower {
+			return strings.Compare(a.column.name, b.column.name)
+		}
+		return strings.Compare(a.column.lower, b.column.lower)
+	})
 
 	b := binary.BigEndian.AppendUint64(r.scratch[:0], uint64(m.written().UnixNano()))
 	for _, l := range r.leaves {
-		if l.column.isTime {
-			continue
+		if !l.column.tellsTime {
+			b = appendSized(b, l.column.lower)
+			b = binary.AppendUvarint(b, l.item)
+			b = appendSized(b, r.plainSpelling(l.value))
 		}
-
-		text := l.value.Text
-		if isBoolean(text) && l.value.Kind != record.String {
-			text = strings.ToLower(text)
-		} else if r.log.FreeComma && strings.Contains(text, ",") && commaNotation.read(text) != "" {
-			text = commaNotation.read(text)
-		}
-		b = appendSized(b, l.column.name)
-		b = binary.AppendUvarint(b, l.item)
-		b = appendSized(b, text)
 	}
 
 	r.scratch = b
 	return digestOf(b)
+}
+
+// plainSpelling returns one text for the ways in which a spreadsheet may save a value again.
+func (r *reader) plainSpelling(v record.Value) string {
+	text := v.Text
+	if isBoolean(text) && v.Kind != record.String {
+		return strings.ToLower(text)
+	}
+
+	if v.Kind == record.Cell && strings.Contains(text, ",") {
+		marks := pointNotation
+		if r.log.FreeComma {
+			marks = commaNotation
+		}
+		if number := marks.read(text); number != "" {
+			return number
+		}
+	}
+
+	if mayBeDate(text) {
+		m, err := r.others.parse(text, "")
+		if err == nil {
+			return m.written().UTC().Format(time.RFC3339Nano)
+		}
+		r.unordered = r.unordered || errors.Is(err, errOrder)
+	}
+	return text
+}
+
+// mayBeDate cheaply rules out most of what is no date.
+func mayBeDate(text string) bool {
+	const shortest, longestDate, longest = len("1/2/26"), len("2026-01-02"), 40
+	if len(text) < shortest || len(text) > longest {
+		return false
+	}
+	return strings.Contains(text, ":") || len(text) <= longestDate && isDigit(text[0]) && strings.ContainsAny(text, "-/.")
 }
 
 func appendSized(b []byte, text string) []byte {

@@ -38,9 +38,17 @@ type findings struct {
 	root    *node
 	columns map[string]*column
 	renamed map[string]string
+	// namesakes and distinct go by names in small letters. distinct has those that one row holds in two spellings.
+	namesakes map[string]*namesake
+	distinct  map[string]bool
+	rowsTaken int
 
 	first, last    time.Time
 	noZone, noYear bool
+	// unordered is set if a value beside the event's time needs the order of dates.
+	unordered bool
+	// changed has the places of the times that a clock change skips or repeats.
+	changed map[clockChange]tally
 	// shownAt has the first place that proves each order of day and month.
 	shownAt map[DateOrder]int
 	// unread has the first time that could not be read, for each reason.
@@ -49,22 +57,25 @@ type findings struct {
 	broken error
 }
 
+// A tally counts some rows, and has the place of the first.
+type tally struct{ rows, first int }
+
 // A noLog error says that a file holds no log, so that nothing is lost by passing it over.
 type noLog struct{ error }
 
 // study reads a whole file, to find the types of its values, the order of its dates, and what sets it apart.
 func (m *importer) study(ctx context.Context, f *file) error {
 	f.findings = findings{
-		version: version{Path: f.Path},
-		sumAt:   map[int]string{},
-		root:    &node{},
-		columns: map[string]*column{},
-		renamed: map[string]string{},
-		shownAt: map[DateOrder]int{},
-		unread:  map[error]error{},
-	}
-	if len(f.rule.fields) == 1 {
-		f.column(f.rule.fields[0]).isTime = true
+		version:   version{Path: f.Path},
+		sumAt:     map[int]string{},
+		root:      &node{},
+		columns:   map[string]*column{},
+		renamed:   map[string]string{},
+		namesakes: map[string]*namesake{},
+		distinct:  map[string]bool{},
+		changed:   map[clockChange]tally{},
+		shownAt:   map[DateOrder]int{},
+		unread:    map[error]error{},
 	}
 
 	r := f.newReader()
@@ -130,6 +141,10 @@ func (r *reader) studyTime(place int) (t moment, ok bool) {
 		return t, false
 	}
 
+	if t.change != "" {
+		seen := r.changed[t.change]
+		r.changed[t.change] = tally{rows: seen.rows + 1, first: cmp.Or(seen.first, place)}
+	}
 	r.noZone = r.noZone || t.noZone
 	r.noYear = r.noYear || t.noYear
 	if r.first.IsZero() || t.Before(r.first) {
@@ -170,7 +185,12 @@ func (m *importer) settle(ctx context.Context, f *file) error {
 		f.Assumed = append(f.Assumed, fmt.Sprintf("times that give no zone are in %s (--tz)", f.calendar.zone))
 	}
 	if f.noYear {
-		f.Assumed = append(f.Assumed, f.assumedYears())
+		f.Assumed = append(f.Assumed, f.assumedYears(m.Year))
+	}
+	for _, change := range []clockChange{skippedHour, repeatedHour} {
+		if seen := f.changed[change]; seen.rows > 0 {
+			f.Assumed = append(f.Assumed, fmt.Sprintf("%s (%d, from %s %d)", change, seen.rows, f.Unit, seen.first))
+		}
 	}
 	return nil
 }
@@ -181,7 +201,7 @@ func (f *file) needsOrder() bool {
 			return true
 		}
 	}
-	return f.unread[errOrder] != nil
+	return f.unordered || f.unread[errOrder] != nil
 }
 
 // borrowOrder takes the order of dates from the other files of the dataset, if they agree.
@@ -207,12 +227,4 @@ func shownOrder(files ...*file) (order DateOrder) {
 		}
 	}
 	return order
-}
-
-func (f *file) assumedYears() string {
-	if f.first.Year() == f.last.Year() {
-		return fmt.Sprintf("dates that give no year are in %d (--year)", f.calendar.year)
-	}
-	return fmt.Sprintf("the first date is in %d (--year), and the log crosses New Year: it runs from %d to %d",
-		f.calendar.year, f.first.Year(), f.last.Year())
 }

@@ -176,9 +176,15 @@ func (s *sample) exactTwin(local []string) string {
 	return ""
 }
 
+// The clocks of two zones differ by a multiple of offsetStep, and seldom by more than widestOffset.
+const (
+	offsetStep   = 15 * time.Minute
+	widestOffset = 15 * time.Hour
+)
+
 // isOffset reports whether two clocks differ as those of two zones do.
 func isOffset(d time.Duration) bool {
-	return d.Abs() <= 15*time.Hour && (d-d.Round(15*time.Minute)).Abs() <= 2*time.Second
+	return d.Abs() <= widestOffset && (d-d.Round(offsetStep)).Abs() <= 2*time.Second
 }
 
 // sampledRows is how many rows decide a file's kind, and which field is its time.

@@ -3,12 +3,9 @@ package importer
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"picket/internal/core/window"
 )
 
 // A DateOrder says how to read a date such as 01/02/2026.
@@ -30,13 +27,6 @@ var (
 
 var errNotTime = errors.New("is not a date and time that picket reads: write it like 2026-03-01 14:05:00")
 
-// A clockChangeError is a local time that names no instant in its zone, or two.
-type clockChangeError struct{ zone *time.Location }
-
-func (e clockChangeError) Error() string {
-	return fmt.Sprintf("is skipped or repeated by a clock change in %s: write it with its offset", e.zone)
-}
-
 // A calendar holds what a file's times may leave unsaid. It serves one pass over one file.
 type calendar struct {
 	zone  *time.Location
@@ -45,7 +35,10 @@ type calendar struct {
 
 	// previous is the last date that had no year.
 	previous time.Time
-	zones    map[string]*time.Location
+	// first and last are the times of the first row and of the last so far.
+	first, last time.Time
+
+	zones map[string]*time.Location
 }
 
 // A moment is a time, and what had to be assumed to read it.
@@ -54,6 +47,7 @@ type moment struct {
 	// shown is the order of day and month, if the value alone proves it.
 	shown          DateOrder
 	noZone, noYear bool
+	change         clockChange
 }
 
 // written returns the time without what was assumed, so that it is the same under any options.
@@ -104,39 +98,34 @@ func (c *calendar) parseStamp(text, beside string) (m moment, err error) {
 		name = beside
 	}
 	m.noZone = name == ""
-	m.Time, err = c.place(wall, name)
+	m.Time, m.change, err = c.place(wall, name)
 	return m, err
 }
 
 // place finds the instant at which the clocks of a zone showed a time. An empty name is the calendar's zone.
-func (c *calendar) place(wall time.Time, name string) (time.Time, error) {
+func (c *calendar) place(wall time.Time, name string) (time.Time, clockChange, error) {
 	zone := c.zone
 	isShared := slices.Contains(sharedAbbreviations, name)
 	if name != "" && !isShared {
 		if zone = c.zoneNamed(name); zone == nil {
-			return wall, errNotTime
+			return wall, "", errNotTime
 		}
 	}
 
 	year, month, day := wall.Date()
 	t := time.Date(year, month, day, wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
-	if isShared {
-		// In an hour that is repeated, the letters say which of the two is meant.
-		for _, near := range []time.Time{t, t.Add(time.Hour)} {
-			if letters, offset := near.Zone(); letters == name {
-				return wall.Add(-time.Duration(offset) * time.Second).In(zone), nil
-			}
-		}
-		return t, errZone
+	if !isShared {
+		t, change := c.aroundChange(wall, t)
+		return t, change, nil
 	}
 
-	from, until := t.ZoneBounds()
-	if t.Sub(from).Abs() < 3*time.Hour || until.Sub(t).Abs() < 3*time.Hour {
-		if _, err := (window.Clock{Zone: zone}).Parse(wall.Format("2006-01-02T15:04:05")); err != nil {
-			return t, clockChangeError{zone}
+	// In an hour that is repeated, the letters say which of the two is meant.
+	for _, near := range []time.Time{t, t.Add(time.Hour)} {
+		if letters, _ := near.Zone(); letters == name {
+			return underOffset(wall, near), "", nil
 		}
 	}
-	return t, nil
+	return t, "", errZone
 }
 
 // mostZones bounds what a calendar remembers of a field that holds anything but zones.
@@ -193,20 +182,6 @@ func (c *calendar) date(s stamp, m *moment) (year, month, day int, err error) {
 		return fullYear(n[2]), n[1], n[0], nil
 	}
 	return fullYear(n[2]), n[0], n[1], nil
-}
-
-// yearOf follows a log across New Year: forwards, or back for a late line or a log with the newest first.
-func (c *calendar) yearOf(month, day int) int {
-	const days = 24 * time.Hour
-	date := time.Date(c.year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if step := date.Sub(c.previous); !c.previous.IsZero() && step < -183*days {
-		c.year++
-	} else if !c.previous.IsZero() && step > 345*days {
-		c.year--
-	}
-
-	c.previous = time.Date(c.year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	return c.year
 }
 
 // fullYear takes a year of two digits to lie between 1970 and 2069.

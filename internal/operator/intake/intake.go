@@ -53,13 +53,7 @@ func Import(
 
 	in := &intake{shelf: shelf, store: store, timeFields: map[string]string{}}
 	opts.Prefix = shelf.Prefix
-	opts.Begin = func(datasets []string) error {
-		if err := shelf.Begin(ctx, datasets, in.draft); err != nil {
-			return err
-		}
-		in.begun = append(in.begun, datasets...)
-		return nil
-	}
+	opts.Begin = func(datasets []importer.Dataset) error { return in.begin(ctx, datasets) }
 
 	err = shelf.Hold(ctx, func(scratch string) error {
 		opts.Scratch = scratch
@@ -75,11 +69,26 @@ func Import(
 	return report, err
 }
 
+func (in *intake) begin(ctx context.Context, datasets []importer.Dataset) error {
+	var arrivals []estate.Arrival
+	for _, d := range datasets {
+		in.timeFields[d.Index] = d.TimeField
+		arrivals = append(arrivals, estate.Arrival{Name: d.Name, TimeField: d.TimeField})
+	}
+	if err := in.shelf.Begin(ctx, arrivals, in.draft); err != nil {
+		return err
+	}
+
+	for _, d := range datasets {
+		in.begun = append(in.begun, d.Name)
+	}
+	return nil
+}
+
 // offer catalogues every dataset that it can.
 func (in *intake) offer(ctx context.Context, loaded *importer.Report) (*Report, error) {
 	var unfinished []string
 	for _, d := range loaded.Datasets {
-		in.timeFields[d.Index] = d.TimeField
 		if len(d.Unfinished) > 0 {
 			unfinished = append(unfinished, d.Name)
 		}
@@ -109,7 +118,7 @@ func (in *intake) salvage(ctx context.Context) {
 	defer cancel()
 
 	for _, name := range in.begun {
-		_, _ = in.shelf.Offer(ctx, name, false, in.draft) // If it fails, the dataset is marked already or is not served.
+		_, _ = in.shelf.Offer(ctx, name, false, in.draft) // If it fails, the dataset is marked already.
 	}
 }
 

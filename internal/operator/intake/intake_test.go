@@ -192,10 +192,38 @@ func TestAnInterruptedImportIsOwnedUpTo(t *testing.T) {
 
 	// A process that is killed gets no further than this.
 	noDraft := func(context.Context, string) ([]byte, error) { return nil, errors.New("there is a base already") }
-	Must(t, shelf.Begin(t.Context(), []string{index}, noDraft))
+	Must(t, shelf.Begin(t.Context(), []estate.Arrival{{Name: index, TimeField: "@timestamp"}}, noDraft))
 	check(Contains)
 
 	_, err := load(t.Context(), e, shelf, index, logOf(t, `"host":"web02"`))
 	Must(t, err)
+	check(Lacks)
+}
+
+func TestAKilledFirstImportIsOwnedUpTo(t *testing.T) {
+	e, shelf, index := demoImport(t, `"host":"web01"`)
+	killed := index + "-killed"
+	t.Cleanup(func() {
+		Admin(t, http.MethodDelete, "/_plugins/_security/api/rolesmapping/imported-"+killed, "")
+		Admin(t, http.MethodDelete, "/_plugins/_security/api/roles/imported-"+killed, "")
+	})
+	check := func(expect func(testing.TB, string, ...string)) {
+		c := Serve(t, Setup{OwnLogins: true, Catalog: read(t, shelf.CatalogPath())}).As(t, L3)
+		for _, value := range []string{"web01", "203.0.113.7"} {
+			got := c.Answer("trace_indicator", `{"start":"2026-03-01","end":"2026-03-02","value":%q}`, value)
+			expect(t, got.Text, "picket estate import")
+		}
+	}
+
+	Must(t, shelf.Begin(t.Context(), []estate.Arrival{{Name: killed, TimeField: "@timestamp"}}, nil))
+	check(Contains)
+	Admin(t, http.MethodPut, "/"+killed, `{"settings":{"number_of_replicas":0},"mappings":{
+		"_meta":{"picket_import":2,"time_field":"@timestamp"},"properties":{"@timestamp":{"type":"date_nanos"}}}}`)
+	check(Contains)
+
+	report, err := load(t.Context(), e, shelf, killed, logOf(t, `"host":"web02"`))
+	Must(t, err)
+	Equal(t, "name", report.Dataset.Name, killed)
+	Lacks(t, read(t, shelf.CatalogPath()), "first import")
 	check(Lacks)
 }
