@@ -57,6 +57,7 @@ func (m *importer) admit(ctx context.Context, log record.Log) error {
 	if err != nil {
 		return err
 	}
+	rule.spares = append(s.namesakes(rule.fields), rule.spares...)
 	f.rule = timeRule{
 		fields:    cleanNames(rule.fields),
 		spares:    cleanNames(rule.spares),

@@ -35,13 +35,14 @@ func (x *index) checkFormat1(ctx context.Context, f *file) error {
 	if strays == nil {
 		return nil
 	}
-	if err := x.lookFor(ctx, strays, earlier); err != nil {
+	unmatched, err := x.lookFor(ctx, strays, earlier)
+	if err != nil {
 		return storeError{err}
 	}
 
-	// Periodic events are alike at whole hours by chance, so a shift must explain most rows.
+	// Periodic events are alike at whole hours by chance, so a shift must explain most rows, or most events.
 	alike := slices.DeleteFunc(slices.Clone(strays), func(s *stray) bool { return !s.isThere && !s.isShifted })
-	if 2*len(alike) <= len(strays) {
+	if 2*len(alike) <= min(len(strays), unmatched) {
 		alike = slices.DeleteFunc(alike, func(s *stray) bool { return !s.isThere })
 	}
 	if len(alike) == 0 {
@@ -80,8 +81,8 @@ func (e *format1Events) strays(f *file) (strays []*stray) {
 	return strays
 }
 
-// lookFor compares strays with the events of format 1 that no row has matched.
-func (x *index) lookFor(ctx context.Context, strays []*stray, earlier *format1Events) error {
+// lookFor compares strays with the events of format 1 near them that no row has matched, and counts those.
+func (x *index) lookFor(ctx context.Context, strays []*stray, earlier *format1Events) (unmatched int, err error) {
 	phase := func(t time.Time) int64 { return t.UnixNano() % int64(offsetStep) }
 	byPhase := map[int64][]*stray{}
 	var times []time.Time
@@ -98,11 +99,12 @@ func (x *index) lookFor(ctx context.Context, strays []*stray, earlier *format1Ev
 		first = epoch
 	}
 
-	return x.scrollFormat1(ctx, first, last, func(old format1Event) {
+	err = x.scrollFormat1(ctx, first, last, func(old format1Event) {
 		old.dropPacked(earlier.inFile)
 		if left, ok := earlier.counts[earlier.sum(old.time, old.values)]; ok && left == 0 {
 			return
 		}
+		unmatched++
 
 		isOffsetFrom := func(t time.Time) bool { return isOffset(t.Sub(old.time)) }
 		for _, s := range byPhase[phase(old.time)] {
@@ -112,6 +114,7 @@ func (x *index) lookFor(ctx context.Context, strays []*stray, earlier *format1Ev
 			}
 		}
 	})
+	return unmatched, err
 }
 
 // isLike reports whether a row and an event disagree under no name, and have a value in common.

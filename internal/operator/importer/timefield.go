@@ -109,6 +109,16 @@ func (s *sample) spelt(names []string) (fields []string) {
 	return fields
 }
 
+// namesakes returns the file's other spellings of a lone field, which differ in letter case.
+func (s *sample) namesakes(fields []string) (others []string) {
+	for _, name := range s.names {
+		if len(fields) == 1 && name != fields[0] && strings.EqualFold(name, fields[0]) {
+			others = append(others, name)
+		}
+	}
+	return others
+}
+
 // withoutZone makes Time of "Time [UTC]".
 func withoutZone(name string) string {
 	if i := strings.IndexAny(name, "[("); i > 0 {

@@ -24,7 +24,7 @@ func TestNamesThatDifferInLetterCaseAreOneField(t *testing.T) {
 	x := newTarget(t)
 	x.write("a.json", `{"ts":"2026-03-01","userName":"al","device":{"os":"mac"},"pid":1,"PID":2,"a.b":1,"A.b":2}`)
 	x.write("b.json", `{"ts":"2026-03-02","UserName":"al","Device":{"OS":"mac"},"PID":2}`+"\n"+
-		`{"ts":"2026-03-03","username":"al","Evidence":{"File":"mine"}}`)
+		`{"TS":"2026-03-03","username":"al","Evidence":{"File":"mine"}}`)
 	x.run(x.dir)
 	x.load("TS,USERNAME,DEVICE.OS\n2026-03-04,al,mac\n")
 
@@ -120,6 +120,7 @@ func TestAFileThatFormat1ReadDifferentlyIsRefused(t *testing.T) {
 	for _, content := range []string{
 		`{"ts":"2026-03-01 11:00:07","tz":"+0100","user":"al"}`,
 		`{"ts":"2026-03-02T11:00:07Z","user":"bo"}`,
+		"ts,tz,user\n2026-03-01 11:00:07,+0100,al\n2026-03-01 11:01:00,+0100,di\n2026-03-01 11:02:00,+0100,ed\n",
 	} {
 		_, err := x.try(content)
 		Contains(t, fmt.Sprint(err), "would be doubled", "new --index")
