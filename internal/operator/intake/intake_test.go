@@ -211,7 +211,7 @@ func TestAKilledFirstImportIsOwnedUpTo(t *testing.T) {
 		c := Serve(t, Setup{OwnLogins: true, Catalog: read(t, shelf.CatalogPath())}).As(t, L3)
 		for _, value := range []string{"web01", "203.0.113.7"} {
 			got := c.Answer("trace_indicator", `{"start":"2026-03-01","end":"2026-03-02","value":%q}`, value)
-			expect(t, got.Text, "picket estate import")
+			expect(t, got.Text, `"incomplete"`, "picket estate import")
 		}
 	}
 
