@@ -101,14 +101,18 @@ func takeCensus(text record.File) (census, error) {
 	return found, nil
 }
 
-// isBinary reports whether a file starts with more control characters than a log has.
+// isBinary reports whether a file starts with NULs, among more control characters than a log has.
 // A run of NULs counts once, since a crash leaves one.
 func isBinary(start []byte) bool {
 	const sampled = 1024
 	start = bytes.TrimLeft(start, "\x00")
+	start = start[:min(len(start), sampled)]
+	if bytes.IndexByte(start, 0) < 0 {
+		return false
+	}
 
 	var controls, all int
-	for i, b := range start[:min(len(start), sampled)] {
+	for i, b := range start {
 		if b == 0 && start[i-1] == 0 {
 			continue
 		}

@@ -48,6 +48,7 @@ func TestStrayBytesCostNoEvent(t *testing.T) {
 		{"table", "ts,a\n@T,é\n@T,\xe9\n", []string{"2 ts=@T|a=é", `3 ts=@T|a=\xe9`}},
 		{"JSON", "{\"a\":\"\xe9\"}\n{\"a\":1}", []string{`1 a="\\xe9"`, "2 a=1"}},
 		{"rotated log", strings.Repeat("\x00", 1<<20) + "@T up\n", []string{"1 " + up}},
+		{"controls", "@T a\x01b\x01c\x01\n", []string{`1 timestamp="@T"|message="a\x01b\x01c\x01"`}},
 		{"log after a crash", "@T up\n\x00\x00\x00@T up\n", []string{"1 " + up, "2 " + up}},
 		{"JSON after a crash", "{\"t\":\"@T\"}\n\x00\x00{\"t\":\"@T\"}", []string{`1 t="@T"`, `2 t="@T"`}},
 	})

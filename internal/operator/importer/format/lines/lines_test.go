@@ -136,6 +136,7 @@ func TestOneLine(t *testing.T) {
 			"timestamp=Jan  5 10:00:00|host=mac|program=Google Chrome Helper|pid=#7|message=up"},
 		{"Jan  5 10:00:00 mac launchd[1] (com.example[7]): up", "syslog",
 			"timestamp=Jan  5 10:00:00|host=mac|program=launchd|pid=#1|message=(com.example[7]): up"},
+		{"Jan\u00a0 5 10:00:00\u00a0h cron: up", "syslog", "timestamp=Jan  5 10:00:00|host=h|program=cron|message=up"},
 		{"Mon 2026-01-05 10:00:00 CET h cron[7]: up", "syslog",
 			"timestamp=2026-01-05 10:00:00 CET|host=h|program=cron|pid=#7|message=up"},
 		{"<0>1 2026-01-05T10:00:00Z - - - - - [not data]", "syslog",

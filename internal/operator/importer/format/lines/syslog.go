@@ -10,6 +10,8 @@ import (
 )
 
 const (
+	noBreakSpace = "\u00a0"
+
 	// A capture from TCP has each message's length before its priority.
 	priority = `(?:(?:\d+ )?<(\d{1,3})>)?`
 	isoTime  = `\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?`
@@ -84,7 +86,15 @@ func parseSyslog(line string) parsed {
 	return parsed{continues: true}
 }
 
+// splitSyslog also reads a line copied from a web page, whose header has no-break spaces.
 func splitSyslog(line string) (syslogLine, bool) {
+	if s, ok := splitHeader(line); ok || !strings.Contains(line, noBreakSpace) {
+		return s, ok
+	}
+	return splitHeader(strings.ReplaceAll(line, noBreakSpace, " "))
+}
+
+func splitHeader(line string) (syslogLine, bool) {
 	if m := rfc5424Header().FindStringSubmatch(line); m != nil {
 		s := syslogLine{
 			priority:  m[1],
@@ -108,6 +118,12 @@ func splitSyslog(line string) (syslogLine, bool) {
 	}
 
 	s := syslogLine{priority: m[1], timestamp: m[2], message: line[len(m[0]):]}
+	s.takeSource()
+	return s, true
+}
+
+// takeSource moves the host and the program out of the start of an RFC 3164 message.
+func (s *syslogLine) takeSource() {
 	if m := esxiLevel().FindStringSubmatch(s.message); m != nil {
 		s.priority = m[1]
 		s.message = s.message[len(m[0]):]
@@ -115,6 +131,7 @@ func splitSyslog(line string) (syslogLine, bool) {
 		s.host = m[1]
 		s.message = s.message[len(m[0]):]
 	}
+
 	if m := programTag().FindStringSubmatch(s.message); m != nil {
 		s.program = m[1]
 		s.pid = m[2]
@@ -124,7 +141,6 @@ func splitSyslog(line string) (syslogLine, bool) {
 		s.pid = m[2]
 		s.message = m[3] + s.message[len(m[0]):]
 	}
-	return s, true
 }
 
 // structuredData splits RFC 5424's [id name="value"] elements from the message after them.

@@ -1,6 +1,7 @@
 package lines
 
 import (
+	"bufio"
 	"fmt"
 	"slices"
 	"strconv"
@@ -63,19 +64,28 @@ func zeekLogs(f record.File) (logs []record.Log) {
 	return logs
 }
 
-// zeekHeaders returns the first header of each path.
+// zeekHeaders returns the first header of each path. An error is met again, and reported, when a log is read.
 func zeekHeaders(f record.File) (headers []zeekHeader) {
+	content, err := f.Open()
+	if err != nil {
+		return nil
+	}
+	defer content.Close()
+
+	reader := bufio.NewReader(content)
 	header := newZeekHeader()
-	collect := func(line string) parsed {
-		isNew := header.read(line) && strings.HasPrefix(line, "#fields") && !slices.ContainsFunc(headers, header.samePath)
-		if isNew && len(headers) < maxZeekPaths {
+	for len(headers) < maxZeekPaths {
+		line, err := readLine(reader)
+		if err != nil {
+			break
+		}
+
+		line = tidy(line)
+		header.read(line)
+		if strings.HasPrefix(line, "#fields") && !slices.ContainsFunc(headers, header.samePath) {
 			headers = append(headers, header)
 		}
-		return parsed{}
 	}
-
-	// Flaws and errors are met again, and reported, when the logs are read.
-	records(f, func() parser { return collect })(func(record.Record, error) bool { return true })
 	return headers
 }
 
