@@ -181,6 +181,9 @@ func (m *importer) settle(ctx context.Context, f *file) error {
 		return cmp.Or(f.broken, f.unread[errNotTime], errors.New("no row has a time that can be read"))
 	}
 
+	if f.log.Assumed != "" {
+		f.Assumed = append(f.Assumed, f.log.Assumed)
+	}
 	if f.noZone {
 		f.Assumed = append(f.Assumed, fmt.Sprintf("times that give no zone are in %s (--tz)", f.calendar.zone))
 	}

@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"picket/internal/operator/importer/record"
 )
@@ -29,76 +28,43 @@ func decodedLogs(file record.File, legacy encoding.Encoding) ([]record.Log, erro
 		return nil, err
 	}
 
-	found, err := takeCensus(text)
+	line, err := firstLineNotUTF8(text)
 	switch {
-	case err != nil:
-		return nil, err
-	case found.isUTF8():
-		return logs, nil
+	case err != nil || line == 0:
+		return logs, err
 	case legacy != nil:
 		return textLogs(asText(file, legacy))
 	}
 
 	// A client can put any byte in a log, while a table with such bytes was saved in another encoding.
-	if found.hasFewBadLines() && !strings.HasPrefix(logs[0].Title, csvTitle) {
+	if !strings.HasPrefix(logs[0].Title, csvTitle) {
+		logs[0].Assumed = fmt.Sprintf("it is UTF-8, and bytes that are not, from line %d on, are kept as \\xe9 (--encoding)", line)
 		return logs, nil
 	}
 
 	refusal := fmt.Errorf("line %d is not UTF-8, and the file does not say what it is: add --encoding windows-1252 "+
-		"(Excel's in Western languages) or another, or --encoding utf-8 to keep such bytes as \\xe9", found.firstBadLine)
+		"(Excel's in Western languages) or another, or --encoding utf-8 to keep such bytes as \\xe9", line)
 	logs[0].Records = func(yield func(record.Record, error) bool) { yield(record.Record{}, refusal) }
 	return logs[:1], nil
 }
 
-// A census counts what a text holds beyond ASCII.
-type census struct {
-	characters, badBytes int
-	lines, badLines      int
-	firstBadLine         int
-}
-
-func (c census) isUTF8() bool { return c.characters >= c.badBytes }
-
-func (c census) hasFewBadLines() bool { return c.badLines <= 1+c.lines/100 }
-
-// takeCensus reads a text to its end or to where it breaks off, which its records will report.
-func takeCensus(text record.File) (census, error) {
+// firstLineNotUTF8 returns 0 if there is none. A text that breaks off is left for its records to report.
+func firstLineNotUTF8(text record.File) (int, error) {
 	content, err := text.Open()
 	if err != nil {
-		return census{}, err
+		return 0, err
 	}
 	defer content.Close()
 
-	var found census
-	lastBadLine := 0
-	c := newCursor(content)
+	c := newCursor(transform.NewReader(content, encoding.UTF8Validator))
 	for !c.atEnd() {
-		ascii := slices.IndexFunc(c.ahead, func(b byte) bool { return b >= utf8.RuneSelf })
-		if ascii < 0 {
-			c.pass(len(c.ahead))
-			continue
-		}
-		c.pass(ascii)
-
-		_, size := utf8.DecodeRune(c.peek(utf8.UTFMax))
-		c.pass(size)
-		if size > 1 {
-			found.characters++
-			continue
-		}
-
-		found.badBytes++
-		if found.badLines == 0 {
-			found.firstBadLine = c.line
-		}
-		if c.line > lastBadLine {
-			found.badLines++
-			lastBadLine = c.line
-		}
+		c.pass(len(c.ahead))
 	}
 
-	found.lines = c.line
-	return found, nil
+	if errors.Is(c.err, encoding.ErrInvalidUTF8) {
+		return c.line, nil
+	}
+	return 0, nil
 }
 
 // isBinary reports whether a file starts with NULs, among more control characters than a log has.

@@ -33,23 +33,31 @@ func TestANamedEncoding(t *testing.T) {
 	}
 }
 
-func TestAnUnknownEncodingRefusesTheWholeFile(t *testing.T) {
+func TestAnUnknownEncodingRefusesAWholeTable(t *testing.T) {
 	checkAll(t, []example{
 		{"table", "ts,a\n@T,e\n@T,\xe9\n", []string{"error: line 3 is not UTF-8"}},
 		{"late", "ts,a\n" + strings.Repeat("@T,e\n", 20_000) + "@T,\xe9", []string{"error: line 20002 is not UTF-8"}},
-		{"JSON", strings.Repeat("{\"a\":\"\xe9\"}\n", 3), []string{"error: line 1 is not UTF-8"}},
-		{"log", strings.Repeat("@T caf\xe9\n", 3), []string{"error: line 1 is not UTF-8"}},
+		{"among UTF-8", "ts,a\n@T,é\n@T,\xe9\n", []string{"error: line 3 is not UTF-8"}},
 	})
 }
 
 func TestStrayBytesCostNoEvent(t *testing.T) {
 	const up = `timestamp="@T"|message="up"`
 	checkAll(t, []example{
-		{"table", "ts,a\n@T,é\n@T,\xe9\n", []string{"2 ts=@T|a=é", `3 ts=@T|a=\xe9`}},
 		{"JSON", "{\"a\":\"\xe9\"}\n{\"a\":1}", []string{`1 a="\\xe9"`, "2 a=1"}},
 		{"rotated log", strings.Repeat("\x00", 1<<20) + "@T up\n", []string{"1 " + up}},
 		{"controls", "@T a\x01b\x01c\x01\n", []string{`1 timestamp="@T"|message="a\x01b\x01c\x01"`}},
 		{"log after a crash", "@T up\n\x00\x00\x00@T up\n", []string{"1 " + up, "2 " + up}},
 		{"JSON after a crash", "{\"t\":\"@T\"}\n\x00\x00{\"t\":\"@T\"}", []string{`1 t="@T"`, `2 t="@T"`}},
 	})
+}
+
+func TestStrayBytesAreAnnounced(t *testing.T) {
+	logs, err := format.Logs(fileOf("{\"a\":1}\n{\"a\":\"\xe9\"}\n"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := logs[0].Assumed; !strings.Contains(got, "from line 2") || !strings.Contains(got, "--encoding") {
+		t.Errorf("assumed %q", got)
+	}
 }

@@ -37,6 +37,8 @@ type Format struct {
 	UTC bool
 	// Local is set where the file says that its times are local, though its kind's are usually in UTC.
 	Local bool
+	// Assumed says what the file left unsaid about its form, and what was taken for it. It may be empty.
+	Assumed string
 	// FreeComma is set where a comma in a cell may mark decimals.
 	FreeComma bool
 }
