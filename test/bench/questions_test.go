@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"picket/internal/core/config"
-	"picket/internal/estate/demo"
+	"picket/internal/estate"
 	"picket/test/estatetest"
 	. "picket/test/pickettest"
 )
@@ -51,13 +51,13 @@ func failedLogins(b *testing.B, setup Setup, from, to time.Time) []question {
 	var mu sync.Mutex
 	var sent []search
 	setup.Edit = func(cfg *config.Config) {
-		source := cfg.Sources[demo.LogSource]
+		source := cfg.Sources[estate.LogSource]
 		source.URL = tap(b, source, func(s search) {
 			mu.Lock()
 			defer mu.Unlock()
 			sent = append(sent, s)
 		})
-		cfg.Sources[demo.LogSource] = source
+		cfg.Sources[estate.LogSource] = source
 	}
 	c := Serve(b, setup).As(b, L1)
 	for i := range questions {

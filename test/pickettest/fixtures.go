@@ -196,11 +196,17 @@ func DataStream(t testing.TB, mappings string, documents ...string) string {
 // Corpus returns a public sample file from the folder that PICKET_CORPUS names, and skips the test without one.
 func Corpus(t testing.TB, name string) []byte {
 	t.Helper()
+	text, err := os.ReadFile(CorpusPath(t, name))
+	Must(t, err)
+	return text
+}
+
+// CorpusPath returns a path below PICKET_CORPUS, and skips the test without that.
+func CorpusPath(t testing.TB, name string) string {
+	t.Helper()
 	dir := os.Getenv("PICKET_CORPUS")
 	if dir == "" {
 		t.Skip("PICKET_CORPUS is not set")
 	}
-	text, err := os.ReadFile(filepath.Join(dir, name))
-	Must(t, err)
-	return text
+	return filepath.Join(dir, name)
 }

@@ -141,7 +141,7 @@ func (k checker) namedFields() {
 }
 
 func (k checker) field(f *FieldSpec) {
-	oneOf(k, f, "use", f.Use, UseID, UseFilter, UseSearch, UseTime, UseMetric, UseJoin, UseDisplay)
+	oneOf(k, f, "use", f.Use, UseID, UseFilter, UseSearch, UseTime, UseMetric, UseJoin, UseDisplay, UseOrigin)
 	oneOf(k, f, "sensitivity", f.Sensitivity, Public, Internal, PII, Secret)
 	oneOf(k, f, "entity", f.Entity, IP, Host, User, Domain, Hash)
 	if f.Sensitivity == PII && f.Allowed == nil {

@@ -20,6 +20,8 @@ const (
 	UseMetric  Use = "metric"
 	UseJoin    Use = "join"
 	UseDisplay Use = "display"
+	// UseOrigin says where an event was found, and is no part of what was logged.
+	UseOrigin Use = "origin"
 )
 
 // Sensitivity says how closely a field is held. The empty value means Internal.

@@ -146,12 +146,13 @@ func (s Scope) And(nodes ...Node) Scope {
 	return s
 }
 
-// SearchFields returns the fields in which text and a trace look: all that the caller reads unmasked, but for times and places.
+// SearchFields returns the fields in which text and a trace look: all that the caller reads unmasked,
+// but for times, places and where an event was found.
 func (s Scope) SearchFields() []*catalog.Field {
 	var fields []*catalog.Field
 	for _, f := range s.Dataset.Fields {
 		isWordless := f.Kind == catalog.Instant || f.Name == catalog.EventID || strings.HasPrefix(f.Type, "geo_")
-		if !f.Masked && !isWordless && !s.repeatsText(f) {
+		if !f.Masked && !isWordless && f.Use != catalog.UseOrigin && !s.repeatsText(f) {
 			fields = append(fields, f)
 		}
 	}

@@ -103,6 +103,8 @@ func isNumber(kind catalog.Kind) bool { return kind == catalog.Integer || kind =
 func useOf(inv *backend.Inventory, f *backend.Field, kind catalog.Kind, known logkind.Term) catalog.Use {
 	name := survey.Words(f.Name)
 	switch {
+	case known.Use == catalog.UseOrigin:
+		return known.Use
 	case kind == catalog.Object, !inv.IsTable() && !f.Indexed(), inv.IsTable() && survey.IsProse(f, known):
 		return catalog.UseDisplay
 	case kind == catalog.Text:

@@ -1,23 +1,12 @@
 package importer_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	. "picket/test/pickettest"
 )
-
-// corpusPath returns a path below PICKET_CORPUS, and skips the test without that.
-func corpusPath(t *testing.T, name string) string {
-	dir := os.Getenv("PICKET_CORPUS")
-	if dir == "" {
-		t.Skip("PICKET_CORPUS is not set")
-	}
-	return filepath.Join(dir, name)
-}
 
 // Each export is imported with no option but a year, and counted through the tools under its drafted catalog.
 func TestExports(t *testing.T) {
@@ -72,7 +61,7 @@ func TestExports(t *testing.T) {
 		"workbook.xlsx":         {events: 2},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path := corpusPath(t, "../exports/"+name)
+			path := CorpusPath(t, "../exports/"+name)
 			x := newTarget(t)
 			x.opts.Index = ""
 			x.opts.Year = 2026
@@ -106,7 +95,7 @@ func TestExports(t *testing.T) {
 }
 
 func TestMicrosoft365RecordsAreKeptOnce(t *testing.T) {
-	path := corpusPath(t, "m365/audit.zip")
+	path := CorpusPath(t, "m365/audit.zip")
 	x := newTarget(t)
 	x.opts.Index = ""
 	for range 2 {
