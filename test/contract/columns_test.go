@@ -142,8 +142,8 @@ func TestARowIsTestedAsItIsShown(t *testing.T) {
 		}
 	}
 
-	clear := server.As(t, L3).Ask("query_table", `{"dataset":"people","filters":{"notes":{"contains":"to ana@"}}}`)
-	Equal(t, "for one who may read the address", clear.Total, 1)
+	unmasked := server.As(t, L3).Ask("query_table", `{"dataset":"people","filters":{"notes":{"contains":"to ana@"}}}`)
+	Equal(t, "for one who may read the address", unmasked.Total, 1)
 }
 
 func TestNoToolShowsWhatARowRepeats(t *testing.T) {

@@ -23,7 +23,9 @@ func TestALockedAuditLogRefusesCallsAndFailsReadiness(t *testing.T) {
 	url := s.Listen(t)
 	c := Dial(t, url, Token(t, s.Config, "ana", L1))
 	readiness := func() int {
-		resp, err := http.Get(strings.TrimSuffix(url, "/mcp") + "/readyz")
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, strings.TrimSuffix(url, "/mcp")+"/readyz", nil)
+		Must(t, err)
+		resp, err := http.DefaultClient.Do(req)
 		Must(t, err)
 		Must(t, resp.Body.Close())
 		return resp.StatusCode

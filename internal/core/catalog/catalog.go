@@ -45,7 +45,7 @@ type DatasetSpec struct {
 	Where         yaml.Node   `yaml:"where"`
 	RowRules      Prose       `yaml:"row_rules"`
 	Notes         Prose       `yaml:"notes"`
-	Incomplete Prose `yaml:"incomplete"`
+	Incomplete    Prose       `yaml:"incomplete"`
 
 	FieldsByName map[string]*FieldSpec `yaml:"fields"`
 	// Fields holds the same fields in the order written.
