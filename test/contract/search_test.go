@@ -124,3 +124,15 @@ func TestADecidedFilterKeepsToTheIndexesItWasFittedTo(t *testing.T) {
 	a := x.Client("ip: {type: ip}", "f: {type: text}").Ask("log_patterns", `{%s,"field":"f","filters":{"ip":{"not":"10.0.0.0/12"}}}`, onDay)
 	Equal(t, "patterns", Column("pattern", a), []string{"b"})
 }
+
+func TestNoMatchIsCountedOnlyWhereTheWindowIs(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"tags.v":{"type":"keyword"},`+textField, `{"@timestamp":"2026-01-01T00:00:00Z","tags":{"v":"x"},"f":"hay"}`)
+	x.Create("b", 1, `"tags":{"type":"nested","properties":{"v":{"type":"keyword"}}},`+textField, atTen+`,"tags":{"v":"y"},"f":"hay"}`)
+	c := x.Client("tags.v: {type: keyword}", "f: {type: text}")
+
+	for _, order := range []string{"top", "rare", "new"} {
+		a := c.Answer("top_values", `{%s,"field":"tags.v","order":%q,"filters":{"f":{"contains":"needle"}}}`, onDay, order)
+		Equal(t, order, a.Total, 0)
+	}
+}

@@ -28,6 +28,10 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		return &wire.Reply{}, nil
 	}
 
+	if req.Aggs != nil && req.Query.IsNothing() && !p.regular {
+		req.Query = p.noEvent()
+	}
+
 	r, err := p.send(ctx, req, false)
 	e := conn.Engine(err)
 	lacksShards := e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception")
@@ -61,6 +65,13 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		p.warn("%d of %d shards failed or are unavailable, so their events are missing.", max(shards.Total-shards.Successful, shards.Failed), shards.Total)
 	}
 	return r, nil
+}
+
+// noEvent matches nothing, but only in the plan's own indexes. If the engine could skip every shard,
+// it would try the aggregations on any one, which may hold their fields in another way.
+func (p *plan) noEvent() wire.Clause {
+	hasTime := wire.Exists(p.Dataset.Time.Name)
+	return wire.AllOf(wire.AllOf(p.base...), hasTime, wire.NoneOf(hasTime))
 }
 
 func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*wire.Reply, error) {
