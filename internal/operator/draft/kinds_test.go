@@ -37,7 +37,7 @@ func TestOnlyTheCodesThatOccurAreExplainedEachByItsChannel(t *testing.T) {
 	Contains(t, c.Ask("describe_dataset", `{"name":%q}`, index).Text, "Windows event logs",
 		"EventID in Sysmon: 1 process started; 9 raw disk read.", "EventID in Security: 4624 logon.", "10 remote desktop")
 	Contains(t, text, "default_fields: [TimeCreated, Computer, EventID, Channel, User, Image, CommandLine]",
-		"evidence.file: {type: keyword, use: filter, desc: File that")
+		"evidence.file: {type: keyword, use: origin, desc: File that")
 	Lacks(t, text, "process opened", "failed logon", "TODO:", "sensitivity")
 }
 
