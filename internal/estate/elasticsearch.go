@@ -17,7 +17,7 @@ node.name: node
 discovery.type: single-node
 network.host: 127.0.0.1
 http.port: %d
-transport.port: 0
+transport.port: %s
 path.data: %q
 path.logs: %q
 cluster.routing.allocation.disk.threshold_enabled: false
@@ -74,7 +74,7 @@ func (e *Estate) configureElasticsearch(dir string, settings openSearchSettings)
 	}
 
 	files := map[string]string{
-		"elasticsearch.yml": fmt.Sprintf(elasticsearchSettings, settings.Port, settings.Data, settings.Logs),
+		"elasticsearch.yml": fmt.Sprintf(elasticsearchSettings, settings.Port, transportPorts, settings.Data, settings.Logs),
 		"jvm.options":       fmt.Sprintf(elasticsearchJVMOptions, settings.Logs),
 		"log4j2.properties": string(logging),
 		"roles.yml":         string(roles),

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -21,10 +19,7 @@ const (
 	Postgres   = "postgres"
 )
 
-const (
-	loopback     = "127.0.0.1"
-	startTimeout = 3 * time.Minute
-)
+const startTimeout = 3 * time.Minute
 
 // engine is one of the estate's two servers.
 type engine struct {
@@ -233,18 +228,3 @@ func (e *Estate) stop(ctx context.Context, which ...engine) error {
 	}
 	return errors.Join(failures...)
 }
-
-// freePort returns the preferred port if it is free, and otherwise any free one.
-func freePort(ctx context.Context, preferred int) (int, error) {
-	var config net.ListenConfig
-	l, err := config.Listen(ctx, "tcp4", address(preferred))
-	if err != nil {
-		l, err = config.Listen(ctx, "tcp4", address(0))
-	}
-	if err != nil {
-		return 0, fmt.Errorf("find a free port: %w", err)
-	}
-	return l.Addr().(*net.TCPAddr).Port, l.Close()
-}
-
-func address(port int) string { return net.JoinHostPort(loopback, strconv.Itoa(port)) }

@@ -43,6 +43,7 @@ func heapOptions() []string {
 
 type openSearchSettings struct {
 	Port            int
+	TransportPorts  string
 	Data, Logs      string
 	Security        bool
 	Salt, AdminHash string
@@ -68,7 +69,7 @@ func (e *Estate) prepareOpenSearch(ctx context.Context, l launch) (*exec.Cmd, er
 		workDir = l.software.ElasticsearchHome()
 	}
 
-	settings := openSearchSettings{Port: l.port, Data: l.data, Logs: tmp, Security: l.security}
+	settings := openSearchSettings{Port: l.port, TransportPorts: transportPorts, Data: l.data, Logs: tmp, Security: l.security}
 	if err := configure(config, settings); err != nil {
 		return nil, err
 	}

@@ -3,7 +3,7 @@ node.name: node
 discovery.type: single-node
 network.host: 127.0.0.1
 http.port: {{.Port}}
-transport.port: 0
+transport.port: {{.TransportPorts}}
 path.data: {{printf "%q" .Data}}
 path.logs: {{printf "%q" .Logs}}
 # A nearly full disk would otherwise make every index read-only.
