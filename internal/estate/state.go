@@ -42,6 +42,8 @@ type Seeding struct {
 	Seed   uint64 `json:"seed"`
 	Scale  int    `json:"scale"`
 	Digest string `json:"digest"`
+	// LogsDigest covers the logs, and Digest all else.
+	LogsDigest string `json:"logs_digest,omitzero"`
 }
 
 // sourceType is the log store's type in picket.yaml.

@@ -47,6 +47,8 @@ type DatasetSpec struct {
 	Notes         Prose       `yaml:"notes"`
 	Incomplete    Prose       `yaml:"incomplete"`
 
+	Process []ProcessSpec `yaml:"process"`
+
 	FieldsByName map[string]*FieldSpec `yaml:"fields"`
 	// Fields holds the same fields in the order written.
 	Fields []*FieldSpec `yaml:"-"`

@@ -43,6 +43,9 @@ type Dataset struct {
 	Time, Outcome *Field
 	// Where is the persona's fixed filter, or nil. It may name withheld fields, so it is never shown.
 	Where json.RawMessage
+	// Processes are the entries of `process` that the persona can use; ProcessesWithheld counts the rest.
+	Processes         []ProcessLog
+	ProcessesWithheld int
 
 	byName map[string]*Field
 	daily  *dailyNames
@@ -108,6 +111,7 @@ func newDataset(spec *DatasetSpec, persona string) *Dataset {
 	d.Withheld = len(spec.Fields) - len(d.Fields)
 	d.Time, d.Outcome = d.byName[spec.TimeField], d.byName[spec.OutcomeField]
 	d.Where = spec.whereFor(persona)
+	d.addProcesses()
 	d.daily, _ = parseDaily(spec.Index, spec.Daily) // Load has checked it.
 	for _, name := range spec.DefaultFields {
 		if f := d.byName[name]; f != nil {

@@ -88,28 +88,38 @@ datasets:
     source: siem
     index: edr-events-*
     description: What ran, wrote files and connected out on hosts.
-    grain: one process start, new file or outbound connection
+    grain: one process start, new file, lookup or outbound connection
     time_field: "@timestamp"
     retention: 21d
     notes: Sensors cover the bastions and some database, payment and backup hosts. Silence elsewhere proves nothing.
     allowed: [l3_responder]
     default_fields: ["@timestamp", host.name, user.name, message]
+    process:
+      - start: {event.action: exec}
+        host: host.name
+        pid: process.pid
+        image: process.name
+        command: process.command_line
+        user: user.name
+        parent: {pid: process.parent.pid, image: process.parent.name}
     fields:
       "@timestamp": {type: date, use: time, desc: When.}
       host.name: {type: keyword, use: filter, entity: host, desc: Where it happened., examples: [jump-prod-01]}
       user.name: {type: keyword, use: filter, entity: user, desc: Account the process ran as., examples: [root]}
       event.category: {type: keyword, use: filter, desc: Kind of event., examples: [process, file, network]}
-      event.action: {type: keyword, use: filter, desc: What was done., examples: [exec, create, connect]}
+      event.action: {type: keyword, use: filter, desc: What was done., examples: [exec, create, connect, lookup]}
       process.name: {type: keyword, use: filter, desc: Program., examples: [git]}
       process.pid: {type: long, use: filter, desc: Its process id.}
       process.command_line: {type: keyword, use: filter, desc: The whole command., examples: [df -h]}
       process.parent.name: {type: keyword, use: filter, desc: What started it., examples: [cron]}
+      process.parent.pid: {type: long, use: filter, desc: That program's process id.}
       process.hash.sha256: {type: keyword, use: filter, entity: hash, desc: Hash of the program.}
       file.path: {type: keyword, use: filter, desc: File created.}
       file.hash.sha256: {type: keyword, use: filter, entity: hash, desc: Hash of that file.}
       destination.ip: {type: ip, use: filter, entity: ip, desc: Address connected to.}
       destination.port: {type: long, use: filter, desc: Port connected to., examples: [443]}
       destination.domain: {type: keyword, use: filter, entity: domain, desc: "Its name, if outside.", examples: [git.example.com]}
+      dns.question.name: {type: keyword, use: filter, entity: domain, desc: Name looked up.}
       source.bytes: {type: long, use: metric, desc: Bytes the host sent.}
       destination.bytes: {type: long, use: metric, desc: Bytes the host received.}
       message: {type: text, use: search, desc: The event in a line.}

@@ -44,8 +44,8 @@ func Open(home string, progress io.Writer) *Estate {
 	return &Estate{estate.Open(home, contents, progress)}
 }
 
-// Up installs and starts whatever is missing, and seeds an estate that has no
-// data. If Up is interrupted, the next one carries on.
+// Up installs and starts whatever is missing, and seeds an estate that has no data.
+// Logs that another version of picket generated are renewed. If Up is interrupted, the next one carries on.
 func (e *Estate) Up(ctx context.Context, opts estate.Options) error {
 	if err := e.Estate.Up(ctx, opts); err != nil {
 		return err
@@ -53,7 +53,7 @@ func (e *Estate) Up(ctx context.Context, opts estate.Options) error {
 
 	return e.Change(ctx, func(l *estate.Locked) error {
 		if l.Seeded() != (estate.Seeding{}) {
-			return nil
+			return e.renewLogs(ctx, l)
 		}
 		return e.seed(ctx, l, SeedOptions{})
 	})

@@ -113,6 +113,40 @@ func (e *Estate) seed(ctx context.Context, l *estate.Locked, opts SeedOptions) e
 	return l.RecordSeeded(done)
 }
 
+// renewLogs generates the logs again, for the same days, if they are not those that the catalog describes.
+// It leaves the CMDB, whose rows its user may have edited.
+func (e *Estate) renewLogs(ctx context.Context, l *estate.Locked) error {
+	seeded := l.Seeded()
+	anchor, err := time.Parse(time.DateOnly, seeded.Anchor)
+	if err != nil {
+		return fmt.Errorf("the estate's record of its data is damaged (`picket estate seed` renews it): %w", err)
+	}
+
+	opts := synth.Options{Anchor: anchor, Seed: seeded.Seed, Scale: seeded.Scale}
+	want, err := describeSeeding(opts)
+	if err != nil || want.LogsDigest == seeded.LogsDigest {
+		return err
+	}
+
+	admin, err := e.ConnectOpenSearch(estate.Admin)
+	if err != nil {
+		return err
+	}
+	defer admin.Close()
+
+	indexes := synth.New(opts).Indexes()
+	if err := refuseForeign(ctx, admin, indexes, l.SeededIndexes()); err != nil {
+		return err
+	}
+
+	e.Announcef("Renewing the demo's logs, which an earlier picket generated")
+	if err := seedLogs(ctx, l, admin, indexes); err != nil {
+		return fmt.Errorf("renew the demo's logs (`picket estate up` tries again): %w", err)
+	}
+	seeded.LogsDigest = want.LogsDigest
+	return l.RecordSeeded(seeded)
+}
+
 // awaitEngines refuses engines that are down, and waits for those that an interrupted Up left starting.
 func (e *Estate) awaitEngines(ctx context.Context, l *estate.Locked) error {
 	status, err := e.Status(ctx)
@@ -130,8 +164,10 @@ func describeSeeding(opts synth.Options) (estate.Seeding, error) {
 	company := synth.New(synth.Options{Anchor: opts.Anchor, Seed: opts.Seed, Scale: 1})
 
 	digest := sha256.New()
-	enc := json.NewEncoder(digest)
-	err := enc.Encode([]any{company.CMDB, schemaSQL, accessSQL, logRoles()})
+	err := json.NewEncoder(digest).Encode([]any{company.CMDB, schemaSQL, accessSQL, logRoles()})
+
+	logs := sha256.New()
+	enc := json.NewEncoder(logs)
 	for _, index := range company.Indexes() {
 		err = errors.Join(err, enc.Encode(index.Name), enc.Encode(index.Mapping))
 		for id, doc := range index.Documents {
@@ -144,5 +180,7 @@ func describeSeeding(opts synth.Options) (estate.Seeding, error) {
 		Seed:   opts.Seed,
 		Scale:  opts.Scale,
 		Digest: fmt.Sprintf("%x", digest.Sum(nil)),
+
+		LogsDigest: fmt.Sprintf("%x", logs.Sum(nil)),
 	}, err
 }

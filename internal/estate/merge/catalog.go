@@ -104,4 +104,5 @@ func dropDanglingNames(dataset *yaml.Node) {
 	if outcome := child(dataset, "outcome_field"); outcome != nil && isGone(outcome) {
 		remove(dataset, "outcome_field")
 	}
+	dropDanglingProcesses(dataset, func(name string) bool { return child(fields, name) == nil })
 }

@@ -3,6 +3,7 @@ package synth
 import (
 	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"net/netip"
 	"slices"
 	"strings"
@@ -11,8 +12,26 @@ import (
 
 // A program is a running process, as the endpoint sensor sees it.
 type program struct {
-	host, user, parent, command string
-	pid                         int
+	host, user string
+	parent     parent
+	command    string
+	pid        int
+}
+
+// These have run since their hosts booted, so no event shows their start.
+var (
+	systemd = parent{"systemd", 1}
+	cron    = parent{"cron", 655}
+	sshd    = parent{"sshd", 702}
+)
+
+// loginShell is a person's long-lived shell. Its process id is above those that random draws.
+func loginShell(username string) parent {
+	return parent{"bash", 64_001 + int(crc32.ChecksumIEEE([]byte(username))%1500)}
+}
+
+func (a program) child(command string, pid int) program {
+	return program{a.host, a.user, parent{a.name(), a.pid}, command, pid}
 }
 
 func (a program) event(at time.Time, category, action, message string) Event {
@@ -27,7 +46,7 @@ func (a program) event(at time.Time, category, action, message string) Event {
 			Name:        name,
 			PID:         a.pid,
 			CommandLine: a.command,
-			Parent:      named{a.parent},
+			Parent:      a.parent,
 			Hash:        digest(name),
 		},
 	}
@@ -39,7 +58,7 @@ func (a program) name() string {
 }
 
 func (a program) starts(at time.Time) Event {
-	return a.event(at, "process", "exec", a.parent+" started "+a.command)
+	return a.event(at, "process", "exec", a.parent.Name+" started "+a.command)
 }
 
 func (a program) connects(at time.Time, to endpoint, sent, received int) Event {
@@ -47,6 +66,12 @@ func (a program) connects(at time.Time, to endpoint, sent, received int) Event {
 	to.Bytes = received
 	e.Source = endpoint{Bytes: sent}
 	e.Destination = to
+	return e
+}
+
+func (a program) looksUp(at time.Time, name string) Event {
+	e := a.event(at, "network", "lookup", a.name()+" looked up "+name)
+	e.DNS = lookup{named{name}}
 	return e
 }
 
@@ -90,7 +115,8 @@ func (c *Company) edr(r random, d time.Time) []Event {
 	for range c.volume(r, d, 120, 25) {
 		on := pickEarly(r, watched)
 		at := r.moment(d, officeHours).Add(r.millis())
-		a := program{on.Hostname, pick(r, c.CMDB.People).Username, "bash", r.fill(pickEarly(r, shellCommands)), r.pid()}
+		username := pick(r, c.CMDB.People).Username
+		a := program{on.Hostname, username, loginShell(username), r.fill(pickEarly(r, shellCommands)), r.pid()}
 		events = append(events, a.starts(at))
 		if a.name() == "vim" {
 			events = append(events, a.writes(at, "/home/"+a.user+"/notes.txt", digest(r.traceID())))
@@ -99,20 +125,20 @@ func (c *Company) edr(r random, d time.Time) []Event {
 
 	for range c.volume(r, d, 70, 50) {
 		job := pickEarly(r, cronJobs)
-		a := program{pick(r, watched).Hostname, "root", "cron", job.command, r.pid()}
+		a := program{pick(r, watched).Hostname, "root", cron, job.command, r.pid()}
 		at := r.moment(d, allHours).Add(r.millis())
 		events = append(events, a.connects(at, job.to, r.between(400, 3000), r.between(2000, 900_000)))
 	}
 
 	// Two innocent look-alikes: an agent that calls home, loosely on time, and a large nightly upload.
 	for _, name := range []string{"jump-prod-01", jumpHost} {
-		agent := program{name, "monitor", "systemd", "node-agent --push", 812}
+		agent := program{name, "monitor", systemd, "node-agent --push", 812}
 		for at := r.seconds(0, 900); at < day; at += r.seconds(900, 2700) {
 			push := agent.connects(d.Add(at+r.millis()), metricsSite, r.between(4000, 9000), r.between(200, 300))
 			events = append(events, push)
 		}
 	}
-	upload := program{backupHost, backupAccount, "cron", "backup --offsite", r.pid()}
+	upload := program{backupHost, backupAccount, cron, "backup --offsite", r.pid()}
 	at := d.Add(clock(5, 0, r.IntN(4*3600)))
 	events = append(events, upload.connects(at, offsite, r.between(600, 900)<<20, r.between(40_000, 90_000)))
 

@@ -17,6 +17,7 @@ type Event struct {
 	Destination endpoint     `json:"destination,omitzero"`
 	Process     process      `json:"process,omitzero"`
 	File        file         `json:"file,omitzero"`
+	DNS         lookup       `json:"dns,omitzero"`
 	HTTP        httpMessage  `json:"http,omitzero"`
 	URL         location     `json:"url,omitzero"`
 	UserAgent   userAgent    `json:"user_agent,omitzero"`
@@ -64,8 +65,17 @@ type process struct {
 	Name        string `json:"name"`
 	PID         int    `json:"pid"`
 	CommandLine string `json:"command_line,omitzero"`
-	Parent      named  `json:"parent,omitzero"`
+	Parent      parent `json:"parent,omitzero"`
 	Hash        hash   `json:"hash,omitzero"`
+}
+
+type parent struct {
+	Name string `json:"name"`
+	PID  int    `json:"pid"`
+}
+
+type lookup struct {
+	Question named `json:"question"`
 }
 
 type file struct {
