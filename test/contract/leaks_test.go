@@ -159,6 +159,7 @@ var goodCalls = map[string][]string{
 	"top_values":       {plantedScope + `,"field":"f"`, plantedScope + `,"field":"mail","by":"ip","order":"new"`},
 	"log_patterns":     {plantedScope},
 	"trace_indicator":  {`"value":"web",` + traceDay, `"values":["web","0.0.0.0/0"],` + traceDay},
+	"timeline":         {`"datasets":["ev"],"limit":2,` + traceDay, `"value":"web",` + traceDay},
 	"query_table":      {`"dataset":"hosts"`, `"dataset":"needs","group_by":["to.name"]`},
 	"service_impact":   {`"name":"shop"`, `"name":"web","direction":"dependencies"`},
 	"search_events":    {plantedScope + `,"limit":2`},

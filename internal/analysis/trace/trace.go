@@ -133,6 +133,16 @@ func (t Tracer) pin(
 	return t.Reader.Pin(ctx, among.And(wanted.In(t.Scope.SearchFields(), atLeast)))
 }
 
+// Among returns the events of a scope that Follow would count.
+func (t Tracer) Among(ctx context.Context, among query.Scope, in query.Indicator) (query.Scope, error) {
+	wanted := query.NewIndicators(in)
+	holding, found, err := t.pin(ctx, among, wanted, query.Mentioned)
+	if err != nil {
+		return query.Scope{}, err
+	}
+	return holding, t.vouch(ctx, wanted, found)
+}
+
 // findWhole finds, of the events that hold an indicator, those that have it as a whole value.
 // The few fields that matched often account for them all, which spares a second search through the rest.
 func (t Tracer) findWhole(

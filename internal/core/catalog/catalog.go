@@ -42,6 +42,7 @@ type DatasetSpec struct {
 	Daily         string      `yaml:"daily"`
 	Allowed       []string    `yaml:"allowed"`
 	DefaultFields []string    `yaml:"default_fields"`
+	Summary       SummarySpec `yaml:"summary"`
 	Where         yaml.Node   `yaml:"where"`
 	RowRules      Prose       `yaml:"row_rules"`
 	Notes         Prose       `yaml:"notes"`

@@ -113,11 +113,7 @@ func newDataset(spec *DatasetSpec, persona string) *Dataset {
 	d.Where = spec.whereFor(persona)
 	d.addProcesses()
 	d.daily, _ = parseDaily(spec.Index, spec.Daily) // Load has checked it.
-	for _, name := range spec.DefaultFields {
-		if f := d.byName[name]; f != nil {
-			d.Defaults = append(d.Defaults, f)
-		}
-	}
+	d.Defaults = d.granted(spec.DefaultFields)
 	if d.Defaults == nil {
 		d.Defaults = d.Fields[:min(len(d.Fields), mostDefaultFields)]
 		if d.Time != nil && !slices.Contains(d.Defaults, d.Time) {

@@ -37,7 +37,11 @@ func (d *Dataset) explainCodes(ctx context.Context, logs backend.LogSource, know
 				}
 				counted[pair] = values
 			}
-			d.addCodes(f, codes.Title, meaningsOf(codes, counted[pair]))
+
+			if meanings := meaningsOf(codes, counted[pair]); meanings != nil {
+				d.addCodes(f, codes.Title, meanings)
+				d.summarizeCodes(f, source, codes)
+			}
 		}
 	}
 	return nil
@@ -67,8 +71,6 @@ func meaningsOf(codes logkind.Codes, values map[string][]string) []string {
 		}
 	}
 
-	asNumbers := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
-
 	var meanings []string
 	for _, code := range slices.SortedFunc(maps.Keys(found), asNumbers) {
 		meanings = append(meanings, code+" "+found[code])
@@ -76,11 +78,9 @@ func meaningsOf(codes logkind.Codes, values map[string][]string) []string {
 	return meanings
 }
 
-func (d *Dataset) addCodes(f *Field, title string, meanings []string) {
-	if meanings == nil {
-		return
-	}
+func asNumbers(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 
+func (d *Dataset) addCodes(f *Field, title string, meanings []string) {
 	list := strings.Join(meanings, "; ") + "."
 	note := strings.TrimSpace(f.Name+" "+title) + ": " + list
 	if len(d.Notes)+len(note) > longestNotes {

@@ -99,6 +99,7 @@ func (d *Draft) AddPattern(ctx context.Context, source string, logs backend.LogS
 	d.addIndexFields(dataset, known)
 	dataset.protect(d.Persona)
 	dataset.chooseDefaults(&known.Kind)
+	dataset.chooseSummary(&known.Kind)
 	if err := dataset.explainCodes(ctx, logs, known); err != nil {
 		d.skip(pattern+": the meanings of its codes", err)
 	}

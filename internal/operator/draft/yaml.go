@@ -58,6 +58,7 @@ func (d *Dataset) node(persona string) *yaml.Node {
 		entry{"outcome_field", text(d.OutcomeField)},
 		entry{"allowed", list([]string{persona})},
 		entry{"default_fields", list(d.DefaultFields)},
+		entry{"summary", summaryNode(d.Summary)},
 		entry{"fields", block(fields...)},
 	)
 

@@ -36,8 +36,13 @@ type Kind struct {
 
 	// Defaults tell what happened. Each is a column: the fields that could fill it, best first.
 	Defaults [][]string `yaml:"defaults"`
-	Terms    Terms      `yaml:"fields"`
-	Codes    []Codes    `yaml:"codes"`
+	// Summary tells an event in a line, where Defaults cannot: few events have all of its fields.
+	Summary []string `yaml:"summary"`
+	// Varying are those of them of which one act touches many.
+	Varying []string `yaml:"varying"`
+
+	Terms Terms   `yaml:"fields"`
+	Codes []Codes `yaml:"codes"`
 }
 
 // Codes says what the values of a field mean.

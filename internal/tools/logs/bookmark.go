@@ -7,12 +7,13 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/cursor"
 	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
 )
 
-// A bookmark is what a cursor carries from one page of search_events to the next.
+// A bookmark is what a cursor carries from one page of events to the next.
 type bookmark struct {
 	// clock is the first page's, so that "now-1h" and "earliest" mean the same window on every page.
 	clock window.Clock
@@ -24,7 +25,7 @@ type bookmark struct {
 
 // A place is where a page starts.
 type place struct {
-	// position is the back end's, or nil before the first event.
+	// position is the back end's or a timeline's, or nil before the first event.
 	position []byte
 	// column is where to go on within the next event, if that was too large for one page. event says which it was.
 	column int
@@ -33,22 +34,29 @@ type place struct {
 
 // openBookmark opens the call's cursor, or starts at the first page.
 func openBookmark(ctx context.Context, c *toolkit.Call, d *catalog.Dataset, a searchArgs) (bookmark, error) {
-	binding, err := bindingOf(c, a)
+	plain := a
+	plain.Cursor = ""
+	plain.Filters = nil
+	binding, err := bindingOf(c, "search_events", plain, a.Filters)
 	if err != nil {
 		return bookmark{}, err
 	}
-
-	mark := bookmark{page: 1, binding: binding}
-	if a.Cursor == "" {
-		mark.clock, err = c.DatasetClock(ctx, d, a.WindowArgs)
-		return mark, err
+	if a.Cursor != "" {
+		return unseal(c, a.Cursor, binding, a.TZ)
 	}
 
-	state, err := c.Cursors.Open(a.Cursor, binding)
+	clock, err := c.DatasetClock(ctx, d, a.WindowArgs)
+	return bookmark{clock: clock, page: 1, binding: binding}, err
+}
+
+// unseal reads what nextCursor wrote.
+func unseal(c *toolkit.Call, sealed string, binding []byte, tz string) (bookmark, error) {
+	mark := bookmark{binding: binding}
+	state, err := c.Cursors.Open(sealed, binding)
 	if err != nil {
 		return mark, err
 	}
-	mark.clock.Zone, err = window.Zone(a.TZ)
+	mark.clock.Zone, err = window.Zone(tz)
 	if err != nil {
 		return mark, refusal.About("tz", err)
 	}
@@ -79,18 +87,17 @@ func nextCursor(c *toolkit.Call, mark bookmark, next place) string {
 	return c.Cursors.Seal(w, mark.binding)
 }
 
-func bindingOf(c *toolkit.Call, a searchArgs) ([]byte, error) {
+// bindingOf takes a tool's arguments without their cursor and filters, and the filters apart.
+func bindingOf(c *toolkit.Call, tool string, arguments any, filters query.Filters) ([]byte, error) {
 	// Through untyped values, which sorts the keys: a model may send its filters again in another order.
-	encoded, err := json.Marshal(a.Filters)
+	encoded, err := json.Marshal(filters)
 	if err != nil {
 		return nil, err
 	}
-	var filters any
-	if err := jsonobject.Unmarshal(encoded, &filters); err != nil {
+	var sorted any
+	if err := jsonobject.Unmarshal(encoded, &sorted); err != nil {
 		return nil, err
 	}
 
-	a.Cursor = ""
-	a.Filters = nil
-	return json.Marshal([]any{"search_events", c.Caller, c.View.Persona, c.View.Version, a, filters})
+	return json.Marshal([]any{tool, c.Caller, c.View.Persona, c.View.Version, arguments, sorted})
 }

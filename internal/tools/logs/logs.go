@@ -17,6 +17,7 @@ func Tools() []toolkit.Tool {
 		searchEventsTool(),
 		logPatternsTool(),
 		traceIndicatorTool(),
+		timelineTool(),
 	}
 }
 

@@ -18,9 +18,10 @@ import (
 
 const datasetsAtOnce = 6
 
-// A sweep puts one search to each of the caller's log datasets, and accounts for them all.
+// A sweep puts one search to each of some log datasets, and accounts for them all.
 type sweep struct {
 	call     *toolkit.Call
+	clock    window.Clock
 	window   window.Window
 	searches []*datasetSearch
 }
@@ -44,18 +45,32 @@ func newSweep(ctx context.Context, c *toolkit.Call, a toolkit.WindowArgs) (*swee
 		return nil, err
 	}
 
-	s := &sweep{call: c}
-	for _, d := range c.View.Logs() {
-		s.searches = append(s.searches, &datasetSearch{Call: c.Aside(), dataset: d})
+	return sweepOf(ctx, c, c.View.Logs(), clock, a)
+}
+
+// sweepOf keeps the clock's Earliest if it has one, as that of a later page does.
+func sweepOf(
+	ctx context.Context, c *toolkit.Call, datasets []*catalog.Dataset, clock window.Clock, a toolkit.WindowArgs,
+) (*sweep, error) {
+	s := &sweep{call: c, clock: clock}
+	for _, d := range datasets {
+		search := &datasetSearch{Call: c.Aside(), dataset: d}
+		search.Now = clock.Now
+		s.searches = append(s.searches, search)
 	}
 
 	if window.IsEarliest(a.Start) {
-		clock.Earliest, err = s.earliest(ctx)
+		earliest, err := s.earliest(ctx)
 		if err != nil {
 			return nil, err
 		}
+		if clock.Earliest.IsZero() {
+			s.clock.Earliest = earliest
+		}
 	}
-	s.window, err = clock.Resolve(a.Start, a.End, window.Bounds{})
+
+	var err error
+	s.window, err = s.clock.Resolve(a.Start, a.End, window.Bounds{})
 	if err != nil {
 		return nil, err
 	}

@@ -16,13 +16,9 @@ import (
 // Offsets count the characters of a value as it is shown uncut, so none can start inside a secret.
 // A list's items count as if they were written one to a line.
 func (d Display) Excerpt(f *catalog.Field, v query.Value, offset int) answer.Value {
-	uncut := d
-	uncut.Chars = math.MaxInt
-	uncut.call = d.call.Aside()
-	uncut.call.untrusted = &untrusted{}
-	whole := uncut.Value(f, v)
+	whole, flagged := d.uncut(f, v)
 
-	e := excerpt{Display: d, offset: offset, flagged: uncut.call.untrusted.starts != nil}
+	e := excerpt{Display: d, offset: offset, flagged: flagged}
 	switch whole := whole.(type) {
 	case []answer.Value:
 		return e.ofList(f, whole)
@@ -37,6 +33,17 @@ func (d Display) Excerpt(f *catalog.Field, v query.Value, offset int) answer.Val
 	default:
 		return whole
 	}
+}
+
+// uncut shows a whole value, and says whether it addresses an AI reader instead of flagging it.
+func (d Display) uncut(f *catalog.Field, v query.Value) (whole answer.Value, flagged bool) {
+	call := *d.call
+	call.untrusted = &untrusted{}
+	d.call = &call
+	d.Chars = math.MaxInt
+
+	whole = d.Value(f, v)
+	return whole, call.untrusted.starts != nil
 }
 
 // An excerpt cuts one value that is otherwise ready to show.

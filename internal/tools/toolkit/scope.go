@@ -88,12 +88,16 @@ func (c *Call) Scope(ctx context.Context, d *catalog.Dataset, clock window.Clock
 		return query.Scope{}, err
 	}
 
-	builder := query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
-	scope, err := builder.Events(d, w, a.Text, query.FromJSON(a.Filters))
+	scope, err := c.BuilderAt(ctx, clock).Events(d, w, a.Text, query.FromJSON(a.Filters))
 	if err != nil {
 		return query.Scope{}, err
 	}
 	return scope, c.CheckRetentionEdge(ctx, scope)
+}
+
+// BuilderAt checks a caller's own filters, which may hold relative times and in_assets.
+func (c *Call) BuilderAt(ctx context.Context, clock window.Clock) query.Builder {
+	return query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
 }
 
 // Tally starts the answer about a scope's events. It explains a total of 0.

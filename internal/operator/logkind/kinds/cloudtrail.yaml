@@ -14,6 +14,12 @@ defaults:
   - [userIdentity.userName, userIdentity.arn]
   - [sourceIPAddress]
   - [errorCode]
+summary: [eventName, eventSource, userIdentity.userName, userIdentity.sessionContext.sessionIssuer.userName,
+  sourceIPAddress, errorCode, responseElements.ConsoleLogin,
+  requestParameters.userName, requestParameters.roleName, requestParameters.roleArn, requestParameters.groupName,
+  requestParameters.policyArn, requestParameters.policyName, requestParameters.bucketName, requestParameters.key,
+  requestParameters.secretId, requestParameters.instanceId]
+varying: [requestParameters.key, requestParameters.secretId]
 
 fields: |
   eventTime | - | When the call was made.

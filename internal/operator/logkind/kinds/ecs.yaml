@@ -7,6 +7,9 @@ marks:
   - [host.name]
   - ["@timestamp", process.command_line]
 time: ["@timestamp"]
+summary: [event.action, event.code, event.outcome, host.name, user.name, source.ip, destination.ip, destination.port,
+  dns.question.name, http.request.method, url.path, http.response.status_code,
+  process.name, process.command_line, file.path, registry.path, rule.name, message]
 
 fields: |
   @timestamp | - | When it happened.

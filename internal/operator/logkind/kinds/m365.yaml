@@ -15,6 +15,8 @@ defaults:
   - [ObjectId]
   - [ResultStatus]
   - [Workload]
+summary: [Operation, Operations, UserId, UserIds, ClientIP, ClientIPAddress, ObjectId, ResultStatus, LogonError,
+  Parameters.Name, Parameters.Value, ModifiedProperties.Name]
 
 fields: |
   CreationTime CreationDate | - | When it was done.

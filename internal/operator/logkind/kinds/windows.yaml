@@ -22,6 +22,14 @@ defaults:
   - [User, SubjectUserName, TargetUserName]
   - [Image, NewProcessName]
   - [CommandLine]
+summary: [EventID, EventCode, Id, Computer, Hostname, Computer_Name, MachineName,
+  User, SubjectUserName, TargetUserName, MemberName, LogonType, IpAddress, ClientAddress, TargetServerName, SubStatus,
+  Image, NewProcessName, ProcessName, Application, SourceImage, TargetImage, GrantedAccess,
+  CommandLine, ParentImage, ParentProcessName, ImageLoaded, Signature, TargetFilename, TargetObject, Details, PipeName,
+  SourceIp, SourceAddress, DestinationIp, DestAddress, DestinationPort, DestPort, QueryName,
+  ServiceName, ImagePath, ServiceFileName, TaskName, ObjectName, ShareName, RelativeTargetName,
+  param1, param2, ScriptBlockText, Payload]
+varying: [ImageLoaded, TargetObject]
 
 fields: |
   TimeCreated SystemTime | - | When Windows logged it.

@@ -1,0 +1,92 @@
+package timeline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"picket/internal/analysis/patterns"
+)
+
+// Summary says what all of a row's events share, and how many values they have where they differ:
+// first the fields as name=value, and then each text after a bar. cut shortens a value.
+// It also returns the whole values that it draws on.
+func (r Row) Summary(cut func(string) string) (summary string, from []string) {
+	spreads := r.spreads()
+	bySlot := map[slot]*spread{}
+	for _, s := range spreads {
+		bySlot[s.slot] = s
+	}
+
+	line := r.events[0].line
+	var texts []string
+	for _, p := range line {
+		if p.pieces != nil {
+			texts = append(texts, cut(sharedText(p, bySlot)))
+		}
+	}
+
+	var fields []string
+	for _, p := range slices.Concat(line, r.beside(spreads)) {
+		from = append(from, p.text)
+
+		s := bySlot[p.slot]
+		switch {
+		case p.pieces != nil:
+		case s != nil && s.differs():
+			if s.role == varying || slices.Contains(r.telling, p.field) {
+				fields = append(fields, fmt.Sprintf("%s=<%d values>", p.field.Name, len(s.counts)))
+			}
+		case p.meaning != "":
+			fields = append(fields, fmt.Sprintf("%s=%s (%s)", p.field.Name, quote(p.text), p.meaning))
+		case p.field == p.field.Dataset.Outcome || !hasWords(texts, p.text):
+			fields = append(fields, p.field.Name+"="+quote(cut(p.text)))
+		}
+	}
+
+	summary = strings.Join(append([]string{strings.Join(fields, " ")}, texts...), " | ")
+	return strings.TrimSpace(summary), from
+}
+
+// beside returns the fields outside the line that set the row apart, and the entities in which its events differ.
+func (r Row) beside(spreads []*spread) []part {
+	first := r.events[0]
+
+	var parts []part
+	for _, s := range spreads {
+		isInLine := slices.ContainsFunc(first.line, func(p part) bool { return p.field == s.field })
+		if !isInLine && (slices.Contains(r.telling, s.field) || s.role == varying && s.differs()) {
+			parts = append(parts, part{cell: &cell{s.slot, s.role, s.valueIn(first)}})
+		}
+	}
+	return parts
+}
+
+// sharedText puts a variable for each word in which events differ.
+func sharedText(p part, spreads map[slot]*spread) string {
+	var b strings.Builder
+	word := 0
+	for _, piece := range p.pieces {
+		if piece.role != fixed {
+			word++
+			if spreads[slot{p.field, word}].differs() {
+				piece.text = patterns.Variable
+			}
+		}
+		b.WriteString(piece.text)
+	}
+	return strings.Join(strings.Fields(b.String()), " ")
+}
+
+// hasWords reports whether one of some texts has a value as whole words, and so says it already.
+func hasWords(texts []string, value string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(" "+text+" ", " "+value+" ") })
+}
+
+// quote keeps a value from passing for further fields, a text or a count.
+func quote(value string) string {
+	if !strings.ContainsAny(value, " '|<\t\n") {
+		return value
+	}
+	return "'" + strings.ReplaceAll(value, "'", "''") + "'"
+}
