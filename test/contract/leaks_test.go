@@ -320,6 +320,7 @@ func requireNoOracle(t *testing.T, c *Client) {
 	for _, withheld := range strings.Fields("zqvalue zxmail zxdiary zqword zqgood zxsecret zxloose zqrow zqtoo zqother zqhost zxposted pzxtyped") {
 		anywhere = append(anywhere,
 			[3]string{"count_events", `{` + plantedScope + `,"text":%q}`, withheld},
+			[3]string{"timeline", `{"value":%q,` + traceDay + `}`, withheld},
 			[3]string{"trace_indicator", `{"value":%q,` + traceDay + `}`, withheld},
 			[3]string{"trace_indicator", `{"values":["web",%q],` + traceDay + `}`, withheld})
 	}

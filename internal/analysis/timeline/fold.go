@@ -71,23 +71,35 @@ func (r Row) parts() []Row {
 
 	spreads := r.spreads()
 	for _, s := range spreads {
-		isOpen := s.role == incidental && (s.word > 0 || !slices.Contains(r.telling, s.field))
-		if !isOpen && s.differs() && len(s.counts) <= mostListed {
+		if r.isListedBy(s) && s.differs() && len(s.counts) <= mostListed {
 			return divide(r, s.field, s.valueIn)
 		}
 	}
 	for _, s := range spreads {
 		if s.hasOddOnes() {
-			parts := divide(r, s.field, func(e *event) bool { return s.isRare(s.valueIn(e)) })
-			for i, part := range parts {
-				if !s.isRare(s.valueIn(part.events[0])) {
-					parts[i].telling = r.telling // What is usual needs no telling.
-				}
-			}
-			return parts
+			return r.withoutOddOnes(s)
 		}
 	}
 	return nil
+}
+
+// isListedBy reports whether each value of a slot gets a row, as long as they are few.
+func (r Row) isListedBy(s *spread) bool {
+	isTelling := s.word == 0 && slices.Contains(r.telling, s.field)
+	return s.role == varying || isTelling || s.role == detail && len(r.events) < rarity
+}
+
+// withoutOddOnes sets apart the events whose value in a slot is rare.
+func (r Row) withoutOddOnes(s *spread) []Row {
+	isOdd := func(e *event) bool { return s.isRare(s.valueIn(e)) }
+
+	parts := divide(r, s.field, isOdd)
+	for i, part := range parts {
+		if !isOdd(part.events[0]) {
+			parts[i].telling = r.telling // What is usual needs no telling.
+		}
+	}
+	return parts
 }
 
 // bursts divides events at each long pause.
@@ -141,9 +153,10 @@ func (r Row) spreads() []*spread {
 	counts := map[*cell]int{}
 	for _, e := range r.events {
 		for _, c := range e.cells {
-			if counts[c]++; counts[c] == 1 {
+			if counts[c] == 0 {
 				cells = append(cells, c)
 			}
+			counts[c]++
 		}
 	}
 
@@ -168,6 +181,9 @@ func (r Row) spreads() []*spread {
 }
 
 func (s *spread) differs() bool { return len(s.counts) > 1 }
+
+// values does not count the lack of one.
+func (s *spread) values() int { return len(s.counts) - min(1, s.counts[""]) }
 
 func (s *spread) valueIn(e *event) string {
 	for _, c := range e.cells {

@@ -6,26 +6,12 @@ import (
 	"time"
 
 	"picket/internal/core/catalog"
-	"picket/internal/core/lazyregexp"
 	"picket/internal/core/query"
 )
 
-// A role says how far a value may differ within a run. The lesser is the stricter.
-type role int
-
-const (
-	// A fixed value is the same in every event of a run.
-	fixed role = iota
-	// A varying value is the same too, unless the run has many.
-	varying
-	// An incidental value may differ, unless it stands out.
-	incidental
-	// An ignored value is never compared.
-	ignored
-)
-
-// A line with fewer than fewestFields takes in the event's other entities, and a text.
-const fewestFields = 3
+// A line with fewer fields takes in the event's other entities, and a text.
+// Default fields were chosen for a table, and say less.
+const fewestFields, fewestDefaults = 3, 4
 
 // A slot is where events hold the values that are compared: a field, or the nth open word of its text.
 type slot struct {
@@ -54,6 +40,17 @@ type event struct {
 	cells []*cell
 }
 
+// users returns the accounts that the event's fields name.
+func (e *event) users() []string {
+	var names []string
+	for _, c := range e.cells {
+		if c.field.Entity == catalog.User {
+			names = append(names, c.text)
+		}
+	}
+	return names
+}
+
 // A part is a field of a line.
 type part struct {
 	*cell
@@ -61,56 +58,6 @@ type part struct {
 	meaning string
 	// pieces make up a text. They are nil for any other field.
 	pieces []piece
-}
-
-// Columns returns the fields that a timeline reads of a dataset.
-func Columns(d *catalog.Dataset) []catalog.Path {
-	summary := d.Summary()
-
-	var columns []catalog.Path
-	for _, f := range d.Fields {
-		if slices.Contains(summary.Fields, f) || roleBeside(f) != ignored || isProse(f) {
-			columns = append(columns, catalog.Path{Field: f})
-		}
-	}
-	return columns
-}
-
-var (
-	proseName = lazyregexp.New(`(?i)(^|[._])(message|msg)$`)
-	// portName matches the names of ports and process ids, but not transport or report.
-	portName = lazyregexp.New(`(^|[._ -]|src|dst|dest|[sdp])(?i:port|pid)$|Port$|Pid$|(?i:process_?id)$|_p$`)
-)
-
-func isProse(f *catalog.Field) bool {
-	isNamedSo := f.Kind == catalog.Keyword && proseName().MatchString(f.Name)
-	return f.Kind == catalog.Text || f.Use == catalog.UseSearch || isNamedSo
-}
-
-// roleInLine is a field's role where a line shows it.
-func roleInLine(f *catalog.Field, summary catalog.Summary) role {
-	switch {
-	case f == f.Dataset.Outcome:
-		return fixed
-	case f.Entity == catalog.User, slices.Contains(summary.Varying, f), portName().MatchString(f.Name):
-		return varying
-	case f.Use == catalog.UseMetric, f.Use == catalog.UseID, f.Kind == catalog.Instant, f.Kind == catalog.Decimal:
-		return incidental
-	}
-	return fixed
-}
-
-// roleBeside is a field's role where a line does not show it.
-func roleBeside(f *catalog.Field) role {
-	switch {
-	case isProse(f), strings.HasSuffix(f.Name, ".keyword"), f.Kind == catalog.Instant:
-		return ignored
-	case f.Entity != "":
-		return varying
-	case f.Use == catalog.UseFilter:
-		return incidental
-	}
-	return ignored
 }
 
 // A lineReader turns one dataset's events into lines.
@@ -161,18 +108,8 @@ func newLineReader(d *catalog.Dataset, show func(*catalog.Field, query.Value) st
 
 func (r *lineReader) read(scanned query.Scanned) *event {
 	e := &event{dataset: r.dataset, id: scanned.ID, time: scanned.Time}
-
 	inLine := r.chooseLine(scanned)
-	for _, c := range r.columns {
-		if c.beside == ignored || scanned.Values[c.place] == nil || slices.Contains(inLine, c) {
-			continue
-		}
-		if text := r.text(scanned, c); text != "" {
-			e.cells = append(e.cells, r.cell(cell{slot{field: c.Field}, c.beside, text}))
-		}
-	}
 
-	var names []string
 	for _, c := range inLine {
 		p := part{cell: r.cell(cell{slot{field: c.Field}, c.inLine, r.text(scanned, c)})}
 		p.meaning, _ = r.decode(scanned, c)
@@ -182,18 +119,23 @@ func (r *lineReader) read(scanned query.Scanned) *event {
 			e.cells = append(e.cells, p.cell)
 		}
 	}
-	for _, c := range e.cells {
-		if c.field.Entity == catalog.User {
-			names = append(names, c.text)
+
+	for _, c := range r.columns {
+		if c.beside == ignored || scanned.Values[c.place] == nil || slices.Contains(inLine, c) {
+			continue
+		}
+		if text := r.text(scanned, c); text != "" {
+			e.cells = append(e.cells, r.cell(cell{slot{field: c.Field}, c.beside, text}))
 		}
 	}
 
 	for i, c := range inLine {
 		if c.isProse {
-			e.line[i].pieces = split(e.line[i].text, names)
+			e.line[i].pieces = split(e.line[i].text, e.users())
 			e.cells = append(e.cells, r.openWords(e.line[i])...)
 		}
 	}
+
 	e.kind = r.kindOf(e.line)
 	return e
 }
@@ -215,12 +157,17 @@ func (r *lineReader) chooseLine(scanned query.Scanned) []*column {
 			add(source) // It tells an unknown code from the same one of another log.
 		}
 	}
-	if len(line) >= fewestFields || hasText() {
+
+	fewest := fewestFields
+	if r.summary.IsDefault {
+		fewest = fewestDefaults
+	}
+	if len(line) >= fewest || hasText() {
 		return line
 	}
 
 	for _, c := range r.columns {
-		if c.Entity != "" && len(line) < fewestFields || c.isProse && !hasText() {
+		if c.Entity != "" && len(line) < fewest || c.isProse && !hasText() {
 			add(c)
 		}
 	}
@@ -278,7 +225,7 @@ func (r *lineReader) openWords(p part) []*cell {
 	return cells
 }
 
-// kindOf spells a line's fields and fixed values. Shown text has no control characters.
+// kindOf spells a line's fields and fixed values. Shown text never holds the two separators.
 func (r *lineReader) kindOf(line []part) string {
 	var b strings.Builder
 	b.WriteString(r.dataset.Name)

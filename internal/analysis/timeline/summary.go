@@ -35,7 +35,7 @@ func (r Row) Summary(cut func(string) string) (summary string, from []string) {
 		case p.pieces != nil:
 		case s != nil && s.differs():
 			if s.role == varying || slices.Contains(r.telling, p.field) {
-				fields = append(fields, fmt.Sprintf("%s=<%d values>", p.field.Name, len(s.counts)))
+				fields = append(fields, fmt.Sprintf("%s=<%d values>", p.field.Name, s.values()))
 			}
 		case p.meaning != "":
 			fields = append(fields, fmt.Sprintf("%s=%s (%s)", p.field.Name, quote(p.text), p.meaning))
@@ -44,8 +44,10 @@ func (r Row) Summary(cut func(string) string) (summary string, from []string) {
 		}
 	}
 
-	summary = strings.Join(append([]string{strings.Join(fields, " ")}, texts...), " | ")
-	return strings.TrimSpace(summary), from
+	if fields != nil {
+		texts = slices.Insert(texts, 0, strings.Join(fields, " "))
+	}
+	return strings.Join(texts, " | "), from
 }
 
 // beside returns the fields outside the line that set the row apart, and the entities in which its events differ.

@@ -1,8 +1,8 @@
 // Package timeline merges the events of several datasets by time, and folds runs of like events into rows.
 //
 // An event becomes a line (line.go): the fields that its dataset's summary names, and the words of their
-// texts (words.go). Each value has a role. Events whose fixed values agree are of one kind, and fold.go
-// divides a kind until what is left are runs. summary.go then says what a run's events share.
+// texts (words.go). Each value has a role (role.go). Events whose fixed values agree are of one kind, and
+// fold.go divides a kind until what is left are runs. summary.go then says what a run's events share.
 //
 // Runs overlap in time, so no event marks where a page of rows ends. Events are therefore read a
 // [Stretch] at a time. A stretch is folded whole, and read again for each page of its rows.

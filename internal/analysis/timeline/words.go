@@ -16,8 +16,12 @@ type piece struct {
 // beforeName are the words that an account's name follows.
 var beforeName = []string{"for", "user", "username", "account"}
 
-// longNumber is the length from which a number is a port, an id or a size, rather than a code.
-const longNumber = 4
+const (
+	// longNumber is the length from which a number is a port, an id or a size, rather than a code.
+	longNumber = 4
+	// mostPieces bounds the work on a long text. The rest of it is fixed.
+	mostPieces = 100
+)
 
 // split finds the open words of a text: its numbers, and the names of accounts, some of which are known.
 func split(text string, names []string) []piece {
@@ -25,7 +29,7 @@ func split(text string, names []string) []piece {
 	done := 0
 	previous := ""
 
-	for at := 0; at < len(text); {
+	for at := 0; at < len(text) && len(pieces) < mostPieces; {
 		start, end := nextWord(text, at)
 		word := text[start:end]
 		if r := roleOfWord(word, previous, names); r != fixed {

@@ -27,6 +27,8 @@ type CodesSpec struct {
 type Summary struct {
 	// Fields are shown where they are filled. The outcome is among them, and the time is not.
 	Fields []*Field
+	// IsDefault is set if they are only the dataset's default fields.
+	IsDefault bool
 	// Varying fields may take many values in one run of like events.
 	Varying []*Field
 	Codes   []Codes
@@ -55,6 +57,7 @@ func (d *Dataset) Summary() Summary {
 
 	if s.Fields == nil {
 		s.Fields = slices.Clone(d.Defaults)
+		s.IsDefault = true
 	}
 	if d.Outcome != nil && !slices.Contains(s.Fields, d.Outcome) {
 		s.Fields = append(s.Fields, d.Outcome)
