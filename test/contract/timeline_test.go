@@ -32,15 +32,14 @@ func TestTimelineTellsTheIntrusionInThreeCalls(t *testing.T) {
 	incident := c.Ask("get_incident", `{"id":"INC-0042"}`)
 	Contains(t, incident.Text, "203.0.113.77")
 
-	const around = `"datasets":["auth"],"incident_id":"INC-0042","end":"incident+1h"`
-	attack := c.Ask("timeline", `{%s,"start":"incident-1h","value":"203.0.113.77"}`, around)
+	const call = `{"value":%q,"datasets":["auth"],"incident_id":"INC-0042","start":"incident-1h","end":"incident+1h"}`
+	attack := c.Ask("timeline", call, "203.0.113.77")
 	Equal(t, "counts", Column("count", attack), []string{"1500", "1"})
 	Contains(t, told(attack)[1], "Accepted password for svc_backup", "jump-prod-02")
+	Contains(t, Column("time", attack)[1], "T02:31:12Z")
 
-	entered := Column("time", attack)[1]
-	Contains(t, entered, "T02:31:12Z")
-	onward := c.Ask("timeline", `{%s,"start":%q,"value":"svc_backup"}`, around, strings.Replace(entered, ":12Z", ":13Z", 1))
-	Contains(t, told(onward)[0], "db-prod-01", "success")
+	onward := c.Ask("timeline", call, "svc_backup")
+	Contains(t, told(onward)[1], "db-prod-01", "success")
 
 	size := len(incident.Text) + len(attack.Text) + len(onward.Text)
 	t.Log(size, "bytes")
@@ -52,8 +51,10 @@ func TestTimelineTellsTheIntrusionInThreeCalls(t *testing.T) {
 func TestTimelineFindsWhatATraceCounts(t *testing.T) {
 	c := Demo(t).As(t, L3)
 	for _, value := range []string{"203.0.113[.]77", "svc_backup", "example.net"} {
-		const call = `{"start":"now-4d","value":%q}`
-		Equal(t, value, c.Answer("timeline", call, value).Total, c.Answer("trace_indicator", call, value).Total)
+		const call = `{"incident_id":"INC-0042","start":"incident-1h","end":"incident+1h","value":%q}`
+		traced := c.Answer("trace_indicator", call, value)
+		Lacks(t, traced.Text, `"total":0`)
+		Equal(t, value, c.Answer("timeline", call, value).Total, traced.Total)
 	}
 }
 

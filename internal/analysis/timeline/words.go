@@ -13,8 +13,11 @@ type piece struct {
 	role role
 }
 
-// beforeName are the words that an account's name follows.
-var beforeName = []string{"for", "user", "username", "account"}
+// An account's name stands after one of beforeName. Since it may be one of those itself, afterName are never names.
+var (
+	beforeName = []string{"for", "user", "username", "account"}
+	afterName  = []string{"from", "on", "by", "at", "to", "with"}
+)
 
 const (
 	// longNumber is the length from which a number is a port, an id or a size, rather than a code.
@@ -74,7 +77,7 @@ func roleOfWord(word, previous string, names []string) role {
 	isNameNext := func(before string) bool { return strings.EqualFold(before, previous) }
 
 	switch {
-	case word == "", hasDigit && isAddress(word):
+	case word == "", slices.Contains(afterName, word), hasDigit && isAddress(word):
 		return fixed
 	case slices.Contains(names, word), slices.ContainsFunc(beforeName, isNameNext):
 		return varying

@@ -9,6 +9,7 @@ func TestSplit(t *testing.T) {
 	// Varying words stand in braces, and incidental ones in angles.
 	for _, want := range []string{
 		"Failed password for {root} from 203.0.113.7 port <50122> ssh2",
+		"Failed password for {user} from 203.0.113.7",
 		"Invalid user {test9} from 2001:db8::1234",
 		"authentication failure; rhost=10.0.0.1. user={git}",
 		"sshd[<4711>]: {müller} ended with status {1} after {12ms}",
