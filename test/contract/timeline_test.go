@@ -11,7 +11,7 @@ import (
 	. "picket/test/pickettest"
 )
 
-// after starts a document some seconds into the day of traceDay.
+// after returns a document of some seconds after 09:00 on traceDay.
 func after(seconds int, format string, values ...any) string {
 	at := time.Date(2026, 3, 1, 9, 0, seconds, 0, time.UTC)
 	return fmt.Sprintf(`{"@timestamp":%q,%s}`, at.Format(time.RFC3339), fmt.Sprintf(format, values...))
@@ -32,14 +32,17 @@ func TestTimelineTellsTheIntrusionInThreeCalls(t *testing.T) {
 	incident := c.Ask("get_incident", `{"id":"INC-0042"}`)
 	Contains(t, incident.Text, "203.0.113.77")
 
-	const call = `{"value":%q,"datasets":["auth"],"incident_id":"INC-0042","start":"incident-1h","end":"incident+1h"}`
-	attack := c.Ask("timeline", call, "203.0.113.77")
+	const call = `{"value":%q,"datasets":["auth"],"incident_id":"INC-0042","start":%q,"end":"incident+1h"}`
+	attack := c.Ask("timeline", call, "203.0.113.77", "incident-1h")
 	Equal(t, "counts", Column("count", attack), []string{"1500", "1"})
 	Contains(t, told(attack)[1], "Accepted password for svc_backup", "jump-prod-02")
-	Contains(t, Column("time", attack)[1], "T02:31:12Z")
 
-	onward := c.Ask("timeline", call, "svc_backup")
-	Contains(t, told(onward)[1], "db-prod-01", "success")
+	entered, err := time.Parse(time.RFC3339, Column("time", attack)[1])
+	Must(t, err)
+	Equal(t, "the first success", entered.Format(time.TimeOnly), "02:31:12")
+
+	onward := c.Ask("timeline", call, "svc_backup", entered.Add(time.Second).Format(time.RFC3339))
+	Contains(t, told(onward)[0], "db-prod-01", "success")
 
 	size := len(incident.Text) + len(attack.Text) + len(onward.Text)
 	t.Log(size, "bytes")

@@ -17,7 +17,7 @@ import (
 type timelineArgs struct {
 	toolkit.WindowArgs
 	Datasets []string      `arg:"datasets"`
-	Value    string        `arg:"value" desc:"As in trace_indicator"`
+	Value    string        `arg:"value"`
 	Text     string        `arg:"text"`
 	Filters  query.Filters `arg:"filters"`
 	Limit    *int          `arg:"limit"`
@@ -26,12 +26,11 @@ type timelineArgs struct {
 
 func timelineTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name:    "timeline",
-		Toolset: toolkit.SIEMSet,
-		Description: "What happened, in order, across logs. Like events fold into a row; search_events opens its _id. " +
-			"filters need one dataset.",
-		Offered: hasLogs,
-		Handler: toolkit.Handle(tellTimeline),
+		Name:        "timeline",
+		Toolset:     toolkit.SIEMSet,
+		Description: "All logs by time, like events folded. value: an IOC. search_events opens an _id.",
+		Offered:     hasLogs,
+		Handler:     toolkit.Handle(tellTimeline),
 	}
 }
 
