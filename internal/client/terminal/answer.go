@@ -31,6 +31,8 @@ func (p Printer) Answer(text string) {
 		p.Figure(text)
 	}
 
+	p.decoded(text)
+
 	if cursor := members.Get("next_cursor"); cursor != nil {
 		p.Blank()
 		p.Line(Faint, "next_cursor  %s", Flatten(cursor))
@@ -38,12 +40,32 @@ func (p Printer) Answer(text string) {
 	p.Warnings(text)
 }
 
+// decoded prints each payload under where it was found. Rows are counted from 1 here.
+func (p Printer) decoded(text string) {
+	var a struct{ Decoded []answer.Decoded }
+	_ = json.Unmarshal([]byte(text), &a) // It is JSON, and most answers have none.
+
+	for _, d := range a.Decoded {
+		var rows []string
+		for _, row := range d.Rows {
+			rows = append(rows, strconv.Itoa(row+1))
+		}
+
+		p.Blank()
+		p.Line(Bold, "decoded%s from %s, row %s",
+			strings.Repeat(" again", d.Depth), strings.Join(d.Fields, ", "), strings.Join(rows, ", "))
+		for line := range strings.Lines(d.Text) {
+			p.Line(Plain, "  %s", strings.TrimRight(line, "\r\n"))
+		}
+	}
+}
+
 // factsOf gives a line to each member that is not printed in a way of its own.
 // It goes by the text, not by a type, so that the lines have the answer's order whatever the tool.
 func factsOf(members answer.Record) (facts [][]string) {
 	for _, m := range members {
 		switch m.Key {
-		case "columns", "rows", "buckets", "incomplete", "empty", "next_cursor", "untrusted":
+		case "columns", "rows", "buckets", "incomplete", "empty", "next_cursor", "untrusted", "decoded":
 		case "datasets":
 			sightings, _ := m.Value.([]answer.Value) // Only a trace has them.
 			for _, item := range sightings {

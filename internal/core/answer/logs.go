@@ -48,11 +48,12 @@ type Top struct {
 	Tally
 	Baseline *Baseline `json:"baseline,omitempty"`
 	Table
-	OtherCount  int64  `json:"other_count"`
-	Missing     int64  `json:"missing"`
-	Distinct    int64  `json:"distinct"`
-	Approximate bool   `json:"distinct_is_approximate,omitempty"`
-	Note        string `json:"note,omitempty"`
+	Decoded     []Decoded `json:"decoded,omitempty"`
+	OtherCount  int64     `json:"other_count"`
+	Missing     int64     `json:"missing"`
+	Distinct    int64     `json:"distinct"`
+	Approximate bool      `json:"distinct_is_approximate,omitempty"`
+	Note        string    `json:"note,omitempty"`
 	Receipted
 }
 
@@ -69,8 +70,9 @@ type Events struct {
 	Tally
 	Page int `json:"page"`
 	Table
-	NextCursor string `json:"next_cursor,omitempty"`
-	Hint       string `json:"hint,omitempty"`
+	Decoded    []Decoded `json:"decoded,omitempty"`
+	NextCursor string    `json:"next_cursor,omitempty"`
+	Hint       string    `json:"hint,omitempty"`
 	Receipted
 }
 

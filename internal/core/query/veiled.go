@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/payload"
 	"picket/internal/core/veil"
 )
 
@@ -205,7 +206,9 @@ func RedactedArguments(f *catalog.Field, v Value, by veil.Veil) Value {
 }
 
 // MayHoldAddress returns a condition that every event meets in which a field holds an e-mail address.
-func MayHoldAddress(f *catalog.Field) Node { return hasPart(f, Anywhere, []string{"@", "%40"}) }
+func MayHoldAddress(f *catalog.Field) Node {
+	return hasPart(f, Anywhere, append([]string{"@", "%40"}, payload.Hints...))
+}
 
 func hasPart(f *catalog.Field, place Place, parts []string) Node {
 	if len(parts) == 0 {
@@ -254,6 +257,8 @@ func Inside(hidden *catalog.Field, texts []string) (node Node, decisive bool) {
 		return quietTest(hidden, Exists{}), false
 	}
 
+	texts = withPayloads(texts)
+
 	var parts, starts []string
 	complete := true
 	for _, text := range texts {
@@ -283,6 +288,17 @@ func Inside(hidden *catalog.Field, texts []string) (node Node, decisive bool) {
 		return quietTest(hidden, Exists{}), false
 	}
 	return hasPart(hidden, AtStart, starts), false
+}
+
+// withPayloads adds to some texts what they hold in base64.
+func withPayloads(texts []string) []string {
+	all := slices.Clone(texts)
+	for _, text := range texts {
+		for _, decoded := range (veil.Veil{KeepCredentials: true}).Decode(text) {
+			all = append(all, decoded.Text)
+		}
+	}
+	return all
 }
 
 // cutsIn returns the places in a text at which a hidden value may start or end.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/payload"
 )
 
 // A credential is known in one of three ways: by its own shape (shapes.go), by the name
@@ -37,6 +38,10 @@ const blank = "\x01"
 var credentialMarker = lazyregexp.New(`\[redacted [a-z ]{5,13}\]`)
 
 func credentialsIn(text string) []span {
+	return append(plainCredentialsIn(text), inPayloads(&payload.Finder{}, text, plainCredentialsIn)...)
+}
+
+func plainCredentialsIn(text string) []span {
 	if strings.Contains(text, "[redacted ") {
 		text = credentialMarker().ReplaceAllStringFunc(text, func(m string) string { return strings.Repeat(blank, len(m)) })
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"picket/internal/core/payload"
 )
 
 // Hints describes, for each form of credential, what a text that holds one must have:
@@ -11,7 +13,7 @@ import (
 func Hints() [][][]string { return hints() }
 
 var hints = sync.OnceValue(func() [][][]string {
-	alone := slices.Clone(nameHints)
+	alone := slices.Concat(nameHints, payload.Hints)
 	var forms [][][]string
 	for _, s := range shapes {
 		if len(s.hints) == 1 {

@@ -9,6 +9,7 @@ import (
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/payload"
 )
 
 // ShortestTelling is the fewest characters of a value that is hidden where it is repeated.
@@ -62,6 +63,25 @@ var addressForm = lazyregexp.New(`[\pL\pN][\pL\pN._+-]*(?:@|%40)[\pL\pN-]+(?:\.[
 
 // Repeats replaces each hidden value in a field's text: a masked one by its pseudonym, and a withheld one by a marker.
 func (v Veil) Repeats(f *catalog.Field, text string, hidden Hidden) string {
+	if hidden.Values == nil && !hidden.Addresses {
+		return text
+	}
+
+	inText := func(text string) []span { return v.repeatsIn(text, hidden, true) }
+	spans := v.repeatsIn(text, hidden, f.Kind == catalog.Text)
+	encoded := inPayloads(&payload.Finder{Bare: HoldsArguments(f)}, text, inText)
+
+	// What is hidden here may be the very word by which a credential is known, so those go at once.
+	if (spans != nil || encoded != nil) && !v.KeepCredentials {
+		withCredentials := func(text string) []span { return append(plainCredentialsIn(text), inText(text)...) }
+		spans = append(plainCredentialsIn(text), spans...)
+		encoded = inPayloads(&payload.Finder{Bare: HoldsArguments(f)}, text, withCredentials)
+	}
+	return replace(text, append(spans, encoded...))
+}
+
+// repeatsIn finds the hidden values in a field's value, or in free text.
+func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
 	var spans []span
 	for _, h := range hidden.Values {
 		for _, s := range occurrences(text, h) {
@@ -76,18 +96,13 @@ func (v Veil) Repeats(f *catalog.Field, text string, hidden Hidden) string {
 	// A field that the operator offers, and that is an address and nothing else, is meant to be read.
 	if hidden.Addresses && (strings.Contains(text, "@") || strings.Contains(text, "%40")) {
 		for _, at := range addressForm().FindAllStringIndex(text, -1) {
-			if f.Kind == catalog.Text || at[1]-at[0] < len(text) {
+			if isText || at[1]-at[0] < len(text) {
 				address := strings.Replace(text[at[0]:at[1]], "%40", "@", 1)
 				spans = append(spans, span{at[0], at[1], v.Pseudonym(address)})
 			}
 		}
 	}
-
-	// What is hidden here may be the very word by which a credential is known, so those go at once.
-	if spans != nil && !v.KeepCredentials {
-		spans = append(credentialsIn(text), spans...)
-	}
-	return replace(text, spans)
+	return spans
 }
 
 // replace lets the first of overlapping spans, and of those the longest, cover the others.

@@ -58,13 +58,14 @@ func Seal(text string) string {
 	})
 }
 
-// Plain returns the longest part of a sealed text that is the log's own, and whether the text has a marker at all.
+// Plain returns the longest part of a sealed text that is surely the log's own, and whether the text has a marker at all.
 func Plain(sealed string) (longest string, hasMarker bool) {
 	if !strings.ContainsFunc(sealed, isSealed) {
 		return sealed, false
 	}
 
 	for part := range strings.FieldsFuncSeq(sealed, isSealed) {
+		part = edges().ReplaceAllString(part, "")
 		if len(part) > len(longest) {
 			longest = part
 		}

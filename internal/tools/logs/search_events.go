@@ -126,6 +126,7 @@ type eventPage struct {
 	show   toolkit.Display
 	offset int
 
+	payloads toolkit.Payloads
 	// head is the answer without its table and cursor.
 	head answer.Events
 	// continues is set if the answer's cursor needs what the back end holds for later pages.
@@ -146,6 +147,8 @@ func (p *eventPage) answer(ctx context.Context) (toolkit.Encoded, error) {
 			}
 		}
 	}
+
+	p.payloads = p.show.Payloads(p.query.Columns, p.events.Rows)
 
 	table := answer.Table{Columns: toolkit.Names(p.query.Columns), Rows: rows}
 	if p.query.Whole {
@@ -171,10 +174,17 @@ func (p *eventPage) begin(ctx context.Context) (err error) {
 	return err
 }
 
-// through returns the answer whose table ends with the nth event.
-func (p *eventPage) through(n int, table answer.Table) answer.Answer {
+// showing returns the answer without its cursor.
+func (p *eventPage) showing(table answer.Table) answer.Events {
 	page := p.head
 	page.Table = table
+	page.Decoded = p.payloads.Excerpts(table, p.offset)
+	return page
+}
+
+// through returns the answer whose table ends with the nth event.
+func (p *eventPage) through(n int, table answer.Table) answer.Answer {
+	page := p.showing(table)
 
 	next := p.events.After(n)
 	p.continues = next != nil

@@ -6,6 +6,7 @@ import (
 
 	"picket/internal/analysis/ranking"
 	"picket/internal/core/answer"
+	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
@@ -60,9 +61,19 @@ func topValues(ctx context.Context, c *toolkit.Call, a topValuesArgs) (answer.An
 		return nil, err
 	}
 
-	shown := c.Display(scope.Window.Start.Location()).Ranking(ranked).Table(toolkit.Slice{Limit: limit})
+	show := c.Display(scope.Window.Start.Location())
+	shown := show.Ranking(ranked).Table(toolkit.Slice{Limit: limit})
+
+	var keys [][]query.Value
+	for _, entry := range ranked.Entries[:len(shown.Rows)] {
+		keys = append(keys, entry.Key)
+	}
+	payloads := show.Payloads(ranked.Keys, keys)
+
 	return c.Fit(ctx, len(shown.Rows), func(n int) answer.Answer {
-		return topAnswer(tally, ranked, shown.Head(n))
+		top := topAnswer(tally, ranked, shown.Head(n))
+		top.Decoded = payloads.Head(n)
+		return top
 	})
 }
 

@@ -43,8 +43,7 @@ func (p *eventPage) partOfEvent(ctx context.Context, all answer.Table, from int)
 			return p.through(1, table)
 		}
 
-		page := p.head
-		page.Table = table
+		page := p.showing(table)
 		page.Hint = "This event has more fields than fit: next_cursor goes on with them."
 		page.NextCursor = nextCursor(p.Call, p.mark, place{p.mark.position, columns[heading+n], p.firstEvent()})
 		p.continues = false
@@ -54,6 +53,7 @@ func (p *eventPage) partOfEvent(ctx context.Context, all answer.Table, from int)
 	// A value that is too large by itself is cut sooner, and its mark says how to read on.
 	for show := p.show; len(columns) > heading && show.Chars > 1 && !p.WouldFit(build(1)); {
 		show.Chars /= 2
+		p.payloads = p.payloads.CutAt(show.Chars)
 		at := columns[heading]
 		event.Rows[0][at] = show.Excerpt(p.query.Columns[at].Field, p.events.Rows[0][at], p.offset)
 	}

@@ -26,10 +26,7 @@ func (d Display) Excerpt(f *catalog.Field, v query.Value, offset int) answer.Val
 		if _, isTime := v.(time.Time); isTime || f.Masked || f.Name == catalog.EventID {
 			return whole // Part of one would be of no use.
 		}
-		if length := utf8.RuneCountInString(whole); length <= min(offset, d.call.Limits.ValueChars) {
-			return e.ofText(whole, offset) // A short value, beside the long one that is being read.
-		}
-		return e.ofText(whole, 0)
+		return e.ofWhole(whole)
 	default:
 		return whole
 	}
@@ -52,6 +49,14 @@ type excerpt struct {
 	offset int
 	// flagged is set if any part of the value addresses an AI reader.
 	flagged bool
+}
+
+// ofWhole takes a text that is the whole value.
+func (e excerpt) ofWhole(text string) string {
+	if utf8.RuneCountInString(text) <= min(e.offset, e.call.Limits.ValueChars) {
+		return e.ofText(text, e.offset) // A short value, beside the long one that is being read.
+	}
+	return e.ofText(text, 0)
 }
 
 // ofText takes a text that starts at some position within the value.
