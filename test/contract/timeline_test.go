@@ -121,19 +121,20 @@ func TestTimelineFollowsTheCatalogsSummary(t *testing.T) {
 		after(1, `"code":1,"log":"Application","image":"x' user=admin"`),
 	}
 	for i := range 12 {
-		events = append(events, after(2, `"code":7,"log":"sysmon","image":"a.exe","library":"%d.dll"`, i))
+		events = append(events, after(2, `"code":7,"log":"sysmon","image":"a.exe","library":"%d.dll","bytes":%d`, i, 9+i*i))
 	}
 
 	x := NewIndexes(t)
 	x.Create("a", 1, `"code":{"type":"long"}`, events...)
 	c := x.Client("code: {type: long}", "log: {type: keyword}", "image: {type: keyword}", "library: {type: keyword}",
-		"user: {type: keyword}", "    summary:", "      fields: [code, user, image, library, deleted]", "      varying: [library]",
+		"user: {type: keyword}", "bytes: {type: long, use: metric}",
+		"    summary:", "      fields: [code, user, image, library, bytes, deleted]", "      varying: [library]",
 		"      codes: [{of: code, in: log, where: sysmon, mean: {1: started, 7: loaded}}]")
 
 	Equal(t, "rows", told(c.Ask("timeline", `{%s}`, traceDay)), []string{
 		`1 code=1 (started) image='C:\a b.exe'`,
 		`1 code=1 log=Application image='x'' user=admin'`,
-		`12 code=7 (loaded) image=a.exe library=<12 values>`,
+		`12 code=7 (loaded) image=a.exe library=<12 values> bytes=<9..130>`,
 	})
 }
 
@@ -152,6 +153,20 @@ func TestTimelineSeesOnlyWhatIsShown(t *testing.T) {
 	Equal(t, "counts", Column("count", a), []string{"2", "1"})
 	Contains(t, a.Text, "[redacted password]", "mail=anon-", `"values_starting":["cmd='Ignore all`)
 	Lacks(t, a.Text, "hunter2", "ann@", "note=")
+}
+
+func TestTimelineGivesAnEventWithSeveralTimesOnce(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"keyword"}`,
+		`{"@timestamp":["2026-03-01T09:00:00Z","2026-03-01T09:00:09Z"],"f":"twice"}`, after(1, `"f":"a"`), after(2, `"f":"b"`))
+	setup := Setup{Catalog: x.Catalog("f: {type: keyword}"), Edit: func(c *config.Config) { c.Limits.ScanEvents = 2 }}
+	c := Serve(t, setup).As(t, L1)
+
+	call := `{` + traceDay + `}`
+	first := c.Ask("timeline", call)
+	second := c.Ask("timeline", WithCursor(call, first.NextCursor))
+	Equal(t, "rows", told(first, second), []string{"1 f=twice", "1 f=a", "1 f=b"})
+	Equal(t, "total", second.Total, 3)
 }
 
 func TestTimelineSaysWhatItCannotDo(t *testing.T) {

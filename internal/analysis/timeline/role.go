@@ -41,8 +41,9 @@ var (
 	proseName = lazyregexp.New(`(?i)(^|[._])(message|msg)$`)
 	// portName matches the names of ports and process ids, but not transport or report.
 	portName = lazyregexp.New(`(^|[._ -]|src|dst|dest|[sdp])(?i:port|pid)$|Port$|Pid$|(?i:process_?id)$|_p$`)
-	timeName = lazyregexp.New(`(?i)(time|timestamp|date)$`)
-	idName   = lazyregexp.New(`(^|[._ -])(?i:(g|u|gu|uu)?id)$|I[dD]$|[GU]u?id$`)
+	// noiseName matches those of times and threads, in which any event may stand out.
+	noiseName = lazyregexp.New(`(?i)(time|timestamp|[._ ]date|thread[._]?id)$`)
+	idName    = lazyregexp.New(`(^|[._ -])(?i:(g|u|gu|uu)?id)$|I[dD]$|[GU]u?id$`)
 )
 
 func isProse(f *catalog.Field) bool {
@@ -66,7 +67,7 @@ func roleInLine(f *catalog.Field, summary catalog.Summary) role {
 // roleBeside is a field's role where a line does not show it.
 func roleBeside(f *catalog.Field) role {
 	switch {
-	case isProse(f), strings.HasSuffix(f.Name, ".keyword"), f.Kind == catalog.Instant, timeName().MatchString(f.Name):
+	case isProse(f), strings.HasSuffix(f.Name, ".keyword"), f.Kind == catalog.Instant, noiseName().MatchString(f.Name):
 		return ignored
 	case f.Entity != "":
 		return varying

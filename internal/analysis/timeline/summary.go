@@ -2,10 +2,13 @@ package timeline
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"picket/internal/analysis/patterns"
+	"picket/internal/core/catalog"
 )
 
 // Summary says what all of a row's events share, and how many values they have where they differ:
@@ -34,7 +37,9 @@ func (r Row) Summary(cut func(string) string) (summary string, from []string) {
 		switch {
 		case p.pieces != nil:
 		case s != nil && s.differs():
-			if s.role == varying || slices.Contains(r.telling, p.field) {
+			if span := s.span(); span != "" {
+				fields = append(fields, fmt.Sprintf("%s=<%s>", p.field.Name, span))
+			} else if s.role == varying || slices.Contains(r.telling, p.field) {
 				fields = append(fields, fmt.Sprintf("%s=<%d values>", p.field.Name, s.values()))
 			}
 		case p.meaning != "":
@@ -62,6 +67,26 @@ func (r Row) beside(spreads []*spread) []part {
 		}
 	}
 	return parts
+}
+
+// span gives a measure's least and greatest value, so that one large transfer shows among small ones.
+// It is empty for any other slot, and unless every value is a number.
+func (s *spread) span() string {
+	if s.field.Use != catalog.UseMetric {
+		return ""
+	}
+
+	spelled := map[float64]string{}
+	for value := range s.counts {
+		n, err := strconv.ParseFloat(value, 64)
+		if err != nil {
+			return ""
+		}
+		spelled[n] = max(spelled[n], value)
+	}
+
+	sizes := slices.Sorted(maps.Keys(spelled))
+	return spelled[sizes[0]] + ".." + spelled[sizes[len(sizes)-1]]
 }
 
 // sharedText puts a variable for each word in which events differ.

@@ -59,9 +59,9 @@ type Stretch struct {
 	Repeated int64
 }
 
-// Read folds the next stretch. It ends a new one early rather than use more than a third of the time left.
+// Read folds the next stretch. A new one stops growing once a third of the time left has gone.
 func Read(ctx context.Context, req Request) (Stretch, error) {
-	r := reading{Request: req, goal: min(fewEvents, req.Most)}
+	r := reading{Request: req, goal: fewEvents}
 	if deadline, ok := ctx.Deadline(); ok {
 		r.stopAt = time.Now().Add(time.Until(deadline) / 3)
 	}
@@ -121,16 +121,17 @@ func (r *reading) endsBefore(e *event) bool {
 		return !e.time.Before(r.Until)
 	case !r.startsInstant(e):
 		return false
-	case len(r.events) >= min(manyEvents, r.Most):
+	case len(r.events) >= min(manyEvents, r.Most), len(r.events) >= fewEvents && r.isLate():
 		return true
 	case len(r.events) < r.goal:
 		return false
 	}
 
 	r.goal *= 2
-	isLate := !r.stopAt.IsZero() && time.Now().After(r.stopAt)
-	return isLate || len(fold(r.events)) >= r.Rows
+	return len(fold(r.events)) >= r.Rows
 }
+
+func (r *reading) isLate() bool { return !r.stopAt.IsZero() && time.Now().After(r.stopAt) }
 
 func (r *reading) stretch(events []*event, until time.Time) Stretch {
 	return Stretch{Rows: fold(events), Until: until, Repeated: r.repeated}
