@@ -21,6 +21,16 @@ func (d *Dataset) chooseSummary(kind *logkind.Kind) {
 
 	d.Summary.Fields = kind.Spellings(names, kind.Summary...)
 	d.Summary.Varying = kind.Spellings(names, kind.Varying...)
+	if d.Summary.Fields == nil || kind.Defaults != nil {
+		return
+	}
+
+	// A schema that has no usual columns is shared by many logs, and this one's defaults may be its own.
+	for _, name := range d.DefaultFields {
+		if name != d.TimeField && !slices.Contains(d.Summary.Fields, name) {
+			d.Summary.Fields = append(d.Summary.Fields, name)
+		}
+	}
 }
 
 // summarizeCodes keeps a whole list for a field that summaries show: its rarest codes have yet to occur.

@@ -34,11 +34,16 @@ func TestOnlyTheCodesThatOccurAreExplainedEachByItsChannel(t *testing.T) {
 	}
 	c, index, text := draftOf(t, "", events...)
 
-	Contains(t, c.Ask("describe_dataset", `{"name":%q}`, index).Text, "Windows event logs",
+	described := c.Ask("describe_dataset", `{"name":%q}`, index).Text
+	Contains(t, described, "Windows event logs",
 		"EventID in Sysmon: 1 process started; 9 raw disk read.", "EventID in Security: 4624 logon.", "10 remote desktop")
+	Lacks(t, described, "process opened", "failed logon")
+	Contains(t, c.Ask("timeline", `{%s,"limit":4}`, allTime).Table(),
+		"EventID=4624 (logon) Computer=ws1 LogonType=10 (remote desktop)", "EventID=10 Channel=System")
+
 	Contains(t, text, "default_fields: [TimeCreated, Computer, EventID, Channel, User, Image, CommandLine]",
 		"evidence.file: {type: keyword, use: origin, desc: File that")
-	Lacks(t, text, "process opened", "failed logon", "TODO:", "sensitivity")
+	Lacks(t, text, "TODO:", "sensitivity")
 }
 
 func TestAnAccountStaysUsableAsAnEmailAddress(t *testing.T) {
