@@ -48,6 +48,10 @@ datasets:
     allowed: &all [l1_analyst, l3_responder, auditor]
     default_fields: ["@timestamp", f, cmd, mail, zqfield, zxtoken, message]
     WHERE
+    process:
+      - {start: {status: {exists: true}}, end: {zqverdict: zqgood}, guid: f, image: [zqfield, cmd], command: message, user: mail,
+         parent: {guid: status, image: [zxtoken, diary], command: zqtext}}
+      - {start: {zqverdict: zqgood}, host: zqfield, pid: n, parent: {pid: n}}
     fields:
       "@timestamp": {type: date, use: time}
       f: {type: keyword, entity: host}
@@ -160,6 +164,7 @@ var goodCalls = map[string][]string{
 	"log_patterns":     {plantedScope},
 	"trace_indicator":  {`"value":"web",` + traceDay, `"values":["web","0.0.0.0/0"],` + traceDay},
 	"timeline":         {`"datasets":["ev"],"limit":2,` + traceDay, `"value":"web",` + traceDay},
+	"process_tree":     {plantedScope},
 	"query_table":      {`"dataset":"hosts"`, `"dataset":"needs","group_by":["to.name"]`},
 	"service_impact":   {`"name":"shop"`, `"name":"web","direction":"dependencies"`},
 	"search_events":    {plantedScope + `,"limit":2`},
@@ -321,6 +326,7 @@ func requireNoOracle(t *testing.T, c *Client) {
 		anywhere = append(anywhere,
 			[3]string{"count_events", `{` + plantedScope + `,"text":%q}`, withheld},
 			[3]string{"timeline", `{"value":%q,` + traceDay + `}`, withheld},
+			[3]string{"process_tree", `{` + plantedScope + `,"text":%q}`, withheld},
 			[3]string{"trace_indicator", `{"value":%q,` + traceDay + `}`, withheld},
 			[3]string{"trace_indicator", `{"values":["web",%q],` + traceDay + `}`, withheld})
 	}

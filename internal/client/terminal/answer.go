@@ -109,6 +109,7 @@ func (p Printer) Figure(text string) {
 		for i, row := range table.Rows {
 			rows[i] = flattenEach(row)
 		}
+		indentProcesses(table.Columns, rows)
 		p.Table(table.Columns, rows)
 	}
 }

@@ -19,6 +19,10 @@ func TestAnswers(t *testing.T) {
 			`{"datasets":[{"dataset":"auth","count":2,"seen_with":{"user":[["root",2]],"host":[["a",1]]}}]}`,
 			"auth count           2\nauth seen_with user  root, 2\nauth seen_with host  a, 1\n",
 		},
+		"processes are drawn as trees": {
+			`{"columns":["depth","image","note","tree"],"rows":[[-1,"a",null,1],[0,"b",null,1],[1,"c",null,1],[0,"d",null,2]]}`,
+			"depth  image  note  tree\n-1     a            1\n0      └─b          1\n1      ··└─c        1\n0      d            2\n",
+		},
 		"an empty table is not drawn": {
 			`{"total":0,"columns":["n"],"rows":[],"empty":"none match"}`,
 			"total  0\nempty: none match\n",

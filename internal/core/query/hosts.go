@@ -18,21 +18,22 @@ type InHosts struct {
 func NewInHosts(names ...string) InHosts {
 	p := InHosts{domains: map[string][]string{}}
 	for _, name := range names {
-		short, domain := splitHost(name)
+		short, domain := SplitHost(name)
 		p.domains[short] = append(p.domains[short], domain)
 	}
 	return p
 }
 
 func (p InHosts) holds(_ *catalog.Field, v Value) bool {
-	short, domain := splitHost(Spell(v))
+	short, domain := SplitHost(Spell(v))
 
 	return slices.ContainsFunc(p.domains[short], func(known string) bool {
 		return known == domain || known == "" || domain == ""
 	})
 }
 
-func splitHost(name string) (short, domain string) {
+// SplitHost returns a host's name and its domain, in small letters. An address is all name.
+func SplitHost(name string) (short, domain string) {
 	if _, isAddress := parseNetwork(name); isAddress {
 		return name, ""
 	}

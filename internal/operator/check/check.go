@@ -75,6 +75,7 @@ func (c *datasetCheck) offeredDataset(ctx context.Context) {
 		c.fail("", "cannot be queried: %s", backend.Explain(err))
 	}
 
+	c.processes(ctx)
 	if logs, ok := c.source.(backend.LogSource); ok && c.view.IsDaily() {
 		c.daily(ctx, logs)
 	}

@@ -27,6 +27,8 @@ type Dataset struct {
 	Drafted []*Field
 	// where is its fixed filter, or nil.
 	where *yaml.Node
+	// process says which events start processes, or is nil.
+	process *yaml.Node
 	// todo says what a person has to decide about the dataset.
 	todo []string
 	inv  *backend.Inventory

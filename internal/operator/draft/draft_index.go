@@ -103,6 +103,7 @@ func (d *Draft) AddPattern(ctx context.Context, source string, logs backend.LogS
 	if err := dataset.explainCodes(ctx, logs, known); err != nil {
 		d.skip(pattern+": the meanings of its codes", err)
 	}
+	dataset.addProcesses(known)
 	dataset.addTwins()
 	d.add(dataset)
 
@@ -180,6 +181,7 @@ func (d *Draft) addAlertQueue(alerts *Dataset) {
 	queue.Name = "incidents"
 	queue.Description = fmt.Sprintf("Wazuh alerts of level %d and up.", alertLevel)
 	queue.where = inline(entry{"rule.level", inline(entry{"gte", number(alertLevel)})})
+	queue.process = nil
 	queue.todo = []string{"choose the level from which an alert is an incident"}
 
 	isWholeLog := func(name string) bool { return name == "full_log" }

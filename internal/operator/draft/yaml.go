@@ -59,6 +59,7 @@ func (d *Dataset) node(persona string) *yaml.Node {
 		entry{"allowed", list([]string{persona})},
 		entry{"default_fields", list(d.DefaultFields)},
 		entry{"summary", summaryNode(d.Summary)},
+		entry{"process", d.process},
 		entry{"fields", block(fields...)},
 	)
 

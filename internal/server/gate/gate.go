@@ -117,6 +117,9 @@ func LoadCatalog(cfg *config.Config) (*catalog.Catalog, error) {
 			if err := query.CheckWhere(d); err != nil {
 				problems = append(problems, fmt.Sprintf("%s: %s: where: %v", c.Position(d.Name, "where"), d.Name, err))
 			}
+			if err := query.CheckProcesses(d); err != nil {
+				problems = append(problems, fmt.Sprintf("%s: %s: process: %v", c.Position(d.Name, "process"), d.Name, err))
+			}
 		}
 	}
 

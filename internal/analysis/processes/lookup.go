@@ -1,0 +1,218 @@
+package processes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"picket/internal/analysis"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/window"
+)
+
+const (
+	// mostLives bounds the starts and ends that one request reads for some ids.
+	mostLives = 10_000
+	// mostChildren bounds the starts that are read for one level below.
+	mostChildren = 500
+)
+
+// Reach is how far before and after the picked events their relatives are looked for.
+const Reach = 30 * window.Day
+
+// A lookup reads into a history the events that bear some ids.
+type lookup struct {
+	*eventReader
+	history *history
+
+	// everything has the caller's dataset, and none of the caller's conditions.
+	everything query.Scope
+	// first and last are the times of the picked events.
+	first, last time.Time
+	// reaches holds the reach in use, then the shorter ones for a log that is too busy.
+	reaches []window.Span
+
+	loadedGUIDs map[string]bool
+	loadedSlots map[slot]bool
+	completed   map[*Process]bool
+}
+
+func newLookup(r *analysis.Reader, scope query.Scope) (*lookup, error) {
+	events, err := newEventReader(r, scope.Dataset)
+	return &lookup{
+		eventReader: events,
+		history:     newHistory(),
+		everything:  scope.Bare(),
+		reaches:     []window.Span{Reach, window.Day, window.Span(time.Hour)},
+		loadedGUIDs: map[string]bool{},
+		loadedSlots: map[slot]bool{},
+		completed:   map[*Process]bool{},
+	}, err
+}
+
+// within returns the scope of the events in reach that meet a condition.
+func (l *lookup) within(condition query.Node) query.Scope {
+	reach := l.reaches[0].Duration()
+	scope := l.everything.And(condition)
+	scope.Window = window.Window{Start: l.first.Add(-reach), End: l.last.Add(reach)}
+
+	if retention := scope.Dataset.Retention; retention > 0 {
+		oldest := slices.MinFunc([]time.Time{l.first, l.Now.Add(-retention.Duration())}, time.Time.Compare)
+		scope.Window.Start = slices.MaxFunc([]time.Time{scope.Window.Start, oldest}, time.Time.Compare)
+	}
+	return scope
+}
+
+// load reads every start and end that bears an id of some processes, unless it has been read.
+func (l *lookup) load(ctx context.Context, wanted []Description) error {
+	var guids []string
+	slots := map[string][]Description{}
+	for _, d := range wanted {
+		if d.guid != "" && !l.loadedGUIDs[d.guid] {
+			l.loadedGUIDs[d.guid] = true
+			guids = append(guids, guidSpellings(d.guid)...)
+		}
+		if slot := d.slot(); slot.pid != "" && !l.loadedSlots[slot] {
+			l.loadedSlots[slot] = true
+			slots[slot.host] = append(slots[slot.host], d)
+		}
+	}
+	if len(guids)+len(slots) == 0 {
+		return nil
+	}
+
+	var lives query.Or
+	for _, log := range l.logs {
+		actor, _ := log.actor()
+		started := query.Or{anyEquals(log.Self.GUID, guids)}
+		var ended query.Or
+		for _, host := range slices.Sorted(maps.Keys(slots)) {
+			started = append(started, inSlots(log.Host, log.Self.PID, slots[host]...))
+			ended = append(ended, inSlots(log.Host, actor.PID, slots[host]...))
+		}
+		lives = append(lives, query.And{log.isStart, started}, query.And{log.isEnd, ended})
+	}
+
+	events, err := l.readAll(ctx, lives)
+	for _, e := range events {
+		l.history.record(e)
+	}
+	return err
+}
+
+// complete finds the twins of starts that lack one of the ids, and so cannot be looked up by it.
+func (l *lookup) complete(ctx context.Context, all []*Process) error {
+	hasGUIDs := slices.ContainsFunc(l.logs, func(log log) bool { return log.Self.GUID != nil })
+
+	var siblings query.Or
+	for _, p := range all {
+		lacksID := p.PID.Value == nil || (hasGUIDs && p.guid == "")
+		if l.completed[p] || !lacksID || len(p.sources) != 1 || p.parent.PID.Value == nil {
+			continue
+		}
+		l.completed[p] = true
+
+		// Twice the gap gives each neighbour its own twin too.
+		nearby := l.between(p.Time.Add(-2*siblingGap), p.Time.Add(2*siblingGap))
+		for _, log := range l.logs {
+			siblings = append(siblings, query.And{log.isStart, inSlots(log.Host, log.Parent.PID, p.parent), nearby})
+		}
+	}
+	if siblings == nil {
+		return nil
+	}
+
+	events, _, err := l.read(ctx, l.within(siblings), bound{most: mostLives})
+	for _, e := range events {
+		l.history.record(e)
+	}
+	return err
+}
+
+// readAll reads every event in reach that meets a condition. It shortens the reach until it can.
+func (l *lookup) readAll(ctx context.Context, condition query.Node) ([]event, error) {
+	for {
+		events, _, err := l.read(ctx, l.within(condition), bound{most: mostLives, refuse: true})
+		refused, isRefusal := errors.AsType[*refusal.Refusal](err)
+		if !isRefusal || refused.Reason != refusal.OverLimit || len(l.reaches) == 1 {
+			return events, err
+		}
+
+		l.reaches = l.reaches[1:]
+	}
+}
+
+// noteReach says so if the reach was shortened.
+func (l *lookup) noteReach() {
+	if reach := l.reaches[0]; reach < Reach {
+		l.Note(fmt.Sprintf("These process ids are used so often that relatives were looked for "+
+			"only within %s of the picked events.", reach))
+	}
+}
+
+// childrenOf returns the children of some processes, oldest first.
+func (l *lookup) childrenOf(ctx context.Context, parents []*Process) ([]*Process, error) {
+	var guids []string
+	var descriptions []Description
+	for _, p := range parents {
+		descriptions = append(descriptions, p.Description)
+		if p.guid != "" {
+			guids = append(guids, guidSpellings(p.guid)...)
+		}
+	}
+	if err := l.load(ctx, descriptions); err != nil {
+		return nil, err
+	}
+
+	var born query.Or
+	for _, log := range l.logs {
+		toParents := query.Or{anyEquals(log.Parent.GUID, guids)}
+		for _, p := range parents {
+			toParents = append(toParents, query.And{inSlots(log.Host, log.Parent.PID, p.Description), l.whileHeld(p)})
+		}
+		born = append(born, query.And{log.isStart, toParents})
+	}
+
+	events, total, err := l.read(ctx, l.within(born), bound{most: mostChildren})
+	if total > mostChildren {
+		l.Note(fmt.Sprintf("One level has %d start events, of which the first %d were read. "+
+			"Count them with top_values, or pick some with filters.", total, mostChildren))
+	}
+
+	var started []*Process
+	for _, e := range events {
+		if p := l.history.record(e); p != nil && !slices.Contains(started, p) {
+			started = append(started, p)
+		}
+	}
+	isStranger := func(p *Process) bool { return !slices.Contains(parents, l.history.parentOf(p)) }
+	return slices.DeleteFunc(started, isStranger), err
+}
+
+// whileHeld tests for the time in which no other process is known to have held a process's slot.
+func (l *lookup) whileHeld(p *Process) query.Node {
+	reach := l.within(query.And{}).Window
+	holder, next := around(l.history.holders(&p.Description, nil), p.Time)
+	if holder != nil {
+		reach.Start = holder.Time.Add(-disorder)
+	}
+	if next != nil {
+		reach.End = next.Time.Add(disorder)
+	}
+	return l.between(reach.Start, reach.End)
+}
+
+func (l *lookup) between(start, end time.Time) query.Node {
+	return query.Test{
+		Path: catalog.Path{Field: l.everything.Dataset.Time},
+		Predicate: query.Range{
+			Min: &query.Bound{Value: query.Instant(start), Inclusive: true},
+			Max: &query.Bound{Value: query.Instant(end)},
+		},
+	}
+}

@@ -1,0 +1,12 @@
+package answer
+
+// Processes answers process_tree. Its table starts with the columns depth, time, host, user, image and command.
+type Processes struct {
+	Caveats
+	Tally
+	// Picked counts the processes behind the events of Total.
+	Picked int `json:"picked"`
+	Table
+	Note string `json:"note,omitempty"`
+	Receipted
+}

@@ -1,0 +1,34 @@
+package check
+
+import (
+	"context"
+	"time"
+
+	"picket/internal/backend"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// processes finds the entries of process that are of no use to the persona.
+func (c *datasetCheck) processes(ctx context.Context) {
+	if n := c.view.ProcessesWithheld; n > 0 {
+		c.undecided("", "process_tree goes without %d of the entries of process, "+
+			"which need fields that are withheld or masked", n)
+	}
+
+	for _, log := range c.view.Processes {
+		start, _, err := query.ProcessFilters(c.view, log, time.Now())
+		if err != nil {
+			c.fail("", "process: %v", err)
+			continue
+		}
+
+		isStart := func(query.Builder, *catalog.Dataset) (query.And, error) { return query.And{start}, nil }
+		n, err := c.count(ctx, c.view, isStart)
+		if err != nil {
+			c.fail("", "process: start cannot be queried: %s", backend.Explain(err))
+		} else if n == 0 {
+			c.undecided("", "process: no event matches start: %s", log.Start)
+		}
+	}
+}

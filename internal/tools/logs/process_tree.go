@@ -1,0 +1,174 @@
+package logs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"picket/internal/analysis/processes"
+	"picket/internal/core/answer"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/tools/toolkit"
+)
+
+const defaultTreeDepth, deepestTree = 10, 50
+
+type processTreeArgs struct {
+	toolkit.ScopeArgs
+	Direction string `arg:"direction" enum:"ancestors,descendants,both"`
+	Depth     *int   `arg:"depth"`
+}
+
+func processTreeTool() toolkit.Tool {
+	return toolkit.Tool{
+		Name:        "process_tree",
+		Toolset:     toolkit.SIEMSet,
+		Description: "Parents and children of matching processes.",
+		Offered:     func(v *catalog.View) bool { return len(withProcesses(v)) > 0 },
+		Handler:     toolkit.Handle(processTree),
+	}
+}
+
+func withProcesses(v *catalog.View) []*catalog.Dataset {
+	return slices.DeleteFunc(v.Logs(), func(d *catalog.Dataset) bool { return len(d.Processes) == 0 })
+}
+
+func processTree(ctx context.Context, c *toolkit.Call, a processTreeArgs) (answer.Answer, error) {
+	request, err := treeRequest(ctx, c, a)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := processes.Find(ctx, c.Reader, request)
+	if err != nil {
+		return nil, err
+	}
+	tally, err := c.Tally(ctx, request.Scope, tree.Matched)
+	if err != nil {
+		return nil, err
+	}
+
+	if request.Scope.Dataset.ProcessesWithheld > 0 {
+		c.Note("Some kinds of process start in this dataset need fields that you may not read, and are left out.")
+	}
+	reasons := slices.Clip(c.Incomplete)
+	show := c.Display(request.Scope.Window.Start.Location())
+
+	return c.Fit(ctx, min(tree.Len(), request.Most), func(n int) answer.Answer {
+		c.Incomplete = reasons
+		if n < tree.Len() {
+			c.Note(fmt.Sprintf("The tree is cut at %d processes: the first picked ones, and those nearest to them. "+
+				"Pick fewer with filters, or choose a direction or depth.", n))
+		}
+
+		rows := tree.Rows(n)
+		table := processTable(show, request.Scope.Dataset, rows)
+		return &answer.Processes{Tally: tally, Picked: tree.Picked, Table: table, Note: treeNote(tree, rows)}
+	})
+}
+
+func treeRequest(ctx context.Context, c *toolkit.Call, a processTreeArgs) (processes.Request, error) {
+	depth, err := toolkit.Bounded("depth", a.Depth, defaultTreeDepth, 1, deepestTree)
+	if err != nil {
+		return processes.Request{}, err
+	}
+	d, err := c.LogDataset(a.Dataset)
+	if err != nil {
+		return processes.Request{}, err
+	}
+	if len(d.Processes) == 0 {
+		return processes.Request{}, refusal.New(refusal.Invalid, "%s has no process ancestry for you. Use one of: %s.",
+			d.Name, refusal.List(catalog.DatasetNames(withProcesses(c.View))))
+	}
+
+	request := processes.Request{Up: depth, Down: depth, Most: c.Limits.Rows}
+	switch a.Direction {
+	case "ancestors":
+		request.Down = 0
+	case "descendants":
+		request.Up = 0
+	}
+
+	request.Scope, err = c.AggregationScope(ctx, a.ScopeArgs)
+	return request, err
+}
+
+// processTable has the column tree only if there are several.
+func processTable(show toolkit.Display, d *catalog.Dataset, rows []processes.Row) answer.Table {
+	table := answer.Table{
+		Columns: []string{"depth", "time", "host", "user", "image", "command", "pid", "note"},
+		Rows:    make([][]answer.Value, len(rows)),
+	}
+	id, idErr := d.Path(catalog.EventID)
+	if idErr == nil {
+		table.Columns = append(table.Columns, catalog.EventID)
+	}
+	isForest := len(rows) > 0 && rows[len(rows)-1].Root > 1
+	if isForest {
+		table.Columns = append(table.Columns, "tree")
+	}
+
+	for i, row := range rows {
+		var started query.Value
+		if row.Evidence == processes.FromStart {
+			started = row.Time
+		}
+
+		shown := []answer.Value{row.Depth, show.Value(d.Time, started)}
+		for _, cell := range []processes.Cell{row.Host, row.User, row.Image, row.Command} {
+			shown = append(shown, show.Value(cell.Field, cell.Value))
+		}
+		shown = append(shown, show.Value(row.PID.Field, query.Normalize(catalog.Integer, row.PID.Value)), rowNote(row))
+
+		if idErr == nil {
+			shown = append(shown, show.Value(id.Field, row.EventID))
+		}
+		if isForest {
+			shown = append(shown, row.Root)
+		}
+		table.Rows[i] = shown
+	}
+	return table
+}
+
+// rowNote returns nil if there is nothing to say.
+func rowNote(row processes.Row) answer.Value {
+	var notes []string
+	for _, n := range []struct {
+		applies bool
+		text    string
+	}{
+		{row.Picked, "picked"},
+		{row.Evidence == processes.FromChild, "known only from its child's event"},
+		{row.Evidence == processes.FromActivity, "known only from what it did"},
+		{row.Circular, "its logged parent is its own descendant"},
+		{row.MoreAbove, "more above"},
+		{row.MoreBelow, "more below"},
+	} {
+		if n.applies {
+			notes = append(notes, n.text)
+		}
+	}
+
+	if notes == nil {
+		return nil
+	}
+	return strings.Join(notes, "; ")
+}
+
+func treeNote(tree *processes.Tree, rows []processes.Row) string {
+	var notes []string
+	if tree.Matched > 0 && tree.Picked == 0 {
+		notes = append(notes, "None of these events gives the id of a process.")
+	}
+	if tree.Mentions > 0 {
+		notes = append(notes, fmt.Sprintf(
+			"text names a program: %d events of other processes only mention it, and picked none.", tree.Mentions))
+	}
+	if slices.ContainsFunc(rows, func(row processes.Row) bool { return row.Evidence != processes.FromStart }) {
+		notes = append(notes, fmt.Sprintf("No time: no start was found, looking back up to %s.", processes.Reach))
+	}
+	return strings.Join(notes, " ")
+}
