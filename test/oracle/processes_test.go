@@ -12,17 +12,17 @@ import (
 	. "picket/test/pickettest"
 )
 
-// A run is a process as it really was. Its command is its name.
-type run struct {
+// A realProcess is a process as it really was. Its command is its name.
+type realProcess struct {
 	name, host, image string
 	pid               int
-	parent            *run
+	parent            *realProcess
 	ended             bool
 }
 
 // A machinePark plays processes on two hosts with few process ids, and logs them as Windows would.
 type machinePark struct {
-	runs   []*run
+	runs   []*realProcess
 	events []string
 	now    time.Time
 }
@@ -33,7 +33,7 @@ const processCatalog = `    process:
       - {start: {id: 4688}, end: {id: 4689}, host: host, pid: newpid, image: newimage, command: cmd,
          parent: {pid: pid, image: pimage}, actor: {pid: pid}}`
 
-func (m *machinePark) log(delay time.Duration, r *run, format string, values ...any) {
+func (m *machinePark) log(delay time.Duration, r *realProcess, format string, values ...any) {
 	at := m.now.Add(delay).Format(time.RFC3339Nano)
 	m.events = append(m.events, fmt.Sprintf(`{"@timestamp":%q,"host":%q,%s}`, at, r.host, fmt.Sprintf(format, values...)))
 }
@@ -42,7 +42,7 @@ func (m *machinePark) log(delay time.Duration, r *run, format string, values ...
 func (m *machinePark) step(rt *rapid.T) {
 	m.now = m.now.Add(rapid.SampledFrom([]time.Duration{2 * time.Minute, time.Hour, 9 * time.Hour}).Draw(rt, "pause"))
 
-	live := slices.DeleteFunc(slices.Clone(m.runs), func(r *run) bool { return r.ended })
+	live := slices.DeleteFunc(slices.Clone(m.runs), func(r *realProcess) bool { return r.ended })
 	parent := live[rapid.IntRange(0, len(live)-1).Draw(rt, "parent")]
 	pid := rapid.IntRange(10, 15).Filter(func(pid int) bool { return pid != parent.pid }).Draw(rt, "pid")
 	for _, holder := range live {
@@ -54,7 +54,7 @@ func (m *machinePark) step(rt *rapid.T) {
 		}
 	}
 
-	r := &run{name: fmt.Sprint("run", len(m.runs)), host: parent.host, pid: pid, parent: parent}
+	r := &realProcess{name: fmt.Sprint("run", len(m.runs)), host: parent.host, pid: pid, parent: parent}
 	r.image = rapid.SampledFrom([]string{"cmd.exe", "sh"}).Draw(rt, "image")
 	m.runs = append(m.runs, r)
 
@@ -71,7 +71,7 @@ func (m *machinePark) step(rt *rapid.T) {
 }
 
 // above lists a run's ancestors and itself, each after its depth.
-func (r *run) above(depth, most int) []string {
+func (r *realProcess) above(depth, most int) []string {
 	if r == nil || depth < -most {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (r *run) above(depth, most int) []string {
 }
 
 // below lists a run's descendants in tree order, each after its depth.
-func (m *machinePark) below(parent *run, depth, most int) []string {
+func (m *machinePark) below(parent *realProcess, depth, most int) []string {
 	var rows []string
 	for _, r := range m.runs {
 		if r.parent == parent && depth <= most {
@@ -98,7 +98,7 @@ func TestProcessTreesAgreeWithTheOracle(t *testing.T) {
 
 		// No event shows the start of the first two, and so none gives their command.
 		m := &machinePark{now: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)}
-		m.runs = []*run{{name: "boot1", host: "ws1", image: "init", pid: 1}, {name: "boot2", host: "ws2", image: "init", pid: 1}}
+		m.runs = []*realProcess{{name: "boot1", host: "ws1", image: "init", pid: 1}, {name: "boot2", host: "ws2", image: "init", pid: 1}}
 		for range rapid.IntRange(15, 45).Draw(rt, "processes") {
 			m.step(rt)
 		}
