@@ -3,33 +3,69 @@ package processes
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 )
 
-// inSlots tests for the process ids of some processes of one host.
-func inSlots(hostFields, pidFields []*catalog.Field, on ...Description) query.Node {
+// A search for some processes has two conditions: their ids, and their hosts. The log store answers the
+// first from its index, and so leaves few events in which to compare the spellings of hosts.
+// Together they also pass an id on another of the hosts, which the history tells apart.
+
+// hasGUID tests whether one of some fields has the GUID of one of some processes.
+func hasGUID(fields []*catalog.Field, of ...Description) query.Node {
+	var guids []string
+	for _, d := range of {
+		if d.guid != "" {
+			guids = append(guids, guidSpellings(d.guid)...)
+		}
+	}
+	return anyEquals(fields, guids)
+}
+
+// hasPID tests whether one of some fields has the process id of one of some processes.
+func hasPID(fields []*catalog.Field, of ...Description) query.Node {
 	var pids []string
-	for _, d := range on {
+	for _, d := range of {
 		if d.PID.Value != nil {
 			pids = append(pids, pidSpellings(d.PID.text())...)
 		}
 	}
-	hasPID := anyEquals(pidFields, pids)
+	return anyEquals(fields, pids)
+}
 
-	// A masked host cannot be tested. The history tells hosts apart all the same.
-	isMasked := func(f *catalog.Field) bool { return f.Masked }
-	host := on[0].Host
-	if host.Value == nil || host.Field.Masked || len(hostFields) == 0 || slices.ContainsFunc(hostFields, isMasked) {
-		return hasPID
+// onHosts tests for the hosts of some processes. Where one is masked or not known, it passes any.
+func (r *eventReader) onHosts(of []Description) query.Node {
+	var hosts []string
+	for _, d := range of {
+		if d.Host.Value == nil || d.Host.Field.Masked {
+			return query.And{}
+		}
+		hosts = append(hosts, d.slot().host)
 	}
 
-	var onHost query.Or
-	for _, f := range hostFields {
-		onHost = append(onHost, query.Test{Path: catalog.Path{Field: f}, Predicate: query.NewInHosts(on[0].slot().host)})
+	var tested []*catalog.Field
+	var either query.Or
+	for _, l := range r.logs {
+		for _, f := range l.Host {
+			if !f.Masked && !slices.Contains(tested, f) {
+				tested = append(tested, f)
+				either = append(either, query.Test{Path: catalog.Path{Field: f}, Predicate: query.NewInHosts(hosts...)})
+			}
+		}
 	}
-	return query.And{onHost, hasPID}
+	return either
+}
+
+func (r *eventReader) between(start, end time.Time) query.Node {
+	return query.Test{
+		Path: catalog.Path{Field: r.dataset.Time},
+		Predicate: query.Range{
+			Min: &query.Bound{Value: query.Instant(start), Inclusive: true},
+			Max: &query.Bound{Value: query.Instant(end)},
+		},
+	}
 }
 
 // anyEquals tests whether one of some fields has one of the values that it can hold.

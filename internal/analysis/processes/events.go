@@ -52,12 +52,13 @@ func (l *log) actor() (self, parent catalog.ProcessFields) {
 // An eventReader reads a dataset's events as those of processes.
 type eventReader struct {
 	*analysis.Reader
+	dataset *catalog.Dataset
 	logs    []log
 	columns []string
 }
 
 func newEventReader(r *analysis.Reader, d *catalog.Dataset) (*eventReader, error) {
-	reader := &eventReader{Reader: r}
+	reader := &eventReader{Reader: r, dataset: d}
 	for _, entry := range d.Processes {
 		isStart, isEnd, err := query.ProcessFilters(d, entry, r.Now)
 		if err != nil {

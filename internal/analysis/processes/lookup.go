@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"picket/internal/analysis"
-	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
@@ -55,10 +53,10 @@ func newLookup(r *analysis.Reader, scope query.Scope) (*lookup, error) {
 	}, err
 }
 
-// within returns the scope of the events in reach that meet a condition.
-func (l *lookup) within(condition query.Node) query.Scope {
+// within returns the scope of the events in reach that meet some conditions.
+func (l *lookup) within(conditions ...query.Node) query.Scope {
 	reach := l.reaches[0].Duration()
-	scope := l.everything.And(condition)
+	scope := l.everything.And(conditions...)
 	scope.Window = window.Window{Start: l.first.Add(-reach), End: l.last.Add(reach)}
 
 	if retention := scope.Dataset.Retention; retention > 0 {
@@ -70,35 +68,29 @@ func (l *lookup) within(condition query.Node) query.Scope {
 
 // load reads every start and end that bears an id of some processes, unless it has been read.
 func (l *lookup) load(ctx context.Context, wanted []Description) error {
-	var guids []string
-	slots := map[string][]Description{}
-	for _, d := range wanted {
-		if d.guid != "" && !l.loadedGUIDs[d.guid] {
-			l.loadedGUIDs[d.guid] = true
-			guids = append(guids, guidSpellings(d.guid)...)
-		}
-		if slot := d.slot(); slot.pid != "" && !l.loadedSlots[slot] {
-			l.loadedSlots[slot] = true
-			slots[slot.host] = append(slots[slot.host], d)
-		}
-	}
-	if len(guids)+len(slots) == 0 {
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(d Description) bool {
+		return (d.guid == "" || l.loadedGUIDs[d.guid]) && (d.PID.Value == nil || l.loadedSlots[d.slot()])
+	})
+	if len(wanted) == 0 {
 		return nil
 	}
-
-	var lives query.Or
-	for _, log := range l.logs {
-		actor, _ := log.actor()
-		started := query.Or{anyEquals(log.Self.GUID, guids)}
-		var ended query.Or
-		for _, host := range slices.Sorted(maps.Keys(slots)) {
-			started = append(started, inSlots(log.Host, log.Self.PID, slots[host]...))
-			ended = append(ended, inSlots(log.Host, actor.PID, slots[host]...))
-		}
-		lives = append(lives, query.And{log.isStart, started}, query.And{log.isEnd, ended})
+	for _, d := range wanted {
+		l.loadedGUIDs[d.guid] = true
+		l.loadedSlots[d.slot()] = true
 	}
 
-	events, err := l.readAll(ctx, lives)
+	var byID query.Or
+	byHost := query.Or{l.onHosts(wanted)}
+	for _, log := range l.logs {
+		actor, _ := log.actor()
+		byGUID := hasGUID(log.Self.GUID, wanted...)
+
+		byID = append(byID, query.And{log.isStart, query.Or{byGUID, hasPID(log.Self.PID, wanted...)}})
+		byID = append(byID, query.And{log.isEnd, hasPID(actor.PID, wanted...)})
+		byHost = append(byHost, byGUID)
+	}
+
+	events, err := l.readAll(ctx, byID, byHost)
 	for _, e := range events {
 		l.history.record(e)
 	}
@@ -109,6 +101,7 @@ func (l *lookup) load(ctx context.Context, wanted []Description) error {
 func (l *lookup) complete(ctx context.Context, all []*Process) error {
 	hasGUIDs := slices.ContainsFunc(l.logs, func(log log) bool { return log.Self.GUID != nil })
 
+	var parents []Description
 	var siblings query.Or
 	for _, p := range all {
 		lacksID := p.PID.Value == nil || (hasGUIDs && p.guid == "")
@@ -116,28 +109,29 @@ func (l *lookup) complete(ctx context.Context, all []*Process) error {
 			continue
 		}
 		l.completed[p] = true
+		parents = append(parents, p.parent)
 
 		// Twice the gap gives each neighbour its own twin too.
 		nearby := l.between(p.Time.Add(-2*siblingGap), p.Time.Add(2*siblingGap))
 		for _, log := range l.logs {
-			siblings = append(siblings, query.And{log.isStart, inSlots(log.Host, log.Parent.PID, p.parent), nearby})
+			siblings = append(siblings, query.And{log.isStart, hasPID(log.Parent.PID, p.parent), nearby})
 		}
 	}
 	if siblings == nil {
 		return nil
 	}
 
-	events, _, err := l.read(ctx, l.within(siblings), bound{most: mostLives})
+	events, _, err := l.read(ctx, l.within(siblings, l.onHosts(parents)), bound{most: mostLives})
 	for _, e := range events {
 		l.history.record(e)
 	}
 	return err
 }
 
-// readAll reads every event in reach that meets a condition. It shortens the reach until it can.
-func (l *lookup) readAll(ctx context.Context, condition query.Node) ([]event, error) {
+// readAll reads every event in reach that meets some conditions. It shortens the reach until it can.
+func (l *lookup) readAll(ctx context.Context, conditions ...query.Node) ([]event, error) {
 	for {
-		events, _, err := l.read(ctx, l.within(condition), bound{most: mostLives, refuse: true})
+		events, _, err := l.read(ctx, l.within(conditions...), bound{most: mostLives, refuse: true})
 		refused, isRefusal := errors.AsType[*refusal.Refusal](err)
 		if !isRefusal || refused.Reason != refusal.OverLimit || len(l.reaches) == 1 {
 			return events, err
@@ -157,28 +151,28 @@ func (l *lookup) noteReach() {
 
 // childrenOf returns the children of some processes, oldest first.
 func (l *lookup) childrenOf(ctx context.Context, parents []*Process) ([]*Process, error) {
-	var guids []string
-	var descriptions []Description
+	var wanted []Description
 	for _, p := range parents {
-		descriptions = append(descriptions, p.Description)
-		if p.guid != "" {
-			guids = append(guids, guidSpellings(p.guid)...)
-		}
+		wanted = append(wanted, p.Description)
 	}
-	if err := l.load(ctx, descriptions); err != nil {
+	if err := l.load(ctx, wanted); err != nil {
 		return nil, err
 	}
 
-	var born query.Or
+	var byID query.Or
+	byHost := query.Or{l.onHosts(wanted)}
 	for _, log := range l.logs {
-		toParents := query.Or{anyEquals(log.Parent.GUID, guids)}
+		byGUID := hasGUID(log.Parent.GUID, wanted...)
+		byHost = append(byHost, byGUID)
+
+		toParents := query.Or{byGUID}
 		for _, p := range parents {
-			toParents = append(toParents, query.And{inSlots(log.Host, log.Parent.PID, p.Description), l.whileHeld(p)})
+			toParents = append(toParents, query.And{hasPID(log.Parent.PID, p.Description), l.whileHeld(p)})
 		}
-		born = append(born, query.And{log.isStart, toParents})
+		byID = append(byID, query.And{log.isStart, toParents})
 	}
 
-	events, total, err := l.read(ctx, l.within(born), bound{most: mostChildren})
+	events, total, err := l.read(ctx, l.within(byID, byHost), bound{most: mostChildren})
 	if total > mostChildren {
 		l.Note(fmt.Sprintf("One level has %d start events, of which the first %d were read. "+
 			"Count them with top_values, or pick some with filters.", total, mostChildren))
@@ -196,7 +190,7 @@ func (l *lookup) childrenOf(ctx context.Context, parents []*Process) ([]*Process
 
 // whileHeld tests for the time in which no other process is known to have held a process's slot.
 func (l *lookup) whileHeld(p *Process) query.Node {
-	reach := l.within(query.And{}).Window
+	reach := l.within().Window
 	holder, next := around(l.history.holders(&p.Description, nil), p.Time)
 	if holder != nil {
 		reach.Start = holder.Time.Add(-disorder)
@@ -205,14 +199,4 @@ func (l *lookup) whileHeld(p *Process) query.Node {
 		reach.End = next.Time.Add(disorder)
 	}
 	return l.between(reach.Start, reach.End)
-}
-
-func (l *lookup) between(start, end time.Time) query.Node {
-	return query.Test{
-		Path: catalog.Path{Field: l.everything.Dataset.Time},
-		Predicate: query.Range{
-			Min: &query.Bound{Value: query.Instant(start), Inclusive: true},
-			Max: &query.Bound{Value: query.Instant(end)},
-		},
-	}
 }

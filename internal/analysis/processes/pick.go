@@ -75,8 +75,8 @@ func (s *search) matches(ctx context.Context) ([]event, error) {
 	}
 
 	started, startCount, err := s.read(ctx, scope.And(isStart), bound{most: mostStarts})
-	if err != nil {
-		return nil, err
+	if err != nil || int64(len(started)) == found.Total {
+		return started, err
 	}
 	others, otherCount, err := s.read(ctx, scope.And(query.Not{Of: isStart}, hasActor), bound{most: mostOthers})
 
