@@ -188,6 +188,17 @@ func TestATreeUsesOnlyWhatThePersonaMayRead(t *testing.T) {
 	Equal(t, "listed", offers(t, restricted(masked), "process_tree"), true)
 }
 
+func TestHostsThatAreShownAsWithheldAreNotTakenForOne(t *testing.T) {
+	catalog := windowsCatalog(t,
+		"02T09:00:00 id=4688 newpid=0x20 newimage=stranger pid=0x1 host=server-one target=server-one",
+		"02T10:00:00 id=4688 newpid=0x30 newimage=whoami pid=0x20 host=server-two target=server-two")
+	catalog = strings.Replace(catalog, "target: {type: keyword", "target: {allowed: [], type: keyword", 1)
+
+	tree := Serve(t, Setup{Catalog: catalog}).As(t, L1).Ask("process_tree", `{%s,"text":"whoami"}`, secondOfMarch)
+	Lacks(t, tree.Text, "stranger", "server-")
+	Contains(t, tree.Text, "None of these events gives the id of a process")
+}
+
 func offers(t *testing.T, c *Client, tool string) bool {
 	listed, err := c.ListTools(t.Context(), nil)
 	Must(t, err)
@@ -204,5 +215,6 @@ func TestTheDemosTunnelLeadsBackToTheLogin(t *testing.T) {
 
 	tree := c.Ask("process_tree", `{"dataset":"edr","start":"now-4d","filters":{"event.action":"lookup"}}`)
 	Equal(t, "the tree", outline(tree), "-4 sshd?, -3 bash, -2 sh, -1 bash, 0 perl*")
+	Contains(t, tree.Text, `"decoded":[{"rows":[3],"fields":["command"],"text":"tar cz /etc/backup | perl`)
 	Contains(t, c.Refusal("process_tree", `{"dataset":"auth","start":"now-1h"}`), "Use one of: edr")
 }

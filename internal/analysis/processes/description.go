@@ -9,6 +9,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
 // A Description is what is known of a process. Any part may be missing.
@@ -36,6 +37,14 @@ func describe(e query.Event, host []*catalog.Field, fields catalog.ProcessFields
 		d.PID.Value = plainPID(d.PID.text())
 	}
 
+	// One marker stands for many values, and would tie strangers together.
+	if hasMarker(d.guid) {
+		d.guid = ""
+	}
+	if hasMarker(d.PID.text()) || hasMarker(d.Host.text()) {
+		d.PID = Cell{}
+	}
+
 	for _, f := range fields.Image {
 		if image := filled(e, f); image.Value != nil && !f.Masked {
 			path := image.text()
@@ -44,6 +53,9 @@ func describe(e query.Event, host []*catalog.Field, fields catalog.ProcessFields
 	}
 	return d
 }
+
+// hasMarker reports whether some of a text is withheld or redacted.
+func hasMarker(text string) bool { return veil.Seal(text) != text }
 
 func firstFilled(e query.Event, fields []*catalog.Field) Cell {
 	for _, f := range fields {

@@ -7,6 +7,7 @@ type Processes struct {
 	// Picked counts the processes behind the events of Total.
 	Picked int `json:"picked"`
 	Table
-	Note string `json:"note,omitempty"`
+	Decoded []Decoded `json:"decoded,omitempty"`
+	Note    string    `json:"note,omitempty"`
 	Receipted
 }

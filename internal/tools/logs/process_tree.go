@@ -9,7 +9,6 @@ import (
 	"picket/internal/analysis/processes"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
-	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/tools/toolkit"
 )
@@ -64,8 +63,13 @@ func processTree(ctx context.Context, c *toolkit.Call, a processTreeArgs) (answe
 		}
 
 		rows := tree.Rows(n)
-		table := processTable(show, request.Scope.Dataset, rows)
-		return &answer.Processes{Tally: tally, Picked: tree.Picked, Table: table, Note: treeNote(tree, rows)}
+		return &answer.Processes{
+			Tally:   tally,
+			Picked:  tree.Picked,
+			Table:   processTable(show, request.Scope.Dataset, rows),
+			Decoded: decodedCommands(show, rows),
+			Note:    treeNote(tree, rows),
+		}
 	})
 }
 
@@ -93,69 +97,6 @@ func treeRequest(ctx context.Context, c *toolkit.Call, a processTreeArgs) (proce
 
 	request.Scope, err = c.AggregationScope(ctx, a.ScopeArgs)
 	return request, err
-}
-
-// processTable has the column tree only if there are several.
-func processTable(show toolkit.Display, d *catalog.Dataset, rows []processes.Row) answer.Table {
-	table := answer.Table{
-		Columns: []string{"depth", "time", "host", "user", "image", "command", "pid", "note"},
-		Rows:    make([][]answer.Value, len(rows)),
-	}
-	id, idErr := d.Path(catalog.EventID)
-	if idErr == nil {
-		table.Columns = append(table.Columns, catalog.EventID)
-	}
-	isForest := len(rows) > 0 && rows[len(rows)-1].Root > 1
-	if isForest {
-		table.Columns = append(table.Columns, "tree")
-	}
-
-	for i, row := range rows {
-		var started query.Value
-		if row.Evidence == processes.FromStart {
-			started = row.Time
-		}
-
-		shown := []answer.Value{row.Depth, show.Value(d.Time, started)}
-		for _, cell := range []processes.Cell{row.Host, row.User, row.Image, row.Command} {
-			shown = append(shown, show.Value(cell.Field, cell.Value))
-		}
-		shown = append(shown, show.Value(row.PID.Field, query.Normalize(catalog.Integer, row.PID.Value)), rowNote(row))
-
-		if idErr == nil {
-			shown = append(shown, show.Value(id.Field, row.EventID))
-		}
-		if isForest {
-			shown = append(shown, row.Root)
-		}
-		table.Rows[i] = shown
-	}
-	return table
-}
-
-// rowNote returns nil if there is nothing to say.
-func rowNote(row processes.Row) answer.Value {
-	var notes []string
-	for _, n := range []struct {
-		applies bool
-		text    string
-	}{
-		{row.Picked, "picked"},
-		{row.Evidence == processes.FromChild, "known only from its child's event"},
-		{row.Evidence == processes.FromActivity, "known only from what it did"},
-		{row.Circular, "its logged parent is its own descendant"},
-		{row.MoreAbove, "more above"},
-		{row.MoreBelow, "more below"},
-	} {
-		if n.applies {
-			notes = append(notes, n.text)
-		}
-	}
-
-	if notes == nil {
-		return nil
-	}
-	return strings.Join(notes, "; ")
 }
 
 func treeNote(tree *processes.Tree, rows []processes.Row) string {
