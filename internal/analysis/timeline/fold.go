@@ -196,7 +196,8 @@ func (s *spread) valueIn(e *event) string {
 
 func (s *spread) isRare(value string) bool { return s.counts[value]*rarity <= s.events }
 
-// hasOddOnes reports whether there are rare values, and few events have one. Where variety is the rule, none stands out.
+// hasOddOnes reports whether there are rare values, and few events have one.
+// Where variety is the rule, none stands out.
 func (s *spread) hasOddOnes() bool {
 	odd := 0
 	for value, count := range s.counts {

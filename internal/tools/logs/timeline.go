@@ -181,5 +181,6 @@ func (t *timelineCall) stream(ctx context.Context, tracer trace.Tracer, scope qu
 	}
 
 	// A stretch bounds how many are read.
-	return tracer.Reader.Stream(ctx, query.Scan{Scope: scope, Columns: timeline.Columns(scope.Dataset), Most: math.MaxInt})
+	scan := query.Scan{Scope: scope, Columns: timeline.Columns(scope.Dataset), Most: math.MaxInt}
+	return tracer.Reader.Stream(ctx, scan)
 }
