@@ -191,3 +191,9 @@ func (r *Reader) Extent(ctx context.Context, scope query.Scope) (query.Extent, e
 func (r *Reader) Nearest(ctx context.Context, scope query.Scope) (before, after time.Time, err error) {
 	return r.backends.Logs[scope.Dataset.Source].Nearest(ctx, scope)
 }
+
+// Mapped names the fields that a dataset's indexes have, catalogued or not. They must not be shown.
+// It is nil if the back end cannot tell.
+func (r *Reader) Mapped(ctx context.Context, scope query.Scope) ([]string, error) {
+	return r.backends.Logs[scope.Dataset.Source].Mapped(ctx, scope)
+}

@@ -100,5 +100,8 @@ type Logs interface {
 	Sample(context.Context, query.Sample) (query.Stream, error)
 	WideSample(context.Context, query.WideSample) (query.Table, error)
 	Extent(context.Context, query.Scope) (query.Extent, error)
+	// Mapped names the fields that the dataset's indexes have, catalogued or not, or is nil if it cannot tell.
+	// The names must not be shown.
+	Mapped(context.Context, query.Scope) ([]string, error)
 	Nearest(context.Context, query.Scope) (before, after time.Time, err error)
 }

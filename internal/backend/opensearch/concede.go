@@ -21,8 +21,12 @@ func (d *decision) concede(first []wire.Hit) error {
 	unsure := d.leavesWhere(func(l *leaf) bool { return !l.fit().exact })
 
 	veiled := d.leavesWhere(func(l *leaf) bool {
-		_, isPart := l.Predicate.(query.Substring) // It could spell out a secret bit by bit.
-		return len(l.veils.all()) > 0 && !isPart
+		switch l.Predicate.(type) {
+		case query.Substring, query.Pattern, query.LikeField: // They could spell out a secret bit by bit.
+			return false
+		default:
+			return len(l.veils.all()) > 0
+		}
 	})
 
 	guards := slices.ContainsFunc(unsure, func(l *leaf) bool { return l.Fixed && (l.negated || l.gap.altered) })

@@ -41,6 +41,11 @@ func keywordFit(t query.Test, h indexed, engine config.SourceType) fit {
 			return exactly(clause)
 		}
 
+	case query.Pattern:
+		if clause, ok := anyText(h.name, p.Needles, ".*", ".*", true); ok && p.Needles != nil {
+			return atMost(clause)
+		}
+
 	case query.InNetworks:
 		return keywordNetworks(h.name, p.Networks)
 
@@ -177,6 +182,8 @@ func needlesOf(t query.Test) []string {
 		}
 	case query.Substring:
 		return p.Values
+	case query.Pattern:
+		return p.Needles
 	case query.Words:
 		return []string{strings.Join(p.List, " ")}
 	case query.Sighted:

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"picket/internal/core/config"
+	"picket/internal/core/logsource"
 	"picket/internal/core/window"
 	"picket/internal/core/yamlfile"
 )
@@ -49,6 +50,8 @@ type DatasetSpec struct {
 	Incomplete    Prose       `yaml:"incomplete"`
 
 	Process []ProcessSpec `yaml:"process"`
+
+	LogSource logsource.Entries `yaml:"logsource"`
 
 	FieldsByName map[string]*FieldSpec `yaml:"fields"`
 	// Fields holds the same fields in the order written.

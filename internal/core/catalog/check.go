@@ -37,6 +37,7 @@ func (c *Catalog) check(cfg *config.Config) {
 		k.access()
 		k.namedFields()
 		k.where()
+		k.logSource()
 		k.processes()
 		for _, f := range d.Fields {
 			k.field(f)

@@ -41,7 +41,7 @@ func (b *Bound) admits(kind catalog.Kind, value string, side int) bool {
 
 // rangeKind returns the kind that a range compares a field's values as.
 func rangeKind(kind catalog.Kind) catalog.Kind {
-	if kind == catalog.Keyword {
+	if kind == catalog.Keyword || kind == catalog.Text {
 		return catalog.Decimal
 	}
 	return kind

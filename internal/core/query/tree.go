@@ -10,7 +10,8 @@
 // Events can hold lists of objects, so for logs Bind (items.go) first adds a fifth node, OneItem.
 //
 // There are two ways to write a tree. A caller's JSON goes through FromJSON (filters.go), and
-// picket's own code uses the typed constructors, such as Is (constructors.go).
+// picket's own code uses the typed constructors, such as Is (constructors.go). Pattern, LikeField and
+// TimePart are for Sigma rules alone: no JSON leads to them.
 package query
 
 import (
@@ -78,7 +79,12 @@ func (o Or) Eval(e Event) bool {
 func (n Not) Eval(e Event) bool { return !n.Of.Eval(e) }
 
 // Eval implements Node.
-func (t Test) Eval(e Event) bool { return t.Holds(e(t.Path)) }
+func (t Test) Eval(e Event) bool {
+	if p, ok := t.Predicate.(LikeField); ok {
+		return p.holdsBeside(e(t.Path), e(catalog.Path{Field: p.Other}))
+	}
+	return t.Holds(e(t.Path))
+}
 
 // Holds reports whether a value of the test's field, or an item of a list of them, passes.
 func (t Test) Holds(v Value) bool {

@@ -115,6 +115,7 @@ func Scalars(v Value) []Value {
 
 // Unmarked returns a test on logged values that every event passes which passes t. It is
 // not ok if t looks for no marker, and so needs none: only a marker can make a shown value pass anew.
+// What another field holds is not known beforehand, and may be one.
 func (t Test) Unmarked() (wider Test, ok bool) {
 	var operands []string
 	switch p := t.Predicate.(type) {
@@ -122,6 +123,9 @@ func (t Test) Unmarked() (wider Test, ok bool) {
 		operands = p.Values
 	case Substring:
 		operands = p.Values
+	case LikeField:
+		t.Predicate = Exists{}
+		return t, true
 	default:
 	}
 
@@ -145,7 +149,7 @@ func (t Test) SeesInside(hide func(string) string) bool {
 	switch p := t.Predicate.(type) {
 	case Equals:
 		return p.IgnoreCase || slices.ContainsFunc(p.Values, func(v string) bool { return hide(v) != v })
-	case Substring, Words, Sighted:
+	case Substring, Words, Sighted, Pattern, LikeField:
 		return true
 	default:
 		return false
@@ -240,6 +244,8 @@ func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
 		return sharesWord(hidden, p.List), false
 	case Sighted:
 		return sharesWord(hidden, append(p.Needles(), p.ShortForms(t.Field)...)), false
+	case Pattern:
+		return quietTest(hidden, Exists{}), false
 	case InNetworks, Range:
 		if _, isRange := p.(Range); !isRange || rangeKind(hidden.Kind) == rangeKind(t.Kind) {
 			return quietTest(hidden, p), false

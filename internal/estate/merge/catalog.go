@@ -105,4 +105,5 @@ func dropDanglingNames(dataset *yaml.Node) {
 		remove(dataset, "outcome_field")
 	}
 	dropDanglingProcesses(dataset, func(name string) bool { return child(fields, name) == nil })
+	dropDanglingLogSources(dataset, func(name string) bool { return child(fields, name) == nil })
 }

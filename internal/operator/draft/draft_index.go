@@ -104,6 +104,7 @@ func (d *Draft) AddPattern(ctx context.Context, source string, logs backend.LogS
 		d.skip(pattern+": the meanings of its codes", err)
 	}
 	dataset.addProcesses(known)
+	dataset.chooseLogSources(known)
 	dataset.addTwins()
 	d.add(dataset)
 
@@ -179,6 +180,7 @@ func timeNotes(inv *backend.Inventory, when *backend.Field) catalog.Prose {
 func (d *Draft) addAlertQueue(alerts *Dataset) {
 	queue := *alerts
 	queue.Name = "incidents"
+	queue.LogSource = nil // Its events are hunted among the alerts.
 	queue.Description = fmt.Sprintf("Wazuh alerts of level %d and up.", alertLevel)
 	queue.where = inline(entry{"rule.level", inline(entry{"gte", number(alertLevel)})})
 	queue.process = nil

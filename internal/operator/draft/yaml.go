@@ -60,6 +60,7 @@ func (d *Dataset) node(persona string) *yaml.Node {
 		entry{"default_fields", list(d.DefaultFields)},
 		entry{"summary", summaryNode(d.Summary)},
 		entry{"process", d.process},
+		entry{"logsource", logSourceNode(d.LogSource)},
 		entry{"fields", block(fields...)},
 	)
 

@@ -1,0 +1,167 @@
+package sigma
+
+import (
+	"slices"
+	"strings"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/logsource"
+	"picket/internal/core/query"
+)
+
+// A lack is why a test cannot be made. The graver is greater.
+type lack int
+
+const (
+	noLack lack = iota
+	// noMapping is for a field that the dataset may never have kept.
+	noMapping
+	// noAccess is for a field that it has, and that the caller may not test.
+	noAccess
+)
+
+// A column is a field that a dataset has. field is nil if the caller may not test it.
+type column struct {
+	name  string
+	field *catalog.Field
+}
+
+// columns are all that is known of a dataset's fields.
+type columns struct {
+	dataset *catalog.Dataset
+	all     []column
+	// byKey has them by their folded names, and below by those of the objects that they lie in.
+	byKey, below map[string][]column
+	// complete is set if the indexes have no others.
+	complete bool
+}
+
+func newColumns(d *catalog.Dataset, mapped []string) *columns {
+	c := &columns{dataset: d, byKey: map[string][]column{}, below: map[string][]column{}, complete: mapped != nil}
+
+	known := map[string]bool{}
+	add := func(name string, f *catalog.Field) {
+		// A multi-field only repeats its parent, and the engine's own fields were not logged.
+		isCopy := slices.ContainsFunc(catalog.Parents(name), func(parent string) bool { return known[parent] })
+		if known[name] || (f == nil && (isCopy || (name[0] == '_' && name != "_path"))) {
+			return
+		}
+		known[name] = true
+
+		col := column{name: name, field: f}
+		c.all = append(c.all, col)
+		c.byKey[key(name)] = append(c.byKey[key(name)], col)
+		for _, parent := range catalog.Parents(name) {
+			c.below[key(parent)] = append(c.below[key(parent)], col)
+		}
+	}
+
+	for _, f := range d.Fields {
+		if !f.Masked {
+			add(f.Name, f)
+		}
+	}
+	for _, name := range slices.Concat(d.Unreadable(), mapped) {
+		add(name, nil)
+	}
+	return c
+}
+
+var separators = strings.NewReplacer(" ", "", "_", "")
+
+// key is the same for the spellings of a name: Threat Name, ThreatName and threat_name.
+func key(name string) string {
+	if name == "" {
+		return ""
+	}
+	return strings.ToLower(name[:1] + separators.Replace(name[1:]))
+}
+
+// A binding is what a rule's field stands for in a dataset. Without fields and without a lack, no event has it.
+type binding struct {
+	fields []*catalog.Field
+	// wide is set if the fields are many that are searched as one: an object's members, or the whole event.
+	wide bool
+	lack lack
+}
+
+func (b *binding) add(found ...column) {
+	for _, col := range found {
+		switch {
+		case col.field == nil:
+			b.lack = noAccess
+		case !slices.Contains(b.fields, col.field):
+			b.fields = append(b.fields, col.field)
+		}
+	}
+}
+
+func (b *binding) isEmpty() bool { return b.fields == nil && b.lack == noLack }
+
+func (c *columns) bind(naming logsource.Naming, field string) binding {
+	if field == "" {
+		return c.bindKeywords(naming)
+	}
+
+	var b binding
+	for _, name := range naming.Candidates(field) {
+		b.add(c.named(name)...)
+
+		// Any outer field that is held whole has it inside, where it cannot be tested.
+		for _, parent := range catalog.Parents(name) {
+			for _, outer := range c.byKey[key(parent)] {
+				if b.fields == nil && (outer.field == nil || outer.field.Kind == catalog.Object) {
+					b.lack = noAccess
+				}
+			}
+		}
+
+		if members := c.below[key(name)]; members != nil && c.named(name) == nil {
+			b.add(members...)
+			b.wide = true
+		}
+	}
+
+	if b.isEmpty() && (!naming.Open || !c.complete || slices.Contains(naming.Always, field)) {
+		b.lack = noMapping
+	}
+	return b
+}
+
+// named returns the columns that a name stands for, with those in which an import put their placeholders.
+func (c *columns) named(name string) []column {
+	spellings := c.byKey[key(name)]
+	isExact := slices.ContainsFunc(spellings, func(col column) bool { return col.name == name })
+
+	var found []column
+	for _, col := range spellings {
+		if isExact && col.name != name && strings.EqualFold(col.name, name) {
+			continue // A log that has both ProcessId and ProcessID means two things.
+		}
+
+		found = append(found, col)
+		if col.field != nil && !isText(col.field.Kind) {
+			found = append(found, c.byKey[key(col.name+"_text")]...)
+		}
+	}
+	return found
+}
+
+func (c *columns) bindKeywords(naming logsource.Naming) binding {
+	b := binding{wide: true}
+	for _, name := range naming.Keywords {
+		b.add(c.named(name)...)
+	}
+
+	if naming.Keywords == nil {
+		b.fields = query.Scope{Dataset: c.dataset}.SearchFields()
+		if slices.ContainsFunc(c.all, func(col column) bool { return col.field == nil }) {
+			b.lack = noAccess
+		}
+	}
+
+	if b.isEmpty() {
+		b.lack = noMapping
+	}
+	return b
+}

@@ -1,0 +1,164 @@
+package sigma
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"picket/internal/analysis"
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+)
+
+// Survey returns the target for a scope's dataset, with the log sources that have events in its window.
+// The scope's own conditions play no part. A dataset without a logsource costs no query.
+//
+// Where two sources record the same activity, as Sysmon's 1 and Security's 4688 do, the stand-in is kept
+// only for the hosts that have no event of the other in the window. So no process is counted twice.
+func Survey(ctx context.Context, reader *analysis.Reader, scope query.Scope) (*Target, error) {
+	if len(scope.Dataset.LogSources()) == 0 {
+		return &Target{Dataset: scope.Dataset}, nil
+	}
+
+	s := surveyor{reader: reader, scope: scope.Bare(), grouped: map[string][]query.Group{}}
+	mapped, err := reader.Mapped(ctx, s.scope)
+	if err != nil {
+		return nil, err
+	}
+
+	t := NewTarget(scope.Dataset, mapped)
+	var held []*Source
+	for _, source := range t.Sources {
+		isHeld, err := s.holds(ctx, source)
+		if err == nil && isHeld && source.StandIn {
+			isHeld, err = s.confine(ctx, source, t.Sources)
+		}
+		if err != nil {
+			return nil, err
+		}
+
+		if isHeld {
+			held = append(held, source)
+		}
+	}
+
+	t.Sources = held
+	return t, nil
+}
+
+type surveyor struct {
+	reader *analysis.Reader
+	scope  query.Scope
+	// grouped has the combinations of values that were listed, by their fields' names.
+	grouped map[string][]query.Group
+}
+
+// holds reports whether a source may have events. Most differ only in the values of a field or two, which are listed once.
+func (s *surveyor) holds(ctx context.Context, source *Source) (bool, error) {
+	if source.lack != noLack {
+		return true, nil
+	}
+
+	names := requiredFields(source.Selects)
+	listing, err := s.scope.Groups(names...)
+	if names == nil || err != nil {
+		return s.hasEvents(ctx, source.Selects)
+	}
+
+	groups, isListed := s.grouped[fmt.Sprint(names)]
+	if !isListed {
+		found, err := s.reader.Groups(ctx, listing)
+		if err != nil {
+			return false, err
+		}
+		groups = found.Groups
+		s.grouped[fmt.Sprint(names)] = groups
+	}
+
+	return slices.ContainsFunc(groups, func(g query.Group) bool {
+		return source.Selects.Eval(func(p catalog.Path) query.Value { return g.Key[slices.Index(names, p.Name)] })
+	}), nil
+}
+
+func (s *surveyor) hasEvents(ctx context.Context, node query.Node) (bool, error) {
+	if isNever(node) {
+		return false, nil
+	}
+
+	count, err := s.reader.Count(ctx, s.scope.And(node))
+	return count > 0, err
+}
+
+// requiredFields names the fields that a node tests, if only an event that has them all can meet it.
+func requiredFields(node query.Node) []string {
+	all, ok := node.(query.And)
+	if !ok {
+		all = query.And{node}
+	}
+
+	var names []string
+	for _, part := range all {
+		var own []string
+		for test := range query.Tests(part) {
+			own = append(own, test.Name)
+		}
+
+		passesWithout := part.Eval(func(catalog.Path) query.Value { return nil })
+		if own = slices.Compact(own); len(own) != 1 || passesWithout {
+			return nil
+		}
+		names = append(names, own[0])
+	}
+	return names
+}
+
+// confine keeps a stand-in to the hosts that lack a better source, and reports whether it has any events left.
+func (s *surveyor) confine(ctx context.Context, standIn *Source, sources []*Source) (bool, error) {
+	if standIn.lack != noLack {
+		return true, nil
+	}
+
+	var better []query.Node
+	for _, other := range sources {
+		if other.Name == standIn.Name && !other.StandIn {
+			better = append(better, other.Selects)
+		}
+	}
+
+	hostFields, _ := standIn.Fields("Computer")
+	if hostFields == nil {
+		hasBetter, err := s.hasEvents(ctx, or(better...))
+		return !hasBetter, err
+	}
+
+	covered, err := s.values(ctx, or(better...), hostFields)
+	if err != nil || covered == nil {
+		return true, err
+	}
+
+	for _, f := range hostFields {
+		onCovered := query.Test{Path: catalog.Path{Field: f}, Predicate: query.Equals{Values: covered}}
+		standIn.Selects = and(standIn.Selects, query.Not{Of: onCovered})
+	}
+	return s.hasEvents(ctx, standIn.Selects)
+}
+
+// values lists what some fields hold in the events that meet a condition.
+func (s *surveyor) values(ctx context.Context, node query.Node, fields []*catalog.Field) ([]string, error) {
+	var values []string
+	for _, f := range fields {
+		listing, err := s.scope.And(node).Groups(f.Name)
+		if err != nil {
+			return nil, err
+		}
+
+		found, err := s.reader.Groups(ctx, listing)
+		if err != nil {
+			return nil, err
+		}
+		for _, g := range found.Groups {
+			values = append(values, query.Spell(g.Key[0]))
+		}
+	}
+	return values, nil
+}
