@@ -13,19 +13,25 @@ import (
 	. "picket/test/pickettest"
 )
 
-// openCase imports a path into a new case, with no option but a year, and serves the case as it was drafted.
-func openCase(t *testing.T, path string) *Client {
+// importCase imports paths into a new case, with no option but a year, and returns the case's configuration.
+func importCase(t *testing.T, paths ...string) *config.Config {
 	NeedsSecurity(t)
 	e := secondHome(t)
 	c := newCase(t, e, NewIndexes(t).Prefix+"a")
 
 	quiet := func(string, string, int64) io.Writer { return io.Discard }
-	_, err := intake.Import(t.Context(), e, c.Shelf(), []string{path}, importer.Options{Zone: time.UTC, Year: 2017, Progress: quiet})
+	_, err := intake.Import(t.Context(), e, c.Shelf(), paths, importer.Options{Zone: time.UTC, Year: 2017, Progress: quiet})
 	Must(t, err)
 
 	own, err := config.Load(c.ConfigPath())
 	Must(t, err)
 	own.Limits.CallTimeout *= 4 // Other packages' tests share the engine.
+	return own
+}
+
+// openCase serves a new case as it was drafted.
+func openCase(t *testing.T, path string) *Client {
+	own := importCase(t, path)
 	return Serve(t, Setup{Edit: func(cfg *config.Config) { *cfg = *own }}).As(t, estate.Responder)
 }
 
