@@ -20,8 +20,10 @@ type alteration struct {
 	// cause completes "a value that is …".
 	cause string
 	// shows, if set, tells a logged value that was altered. Most fields of the type have none,
-	// so their events are in doubt only once a sample has shown one.
+	// so their events are in doubt only once a look has shown one.
 	shows func(logged string) bool
+	// measured is set if the request takes a whole number for a measure, which may well have a fraction, and not for a code.
+	measured bool
 }
 
 // alterations returns those that bear on a test. One without a predicate stands for counting by value.
@@ -59,16 +61,22 @@ func (h indexed) rewriting(t query.Test) alteration {
 		return a
 
 	case h.kind == catalog.Boolean && (!isEquals || slices.Contains(equals.Values, "false")):
-		return alteration{wire.Terms(h.name, "false"), "empty, and so taken for false", func(s string) bool { return s == "" }}
+		return alteration{events: wire.Terms(h.name, "false"), cause: "empty, and so taken for false", shows: isEmpty}
 
 	case h.kind == catalog.Integer && h.coerces:
-		return alteration{h.truncated(t.Predicate), "cut to a whole number (coerce)", hasFraction}
+		_, isRange := t.Predicate.(query.Range)
+		return alteration{
+			events: h.truncated(t.Predicate), cause: "cut to a whole number (coerce)", shows: hasFraction,
+			measured: isRange || slices.ContainsFunc(equals.Values, hasFraction),
+		}
 
 	case h.kind == catalog.Decimal:
 		return h.rounding(t.Predicate)
 	}
 	return alteration{}
 }
+
+func isEmpty(s string) bool { return s == "" }
 
 func hasFraction(number string) bool {
 	n, err := strconv.ParseFloat(number, 64)
@@ -228,11 +236,11 @@ func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error
 
 	for _, l := range suspected {
 		for _, a := range l.suspected {
-			found, err := p.sampleShows(ctx, wire.AllOf(narrowed, l.reach(a.events)), l.held.source, a.shows)
+			found, err := p.lookFor(ctx, a, wire.AllOf(narrowed, l.reach(a.events)), l.Field, l.held.source)
 			if err != nil {
 				return err
 			}
-			if found {
+			if found == inSome {
 				l.blur(a)
 			}
 		}
@@ -240,30 +248,15 @@ func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error
 	return nil
 }
 
-// sampleShows reports whether some of the plan's events store a value of some sort.
-// It reads them all if one reply can hold them, and else a random few.
-func (p *plan) sampleShows(ctx context.Context, among wire.Clause, source string, shows func(string) bool) (bool, error) {
-	if among.IsNothing() {
-		return false, nil
+// lookFor looks for an altered value of a field. In a measure that is not well known, it takes one for found unless it is ruled out.
+func (p *plan) lookFor(ctx context.Context, a alteration, among wire.Clause, f *catalog.Field, source string) (finding, error) {
+	l := valueLookout(a.cause, among, source, a.shows)
+	l.cursory = isWellKnown(f)
+	l.inOrder = l.cursory && !a.measured
+
+	found, err := p.look(ctx, l)
+	if found == notInSample && a.measured && !l.cursory {
+		return inSome, err
 	}
-
-	req := wire.Request{Query: p.shuffled(p.query(among)), Size: firstBatch, TrackTotalHits: true, Source: wire.SourceFilter{source}}
-	for {
-		r, err := p.search(ctx, req)
-		if err != nil {
-			return false, err
-		}
-
-		for _, h := range r.Hits.Hits {
-			if slices.ContainsFunc(valuesAt(h.Source, source, false), func(v query.Value) bool { return shows(query.Spell(v)) }) {
-				return true, nil
-			}
-		}
-		if r.Total() <= int64(req.Size) || r.Total() > mostHits {
-			return false, nil
-		}
-
-		req.Query = p.query(among)
-		req.Size = mostHits
-	}
+	return found, err
 }

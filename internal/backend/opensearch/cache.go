@@ -41,3 +41,36 @@ func (c *layoutCache) drop(key string) {
 	defer c.mu.Unlock()
 	delete(c.entries, key)
 }
+
+const (
+	memoLifetime   = time.Minute
+	mostRemembered = 4096
+)
+
+// A memo keeps for up to a minute what costs the engine far more than a layout, and seldom changes. Its zero value is ready.
+type memo[V any] struct {
+	mu      sync.Mutex
+	since   time.Time
+	entries map[string]V
+}
+
+func (m *memo[V]) get(key string) (V, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if time.Since(m.since) >= memoLifetime {
+		m.entries = nil
+	}
+
+	value, ok := m.entries[key]
+	return value, ok
+}
+
+func (m *memo[V]) put(key string, value V) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.entries == nil || len(m.entries) >= mostRemembered {
+		m.since = time.Now()
+		m.entries = map[string]V{}
+	}
+	m.entries[key] = value
+}

@@ -22,7 +22,8 @@
 // can value by value (settle.go).
 //
 // The truth is the logged value (stored.go). Where an index holds another (altered.go), its events
-// are in doubt too, and counts by value read them (recount.go).
+// are in doubt too, and counts by value read them (recount.go). What leaves no mark in the index
+// is looked for in the events first (look.go).
 //
 // The requests themselves (top.go, groups.go, page.go, stream.go and so on) ask a plan for its
 // query, and add what they want back. The protocol's types are in package wire.
@@ -48,7 +49,10 @@ type Client struct {
 	limits  config.Limits
 	leases  leases
 	layouts layoutCache
-	traits  traitsCache
+	// traits are kept by sets of indexes, analyzers by index and field, and findings by fingerprint.
+	traits    memo[map[string]traits]
+	analyzers memo[bool]
+	findings  memo[finding]
 }
 
 // New returns a client on a persona's connection.

@@ -123,7 +123,7 @@ func (p *plan) compileTest(t query.Test, negated bool) (condition, error) {
 
 	var each []condition
 	for _, v := range held {
-		l := &leaf{Test: t, held: v, confined: len(held) > 1, negated: negated}
+		l := &leaf{Test: t, held: p.asTried(v), confined: len(held) > 1, negated: negated}
 		if err := p.narrow(l); err != nil {
 			return condition{}, err
 		}

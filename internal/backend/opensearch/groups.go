@@ -206,7 +206,7 @@ func (g *grouper) verify(ctx context.Context) error {
 
 	for i, p := range g.counted {
 		isSum := i == len(g.q.Keys)
-		reason, err := g.unindexed(ctx, query.Test{Path: p}, g.query(), gaps{
+		reason, err := g.unindexed(ctx, p, gaps{
 			absent: isSum || g.found.Missing > 0,
 			lists:  lists,
 			masked: len(g.counted) == 1 && g.found.Total > 0 && counted == 0,

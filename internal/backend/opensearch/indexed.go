@@ -174,6 +174,7 @@ func (fields fieldMappings) wordsOf(h indexed, t traits) words {
 		return words{
 			name:      name,
 			standard:  t.isStandard(m),
+			presumed:  t.isStandard(m) && t.settingsUnseen,
 			positions: m.IndexOptions != "docs" && m.IndexOptions != "freqs" && !joinsItems,
 		}
 	}

@@ -25,7 +25,7 @@ type leaf struct {
 	gap gap
 	// sureButForGap is set if the events in the gap may also match by mistake.
 	sureButForGap bool
-	// suspected are alterations that widen the gap if a sample shows them.
+	// suspected are alterations that widen the gap if a look shows them.
 	suspected []alteration
 	veils     veils
 	// unsure are events that count as failing, though they might pass.
@@ -202,6 +202,8 @@ const malformed = "malformed (ignore_malformed)"
 func (h indexed) tooLong() string {
 	return fmt.Sprintf("longer than %d characters (ignore_above)", h.ignoreAbove)
 }
+
+func (h indexed) isTooLong(logged string) bool { return javaLength(logged) > h.ignoreAbove }
 
 // narrowString is for a field that is held whole, split into words, or both.
 func (l *leaf) narrowString(engine config.SourceType) {

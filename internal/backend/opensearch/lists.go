@@ -13,9 +13,6 @@ import (
 	"picket/internal/core/veil"
 )
 
-// listsSampled is how many events are looked into for a list, where they are more than a few.
-const listsSampled = 500
-
 // An object is a part of an event that may be a list, with the fields below it that a request relates to each other.
 type object struct {
 	name   string
@@ -24,15 +21,24 @@ type object struct {
 
 // mayHoldLists reports whether one of the plan's events that match a clause may have several items in one of some objects.
 //
-// Only _source shows a list, so few events are all read. Of many, the first are read, and the engine counts the values of all:
-// items that share a field give it several. That misses only a list which leaves the index just as a plain object would,
-// such as [{"a": 1}, {"b": 2}], in none of the first events.
+// Only _source shows a list, so the events are read. If they are too many, the first are, and the engine counts the values
+// of all: items that share a field give it several. That misses only a list which leaves the index just as a plain
+// object would, such as [{"a": 1}, {"b": 2}].
 func (p *plan) mayHoldLists(ctx context.Context, among wire.Clause, objects []object) (bool, error) {
 	var paths []catalog.Path
+	l := lookout{what: "a list in", among: among, cursory: true}
 	for _, o := range objects {
+		l.what += " " + o.name
+		l.cursory = l.cursory && isSingleObject(o.name)
 		for _, f := range o.fields {
 			paths = append(paths, catalog.Path{Field: f})
 		}
+	}
+
+	l.fields = p.readingOnly(wire.Request{}, paths)
+	l.shows = func(h wire.Hit) bool {
+		event := &shownEvent{plan: p, hit: h, hidden: &veil.Hidden{}}
+		return slices.ContainsFunc(objects, func(o object) bool { return len(event.items(o)) > 1 })
 	}
 
 	// It asks for no events, so that the engine can cache it.
@@ -41,23 +47,24 @@ func (p *plan) mayHoldLists(ctx context.Context, among wire.Clause, objects []ob
 		return false, err
 	}
 
-	req := p.readingOnly(wire.Request{Query: p.query(among), Size: listsSampled}, paths)
-	readsAll := counts.Total() <= fewEvents
-	if readsAll {
-		req.Size = fewEvents
-	}
-	read, err := p.search(ctx, req)
-	if err != nil {
+	req := l.fields
+	req.Query = p.query(among)
+	req.Size = firstBatch
+	first, err := p.search(ctx, req)
+
+	switch {
+	case err != nil:
 		return false, err
+	case slices.ContainsFunc(first.Hits.Hits, l.shows):
+		return true, nil
+	case len(first.Hits.Hits) < firstBatch:
+		return false, nil
+	case counts.Total() > p.mostLookedAt(l):
+		return slices.ContainsFunc(objects, func(o object) bool { return p.hasSurplus(o, counts, first.Hits.Hits) }), nil
 	}
 
-	return slices.ContainsFunc(objects, func(o object) bool {
-		holdsList := func(h wire.Hit) bool {
-			event := &shownEvent{plan: p, hit: h, hidden: &veil.Hidden{}}
-			return len(event.items(o)) > 1
-		}
-		return slices.ContainsFunc(read.Hits.Hits, holdsList) || (!readsAll && p.hasSurplus(o, counts, read.Hits.Hits))
-	}), nil
+	found, err := p.lookAtAll(ctx, l)
+	return found == inSome, err
 }
 
 // valueCounts counts, for each field that allows it, the events that have it and their values.

@@ -115,6 +115,14 @@ func (p *plan) unsearchable(ctx context.Context, paths []catalog.Path) (fields [
 		return nil, 0, err
 	}
 
+	var byWords query.And
+	for _, path := range paths {
+		byWords = append(byWords, query.Test{Path: path, Predicate: query.Words{}})
+	}
+	if err := p.tryAnalyzers(ctx, byWords); err != nil {
+		return nil, 0, err
+	}
+
 	var probed []*catalog.Field
 	var probes []wire.Clause
 	for _, path := range paths {
@@ -144,7 +152,7 @@ func (p *plan) probeFor(f *catalog.Field, events []wire.Hit) (wire.Clause, bool)
 			continue
 		}
 
-		h := p.layout.variants(f, []string{event.Index})[0]
+		h := p.asTried(p.layout.variants(f, []string{event.Index})[0])
 		if probe, ok := h.probe(query.Spell(values[0])); ok {
 			return wire.AllOf(wire.InIndexes(event.Index), h.reach(probe)), true
 		}
@@ -166,7 +174,7 @@ func (h indexed) probe(value string) (wire.Clause, bool) {
 	case h.kind == catalog.Text:
 		for word := range strings.FieldsSeq(value) {
 			if strings.ContainsFunc(word, isASCIIWord) && len(word) < longestToken {
-				return wire.Phrase(h.name, word), h.words.standard && h.words.positions
+				return wire.AnyOf(wire.Phrase(h.name, word), h.words.rewritten(word)), h.words.standard && h.words.positions
 			}
 		}
 		return wire.Nothing, false

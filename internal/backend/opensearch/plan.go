@@ -22,6 +22,10 @@ type plan struct {
 	indexes []string
 	// unmappedIn has, by the field's name, the indexes that are read for it since they store it without mapping it.
 	unmappedIn map[string][]string
+	// oddlySplit are the indexes whose default analyzer is not the standard one, though their settings are unseen.
+	oddlySplit []string
+	// whollyIndexed are the counted fields of which every value was read, and none was too long.
+	whollyIndexed []indexed
 	// base selects the dataset's indexes and the window. parts are the conditions, decided: first its where, then the caller's.
 	base, parts []wire.Clause
 	text        query.And
@@ -110,6 +114,10 @@ func (p *plan) build(ctx context.Context) error {
 	}
 	if held := p.variants(p.Dataset.Time); slices.ContainsFunc(held, func(v variant) bool { return v.mapped() && v.kind != catalog.Instant }) {
 		return p.conflict(p.Dataset.Time.Name, p.Dataset.Time, held)
+	}
+
+	if err := p.tryAnalyzers(ctx, query.And{p.Where(p.Dataset), p.Conditions, p.Text()}); err != nil {
+		return err
 	}
 
 	p.base = append(p.base, p.inWindow())

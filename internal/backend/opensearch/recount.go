@@ -50,22 +50,31 @@ func (p *plan) miscountOf(ctx context.Context, q query.Groups) (miscount, error)
 
 		for _, v := range p.variants(path.Field) {
 			for _, a := range p.miscounted(path, v, i == len(q.Keys)) {
-				if a.shows != nil {
-					found, err := p.sampleShows(ctx, a.events, v.source, a.shows)
-					if err != nil {
-						return m, err
-					}
-					if !found {
-						continue
-					}
+				occurs, err := p.occurs(ctx, a, path.Field, v)
+				if err != nil {
+					return m, err
 				}
-
-				m.events = wire.AnyOf(m.events, a.events)
-				m.reasons = append(m.reasons, fmt.Sprintf("A value of %s that is %s is not counted as it was logged", path, a.cause))
+				if occurs {
+					m.events = wire.AnyOf(m.events, a.events)
+					m.reasons = append(m.reasons, fmt.Sprintf("A value of %s that is %s is not counted as it was logged", path, a.cause))
+				}
 			}
 		}
 	}
 	return m, nil
+}
+
+// occurs reports whether an alteration of a counted field must be allowed for.
+func (p *plan) occurs(ctx context.Context, a alteration, f *catalog.Field, v variant) (bool, error) {
+	if a.shows == nil {
+		return true, nil
+	}
+
+	found, err := p.lookFor(ctx, a, a.events, f, v.source)
+	if found == inNone && a.cause == v.tooLong() {
+		p.whollyIndexed = append(p.whollyIndexed, v.indexed)
+	}
+	return found == inSome, err
 }
 
 // miscounted returns how the engine could count one variant of a field wrongly. The clauses are on events.
@@ -90,7 +99,9 @@ func (p *plan) miscounted(path catalog.Path, v variant, isSum bool) []alteration
 		}
 		if isSum && v.typeName == "float" && a.shows != nil {
 			a.shows = isNoFloat
+			a.cause += " in a sum"
 		}
+		a.measured = isSum && v.kind == catalog.Integer
 		a.events = v.reach(a.events)
 		all = append(all, a)
 	}
@@ -122,7 +133,7 @@ func (p *plan) leftOut(h indexed) []alteration {
 	case p.engine == config.Elasticsearch && h.typeName == "keyword":
 		return []alteration{{events: marked, cause: h.tooLong()}}
 	}
-	return []alteration{{wire.Everything, h.tooLong(), func(s string) bool { return javaLength(s) > h.ignoreAbove }}}
+	return []alteration{{events: wire.Everything, cause: h.tooLong(), shows: h.isTooLong}}
 }
 
 // countsByIndex reports whether every index has one value for a field, so that its name can be counted instead.

@@ -115,7 +115,7 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 		occurrences += b.DocCount
 	}
 
-	reason, err := p.unindexed(ctx, query.Test{Path: q.Field}, p.query(), gaps{
+	reason, err := p.unindexed(ctx, q.Field, gaps{
 		absent: v.Missing > 0,
 		lists:  occurrences > v.Total-v.Missing,
 		masked: v.Total > 0 && occurrences == 0,

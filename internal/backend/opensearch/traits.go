@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
@@ -27,35 +26,8 @@ type traits struct {
 	runtime map[string]string
 	// analyzers are those that the index defines, perhaps under the name of the default.
 	analyzers []string
-}
-
-// Traits cost the engine far more than a layout, and seldom change.
-const traitsLifetime = time.Minute
-
-// A traitsCache keeps the traits of sets of indexes. Its zero value is ready.
-type traitsCache struct {
-	mu      sync.Mutex
-	since   time.Time
-	entries map[string]map[string]traits
-}
-
-func (c *traitsCache) get(key string) map[string]traits {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if time.Since(c.since) >= traitsLifetime {
-		return nil
-	}
-	return c.entries[key]
-}
-
-func (c *traitsCache) put(key string, byIndex map[string]traits) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if time.Since(c.since) >= traitsLifetime || len(c.entries) >= mostLayouts {
-		c.since = time.Now()
-		c.entries = map[string]map[string]traits{}
-	}
-	c.entries[key] = byIndex
+	// settingsUnseen is set if the login may not know them.
+	settingsUnseen bool
 }
 
 // learnTraits completes the mappings that a layout has read.
@@ -66,8 +38,8 @@ func (c *Client) learnTraits(ctx context.Context, l *layout) error {
 	}
 
 	key := strings.Join(indexes, ",")
-	l.traits = c.traits.get(key)
-	if l.traits == nil {
+	var known bool
+	if l.traits, known = c.traits.get(key); !known {
 		var err error
 		l.traits, err = c.readTraits(ctx, l.target, indexes)
 		if err != nil {
@@ -118,6 +90,7 @@ func (c *Client) readTraits(ctx context.Context, target string, indexes []string
 	all := map[string]traits{}
 	for _, index := range indexes {
 		t := traits{mapsAllBut: wholeErr == nil, runtime: map[string]string{}, analyzers: ownAnalyzers(settings[index].Settings)}
+		t.settingsUnseen = settingsErr != nil
 		t.note("", whole[index].Mappings)
 		for _, m := range copying[index] {
 			t.copied = append(t.copied, m.CopyTo...)

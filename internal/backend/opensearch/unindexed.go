@@ -7,7 +7,6 @@ import (
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
-	"picket/internal/core/query"
 )
 
 // checkTimesAreIndexed looks for events that no window can find. The plan must hold only the where. A cached layout has passed this already.
@@ -33,81 +32,57 @@ type gaps struct {
 	masked bool
 }
 
-// A spotCheck is one search for such values.
-type spotCheck struct {
-	suspects wire.Clause
-	flaw     string
-	// sampled checks end after a few events, unless those hold lists.
-	sampled bool
-}
+// maskedByEngine is what a value is that an event shows, and that its index seems to lack.
+const maskedByEngine = "masked by the log store"
 
-func (s gaps) spotChecks(h indexed) (checks []spotCheck) {
+// lookouts returns the searches for such values. What each is for completes "a value that is …".
+func (s gaps) lookouts(h indexed) (all []lookout) {
 	if h.ignoreMalformed && (s.absent || s.lists) {
-		checks = append(checks, spotCheck{suspects: wire.Terms("_ignored", h.name), flaw: malformed})
+		all = append(all, valueLookout(malformed, wire.Terms("_ignored", h.name), h.source, anyValue))
 	}
 
 	// OpenSearch keeps no mark of a value that was too long, so the events themselves are read.
-	tooLong := h.tooLong()
 	if h.ignoreAbove > 0 && s.absent {
 		without := wire.NoneOf(h.reach(wire.Exists(h.name)))
 		if h.source != h.name {
 			without = wire.AllOf(without, h.reach(wire.Exists(h.source)))
 		}
-		checks = append(checks, spotCheck{suspects: without, flaw: tooLong})
+		all = append(all, valueLookout(h.tooLong(), without, h.source, h.isTooLong))
 	}
 	if h.ignoreAbove > 0 && s.lists {
-		checks = append(checks, spotCheck{suspects: h.reach(wire.Exists(h.name)), flaw: tooLong, sampled: true})
+		all = append(all, valueLookout(h.tooLong(), h.reach(wire.Exists(h.name)), h.source, h.isTooLong))
 	}
+
 	if h.mapped() && h.kind != catalog.Keyword && s.masked {
-		checks = append(checks, spotCheck{suspects: wire.Everything, flaw: "masked by the log store", sampled: true})
+		masked := valueLookout(maskedByEngine, wire.Everything, h.source, anyValue)
+		masked.cursory = true
+		all = append(all, masked)
 	}
-	return checks
+	return all
 }
 
-// unindexed says why, if some of the events hold a value of c's field that the index left out.
-func (p *plan) unindexed(ctx context.Context, c query.Test, events wire.Clause, s gaps) (string, error) {
-	for _, v := range p.variants(c.Field) {
-		among := events
-		if len(v.indexes) < len(p.indexes) {
-			among = wire.AllOf(events, wire.InIndexes(v.indexes...))
-		}
+// unindexed says why, if some of the plan's events may hold a value of a field that the index left out.
+func (p *plan) unindexed(ctx context.Context, path catalog.Path, s gaps) (string, error) {
+	for _, v := range p.variants(path.Field) {
+		for _, l := range s.lookouts(v.indexed) {
+			if l.what == v.tooLong() && slices.Contains(p.whollyIndexed, v.indexed) {
+				continue
+			}
+			if len(v.indexes) < len(p.indexes) {
+				l.among = wire.AllOf(l.among, wire.InIndexes(v.indexes...))
+			}
 
-		for _, l := range s.spotChecks(v.indexed) {
-			switch found, sure, err := p.readSuspects(ctx, v.indexed, among, l); {
+			switch found, err := p.look(ctx, l); {
 			case err != nil:
 				return "", err
-			case found:
-				return fmt.Sprintf("Some events have a value of %s that is %s and so not indexed: it counts as absent. Read them with search_events.", c.Subject(), l.flaw), nil
-			case !sure:
-				return fmt.Sprintf("A value of %s that is %s would count as absent. %d events were checked and none had one; narrow the window to check all.",
-					c.Subject(), l.flaw, mostHits), nil
+			case found == inSome:
+				return fmt.Sprintf("Some events have a value of %s that is %s and so not indexed: it counts as absent. "+
+					"Read them with search_events.", path, l.what), nil
+			case found == notInSample && !l.cursory:
+				return fmt.Sprintf("A value of %s that is %s would count as absent. A sample had none, but over %d events "+
+					"would have to be read to be sure. Narrow the window, or add filters.", path, l.what, p.mostLookedAt(l)), nil
 			}
 		}
 	}
 	return "", nil
-}
-
-// readSuspects reads the suspects' stored values, and reports whether one is flawed, or else whether it is sure that none is.
-func (p *plan) readSuspects(ctx context.Context, h indexed, events wire.Clause, l spotCheck) (found, sure bool, err error) {
-	flawed := func(v query.Value) bool { return h.ignoreAbove == 0 || javaLength(fmt.Sprint(v)) > h.ignoreAbove }
-	// A few first: if many events have long values, reading them all would be a huge reply.
-	for _, size := range []int{100, mostHits} {
-		r, err := p.search(ctx, wire.Request{Query: wire.AllOf(events, l.suspects), Size: size, TrackTotalHits: true, Source: wire.SourceFilter{h.source}, Sort: []wire.SortKey{{"_doc": {Order: "asc"}}}})
-		if err != nil {
-			return false, false, err
-		}
-
-		lists := false
-		for _, event := range r.Hits.Hits {
-			values := valuesAt(event.Source, h.source, false)
-			found = found || slices.ContainsFunc(values, flawed)
-			lists = lists || len(values) > 1
-		}
-
-		sure = r.Total() <= int64(size) || (l.sampled && !lists)
-		if found || sure {
-			break
-		}
-	}
-	return found, sure, nil
 }

@@ -45,11 +45,14 @@ func (p *plan) findUnmapped(ctx context.Context) error {
 			indexes := p.mayStore(t.Field, v)
 			source := p.layout.sourceOf(firstOf(indexes), t.Field)
 
-			found, err := p.sampleShows(ctx, wire.InIndexes(indexes...), source, func(string) bool { return true })
+			l := valueLookout(storedUnmapped, wire.InIndexes(indexes...), source, anyValue)
+			l.cursory = true
+
+			found, err := p.look(ctx, l)
 			if err != nil {
 				return err
 			}
-			if found {
+			if found == inSome {
 				p.unmappedIn[t.Subject()] = indexes
 			}
 		}

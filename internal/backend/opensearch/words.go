@@ -16,6 +16,8 @@ type words struct {
 	name string
 	// standard is set for the standard analyzer, whose tokens picket can foresee. It keeps lsass.exe and svc_backup whole.
 	standard bool
+	// presumed is set if only the analyzer's name says so (analyzer.go).
+	presumed bool
 	// positions is set if the index knows the order of the tokens.
 	positions bool
 }
@@ -64,7 +66,7 @@ func (w words) narrow(t query.Test) wire.Clause {
 		var all []wire.Clause
 		for _, word := range longestPieces(strings.Join(phrase.List, " ")) {
 			if slices.Contains(phrase.List, word) {
-				all = append(all, wordsFit(w.name, []string{word}).maybe)
+				all = append(all, wire.AnyOf(wordsFit(w.name, []string{word}).maybe, w.rewritten(word)))
 			} else {
 				all = append(all, w.tokenWith(word))
 			}
@@ -93,7 +95,7 @@ func (w words) tokenWith(pieces ...string) wire.Clause {
 	if !ok {
 		return wire.Everything
 	}
-	return clause
+	return wire.AnyOf(clause, w.rewritten(pieces...))
 }
 
 // sure matches only values that pass.
@@ -104,7 +106,7 @@ func (w words) sure(t query.Test) wire.Clause {
 			return wordsFit(w.name, p.List).sure
 		}
 		if w.positions {
-			return wire.Phrase(w.name, p.Phrase)
+			return wire.AllOf(wire.Phrase(w.name, p.Phrase), w.keepsEach(p.Phrase))
 		}
 
 	case query.Sighted:

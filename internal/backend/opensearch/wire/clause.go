@@ -17,6 +17,7 @@ type Clause struct {
 	Wildcard    map[string]Pattern  `json:"wildcard,omitempty"`
 	Range       map[string]Bounds   `json:"range,omitempty"`
 	MatchPhrase map[string]string   `json:"match_phrase,omitempty"`
+	Match       map[string]Match    `json:"match,omitempty"`
 	Exists      *FieldRef           `json:"exists,omitempty"`
 	Nested      *Nested             `json:"nested,omitempty"`
 	Scored      *Scored             `json:"function_score,omitempty"`
@@ -49,6 +50,13 @@ type Pattern struct {
 	Value string `json:"value"`
 	// CaseInsensitive folds ASCII only.
 	CaseInsensitive bool `json:"case_insensitive,omitempty"`
+}
+
+// A Match is a text for a field's own analyzer.
+type Match struct {
+	Query string `json:"query"`
+	// ZeroTerms says what matches if the analyzer leaves nothing of the text.
+	ZeroTerms string `json:"zero_terms_query"`
 }
 
 // Bounds are the sides of a range. An empty one is open.
@@ -176,6 +184,11 @@ func Exists(field string) Clause { return Clause{Exists: &FieldRef{Field: field}
 
 // Phrase matches a field that has the words of a text in order, as its own analyzer splits them.
 func Phrase(field, text string) Clause { return Clause{MatchPhrase: map[string]string{field: text}} }
+
+// Analyzed matches a field that has what its own analyzer makes of a word. If that is nothing, it matches every document.
+func Analyzed(field, word string) Clause {
+	return Clause{Match: map[string]Match{field: {Query: word, ZeroTerms: "all"}}}
+}
 
 // InIndexes matches the documents of some indexes.
 func InIndexes(names ...string) Clause { return Terms("_index", names...) }
