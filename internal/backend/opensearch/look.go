@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"net/http"
 	"slices"
 
+	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/query"
 )
@@ -95,6 +97,9 @@ func (p *plan) lookAtAll(ctx context.Context, l lookout) (finding, error) {
 	}
 
 	key, err := p.fingerprint(ctx, l.what, req)
+	if conn.Engine(err).Status == http.StatusBadRequest { // The scan will show if the index lacks sequence numbers.
+		return p.scanFor(ctx, req, l.shows)
+	}
 	if err != nil {
 		return inNone, err
 	}
