@@ -110,13 +110,10 @@ func Find(ctx context.Context, r *analysis.Reader, request Request) (*Tree, erro
 	return &s.Tree, nil
 }
 
-// add reports whether a process is new to the tree.
-func (s *search) add(p *Process) bool {
-	if p == nil || slices.Contains(s.found, p) {
-		return false
+func (s *search) add(p *Process) {
+	if !slices.Contains(s.found, p) {
+		s.found = append(s.found, p)
 	}
-	s.found = append(s.found, p)
-	return true
 }
 
 // climb adds the picked processes, each followed by its ancestors.

@@ -90,10 +90,11 @@ func (d *Dataset) processLog(spec *ProcessSpec) (ProcessLog, bool) {
 	log.Start, mayStart = d.processFilter(&spec.Start)
 	log.End, _ = d.processFilter(&spec.End)
 
-	byGUID := log.Self.GUID != nil && log.Parent.GUID != nil
-	byPID := log.Self.PID != nil && log.Parent.PID != nil
-	return log, mayStart && (byGUID || byPID)
+	return log, mayStart && (both(log.Self.GUID, log.Parent.GUID) || both(log.Self.PID, log.Parent.PID))
 }
+
+// both reports whether a process and its parent each have fields for an id.
+func both[T any](own, parents []T) bool { return len(own) > 0 && len(parents) > 0 }
 
 func (d *Dataset) processFields(names ProcessNames, withPID bool) ProcessFields {
 	fields := ProcessFields{
@@ -162,9 +163,7 @@ func FilterFields(filter *yaml.Node) []string {
 
 // Links reports whether a start can be tied to its parent's.
 func (p *ProcessSpec) Links() bool {
-	byGUID := len(p.GUID) > 0 && len(p.Parent.GUID) > 0
-	byPID := len(p.PID) > 0 && len(p.Parent.PID) > 0
-	return byGUID || byPID
+	return both(p.GUID, p.Parent.GUID) || both(p.PID, p.Parent.PID)
 }
 
 func (k checker) processes() {

@@ -72,7 +72,9 @@ func TestPlantedMistakesAreFound(t *testing.T) {
 	for _, m := range mistakes {
 		text = edited(t, text, m.from, m.to)
 	}
+	text = edited(t, text, "{event.action: exec}", "{event.action: run}")
 	report := run(t, check.Check, Config(t, Setup{OwnLogins: true, Catalog: text}))
+	Contains(t, lines(report.Notes), `edr: process: no event matches start: {"event.action":"run"}`)
 	for _, m := range mistakes {
 		Contains(t, lines(report.Failures), m.want)
 	}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"time"
 
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
@@ -17,13 +16,11 @@ func (c *datasetCheck) processes(ctx context.Context) {
 	}
 
 	for _, log := range c.view.Processes {
-		start, _, err := query.ProcessFilters(c.view, log, time.Now())
-		if err != nil {
-			c.fail("", "process: %v", err)
-			continue
+		isStart := func(b query.Builder, d *catalog.Dataset) (query.And, error) {
+			start, _, err := query.ProcessFilters(d, log, b.Clock.Now)
+			return query.And{start}, err
 		}
 
-		isStart := func(query.Builder, *catalog.Dataset) (query.And, error) { return query.And{start}, nil }
 		n, err := c.count(ctx, c.view, isStart)
 		if err != nil {
 			c.fail("", "process: start cannot be queried: %s", backend.Explain(err))
