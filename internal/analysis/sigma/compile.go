@@ -29,7 +29,7 @@ const (
 type Compiled struct {
 	Rule    *Rule
 	Outcome Outcome
-	// Parts match events. Under CannotRun they are those that match whatever the unmapped fields held, if any can.
+	// Parts match events. Under CannotRun, they match only those of which that is certain.
 	Parts []Part
 	// Problem is set if the rule itself is at fault.
 	Problem *Problem
@@ -40,6 +40,10 @@ type Part struct {
 	Source    *Source
 	Detection query.Node
 }
+
+// RunsInPart reports whether a rule that cannot run still finds some of its matches: each is true, but there may be more.
+// That is usual where a few hosts have only Security's 4688.
+func (c Compiled) RunsInPart() bool { return c.Outcome == CannotRun && c.Parts != nil }
 
 // Node returns the condition that the matching events meet.
 func (c Compiled) Node() query.Node {

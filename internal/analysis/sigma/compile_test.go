@@ -102,7 +102,7 @@ func TestValuesAndModifiers(t *testing.T) {
 		{`{GrantedAccess: 0x1F}`, `"GrantedAccess":"31"`, `"GrantedAccess":"1f"`},
 		{`{Signed: 'True'}`, `"Signed":true`, `"Signed":false`},
 		{`{Image: true}`, `"Image":"True"`, `"Image":"false"`},
-		{`{Created|startswith: '2022-'}`, `"Created":"2022-01-02T03:04:05Z"`, `"Created":"2023-01-02T03:04:05Z"`},
+		{`{Created|startswith: '2022-01-02 03'}`, `"Created":"2022-01-02T03:04:05Z"`, `"Created":"2023-01-02T03:04:05Z"`},
 		{`{Created|hour|gte: 22}`, `"Created":"2022-01-02T23:00:00Z"`, `"Created":"2022-01-02T21:59:00Z"`},
 		{`{ThreatName: a}`, `"Threat Name":"a"`, `"Threat Name":"b"`},
 		{`{Parameters|contains|all: [a, b]}`, `"Parameters.Name":"a","Parameters.Value":"b"`, `"Parameters.Name":"a"`},
@@ -149,6 +149,7 @@ func TestOutcomes(t *testing.T) {
 	const fields = `
       User: {type: keyword, masked_for: [analyst]}
       Hashes: {type: keyword, allowed: [other]}
+      _UID: {type: keyword, allowed: []}
       Request.Key: {type: keyword, sensitivity: secret}` + windowsFields
 	d := querytest.Logs(t, fields)
 	target := NewTarget(d, []string{"Image", "Image.keyword", "Company"})
@@ -164,6 +165,8 @@ func TestOutcomes(t *testing.T) {
 		{"product: aws, service: cloudtrail", "{Image: a}", DoesNotApply},
 		{"product: windows, category: file_access", "{Image: a}", DoesNotApply},
 		{sysmon, "{User: a}", CannotRun},
+		{sysmon, "{_UID: a}", CannotRun},
+		{sysmon, "{Request.Key.Id: a}", CannotRun},
 		{sysmon, "[{Image: a}, {hashes: a}]", CannotRun},
 		{sysmon, "{Hashes: null}", CannotRun},
 		{sysmon, "{Image|fieldref: Hashes}", CannotRun},
@@ -207,6 +210,7 @@ func TestMappings(t *testing.T) {
 		{"wazuh", process, `{Image: 'c:\tmp\\*.exe'}`, `"data.win.system.channel":"Microsoft-Windows-Sysmon/Operational",
 			"data.win.system.eventID":"1","data.win.eventdata.image":"c:\\\\tmp\\\\a.exe"`},
 		{"windows", process, `{Image: a}`, `"SourceName":"Microsoft-Windows-Sysmon","EventID":"1","Image":"a"`},
+		{"windows", "product: windows, service: system", `{Channel: Security}`, `"Channel":"System","UserData_Channel":"Security"`},
 		{"ecs", "product: linux, category: process_creation", `{User: root}`,
 			`"host.os.type":"linux","event.category":"process","event.type":"start","user.name":"root"`},
 		{"syslog", "product: linux, service: cron", `[REPLACE]`, `"program":"crontab","message":"(a) REPLACE (a)"`},

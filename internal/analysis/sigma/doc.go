@@ -17,7 +17,8 @@
 //     Its tests fail, and the rule runs.
 //   - If it is withheld or masked, or the indexes have it and the catalog does not, the rule cannot run.
 //   - If the dataset may never have kept it, as with most fields on Security's 4688, there is no mapping.
-//     The rule cannot run, though its Parts still find the events that match whatever that field held.
+//     The rule cannot run, though its Parts still find the events that match whatever that field held, and
+//     all the matches in its other sources. Report those, as incomplete ([Compiled.RunsInPart]).
 //
 // A [Compiled] rule has an [Outcome], and a [Part] for each log source that applies. scope.And(compiled.Node())
 // is an ordinary scope, and exact. To run many rules, read each source's events once, by Part.Source.Selects

@@ -29,11 +29,12 @@ type column struct {
 // columns are all that is known of a dataset's fields.
 type columns struct {
 	dataset *catalog.Dataset
-	all     []column
 	// byKey has them by their folded names, and below by those of the objects that they lie in.
 	byKey, below map[string][]column
 	// complete is set if the indexes have no others.
 	complete bool
+	// hasUntestable is set if any is one that the caller may not test.
+	hasUntestable bool
 }
 
 func newColumns(d *catalog.Dataset, mapped []string) *columns {
@@ -41,15 +42,10 @@ func newColumns(d *catalog.Dataset, mapped []string) *columns {
 
 	known := map[string]bool{}
 	add := func(name string, f *catalog.Field) {
-		// A multi-field only repeats its parent, and the engine's own fields were not logged.
-		isCopy := slices.ContainsFunc(catalog.Parents(name), func(parent string) bool { return known[parent] })
-		if known[name] || (f == nil && (isCopy || (name[0] == '_' && name != "_path"))) {
-			return
-		}
 		known[name] = true
 
 		col := column{name: name, field: f}
-		c.all = append(c.all, col)
+		c.hasUntestable = c.hasUntestable || f == nil
 		c.byKey[key(name)] = append(c.byKey[key(name)], col)
 		for _, parent := range catalog.Parents(name) {
 			c.below[key(parent)] = append(c.below[key(parent)], col)
@@ -61,8 +57,16 @@ func newColumns(d *catalog.Dataset, mapped []string) *columns {
 			add(f.Name, f)
 		}
 	}
-	for _, name := range slices.Concat(d.Unreadable(), mapped) {
+	for _, name := range d.Unreadable() {
 		add(name, nil)
+	}
+
+	// What lies below a known field is a multi-field, or a member of an object that is held whole.
+	isKnown := func(name string) bool { return known[name] }
+	for _, name := range mapped {
+		if !known[name] && !slices.ContainsFunc(catalog.Parents(name), isKnown) {
+			add(name, nil)
+		}
 	}
 	return c
 }
@@ -105,20 +109,17 @@ func (c *columns) bind(naming logsource.Naming, field string) binding {
 
 	var b binding
 	for _, name := range naming.Candidates(field) {
-		b.add(c.named(name)...)
+		found := c.named(name)
+		members := c.below[key(name)]
 
-		// Any outer field that is held whole has it inside, where it cannot be tested.
-		for _, parent := range catalog.Parents(name) {
-			for _, outer := range c.byKey[key(parent)] {
-				if b.fields == nil && (outer.field == nil || outer.field.Kind == catalog.Object) {
-					b.lack = noAccess
-				}
-			}
-		}
-
-		if members := c.below[key(name)]; members != nil && c.named(name) == nil {
+		switch {
+		case found != nil:
+			b.add(found...)
+		case members != nil:
 			b.add(members...)
 			b.wide = true
+		case c.liesInWholeObject(name):
+			b.lack = noAccess
 		}
 	}
 
@@ -126,6 +127,14 @@ func (c *columns) bind(naming logsource.Naming, field string) binding {
 		b.lack = noMapping
 	}
 	return b
+}
+
+// liesInWholeObject reports whether a field may be inside one whose members cannot be tested.
+func (c *columns) liesInWholeObject(name string) bool {
+	isWhole := func(col column) bool { return col.field == nil || col.field.Kind == catalog.Object }
+	return slices.ContainsFunc(catalog.Parents(name), func(parent string) bool {
+		return slices.ContainsFunc(c.byKey[key(parent)], isWhole)
+	})
 }
 
 // named returns the columns that a name stands for, with those in which an import put their placeholders.
@@ -141,7 +150,9 @@ func (c *columns) named(name string) []column {
 
 		found = append(found, col)
 		if col.field != nil && !isText(col.field.Kind) {
-			found = append(found, c.byKey[key(col.name+"_text")]...)
+			aside := col.name + "_text"
+			isOther := func(other column) bool { return other.name != aside }
+			found = append(found, slices.DeleteFunc(slices.Clone(c.byKey[key(aside)]), isOther)...)
 		}
 	}
 	return found
@@ -155,7 +166,7 @@ func (c *columns) bindKeywords(naming logsource.Naming) binding {
 
 	if naming.Keywords == nil {
 		b.fields = query.Scope{Dataset: c.dataset}.SearchFields()
-		if slices.ContainsFunc(c.all, func(col column) bool { return col.field == nil }) {
+		if c.hasUntestable {
 			b.lack = noAccess
 		}
 	}

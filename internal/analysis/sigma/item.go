@@ -201,11 +201,24 @@ var alphabets = map[catalog.Kind]string{
 
 // spellable returns the parts that a value of some kind could have.
 func spellable(kind catalog.Kind, parts []string) []string {
+	if kind == catalog.Instant {
+		return asInRFC3339(parts)
+	}
+
 	alphabet := alphabets[kind]
 	if alphabet == "" {
 		return parts
 	}
 	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return strings.Trim(part, alphabet) != "" })
+}
+
+// asInRFC3339 respells parts of a time as Windows logs it, with a space after the date.
+func asInRFC3339(parts []string) []string {
+	var spelled []string
+	for _, part := range parts {
+		spelled = append(spelled, strings.ReplaceAll(part, " ", "t"), strings.ReplaceAll(part, " ", "T"))
+	}
+	return slices.Compact(spelled)
 }
 
 func isText(kind catalog.Kind) bool   { return kind == catalog.Keyword || kind == catalog.Text }

@@ -74,8 +74,10 @@ func TestLoadReadsFoldersAndArchives(t *testing.T) {
 		}
 		return f
 	}
-	zipped, tarred := create("rules.zip"), create("rules.tar.gz")
-	zipper, gzipper := zip.NewWriter(zipped), gzip.NewWriter(tarred)
+	zipped := create("rules.zip")
+	zipper := zip.NewWriter(zipped)
+	tarred := create("rules.tar.gz")
+	gzipper := gzip.NewWriter(tarred)
 	tarrer := tar.NewWriter(gzipper)
 	err := errors.Join(
 		zipper.AddFS(os.DirFS(folder)), zipper.Close(), zipped.Close(),
@@ -120,11 +122,11 @@ func unusableRules() map[string]Reason {
 	}
 
 	return map[string]Reason{
-		"title: [":                     Malformed,
-		"- a list":                     Malformed,
-		"title: T":                     Malformed,
+		"title: [":                      Malformed,
+		"- a list":                      Malformed,
+		"title: T":                      Malformed,
 		usualRule + "---\n" + usualRule: Duplicate,
-		"action: global\n" + usualRule: Unsupported,
+		"action: global\n" + usualRule:  Unsupported,
 		strings.Replace(usualRule, "test", "deprecated", 1): Retired,
 		strings.Replace(usualRule, "high", "dire", 1):       Malformed,
 		strings.Replace(usualRule, ".exe'", ".exe", 1):      Malformed,
@@ -143,11 +145,11 @@ func unusableRules() map[string]Reason {
 		search("{a|re: '" + strings.Repeat("[a-z]{1000}", 500) + "'}"):                TooLarge,
 		usualRule + strings.Repeat("#", largestFile):                                  TooLarge,
 
-		condition("s and"):                        Malformed,
-		condition("(s"):                           Malformed,
-		condition("s s"):                          Malformed,
-		condition("1 of t*"):                      Malformed,
-		condition("s | count() > 5"):              Unsupported,
+		condition("s and"):                          Malformed,
+		condition("(s"):                             Malformed,
+		condition("s s"):                            Malformed,
+		condition("1 of t*"):                        Malformed,
+		condition("s | count() > 5"):                Unsupported,
 		condition(strings.Repeat("not ", 99) + "s"): TooLarge,
 
 		correlation("type: temporal, rules: [c]"):    Dangling,

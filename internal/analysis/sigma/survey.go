@@ -55,7 +55,7 @@ type surveyor struct {
 
 // holds reports whether a source may have events. Most differ only in the values of a field or two, which are listed once.
 func (s *surveyor) holds(ctx context.Context, source *Source) (bool, error) {
-	if source.lack != noLack {
+	if source.IsWithheld() {
 		return true, nil
 	}
 
@@ -114,7 +114,7 @@ func requiredFields(node query.Node) []string {
 
 // confine keeps a stand-in to the hosts that lack a better source, and reports whether it has any events left.
 func (s *surveyor) confine(ctx context.Context, standIn *Source, sources []*Source) (bool, error) {
-	if standIn.lack != noLack {
+	if standIn.IsWithheld() {
 		return true, nil
 	}
 

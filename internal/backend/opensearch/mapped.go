@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
@@ -18,9 +19,13 @@ func (c *Client) Mapped(ctx context.Context, scope query.Scope) ([]string, error
 		return nil, err
 	}
 
+	type fieldType struct {
+		// Only Elasticsearch says so.
+		IsMetadata bool `json:"metadata_field"`
+	}
 	var reply struct {
 		// Fields has the types of each.
-		Fields map[string]map[string]struct{} `json:"fields"`
+		Fields map[string]map[string]fieldType `json:"fields"`
 	}
 	request := "/" + wire.Escape(scope.Dataset.Index) + "/_field_caps?fields=*&ignore_unavailable=true"
 	err := c.http.JSON(ctx, http.MethodGet, request, nil, &reply)
@@ -28,9 +33,11 @@ func (c *Client) Mapped(ctx context.Context, scope query.Scope) ([]string, error
 		return nil, nil
 	}
 
-	maps.DeleteFunc(reply.Fields, func(_ string, types map[string]struct{}) bool {
-		delete(types, "object")
-		delete(types, "nested")
+	maps.DeleteFunc(reply.Fields, func(name string, types map[string]fieldType) bool {
+		maps.DeleteFunc(types, func(typeName string, t fieldType) bool {
+			isEngines := t.IsMetadata || strings.HasPrefix(typeName, "_") || name == "_doc_count"
+			return isEngines || typeName == "object" || typeName == "nested"
+		})
 		return len(types) == 0
 	})
 	return slices.Sorted(maps.Keys(reply.Fields)), err

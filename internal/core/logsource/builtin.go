@@ -114,7 +114,9 @@ func syslog(when []Selection) []Source {
 
 func wazuh() []Source {
 	naming := windowsNaming("data.win.eventdata.").with(map[string]List{
+		eventLog:        {"data.win.system.channel"},
 		"Channel":       {"data.win.system.channel"},
+		clearedLog:      {"data.win.logFileCleared.channel"},
 		"EventID":       {"data.win.system.eventID"},
 		"Provider_Name": {"data.win.system.providerName"},
 		"Computer":      {"data.win.system.computer"},

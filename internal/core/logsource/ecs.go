@@ -85,7 +85,9 @@ var loadedFile = map[string]List{
 // winlogbeat finds a field where it was logged, and where Winlogbeat's pipelines move it.
 func winlogbeat() []Source {
 	naming := windowsNaming("winlog.event_data.", "winlog.user_data.").with(map[string]List{
+		eventLog:        {"winlog.channel"},
 		"Channel":       {"winlog.channel"},
+		clearedLog:      {"winlog.user_data.Channel"},
 		"EventID":       {"winlog.event_id"},
 		"Provider_Name": {"winlog.provider_name"},
 		"Computer":      {"winlog.computer_name"},

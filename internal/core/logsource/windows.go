@@ -14,7 +14,7 @@ var categories = map[string]map[string]string{
 		"raw_access_thread": "9", "process_access": "10", "file_event": "11", "registry_event": "12 13 14",
 		"registry_add": "12", "registry_delete": "12", "registry_set": "13", "registry_rename": "14",
 		"create_stream_hash": "15", "pipe_created": "17 18", "wmi_event": "19 20 21", "dns_query": "22",
-		"file_delete": "23 26", "clipboard_capture": "24", "process_tampering": "25", "file_delete_detected": "26",
+		"file_delete": "23", "clipboard_capture": "24", "process_tampering": "25", "file_delete_detected": "26",
 		"file_block_executable": "27", "file_block_shredding": "28", "file_executable_detected": "29",
 		"sysmon_error": "255",
 	},
@@ -32,6 +32,9 @@ var providers = map[string]List{
 	"windefend":          {"Microsoft-Windows-Windows Defender"},
 }
 
+// In System, rules mean by Channel the log that event 104 says was cleared. So a mapping gives both under other names too.
+const eventLog, clearedLog = "EventLog", "ClearedLog"
+
 func windowsNaming(prefixes ...string) Naming {
 	naming := open(prefixes...)
 	naming.Always = []string{"Channel", "EventID", "Provider_Name", "Computer", "Level", "Keywords", "Message"}
@@ -41,7 +44,9 @@ func windowsNaming(prefixes ...string) Naming {
 // flatWindows is for events under their own names, as an import has them, and as NXLog and Splunk export them.
 func flatWindows() []Source {
 	return windows(windowsNaming("", "EventData.", "event_data.").with(map[string]List{
+		eventLog:        {"Channel", "LogName"},
 		"Channel":       {"Channel", "LogName"},
+		clearedLog:      {"UserData_Channel"},
 		"EventID":       {"EventID", "EventCode"},
 		"Provider_Name": {"Provider_Name", "SourceName"},
 		"Computer":      {"Computer", "Hostname", "ComputerName", "MachineName"},
@@ -53,6 +58,9 @@ func flatWindows() []Source {
 // or a service has for itself.
 func windows(naming Naming, moved func(name string) map[string]List) []Source {
 	namingOf := func(name string) Naming {
+		if name == "system" {
+			return naming.with(map[string]List{"Channel": naming.Fields[clearedLog]})
+		}
 		if moved == nil {
 			return naming
 		}
@@ -75,7 +83,7 @@ func windows(naming Naming, moved func(name string) map[string]List) []Source {
 	}
 
 	for _, category := range []string{"process_creation", "network_connection", "file_event"} {
-		when := Selection{"Channel": {"Linux-Sysmon/Operational"}, "EventID": {categories["sysmon"][category]}}
+		when := Selection{eventLog: {"Linux-Sysmon/Operational"}, "EventID": {categories["sysmon"][category]}}
 		name := Name{Product: "linux", Category: category}
 		sources = append(sources, Source{Name: name, When: []Selection{when}, Naming: namingOf(category)})
 	}
@@ -84,7 +92,7 @@ func windows(naming Naming, moved func(name string) map[string]List) []Source {
 
 // eventsOf selects a service's events with some ids, or with any.
 func eventsOf(service, ids string) []Selection {
-	when := []Selection{{"Channel": channels[service]}}
+	when := []Selection{{eventLog: channels[service]}}
 	if providers[service] != nil {
 		when = append(when, Selection{"Provider_Name": providers[service]})
 	}
@@ -101,7 +109,8 @@ func eventsOf(service, ids string) []Selection {
 func auditedProcesses(security Naming) Source {
 	logged := map[string]string{
 		"Image": "NewProcessName", "ParentImage": "ParentProcessName", "CommandLine": "CommandLine",
-		"Channel": "Channel", "EventID": "EventID", "Provider_Name": "Provider_Name", "Computer": "Computer",
+		eventLog: eventLog, "Channel": "Channel", "EventID": "EventID", "Provider_Name": "Provider_Name",
+		"Computer": "Computer",
 	}
 
 	fields := map[string]List{}

@@ -76,6 +76,7 @@ func (c *datasetCheck) offeredDataset(ctx context.Context) {
 	}
 
 	c.processes(ctx)
+	c.logSources()
 	if logs, ok := c.source.(backend.LogSource); ok && c.view.IsDaily() {
 		c.daily(ctx, logs)
 	}

@@ -143,3 +143,15 @@ datasets:
 	Equal(t, "failures", len(report.Failures), 1)
 	Contains(t, lines(report.Failures), `the example "vault" is only in rows that this persona cannot see`)
 }
+
+func TestALogSourceThatSelectsNothingIsNoted(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"Channel":{"type":"keyword"}`, `{"@timestamp":"2026-03-01T10:00:00Z","Channel":"System"}`)
+	notes := func(fields ...string) string {
+		return lines(run(t, check.Check, Config(t, Setup{Catalog: x.Catalog(fields...)})).Notes)
+	}
+
+	Lacks(t, notes("Channel: {type: keyword}", "    logsource: windows"), "Sigma")
+	Contains(t, notes("Channel: {type: keyword}", "    logsource: cloudtrail"), "no Sigma rule applies")
+	Contains(t, notes("Channel: {type: keyword, allowed: []}", "    logsource: windows"), "Sigma rules cannot be run")
+}

@@ -57,7 +57,7 @@ func newHunter(t *testing.T, cfg *config.Config) hunter {
 func (h hunter) count(r *sigma.Rule, among ...query.Node) int64 {
 	h.t.Helper()
 	compiled := h.target.Compile(r)
-	if compiled.Outcome != sigma.Runs {
+	if compiled.Outcome != sigma.Runs && !compiled.RunsInPart() {
 		h.t.Errorf("%s: its outcome is %d", r.File, compiled.Outcome)
 	}
 
@@ -183,20 +183,19 @@ func TestEachRegressionCaseMatchesItsRule(t *testing.T) {
 		byExtension[filepath.Ext(path)] = append(byExtension[filepath.Ext(path)], path)
 	}
 
-	check := func(t *testing.T, paths ...string) {
+	unmatched := func(t *testing.T, paths ...string) []string {
 		h := newHunter(t, importCase(t, paths...))
 		file, err := h.scope.Dataset.Path("evidence.file")
 		Must(t, err)
 
-		for _, path := range paths {
+		return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 			name := filepath.Base(path)
 			r, err := set.Find(strings.TrimSuffix(name, filepath.Ext(name)))
 			Must(t, err)
 
-			if h.count(r, query.Test{Path: file, Predicate: query.Substring{Place: query.AtEnd, Values: []string{name}}}) == 0 {
-				t.Errorf("%s does not match %s", r.File, name)
-			}
-		}
+			Equal(t, r.File+": outcome", h.target.Compile(r).Outcome, sigma.Runs)
+			return h.count(r, query.Test{Path: file, Predicate: query.Substring{Place: query.AtEnd, Values: []string{name}}}) > 0
+		})
 	}
 
 	for _, extension := range []string{".evtx", ".json"} {
@@ -204,11 +203,19 @@ func TestEachRegressionCaseMatchesItsRule(t *testing.T) {
 		if len(paths) < 100 {
 			t.Fatalf("only %d files end in %s", len(paths), extension)
 		}
-		t.Run(extension, func(t *testing.T) { check(t, paths...) })
 
-		// By itself, a case has few of the fields that its rule names.
-		for some := range slices.Chunk(paths, 20) {
-			t.Run(filepath.Base(some[0]), func(t *testing.T) { check(t, some[0]) })
+		// An event that two cases share is imported once, under one file's name. So the other is tried by itself.
+		alone := unmatched(t, paths...)
+		if len(alone) > 3 {
+			t.Fatalf("these do not match their rules: %s", alone)
+		}
+
+		// So are some more, since a case by itself has few of the fields that its rule names.
+		for some := range slices.Chunk(paths, 25) {
+			alone = append(alone, some[0])
+		}
+		for _, path := range alone {
+			t.Run(filepath.Base(path), func(t *testing.T) { Equal(t, "unmatched", len(unmatched(t, path)), 0) })
 		}
 	}
 }
