@@ -192,7 +192,8 @@ func (ref reference) nodes(own, others []*catalog.Field, cased bool) []query.Nod
 
 	var nodes []query.Node
 	for _, f := range own {
-		for _, like.Other = range others {
+		for _, other := range others {
+			like.Other = other
 			nodes = append(nodes, like.On(f))
 		}
 	}

@@ -47,7 +47,7 @@ func (f *finder) find(name string) error {
 		if err != nil {
 			return err
 		}
-		defer archive.Close()
+		defer func() { _ = archive.Close() }()
 		return f.walk(archive, name)
 	}
 
@@ -55,7 +55,7 @@ func (f *finder) find(name string) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 
 	if strings.HasSuffix(lower, ".tar.gz") || strings.HasSuffix(lower, ".tgz") {
 		return f.untar(file, name)
@@ -83,7 +83,7 @@ func (f *finder) walk(files fs.FS, root string) error {
 		if err != nil {
 			return err
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		return f.read(filepath.Join(root, name), file, info.Size())
 	})
 }

@@ -27,7 +27,7 @@ type item struct {
 	references []reference
 	// absent is set if an event without the field passes.
 	absent bool
-	// hasBackslashPattern is set if a regular expression matches a backslash.
+	// hasBackslashPattern is set if a pattern matches a backslash, and cannot be respelled for an escaped log.
 	hasBackslashPattern bool
 
 	// size grows with what the values cost.

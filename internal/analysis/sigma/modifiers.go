@@ -189,16 +189,26 @@ func (m *modifiers) addTimePart(it *item, unit query.TimeUnit, value string) *Pr
 	}
 
 	n := int(parsed)
-	bounds := map[string][2]int{"": {n, n}, "lt": {0, n - 1}, "lte": {0, n}, "gt": {n + 1, math.MaxInt}, "gte": {n, math.MaxInt}}
-	it.predicates = append(it.predicates, query.TimePart{Unit: unit, Min: bounds[m.comparison][0], Max: bounds[m.comparison][1]})
+	part := map[string]query.TimePart{
+		"":    {Min: n, Max: n},
+		"lt":  {Max: n - 1},
+		"lte": {Max: n},
+		"gt":  {Min: n + 1, Max: math.MaxInt},
+		"gte": {Min: n, Max: math.MaxInt},
+	}[m.comparison]
+
+	part.Unit = unit
+	it.predicates = append(it.predicates, part)
 	return nil
 }
 
 // addText takes a value that may have wildcards. A bare number in YAML is also its decimal spelling.
 func (m *modifiers) addText(it *item, value string, isNumber bool) *Problem {
 	globs := []glob{parseGlob(value)}
-	if decimal, ok := asNumber(value); ok && isNumber && decimal != value && m.changes == nil {
-		globs = append(globs, glob(decimal))
+	if isNumber && m.changes == nil {
+		if decimal, ok := asNumber(value); ok && decimal != value {
+			globs = append(globs, glob(decimal))
+		}
 	}
 
 	for _, change := range m.changes {
