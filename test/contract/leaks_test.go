@@ -167,6 +167,7 @@ var goodCalls = map[string][]string{
 	"process_tree":     {plantedScope},
 	"query_table":      {`"dataset":"hosts"`, `"dataset":"needs","group_by":["to.name"]`},
 	"service_impact":   {`"name":"shop"`, `"name":"web","direction":"dependencies"`},
+	"find_sequences":   {plantedScope + `,"by":["mail"],"first":{"n":{"gte":0}},"then":{"f":{"exists":true}},"within":"1d"`},
 	"search_events":    {plantedScope + `,"limit":2`},
 }
 
@@ -194,7 +195,7 @@ func probeValues(argument, schemaType string, enum []string) (values []any) {
 	if slices.Contains(takeValues, argument) {
 		names = probeWords
 	}
-	if argument == "filters" { // It is declared as a string of JSON.
+	if slices.Contains([]string{"filters", "first", "then"}, argument) { // They are declared as strings of JSON.
 		schemaType = "object"
 	}
 	for _, name := range append(enum, names...) {

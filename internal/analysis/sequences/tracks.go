@@ -2,6 +2,10 @@
 //
 // The core is in memory: [Tracks] holds each key's events, and [Track.Slide] moves a window of time
 // along them. It knows nothing of queries, so any correlation can be built on it.
+//
+// [Find] puts one question to a log store: did enough events of one kind come shortly before one of
+// another? It first counts both kinds by key, which rules out most keys unread (keys.go). The events of
+// the others are read onto tracks (read.go), unless a key has so many that counting is cheaper (count.go).
 package sequences
 
 import (

@@ -109,7 +109,7 @@ func (h indexed) truncated(p query.Predicate) wire.Clause {
 
 	var whole []string
 	for _, edge := range edges {
-		if n, ok := exactNumber(edge); ok {
+		if n, ok := query.ExactNumber(edge); ok {
 			whole = append(whole, new(big.Int).Quo(n.Num(), n.Denom()).String())
 		}
 	}
@@ -175,7 +175,7 @@ func (h indexed) near(edges []string) wire.Clause {
 
 // losesDigits reports whether a number comes back as another from a float of some width. The engines tell -0 from 0.
 func losesDigits(number string, bits int) bool {
-	logged, ok := exactNumber(number)
+	logged, ok := query.ExactNumber(number)
 	n, err := strconv.ParseFloat(number, bits)
 	if !ok || err != nil {
 		return false
@@ -183,14 +183,6 @@ func losesDigits(number string, bits int) bool {
 
 	kept, _ := new(big.Rat).SetString(strconv.FormatFloat(n, 'g', -1, bits))
 	return logged.Cmp(kept) != 0 || (n == 0 && strings.HasPrefix(number, "-"))
-}
-
-// exactNumber parses a number whose digits and exponent are few enough for that to be cheap.
-func exactNumber(s string) (*big.Rat, bool) {
-	if query.Normalize(catalog.Decimal, s) == query.Value(s) {
-		return nil, false
-	}
-	return new(big.Rat).SetString(s)
 }
 
 // doubtAltered puts in doubt the events whose indexed value may pass where the logged one fails, or the reverse.

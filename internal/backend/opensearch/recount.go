@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
-	"net/netip"
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
@@ -214,7 +213,7 @@ func (t *tally) add(more query.Grouped) {
 
 	for _, group := range more.Groups {
 		for i, key := range t.keys {
-			group.Key[i] = plainly(key.Kind, group.Key[i])
+			group.Key[i] = query.Plainly(key.Kind, group.Key[i])
 		}
 
 		id := query.Identity(group.Key)
@@ -231,20 +230,4 @@ func (t *tally) add(more query.Grouped) {
 			t.Groups[at].Sum, _ = t.sums[at].Add(t.sums[at], n).Float64()
 		}
 	}
-}
-
-// plainly spells a number or an address in one way.
-func plainly(kind catalog.Kind, v query.Value) query.Value {
-	switch v := v.(type) {
-	case json.Number:
-		if n, ok := exactNumber(v.String()); ok {
-			digits, _ := n.FloatPrec()
-			return json.Number(n.FloatString(digits))
-		}
-	case string:
-		if addr, err := netip.ParseAddr(v); err == nil && kind == catalog.Address {
-			return addr.Unmap().String()
-		}
-	}
-	return v
 }

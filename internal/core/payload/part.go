@@ -100,8 +100,9 @@ func (p *Part) read(data []byte) bool {
 		}
 	}
 
-	// A script in any language has much ASCII.
-	p.wide = narrow > len(units)/4
+	// A script in any language has much ASCII. In a few bytes, some is there by chance.
+	const many = 32
+	p.wide = narrow > len(units)/2 || len(units) >= many && narrow > len(units)/4
 	if p.wide {
 		p.Text = string(utf16.Decode(units))
 	} else {

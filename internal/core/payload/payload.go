@@ -86,7 +86,11 @@ func (f *Finder) Find(text string) []Payload {
 	for _, at := range run().FindAllStringIndex(text, -1) {
 		start, end := at[0], at[1]
 		before := text[max(0, start-nearby):start]
-		if end-start < shortest || !f.Bare && !callsDecoder && !flagBefore().MatchString(before) {
+		if end-start < shortest {
+			continue
+		}
+		isFlagged := flagBefore().MatchString(before)
+		if !isFlagged && !callsDecoder && !f.Bare {
 			continue
 		}
 
@@ -96,7 +100,7 @@ func (f *Finder) Find(text string) []Payload {
 		}
 
 		isInput := callsDecoder && (inputBefore().MatchString(before) || pipeAfter().MatchString(text[end:]))
-		if end-start >= telling || p.Parts[0].wide || isInput || f.Bare {
+		if end-start >= telling || isFlagged && p.Parts[0].wide || isInput || f.Bare {
 			found = append(found, p)
 		}
 	}

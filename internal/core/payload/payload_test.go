@@ -74,6 +74,7 @@ func TestWhatIsAPayload(t *testing.T) {
 		"powershell -enc " + wide(script)[:25]:                         "curl http",
 		"powershell -enc " + wide("abc") + "[withheld]" + wide("def"):  "abc[withheld]def",
 
+		"FromBase64String($x); $a=SEtVALue; $b=MAJOR; $c=ADD":                    "",
 		"echo " + narrow(script) + " | base64":                                   "",
 		"curl -H X-Id:" + narrow(script):                                         "",
 		"grep -e something /usr/local/share/applications":                        "",

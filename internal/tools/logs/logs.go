@@ -18,6 +18,7 @@ func Tools() []toolkit.Tool {
 		logPatternsTool(),
 		traceIndicatorTool(),
 		timelineTool(),
+		findSequencesTool(),
 		processTreeTool(),
 	}
 }

@@ -23,7 +23,7 @@ func (p *eventPage) wholeEvents(ctx context.Context, all answer.Table) (toolkit.
 
 	build := func(n int) answer.Answer {
 		table := all.Head(n)
-		return p.through(n, project(table, p.filled(table, 0)))
+		return p.through(n, project(table, filled(table, p.query.Heading, 0)))
 	}
 	if len(all.Rows) > 0 && !p.WouldFit(build(1)) {
 		return p.partOfEvent(ctx, all, p.query.Heading)
@@ -34,8 +34,8 @@ func (p *eventPage) wholeEvents(ctx context.Context, all answer.Table) (toolkit.
 // partOfEvent answers with the first event's heading, and as many of its fields from some column on as fit.
 func (p *eventPage) partOfEvent(ctx context.Context, all answer.Table, from int) (toolkit.Encoded, error) {
 	event := all.Head(1)
-	columns := p.filled(event, from)
 	heading := p.query.Heading
+	columns := filled(event, heading, from)
 
 	build := func(n int) answer.Answer {
 		table := project(event, columns[:heading+n])
@@ -64,11 +64,11 @@ func (p *eventPage) partOfEvent(ctx context.Context, all answer.Table, from int)
 func (p *eventPage) firstEvent() string { return query.Identity(p.events.Rows[0][:p.query.Heading]) }
 
 // filled returns the columns of the heading, and those from some column on in which a row has a value.
-func (p *eventPage) filled(table answer.Table, from int) []int {
+func filled(table answer.Table, heading, from int) []int {
 	var columns []int
 	for i := range table.Columns {
 		hasValue := func(row []answer.Value) bool { return row[i] != nil }
-		if i < p.query.Heading || i >= from && slices.ContainsFunc(table.Rows, hasValue) {
+		if i < heading || i >= from && slices.ContainsFunc(table.Rows, hasValue) {
 			columns = append(columns, i)
 		}
 	}

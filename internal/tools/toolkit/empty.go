@@ -14,6 +14,9 @@ import (
 	"picket/internal/core/window"
 )
 
+// OnlyInSearched starts the reason for a zero in an answer that is incomplete.
+const OnlyInSearched = "Only in what could be searched (see incomplete): "
+
 // Explain says why a total is 0, and nothing otherwise. It asks the same scope
 // again with fewer conditions, so it can tell only what the caller could have asked.
 func (c *Call) Explain(ctx context.Context, scope query.Scope, total int64) (string, error) {
@@ -28,7 +31,7 @@ func (c *Call) Explain(ctx context.Context, scope query.Scope, total int64) (str
 		why = "Nothing matches; the follow-up queries that would say why failed."
 	}
 	if c.Incomplete != nil {
-		why = "Only in what could be searched (see incomplete): " + why
+		why = OnlyInSearched + why
 	}
 	return why, nil
 }

@@ -80,6 +80,9 @@ func (p parameter) schema(ofFilters string) Schema {
 	case reflect.TypeFor[query.Filters]():
 		s.Type = "string"
 		s.Description = strings.TrimSpace(p.description + " " + ofFilters)
+		if p.name != "filters" { // It stands beside that one.
+			s.Description = filterExample
+		}
 	case reflect.TypeFor[Object]():
 		s.Type = "string"
 		s.Description = strings.TrimSpace(p.description + " One JSON object")

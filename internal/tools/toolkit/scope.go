@@ -100,6 +100,21 @@ func (c *Call) BuilderAt(ctx context.Context, clock window.Clock) query.Builder 
 	return query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
 }
 
+// Narrow adds the filters of a further argument to a scope.
+func (c *Call) Narrow(ctx context.Context, scope query.Scope, a WindowArgs, filters query.Filters) (query.Scope, error) {
+	clock, err := c.Clock(ctx, a)
+	if err != nil {
+		return query.Scope{}, err
+	}
+
+	conditions, err := query.FromJSON(filters)(c.builder(ctx, clock), scope.Dataset)
+	return scope.And(conditions...), err
+}
+
+func (c *Call) builder(ctx context.Context, clock window.Clock) query.Builder {
+	return query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
+}
+
 // Tally starts the answer about a scope's events. It explains a total of 0.
 func (c *Call) Tally(ctx context.Context, scope query.Scope, total int64) (answer.Tally, error) {
 	empty, err := c.Explain(ctx, scope, total)

@@ -1,0 +1,58 @@
+package query
+
+import (
+	"encoding/json"
+	"math/big"
+	"net/netip"
+	"time"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/veil"
+)
+
+// ExactNumber parses a number whose digits and exponent are few enough for that to be cheap.
+func ExactNumber(s string) (*big.Rat, bool) {
+	if Normalize(catalog.Decimal, s) == Value(s) {
+		return nil, false
+	}
+	return new(big.Rat).SetString(s)
+}
+
+// Plainly spells a number, an address or a time in one way, so that equal keys have one Identity.
+func Plainly(kind catalog.Kind, v Value) Value {
+	switch v := v.(type) {
+	case json.Number:
+		if n, ok := ExactNumber(v.String()); ok {
+			digits, _ := n.FloatPrec()
+			return json.Number(n.FloatString(digits))
+		}
+	case string:
+		if addr, err := netip.ParseAddr(v); err == nil && kind == catalog.Address {
+			return addr.Unmap().String()
+		}
+	case time.Time:
+		return v.UTC()
+	}
+	return v
+}
+
+// HasKey returns the test for the events that a back end grouped under one of some values.
+func HasKey(p catalog.Path, values ...Value) Test {
+	var equals Equals
+	for _, v := range values {
+		spelled := Spell(v)
+		if IsVeiled(p.Field) {
+			spelled = veil.Seal(spelled)
+		}
+		equals.Values = append(equals.Values, spelled)
+	}
+	return Test{Path: p, Predicate: equals}
+}
+
+// During returns the test for the events from one time to another, both inclusive.
+func (s Scope) During(from, to time.Time) Test {
+	return Test{Path: catalog.Path{Field: s.Dataset.Time}, Predicate: Range{
+		Min: &Bound{Value: Instant(from), Inclusive: true},
+		Max: &Bound{Value: Instant(to), Inclusive: true},
+	}}
+}

@@ -1,0 +1,116 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "picket/test/pickettest"
+)
+
+const (
+	loginMapping  = `"user":{"type":"keyword"},"outcome":{"type":"keyword"},"port":{"type":"long"}`
+	failsThenGets = onDay + `,"first":{"outcome":"fail"},"then":{"outcome":"ok"}`
+)
+
+var loginFields = []string{"user: {type: keyword}", "outcome: {type: keyword}", "port: {type: long}"}
+
+// attempts returns n events, a second apart, from some seconds after ten. user is JSON.
+func attempts(user, outcome string, from, n int) (documents []string) {
+	for i := range n {
+		at := time.Date(2026, 3, 1, 10, 0, from+i, 0, time.UTC).Format(time.RFC3339)
+		documents = append(documents, fmt.Sprintf(`{"@timestamp":%q,"user":%s,"outcome":%q}`, at, user, outcome))
+	}
+	return documents
+}
+
+// sequencesIn returns each row's key, count, and times of day.
+func sequencesIn(a Answer) string {
+	for i, row := range a.Rows {
+		a.Rows[i] = row[:4]
+	}
+	return strings.NewReplacer("2026-03-01T", "", "Z", "").Replace(a.Table())
+}
+
+func TestWhatIsASequence(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, loginMapping, slices.Concat(
+		attempts(`"edge"`, "fail", 0, 3), attempts(`"edge"`, "ok", 60, 1),
+		attempts(`"late"`, "fail", 0, 3), attempts(`"late"`, "ok", 61, 1),
+		attempts(`"tied"`, "fail", 0, 3), attempts(`"tied"`, "ok", 2, 1),
+		attempts(`"before"`, "ok", 0, 1), attempts(`"before"`, "fail", 1, 9),
+		attempts(`"twice"`, "fail", 0, 4), attempts(`"twice"`, "ok", 9, 1),
+		attempts(`"twice"`, "fail", 600, 9), attempts(`"twice"`, "ok", 610, 1),
+		attempts(`["listed","other"]`, "fail", 0, 5), attempts(`["listed","listed"]`, "ok", 5, 1),
+		attempts(`null`, "fail", 0, 3), attempts(`null`, "ok", 5, 1),
+	)...)
+
+	for _, c := range readingOrNot(t, x, loginFields...) {
+		a := c.Ask("find_sequences", `{%s,"by":["user"],"at_least":3,"within":"1m"}`, failsThenGets)
+		Equal(t, "rows", sequencesIn(a),
+			"listed 5 10:00:00 10:00:05; twice 4 10:00:00 10:00:09; tied 3 10:00:00 10:00:02; edge 3 10:00:00 10:01:00")
+
+		a = c.Ask("find_sequences", `{%s,"by":"user","at_least":3,"within":"1m","limit":1}`, failsThenGets)
+		Equal(t, "total and rows", [2]int{int(a.Total), len(a.Rows)}, [2]int{4, 1})
+
+		a = c.Ask("find_sequences", `{%s,"by":"user","at_least":8,"within":"1m","first":%[2]s,"then":%[2]s}`, onDay, `{"outcome":"fail"}`)
+		Equal(t, "no event follows itself", sequencesIn(a), "before 8 10:00:01 10:00:09; twice 8 10:10:00 10:10:08")
+	}
+}
+
+func TestSequencesOfBusyKeysAreCountedNotRead(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, loginMapping, slices.Concat(
+		attempts(`"guesser"`, "fail", 0, 3000),
+		attempts(`"intruder"`, "ok", -600, 600), attempts(`"intruder"`, "fail", 0, 3000), attempts(`"intruder"`, "ok", 3000, 1),
+		attempts(`"service"`, "ok", 0, 3000), attempts(`"service"`, "fail", 2800, 5),
+	)...)
+
+	for _, user := range []string{loginFields[0], "user: {type: keyword, masked_for: [l1_analyst]}"} {
+		a := scanning(t, x, 100, user, loginFields[1]).Ask("find_sequences", `{%s,"by":"user","at_least":5,"within":"20m"}`, failsThenGets)
+		Contains(t, sequencesIn(a), " 1200 10:30:00 10:50:00; ", " 5 10:46:40 10:46:44")
+		Equal(t, "keys", a.Total, 2)
+		Equal(t, "masked", strings.Contains(a.Text, "intruder"), user == loginFields[0])
+	}
+}
+
+func TestNoSequenceIsExplained(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, loginMapping, slices.Concat(attempts(`"a"`, "fail", 0, 3), attempts(`"a"`, "ok", 600, 1))...)
+	c := x.Client(loginFields...)
+
+	for arguments, why := range map[string]string{
+		failsThenGets + `,"by":"user"`:                                             "never 1 of first in the 1m before",
+		failsThenGets + `,"by":"user","at_least":4`:                                "No user has both 4 of first",
+		failsThenGets + `,"by":"port"`:                                             "None of those of then has port",
+		onDay + `,"by":"user","first":{"outcome":"Fail"},"then":{"outcome":"ok"}`:  "No event matches first. The filter on outcome",
+		onDay + `,"by":"user","first":{"outcome":"fail"},"then":{"outcome":"yes"}`: "No event matches then. The filter on outcome",
+	} {
+		Contains(t, c.Ask("find_sequences", `{%s,"within":"1m"}`, arguments).Empty, why)
+	}
+
+	for arguments, advice := range map[string]string{
+		failsThenGets + `,"by":"user","within":"soon"`:                         "such as 30s",
+		failsThenGets + `,"by":["user","port","outcome"],"within":"1m"`:        "one or two fields",
+		failsThenGets + `,"by":[],"within":"1m"`:                               "by",
+		onDay + `,"by":"user","first":{"x":1},"then":{"port":1},"within":"1m"`: "first: ",
+		onDay + `,"by":"user","first":{"port":1},"then":{},"within":"1m"`:      "then is required",
+	} {
+		Contains(t, c.Refusal("find_sequences", `{%s}`, arguments), advice)
+	}
+}
+
+func TestSequencesByAFieldThatTheEngineMasks(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, loginMapping, slices.Concat(
+		attempts(`"intruder"`, "fail", 0, 3), attempts(`"intruder"`, "ok", 5, 1), attempts(`"guesser"`, "fail", 0, 9))...)
+
+	login := Login(t, `{"index_patterns":["`+x.Pattern()+`"],"allowed_actions":["read"],"masked_fields":["user"]}`)
+	c := Serve(t, Setup{Catalog: x.Catalog("user: {type: keyword, masked_for: [l1_analyst]}", loginFields[1]), Edit: login}).As(t, L1)
+
+	a := c.Ask("find_sequences", `{%s,"by":"user","at_least":3,"within":"1m"}`, failsThenGets)
+	Equal(t, "keys", a.Total, 1)
+	Contains(t, sequencesIn(a), "anon-", " 3 10:00:00 10:00:05")
+}
