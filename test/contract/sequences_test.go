@@ -114,3 +114,12 @@ func TestSequencesByAFieldThatTheEngineMasks(t *testing.T) {
 	Equal(t, "keys", a.Total, 1)
 	Contains(t, sequencesIn(a), "anon-", " 3 10:00:00 10:00:05")
 }
+
+func TestTheDemoHasOneGuesserWhoGetsIn(t *testing.T) {
+	day, next := incidentDay(t)
+
+	a := Demo(t).As(t, L1).Ask("find_sequences", `{"dataset":"auth","start":%q,"end":%q,"by":"source.ip","at_least":10,"within":"1h",`+
+		`"first":{"event.outcome":"failure"},"then":{"event.outcome":"success"}}`, day, next)
+	Equal(t, "addresses", Column("source.ip", a), []string{"203.0.113.77"})
+	Contains(t, a.Text, day+"T02:31:12Z", "svc_backup", "jump-prod-02")
+}

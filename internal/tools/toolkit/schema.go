@@ -81,7 +81,7 @@ func (p parameter) schema(ofFilters string) Schema {
 		s.Type = "string"
 		s.Description = strings.TrimSpace(p.description + " " + ofFilters)
 		if p.name != "filters" { // It stands beside that one.
-			s.Description = filterExample
+			s.Description = strings.TrimPrefix(filterExample, "JSON, e.g. ")
 		}
 	case reflect.TypeFor[Object]():
 		s.Type = "string"

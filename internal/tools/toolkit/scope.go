@@ -107,12 +107,8 @@ func (c *Call) Narrow(ctx context.Context, scope query.Scope, a WindowArgs, filt
 		return query.Scope{}, err
 	}
 
-	conditions, err := query.FromJSON(filters)(c.builder(ctx, clock), scope.Dataset)
+	conditions, err := query.FromJSON(filters)(c.BuilderAt(ctx, clock), scope.Dataset)
 	return scope.And(conditions...), err
-}
-
-func (c *Call) builder(ctx context.Context, clock window.Clock) query.Builder {
-	return query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
 }
 
 // Tally starts the answer about a scope's events. It explains a total of 0.
