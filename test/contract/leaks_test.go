@@ -119,7 +119,8 @@ func planted(t *testing.T, ownLogins bool) map[string]*Client {
 	if !ownLogins {
 		repeated += " zqvalue zxsecret"
 	}
-	readable := `"cmd":"mysql -pzxtyped ` + repeated + `","message":"hello there password=zxposted ` + repeated + `",`
+	readable := `"cmd":"mysql -pzxtyped ` + repeated + `","message":"hello there password=zxposted ` + repeated +
+		` pwsh -enc ` + forPowerShell("net user eve zxencoded /add; "+repeated) + `",`
 
 	x.Create("ev", 1, properties, append(
 		events(4, withID("e%[1]d")+`{"@timestamp":"2026-03-01T10:00:0%[1]dZ","f":"web","ip":"10.0.0.1","n":1,"status":"open","zqzone":"open",`+readable+withheld),
@@ -160,8 +161,8 @@ var goodCalls = map[string][]string{
 	"get_incident":     {`"id":"web"`},
 	"count_events":     {plantedScope},
 	"event_histogram":  {plantedScope},
-	"top_values":       {plantedScope + `,"field":"f"`, plantedScope + `,"field":"mail","by":"ip","order":"new"`},
-	"log_patterns":     {plantedScope},
+	"top_values":       {plantedScope + `,"field":"f"`, plantedScope + `,"field":"mail","by":"ip","order":"new"`, plantedScope + `,"field":"cmd","part":"domain"`},
+	"log_patterns":     {plantedScope, plantedScope + `,"pattern":"<*>"`},
 	"trace_indicator":  {`"value":"web",` + traceDay, `"values":["web","0.0.0.0/0"],` + traceDay},
 	"timeline":         {`"datasets":["ev"],"limit":2,` + traceDay, `"value":"web",` + traceDay},
 	"process_tree":     {plantedScope},
@@ -309,6 +310,7 @@ func TestNothingWithheldIsEverSaid(t *testing.T) {
 			// The scan does reach what was planted.
 			all := strings.Join(said, "\n")
 			Contains(t, all, "mysql -p[redacted password] anon-", "password=[redacted password]", "eve [redacted password] /add")
+			Contains(t, all, `"text":"net user eve [redacted password] /add; anon-`)
 			if c.persona == L3 {
 				Contains(t, all, "zqvalue", "zqhost", "zqperson", "zqmeaning", "07:47:47")
 				return

@@ -106,3 +106,27 @@ func BenchmarkPatternsOfLongLines(b *testing.B) {
 		})
 	}
 }
+
+func TestTheValuesOfAPatternsSlots(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, textField, slices.Concat(
+		events(3, atTen+`,"f":"login by svc1 from 10.0.0.1 port %d"}`),
+		holding(`"login by svc2 from 10.0.0.1  port 1"`, `"all is well"`, `"sent password=zxposted to port 80"`))...)
+	c := x.Client("f: {type: text}")
+
+	const ask = `{%s,"field":"f","pattern":%q,"limit":1,"order":%q}`
+	pattern := Column("pattern", c.Ask("log_patterns", `{%s,"field":"f"}`, onDay))[0]
+
+	a := c.Ask("log_patterns", ask, onDay, pattern, "top")
+	Contains(t, a.Text, `"sampled":false`, `"count":4`)
+	Equal(t, "top", a.Table(), "1 2 svc1 3; 2 1 10.0.0.1 4; 3 3 1 2")
+	Contains(t, c.Ask("log_patterns", ask, onDay, pattern, "rare").Table(), "1 2 svc2 1; ")
+	Equal(t, "one's own", c.Ask("log_patterns", ask, onDay, "sent password=<*> to port 80", "top").Table(), "1 1 [redacted password] 1")
+
+	Contains(t, c.Refusal("log_patterns", ask, onDay, "logout <*>", "top"), "none of the 6 messages")
+	Contains(t, c.Refusal("log_patterns", ask, onDay, "all is well", "top"), "has no <*>")
+
+	x.Add("a", events(6000, atTen+`,"f":"login by svc3 from 10.0.0.2 port %d"}`)...)
+	a = c.Answer("log_patterns", ask, onDay, pattern, "top")
+	Contains(t, a.Text, `"sampled":true`, "svc3", "random sample")
+}

@@ -54,7 +54,7 @@ func (k Ranker) keepNew(ctx context.Context, r *Ranking, q query.Groups, sent st
 // baselineGroups also notes when the baseline cannot show what was usual.
 func (k Ranker) baselineGroups(ctx context.Context, q query.Groups) (query.Grouped, error) {
 	aside := k.Reader.Aside()
-	before, err := aside.Groups(ctx, q)
+	before, err := k.groups(ctx, aside, q)
 	if err != nil {
 		return before, refusal.About("baseline", err)
 	}

@@ -44,7 +44,9 @@ type Request struct {
 	Field, By string
 	// Distinct and Sum name fields to measure by, in place of the count. Sum decides if both are set.
 	Distinct, Sum string
-	Order         Order
+	// ByDomain counts the names in Field by their registered domain. Distinct may then be Field too.
+	ByDomain bool
+	Order    Order
 	// Baseline is the span that New compares with, as the caller wrote it.
 	Baseline string
 	// Limit is how many entries are needed. A ranking may hold more.
@@ -84,11 +86,14 @@ type Ranker struct {
 	// Mask returns what the caller sees of a masked field's value. Ties are broken by that,
 	// since the order of the real values would give them away.
 	Mask func(*catalog.Field, query.Value) query.Value
+
+	byDomain bool
 }
 
 // Rank ranks the events in scope.
 func (k Ranker) Rank(ctx context.Context, scope query.Scope, req Request) (*Ranking, error) {
-	if req.Order == Top && req.By == "" && req.Distinct == "" && req.Sum == "" {
+	k.byDomain = req.ByDomain
+	if req.Order == Top && req.By == "" && req.Distinct == "" && req.Sum == "" && !req.ByDomain {
 		return k.mostFrequent(ctx, scope, req.Field, req.Limit)
 	}
 
@@ -185,12 +190,15 @@ func (k Ranker) list(ctx context.Context, q query.Groups) (*Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
+	return rankingOf(q, found), nil
+}
 
+func rankingOf(q query.Groups, found query.Grouped) *Ranking {
 	r := &Ranking{Keys: q.Keys, Total: found.Total, Missing: found.Missing, Distinct: int64(len(found.Groups))}
 	for _, g := range found.Groups {
 		r.add(g)
 	}
-	return r, nil
+	return r
 }
 
 // add scores a group by its count.
@@ -215,12 +223,18 @@ func (k Ranker) measure(ctx context.Context, scope query.Scope, req Request) (*R
 		}
 	}
 
-	r, err := k.list(ctx, q)
+	var r *Ranking
+	byNames := req.ByDomain && req.Distinct == req.Field
+	if req.ByDomain {
+		r, err = k.listDomains(ctx, q, byNames)
+	} else {
+		r, err = k.list(ctx, q)
+	}
 	if err != nil {
 		return nil, q, err
 	}
 
-	if req.Distinct != "" {
+	if req.Distinct != "" && !byNames {
 		if err := k.addDistinct(ctx, r, scope, keys, req.Distinct); err != nil {
 			return nil, q, err
 		}
@@ -233,7 +247,7 @@ func (k Ranker) measure(ctx context.Context, scope query.Scope, req Request) (*R
 
 // lastKeyValues returns the values of q's last key, by the identity of the keys before it.
 func (k Ranker) lastKeyValues(ctx context.Context, q query.Groups) (map[string][]query.Value, error) {
-	found, err := k.Reader.Groups(ctx, q)
+	found, err := k.groups(ctx, k.Reader, q)
 	if err != nil {
 		return nil, err
 	}
@@ -258,14 +272,19 @@ func (k Ranker) addDistinct(ctx context.Context, r *Ranking, scope query.Scope, 
 		return err
 	}
 
+	r.scoreByDistinct(field, func(id string) int { return len(values[id]) })
+	return nil
+}
+
+// scoreByDistinct takes the number of a field's values for the identity of each key.
+func (r *Ranking) scoreByDistinct(field string, distinct func(id string) int) {
 	r.Measures = append(r.Measures, "distinct "+field)
 	for i := range r.Entries {
 		e := &r.Entries[i]
-		n := len(values[query.Identity(e.Key)])
+		n := distinct(query.Identity(e.Key))
 		e.Measures = append(e.Measures, n)
 		e.score = -float64(n)
 	}
-	return nil
 }
 
 // addSums scores each entry by the sum that came with its group.

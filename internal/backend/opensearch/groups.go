@@ -29,7 +29,11 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 	var grouped query.Grouped
 	result, err := c.answer(ctx, n, func(p *plan) (int64, error) {
 		var err error
-		grouped, err = p.exactGroups(ctx, q)
+		if q.Fold != nil {
+			grouped, err = p.foldedGroups(ctx, q)
+		} else {
+			grouped, err = p.exactGroups(ctx, q)
+		}
 		return grouped.Total, err
 	})
 

@@ -58,16 +58,34 @@ func (g *grouper) readItems(ctx context.Context) (bool, error) {
 	if s.total > int64(g.limits.ScanEvents) {
 		return false, g.concedePairs(unpairable)
 	}
+	return true, g.addEvents(ctx, s)
+}
 
+// foldedGroups reads every event, since the engine cannot tell which of an event's values become one.
+func (p *plan) foldedGroups(ctx context.Context, q query.Groups) (query.Grouped, error) {
+	s, err := p.openScan(ctx, p.reading(wire.Request{Query: p.query()}, p.counted))
+	if err != nil {
+		return query.Grouped{}, err
+	}
+	if s.total > int64(p.limits.ScanEvents) {
+		return query.Grouped{}, query.TooManyEvents(s.total, p.limits.ScanEvents)
+	}
+
+	g := newGrouper(p, q)
+	err = g.addEvents(ctx, s)
+	return g.found, err
+}
+
+func (g *grouper) addEvents(ctx context.Context, s *scan) error {
 	for h, err := range s.hits(ctx) {
 		if err != nil {
-			return false, err
+			return err
 		}
 		if err := g.addEvent(h.Hit); err != nil {
-			return false, err
+			return err
 		}
 	}
-	return true, nil
+	return nil
 }
 
 // isUnpairable reports whether the engine cannot count a field together with the others.
@@ -157,9 +175,14 @@ func (e *shownEvent) combinations(objects []object) iter.Seq[*shownEvent] {
 // keysIn returns each way to take one value of every key.
 func (g *grouper) keysIn(e *shownEvent) [][]query.Value {
 	keys := [][]query.Value{nil}
-	for _, p := range g.q.Keys {
+	for i, p := range g.q.Keys {
+		values := e.redacted(p.Field)
+		if i == 0 && g.q.Fold != nil {
+			values = query.MapText(values, g.q.Fold)
+		}
+
 		var longer [][]query.Value
-		for _, value := range g.distinctKeys(p.Field, e.redacted(p.Field)) {
+		for _, value := range g.distinctKeys(p.Field, values) {
 			for _, key := range keys {
 				longer = append(longer, append(slices.Clip(key), value))
 			}

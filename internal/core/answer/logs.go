@@ -92,6 +92,9 @@ type Patterns struct {
 	Patterns int    `json:"patterns"`
 	// Missing counts the events that lack the field.
 	Missing int64 `json:"missing,omitempty"`
+	// Count is how many events follow the pattern that was asked for. The table then holds the values of its slots.
+	Count int64 `json:"count,omitempty"`
 	Page
+	Decoded []Decoded `json:"decoded,omitempty"`
 	Receipted
 }

@@ -109,6 +109,9 @@ type Groups struct {
 	Sum catalog.Path
 	// InMilliseconds lets the last key, which is the time field, be rounded.
 	InMilliseconds bool
+	// Fold, if not nil, changes each text of the first key before an event is counted, so that the event counts once
+	// for what several of its values become. The events are then read. Only logs do this.
+	Fold func(string) string
 }
 
 // Groups checks that the named fields can be counted.

@@ -17,15 +17,22 @@ import (
 	"picket/internal/tools/toolkit"
 )
 
-const sampledEvents = 5000
+const (
+	sampledEvents = 5000
+	// keptBytes bounds the messages that are kept whole once they are folded.
+	keptBytes = 16 << 20
+	// Without a limit, a page of rare patterns goes on past the usual rows while they are within pageBytes.
+	pageBytes = 4500
+)
 
 // messageNames are what logs call their message, in order of preference.
 var messageNames = []string{"message", "msg", "body", "log", "_raw", "event.original"}
 
 type logPatternsArgs struct {
 	toolkit.ScopeArgs
-	Field string `arg:"field" desc:"Default: the message"`
-	Order string `arg:"order" enum:"top,rare"`
+	Field   string `arg:"field" desc:"Default: the message"`
+	Order   string `arg:"order" enum:"top,rare"`
+	Pattern string `arg:"pattern" desc:"One returned: top values of each <*>"`
 	toolkit.SliceArgs
 }
 
@@ -57,10 +64,6 @@ func logPatterns(ctx context.Context, c *toolkit.Call, a logPatternsArgs) (answe
 		return nil, err
 	}
 
-	if a.Order == "rare" {
-		patterns.SortRarestFirst(folded.patterns)
-	}
-
 	found := answer.Patterns{
 		Sampled:  folded.weight() > 1,
 		Field:    field,
@@ -75,9 +78,23 @@ func logPatterns(ctx context.Context, c *toolkit.Call, a logPatternsArgs) (answe
 		found.Empty = fmt.Sprintf("None of the events has %s. Name another in field.", field)
 	}
 
-	return c.FitPage(ctx, folded.table(c), slice, func(page answer.Page) answer.Answer {
+	if a.Pattern != "" {
+		return slotValues(ctx, c, a, folded, found)
+	}
+
+	table := folded.table(c)
+	if a.Order == "rare" {
+		patterns.SortRarestFirst(folded.patterns)
+		if a.Limit == nil {
+			slice.Limit = max(slice.Limit, table.RowsWithin(pageBytes, toolkit.Slice{Limit: c.Limits.Rows, Offset: slice.Offset}))
+		}
+	}
+
+	payloads := folded.payloads(c, slice)
+	return c.FitPage(ctx, table, slice, func(page answer.Page) answer.Answer {
 		shown := found
 		shown.Page = page
+		shown.Decoded = payloads.Head(len(page.Rows))
 		return &shown
 	})
 }
@@ -87,6 +104,9 @@ type foldedMessages struct {
 	patterns []patterns.Pattern
 	// examples has the start of each message, as it may be shown.
 	examples []string
+	// whole has the first of them whole, up to keptBytes.
+	whole []string
+	field catalog.Path
 	// total counts the events in scope, and withField those of them that have the field.
 	total, withField int64
 }
@@ -99,18 +119,42 @@ func (f foldedMessages) estimate(sampled int) int64 {
 }
 
 func (f foldedMessages) table(c *toolkit.Call) toolkit.LazyTable {
-	uncut := c.Display(nil)
-	uncut.Chars = math.MaxInt
+	uncut := uncutDisplay(c)
 
 	return toolkit.LazyTable{
 		Columns: []string{"pattern", "count", "example"},
 		Len:     len(f.patterns),
 		Row: func(i int) []answer.Value {
 			p := f.patterns[i]
-			template := toolkit.CutWithin(uncut.Text(p.Template), c.Limits.ValueChars) // Long ones often differ last.
-			return []answer.Value{template, f.estimate(len(p.Members)), uncut.Text(f.examples[p.Members[0]])}
+			return []answer.Value{shownTemplate(c, p), f.estimate(len(p.Members)), uncut.Text(f.examples[p.Members[0]])}
 		},
 	}
+}
+
+func uncutDisplay(c *toolkit.Call) toolkit.Display {
+	uncut := c.Display(nil)
+	uncut.Chars = math.MaxInt
+	return uncut
+}
+
+// shownTemplate keeps the end of a long one, since those often differ last.
+func shownTemplate(c *toolkit.Call, p patterns.Pattern) string {
+	return toolkit.CutWithin(uncutDisplay(c).Text(p.Template), c.Limits.ValueChars)
+}
+
+// payloads decodes the examples of some patterns.
+func (f foldedMessages) payloads(c *toolkit.Call, s toolkit.Slice) toolkit.Payloads {
+	var examples [][]query.Value
+	for i := s.Offset; i < min(len(f.patterns), s.Offset+s.Limit); i++ {
+		member := f.patterns[i].Members[0]
+
+		example := f.examples[member]
+		if member < len(f.whole) {
+			example = f.whole[member]
+		}
+		examples = append(examples, []query.Value{example})
+	}
+	return c.Display(nil).Payloads([]catalog.Path{f.field}, examples)
 }
 
 func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field string) (foldedMessages, error) {
@@ -120,7 +164,12 @@ func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field
 	}
 
 	folded := foldedMessages{total: total, withField: sample.Total}
+	if folded.field, err = scope.Dataset.Path(field); err != nil {
+		return foldedMessages{}, err
+	}
+
 	var folder patterns.Folder
+	read := 0
 	for event, err := range sample.Events {
 		if err != nil {
 			return foldedMessages{}, err
@@ -136,6 +185,11 @@ func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field
 		message := c.Veil.Redact(strings.Join(lines, "\n"))
 		folder.Add(message)
 		folded.examples = append(folded.examples, toolkit.Cut(logtext.Visible(message), c.Limits.ValueChars))
+
+		read += len(message)
+		if read <= keptBytes {
+			folded.whole = append(folded.whole, message)
+		}
 	}
 	folded.patterns = folder.Patterns()
 

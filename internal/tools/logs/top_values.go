@@ -20,6 +20,7 @@ type topValuesArgs struct {
 	Limit    *int   `arg:"limit"`
 	By       string `arg:"by" desc:"Second field: count pairs"`
 	Distinct string `arg:"distinct" desc:"Rank by this field's distinct values"`
+	Part     string `arg:"part" enum:"domain" desc:"With distinct=field: DNS tunnels"`
 	Sum      string `arg:"sum" desc:"Rank by this field's sum"`
 	Order    string `arg:"order" enum:"top,rare,new,regular" desc:"new: absent from baseline; regular: steadiest gaps (beacons)"`
 	Baseline string `arg:"baseline" desc:"Span before start; default 7d"`
@@ -50,7 +51,7 @@ func topValues(ctx context.Context, c *toolkit.Call, a topValuesArgs) (answer.An
 	}
 
 	ranked, err := c.Ranker().Rank(ctx, scope, ranking.Request{
-		Field: a.Field, By: a.By, Distinct: a.Distinct, Sum: a.Sum,
+		Field: a.Field, By: a.By, Distinct: a.Distinct, Sum: a.Sum, ByDomain: a.Part == "domain",
 		Order: order, Baseline: a.Baseline, Limit: limit,
 	})
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"picket/internal/core/answer"
+	"picket/internal/core/jsonobject"
 	"picket/internal/core/refusal"
 )
 
@@ -54,6 +55,19 @@ func (t LazyTable) Table(s Slice) answer.Table {
 		shown.Rows = append(shown.Rows, t.Row(i))
 	}
 	return shown
+}
+
+// RowsWithin returns how many of a slice's first rows take no more than some bytes.
+func (t LazyTable) RowsWithin(bytes int, s Slice) int {
+	rows := t.Table(s).Rows
+	for i, row := range rows {
+		encoded, _ := jsonobject.Marshal(row) // Shown values always encode.
+		bytes -= len(encoded)
+		if bytes < 0 {
+			return i
+		}
+	}
+	return len(rows)
 }
 
 // FitPage answers with as many rows of a slice as fit, and says where the next ones start.

@@ -1,0 +1,43 @@
+package contract
+
+import (
+	"slices"
+	"testing"
+
+	. "picket/test/pickettest"
+)
+
+func TestNamesAreCountedByTheirDomain(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, keywordField+`,"host":{"type":"keyword"},"n":{"type":"long"}`, slices.Concat(
+		events(6, `{"@timestamp":"2026-03-01T10:0%[1]d:00Z","f":"x%[1]d.tunnel.example","host":"a","n":10}`),
+		events(7, atTen+`,"f":"www.shop.co.uk","host":"h%d","n":1}`),
+		holding(`"WWW.Shop.co.uk."`, `"https://cdn.shop.co.uk/a.js"`, `null`),
+		[]string{`{"@timestamp":"2026-02-27T10:00:00Z","f":"old.shop.co.uk"}`},
+	)...)
+
+	fields := []string{"f: {type: keyword}", "host: {type: keyword, masked_for: [l1_analyst]}", "n: {type: long}"}
+	c := x.Client(fields...)
+
+	const ask = `{%s,"field":"f","part":"domain"%s}`
+	for more, want := range map[string]string{
+		``:                                "shop.co.uk 9; tunnel.example 6",
+		`,"order":"rare"`:                 "tunnel.example 6; shop.co.uk 9",
+		`,"distinct":"f"`:                 "tunnel.example 6 6; shop.co.uk 9 2",
+		`,"distinct":"host"`:              "shop.co.uk 9 7; tunnel.example 6 1",
+		`,"sum":"n"`:                      "tunnel.example 6 60; shop.co.uk 9 7",
+		`,"by":"n","distinct":"f"`:        "tunnel.example 10 6 6; shop.co.uk 1 7 1",
+		`,"order":"new","baseline":"38h"`: "tunnel.example 6",
+		`,"order":"regular"`:              "tunnel.example 6 60 0",
+	} {
+		Equal(t, more, c.Ask("top_values", ask, onDay, more).Table(), want)
+	}
+
+	Contains(t, c.Refusal("top_values", `{%s,"field":"host","part":"domain"}`, onDay), "masked")
+	Contains(t, c.Refusal("top_values", `{%s,"field":"n","part":"domain"}`, onDay), "holds no names")
+
+	x.Add("a", atTen+`,"f":["a.shop.co.uk","b.shop.co.uk","203.0.113.7"],"n":100}`)
+	Equal(t, "an event counts once", c.Ask("top_values", ask, onDay, `,"distinct":"f","sum":"n"`).Table(),
+		"shop.co.uk 10 4 107; 203.0.113.7 1 1 100; tunnel.example 6 6 60")
+	Contains(t, scanning(t, x, 5, fields[0]).Answer("top_values", ask, onDay, "").Why(), "counted for each")
+}
