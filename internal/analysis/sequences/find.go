@@ -106,8 +106,8 @@ func (s *search) matches(ctx context.Context, candidates []candidate) ([]Match, 
 
 	var matches []Match
 	toCount, toRead := s.divide(candidates)
-	for batch := range slices.Chunk(toRead, s.keysAtOnce()) {
-		found, err := s.read(ctx, batch)
+	for batch := range slices.Chunk(toRead, keysAtOnce) {
+		found, err := s.readKeys(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
@@ -130,11 +130,7 @@ func (s *search) matches(ctx context.Context, candidates []candidate) ([]Match, 
 func (s *search) divide(candidates []candidate) (toCount, toRead []candidate) {
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.events, a.events) })
 
-	var events int64
-	for _, c := range candidates {
-		events += c.events
-	}
-
+	events := eventsOf(candidates)
 	readable := int64(s.unread)
 	n := 0
 	for n < min(len(candidates), mostCounted) && (events > readable || candidates[n].events > readable/countedShare) {

@@ -8,13 +8,24 @@ import (
 	"picket/internal/core/query"
 )
 
-// mostBatches bounds the requests that count one side for just the other side's keys.
-const mostBatches = 20
+const (
+	// keysAtOnce is how many keys one request selects.
+	keysAtOnce = 500
+	// mostBatches bounds the requests that count one side for just the other side's keys.
+	mostBatches = 20
+)
 
 // A candidate is a key, and how many events it has been found to have.
 type candidate struct {
 	key    []query.Value
 	events int64
+}
+
+func eventsOf(candidates []candidate) (events int64) {
+	for _, c := range candidates {
+		events += c.events
+	}
+	return events
 }
 
 // candidates returns the keys that have enough events of both kinds. It counts the smaller side first,
@@ -73,9 +84,9 @@ func (s *search) countByKey(ctx context.Context, scope query.Scope) ([]candidate
 // countKeys returns the events of some keys, by their identity. Its other entries may be short.
 func (s *search) countKeys(ctx context.Context, scope query.Scope, keys []candidate) (map[string]int64, error) {
 	scopes := []query.Scope{scope}
-	if s.byKey && len(keys) <= mostBatches*s.keysAtOnce() {
+	if s.byKey && len(keys) <= mostBatches*keysAtOnce {
 		scopes = nil
-		for batch := range slices.Chunk(keys, s.keysAtOnce()) {
+		for batch := range slices.Chunk(keys, keysAtOnce) {
 			scopes = append(scopes, scope.And(s.hasAny(batch)))
 		}
 	}
@@ -116,33 +127,20 @@ func (s *search) selectsByKey(ctx context.Context, scope query.Scope, c candidat
 	return err == nil && events >= c.events
 }
 
-// keysAtOnce is how many keys one request selects. Values share a clause, while each pair takes its own.
-func (s *search) keysAtOnce() int {
-	if len(s.By) == 1 {
-		return 500
-	}
-	return 50
-}
-
-// hasAny returns the condition for the events of some keys.
+// hasAny returns a condition for the events of some keys. With two fields it also holds for
+// other pairs of their values, since a clause for each pair would cost the log store far more.
 func (s *search) hasAny(keys []candidate) query.Node {
-	if len(s.By) == 1 {
+	var all query.And
+	for i, p := range s.By {
 		var values []query.Value
 		for _, c := range keys {
-			values = append(values, c.key[0])
+			if !slices.Contains(values, c.key[i]) {
+				values = append(values, c.key[i])
+			}
 		}
-		return query.HasKey(s.By[0], values...)
+		all = append(all, query.HasKey(p, values...))
 	}
-
-	var either query.Or
-	for _, c := range keys {
-		var all query.And
-		for i, p := range s.By {
-			all = append(all, query.HasKey(p, c.key[i]))
-		}
-		either = append(either, all)
-	}
-	return either
+	return all
 }
 
 // plainly spells a key, or the values and lists that an event has for one, in one way.

@@ -1,6 +1,7 @@
 package sequences
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -15,6 +16,34 @@ const (
 	first = iota
 	then
 )
+
+// Up to a tenth of the events that may still be read can be of other keys than those asked for.
+const spareShare = 10
+
+// readKeys is read, but takes pairs in halves if together they would bring in many events of other pairs.
+func (s *search) readKeys(ctx context.Context, keys []candidate) ([]Match, error) {
+	if len(s.By) == 1 || len(keys) == 1 {
+		return s.read(ctx, keys)
+	}
+
+	ofKeys := s.hasAny(keys)
+	firsts, firstErr := s.reader.Count(ctx, s.First.And(ofKeys))
+	thens, thenErr := s.reader.Count(ctx, s.Then.And(ofKeys))
+	if err := cmp.Or(firstErr, thenErr); err != nil {
+		return nil, err
+	}
+	if others := firsts + thens - eventsOf(keys); others <= int64(s.unread/spareShare) {
+		return s.read(ctx, keys)
+	}
+
+	slices.SortFunc(keys, func(a, b candidate) int { return cmp.Compare(query.Identity(a.key), query.Identity(b.key)) })
+	earlier, err := s.readKeys(ctx, keys[:len(keys)/2])
+	if err != nil {
+		return nil, err
+	}
+	later, err := s.readKeys(ctx, keys[len(keys)/2:])
+	return append(earlier, later...), err
+}
 
 // read finds the matches among some keys, or among all if there are none, by reading their events.
 func (s *search) read(ctx context.Context, keys []candidate) ([]Match, error) {
@@ -50,7 +79,7 @@ func (s *search) read(ctx context.Context, keys []candidate) ([]Match, error) {
 	return matches, nil
 }
 
-// only drops the keys that came along in a list, of whose events only some were read.
+// only drops the keys that came along with others: of their events, only some may have been read.
 func only(keys []candidate, tracks Tracks) Tracks {
 	kept := Tracks{}
 	for _, c := range keys {

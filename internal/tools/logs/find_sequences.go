@@ -31,7 +31,7 @@ func findSequencesTool() toolkit.Tool {
 	return toolkit.Tool{
 		Name:        "find_sequences",
 		Toolset:     toolkit.SIEMSet,
-		Description: "Keys (by) with at_least `first` events, then a `then`: failures, then a login.",
+		Description: "Keys with at_least `first` events, then a `then`.",
 		Offered:     hasLogs,
 		Handler:     toolkit.Handle(findSequences),
 	}
