@@ -115,7 +115,7 @@ func (a *app) caseRemoveCommand() *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
 		Use:               "remove NAME",
-		Short:             "Delete a case's events, catalog and audit log; the imported files stay",
+		Short:             "Delete a case's events, catalog, write-ups and audit log; the imported files stay",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeCase,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -147,7 +147,7 @@ func (a *app) caseRemoveCommand() *cobra.Command {
 }
 
 func confirmRemoval(cmd *cobra.Command, c *estate.Case) bool {
-	cmd.PrintErrf("Remove the case %s, with its events, catalog and audit log? [y/N] ", c.Name)
+	cmd.PrintErrf("Remove the case %s, with its events, catalog, write-ups and audit log? [y/N] ", c.Name)
 
 	answers := make(chan string, 1)
 	go func() {

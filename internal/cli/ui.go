@@ -1,7 +1,11 @@
 package cli
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +15,7 @@ import (
 	"picket/internal/estate"
 	"picket/internal/operator/eval"
 	"picket/internal/operator/workbench"
+	"picket/internal/operator/writeup"
 )
 
 func (a *app) uiCommand() *cobra.Command {
@@ -47,13 +52,17 @@ func (a *app) runUI(cmd *cobra.Command, address string) error {
 	if err != nil {
 		return err
 	}
+	writeUps, err := a.writeUpStore(cfg)
+	if err != nil {
+		return err
+	}
 	listener, err := listen(cmd.Context(), address, config.HTTP{})
 	if err != nil {
 		return err
 	}
 
 	return withLab(cfg, func(lab *eval.Lab) error {
-		bench := workbench.New(lab, personas[0])
+		bench := workbench.New(lab, workbench.Options{Persona: personas[0], Case: a.caseName, WriteUps: writeUps})
 		defer bench.Close()
 
 		terminal.New(cmd.ErrOrStderr()).Line(terminal.Faint,
@@ -61,4 +70,25 @@ func (a *app) runUI(cmd *cobra.Command, address string) error {
 		terminal.New(cmd.OutOrStdout()).Line(terminal.Plain, "http://%s/?token=%s", listener.Addr(), bench.Token)
 		return serveUntilDone(cmd.Context(), listener, bench, time.Second)
 	})
+}
+
+// writeUpStore lies in the folder of a case or of the demo estate, and so goes with it.
+// Any other configuration has one in the state folder, since its own may be shared or read-only.
+func (a *app) writeUpStore(cfg *config.Config) (writeup.Store, error) {
+	if a.isLocal() {
+		return writeup.Store(filepath.Join(filepath.Dir(cfg.Path), "writeups")), nil
+	}
+
+	state, err := config.StateDir()
+	if err != nil {
+		return "", err
+	}
+	path, err := filepath.EvalSymlinks(cfg.Path)
+	if err != nil {
+		return "", err
+	}
+
+	parent := filepath.Join(state, "writeups")
+	sum := sha256.Sum256([]byte(path))
+	return writeup.Store(filepath.Join(parent, fmt.Sprintf("%x", sum[:8]))), os.MkdirAll(parent, 0o700)
 }

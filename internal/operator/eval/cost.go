@@ -116,7 +116,7 @@ func (c *costMeter) measure(ctx context.Context, cost *Cost, tool string, argume
 	reply := c.send(ctx, tool, arguments)
 	cost.add(1, len(reply.Text))
 
-	if reply.Refused && c.reason(c.trace) == refusal.OverLimit {
+	if reply.Refused && c.Reason(c.trace) == refusal.OverLimit {
 		cost.Note = "some were refused as too large"
 	} else if reply.Refused {
 		c.fail(fmt.Errorf("%s: %s", tool, reply.Text))

@@ -72,8 +72,8 @@ func (l *Lab) Cost(receipt string) meter.Cost {
 	return l.recall(func(r audit.Record) bool { return r.Receipt == receipt }).Cost
 }
 
-// reason returns why a recent call was refused.
-func (l *Lab) reason(call mcpclient.Trace) refusal.Reason {
+// Reason returns why a recent call was refused.
+func (l *Lab) Reason(call mcpclient.Trace) refusal.Reason {
 	record := l.recall(func(r audit.Record) bool { return r.TraceID == call.TraceID && r.Step == call.Step })
 	return refusal.Reason(record.Reason)
 }

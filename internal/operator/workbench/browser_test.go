@@ -23,6 +23,7 @@ import (
 
 	"picket/internal/operator/eval"
 	"picket/internal/operator/workbench"
+	"picket/internal/operator/writeup"
 	"picket/internal/server/audit"
 	. "picket/test/pickettest"
 )
@@ -33,7 +34,7 @@ func serve(t *testing.T, setup Setup) (base, token string) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	lab, err := eval.OpenLab(Config(t, setup), audit.To(io.Discard), "tester", "test")
 	Must(t, err)
-	bench := workbench.New(lab, L1)
+	bench := workbench.New(lab, workbench.Options{Persona: L1, WriteUps: writeup.Store(t.TempDir())})
 	server := httptest.NewServer(bench)
 	t.Cleanup(func() { server.Close(); bench.Close(); lab.Close() })
 	return server.URL, bench.Token

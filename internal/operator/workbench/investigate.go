@@ -6,26 +6,20 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
-	"picket/internal/core/config"
 	"picket/internal/operator/eval"
 	"picket/internal/tools/logs"
 )
 
 // An investigation is the Investigate page.
-// It gets its data only through call; the view tells it what the fields are.
 type investigation struct {
-	state
-	view *catalog.View
-	call func(tool string, args arguments) *reply
+	*inquiry
 
 	// A panel that was not asked for is nil.
 	Incidents *panel[answer.Listing]
-	Incident  *panel[answer.Facts]
 	Histogram *panel[answer.Histogram]
 	Top       *panel[answer.Top]
 	Events    *panel[answer.Events]
@@ -33,34 +27,26 @@ type investigation struct {
 	Trace     *panel[answer.Trace]
 	Impact    *panel[answer.Impact]
 
-	Datasets, Fields []string
-	Reading          logs.WindowReport
-	Chart            histogram
-	Queue            []incidentLine
-	Sightings        []sightingBlock
+	Fields    []string
+	Reading   logs.WindowReport
+	Chart     histogram
+	Queue     []incidentLine
+	Sightings []sightingBlock
 	// Blast links to the blast radius of the traced asset.
 	Blast string
 	Graph graph
 }
 
-// arguments are sent as text, which the tools read as they would a client's.
-type arguments map[string]string
-
 func (w *Workbench) investigate(r *http.Request, b eval.Bench, s state) (any, error) {
-	v := &investigation{
-		state:    s,
-		view:     b.View,
-		call:     func(tool string, args arguments) *reply { return w.trails.call(r.Context(), b, tool, args) },
-		Datasets: catalog.DatasetNames(b.View.Logs()),
-	}
-
-	if id := s.Get("incident"); id != "" && v.view.Incidents != nil {
-		v.openIncident(id)
-	}
-	v.chooseWindow()
-
+	v := &investigation{inquiry: w.inquire(r, b, s)}
 	if len(v.Datasets) > 0 {
-		v.search(b.Config.Limits)
+		v.search()
+	}
+
+	if p := v.Incident; p != nil {
+		for _, f := range p.Answer.Fields {
+			p.Facts = append(p.Facts, p.fact(v.state, v.view.Incidents.Dataset, f.Key, p.members.Get(f.Key)))
+		}
 	}
 	if v.view.Incidents != nil {
 		v.listIncidents()
@@ -75,46 +61,6 @@ func (w *Workbench) investigate(r *http.Request, b eval.Bench, s state) (any, er
 		v.Graph = drawGraph(v.Impact.Answer, v.state)
 	}
 	return v, nil
-}
-
-// preset gives a parameter its default, so that forms and links hold it.
-func (v *investigation) preset(key, value string) { v.values.Set(key, cmp.Or(v.Get(key), value)) }
-
-// chooseWindow opens on the last day or, for evidence that ended before it, on the dataset's whole span.
-// Logs that have a retention, or lie beside a queue of incidents, are taken to be live.
-func (v *investigation) chooseWindow() {
-	defer v.preset("start", "now-24h")
-	if v.Get("start") != "" || v.Get("end") != "" || len(v.Datasets) == 0 || v.view.Incidents != nil {
-		return
-	}
-	d, err := v.view.Dataset(cmp.Or(v.Get("dataset"), v.Datasets[0]))
-	if err != nil || d.Retention != 0 {
-		return
-	}
-
-	span := panelOf[answer.Description](v.call("describe_dataset", arguments{"name": d.Name})).Answer.Span
-	if span == nil { // A busy engine may not have told it in time.
-		v.preset("start", "earliest")
-		return
-	}
-	last, err := time.Parse(time.RFC3339, span.Last)
-	if err == nil && time.Since(last) > 24*time.Hour {
-		v.preset("start", span.First)
-		v.preset("end", last.Add(time.Second).Format(time.RFC3339))
-	}
-}
-
-func (v *investigation) openIncident(id string) {
-	p := panelOf[answer.Facts](v.call("get_incident", arguments{"id": id}))
-	v.Incident = p
-
-	if window := p.Answer.Suggested; window != nil && v.Get("start") == "" {
-		v.preset("start", window.Start)
-		v.preset("end", window.End)
-	}
-	for _, f := range p.Answer.Fields {
-		p.Facts = append(p.Facts, p.fact(v.state, v.view.Incidents.Dataset, f.Key, p.members.Get(f.Key)))
-	}
 }
 
 // An incidentLine is one entry of the list of active incidents.
@@ -146,19 +92,7 @@ func (v *investigation) listIncidents() {
 	}
 }
 
-// scope returns the arguments that choose the page's events, and some more keys and values.
-func (v *investigation) scope(more ...string) arguments {
-	args := arguments{}
-	for _, key := range []string{"dataset", "start", "end", "tz", "filters", "text"} {
-		args[key] = v.Get(key)
-	}
-	for pair := range slices.Chunk(more, 2) {
-		args[pair[0]] = pair[1]
-	}
-	return args
-}
-
-func (v *investigation) search(limits config.Limits) {
+func (v *investigation) search() {
 	v.preset("dataset", v.Datasets[0])
 	v.Histogram = panelOf[answer.Histogram](v.call("event_histogram", v.scope()))
 	d, err := v.view.Dataset(v.Get("dataset"))
@@ -168,7 +102,7 @@ func (v *investigation) search(limits config.Limits) {
 
 	// As the answer resolved it, so that the bars are its buckets.
 	read := v.Histogram.Answer.Window
-	v.Reading, _ = logs.ReadWindow(read.Start, read.End, v.Get("tz"), d, limits) // It has just been accepted.
+	v.Reading, _ = logs.ReadWindow(read.Start, read.End, v.Get("tz"), d, v.limits) // It has just been accepted.
 	v.Chart = drawHistogram(v.Histogram.Answer, v.Reading.Buckets, v.state)
 	if v.Histogram.Answer.Total == 0 {
 		return
@@ -183,7 +117,7 @@ func (v *investigation) search(limits config.Limits) {
 		v.Patterns = panelOf[answer.Patterns](v.call("log_patterns", v.scope("offset", v.Get("offset"))))
 		v.Patterns.Cells = v.Patterns.cells(v.state, nil, v.Patterns.Answer.Table)
 	} else {
-		v.Events = panelOf[answer.Events](v.call("search_events", v.scope("cursor", v.Get("cursor"))))
+		v.Events = panelOf[answer.Events](v.paged("search_events", v.scope()))
 		v.Events.Cells = v.Events.cells(v.state, d, v.Events.Answer.Table)
 	}
 }
@@ -217,8 +151,7 @@ type sightingBlock struct {
 }
 
 func (v *investigation) trace(value string) {
-	args := arguments{"value": value, "start": v.Get("start"), "end": v.Get("end"), "tz": v.Get("tz")}
-	p := panelOf[answer.Trace](v.call("trace_indicator", args))
+	p := panelOf[answer.Trace](v.call("trace_indicator", v.window("value", value)))
 	v.Trace = p
 
 	for _, found := range p.Answer.Datasets {

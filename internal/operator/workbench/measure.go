@@ -103,10 +103,10 @@ func (w *Workbench) changeMeasures(r *http.Request, b eval.Bench, s state) (any,
 	switch r.PostFormValue("do") {
 	case "stop":
 		w.jobs.stop()
-		return nil, errDone
+		return redirect(s.With()), nil
 	case "run":
 		if err = w.startEval(r, b.View.Persona); err == nil {
-			return nil, errDone
+			return redirect(s.With()), nil
 		}
 	}
 

@@ -21,6 +21,36 @@ type reply struct {
 	answer.Count
 	// members are the whole answer, with even the objects within it in their order.
 	members answer.Record
+	// IsFault is set if a refusal lies with a back end, not with the question.
+	IsFault bool
+
+	// Tool and args are what was asked.
+	Tool string
+	args arguments
+	// page is the number that inquiry.paged reached.
+	page int
+}
+
+// answered is a reply, or a panel of any kind.
+type answered interface{ said() *reply }
+
+func (r *reply) said() *reply { return r }
+
+func (r *reply) call() string { return r.Tool + " " + r.args.String() }
+
+func (r *reply) nextCursor() string { return terminal.Flatten(r.members.Get("next_cursor")) }
+
+func (r *reply) without(keys ...string) answer.Record {
+	return slices.DeleteFunc(slices.Clone(r.members), func(m jsonobject.Member[answer.Value]) bool {
+		return slices.Contains(keys, m.Key)
+	})
+}
+
+func (r *reply) flaggedStarts() []string {
+	if r.Untrusted == nil {
+		return nil
+	}
+	return r.Untrusted.Starts
 }
 
 func readReply(said mcpclient.Answer) *reply {
@@ -39,11 +69,7 @@ func (r *reply) content() string {
 	if r.Refusal != "" {
 		return r.Text
 	}
-
-	stable := slices.DeleteFunc(slices.Clone(r.members), func(m jsonobject.Member[answer.Value]) bool {
-		return m.Key == "receipt" || m.Key == "next_cursor"
-	})
-	return string(encode(stable))
+	return string(encode(r.without("receipt", "next_cursor")))
 }
 
 // A panel is one tool's answer, and what was made of it for the page. After a refusal, Answer is zero.
@@ -85,13 +111,16 @@ type fact struct {
 // altered matches a value that is no longer as the log store holds it, and so cannot be searched for.
 var altered = lazyregexp.New(`…\[\+|\[redacted |<U\+`)
 
+// cutMark matches the end of a value that was cut, and says where a model could read on.
+var cutMark = lazyregexp.New(`(…\[\+\d+ \w+); char_offset=(\d+)\]`)
+
 // cell shows a value of a field, which may be nil.
 func (r *reply) cell(s state, f *catalog.Field, value answer.Value) cell {
-	c := cell{Text: terminal.Flatten(value)}
-	if r.Untrusted != nil {
-		c.Flagged = slices.ContainsFunc(r.Untrusted.Starts, func(start string) bool {
-			return strings.Contains(c.Text, start)
-		})
+	c := cell{Text: cutMark().ReplaceAllString(terminal.Flatten(value), "$1]")}
+	c.Flagged = slices.ContainsFunc(r.flaggedStarts(), func(start string) bool { return strings.Contains(c.Text, start) })
+	if f != nil && f.Kind == catalog.Instant {
+		c.Text = s.local(c.Text)
+		return c
 	}
 
 	_, isList := value.([]answer.Value)
@@ -102,9 +131,9 @@ func (r *reply) cell(s state, f *catalog.Field, value answer.Value) cell {
 	if f.Entity != "" {
 		c.Trace = s.Keeping("trace", c.Text, "impact", "")
 	}
-	if f.Use != catalog.UseSearch {
-		c.Only = s.filtered(f.Name, value)
-		c.Without = s.excluding(f.Name, encode(value))
+	if f.Use != catalog.UseSearch && f.Kind != catalog.Object {
+		c.Only = s.narrowed(f.Name, value)
+		c.Without = s.excluding(f.Name, value)
 	}
 	return c
 }

@@ -1,28 +1,34 @@
 package workbench
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
+	"time"
 
-	"picket/internal/client/terminal"
-	"picket/internal/core/jsonobject"
+	"picket/internal/core/window"
+	"picket/internal/operator/writeup"
 )
 
-// A state is all that a page shows, as its URL holds it. Its methods return links, and never change it.
+// A state is all that a page shows, as its URL holds it. Its exported methods never change it.
 type state struct {
 	path   string
 	values url.Values
 }
 
+// A link is a text that leads somewhere.
+type link struct{ Text, URL string }
+
 // Get returns a parameter.
 func (s state) Get(key string) string { return s.values.Get(key) }
 
+// preset gives a parameter its default, so that forms and links hold it.
+func (s state) preset(key, value string) { s.values.Set(key, cmp.Or(s.Get(key), value)) }
+
 func (s state) with(pairs ...string) state {
 	s.values = maps.Clone(s.values)
-	s.values.Del("cursor") // It belongs to one search.
+	s.values.Del("page") // It belongs to one search.
 	s.values.Del("offset")
 	for pair := range slices.Chunk(pairs, 2) {
 		s.values.Set(pair[0], pair[1])
@@ -31,17 +37,30 @@ func (s state) with(pairs ...string) state {
 	return s
 }
 
+func (s state) only(keys ...string) state {
+	s = s.with()
+	maps.DeleteFunc(s.values, func(key string, _ []string) bool { return !slices.Contains(keys, key) })
+	return s
+}
+
+func (s state) on(path string) state { return state{path, s.values} }
+
 // With links to this page with some parameters changed. An empty value removes one.
 func (s state) With(pairs ...string) string { return s.path + "?" + s.with(pairs...).values.Encode() }
 
 // Keeping is With for a change that leaves the page of events as it is.
 func (s state) Keeping(pairs ...string) string {
-	return s.With(append(pairs, "cursor", s.Get("cursor"), "offset", s.Get("offset"))...)
+	return s.With(append(pairs, "page", s.Get("page"), "offset", s.Get("offset"))...)
 }
 
-// At links to a page with only the persona and some parameters.
+// At links to a page with only the persona, the zone and some parameters.
 func (s state) At(path string, pairs ...string) string {
-	return state{path, url.Values{"as": {s.Get("as")}}}.With(pairs...)
+	return s.only("as", "tz").on(path).With(pairs...)
+}
+
+// Within is like At, and also keeps the incident and the window.
+func (s state) Within(path string, pairs ...string) string {
+	return s.only("as", "tz", "incident", "start", "end").on(path).With(pairs...)
 }
 
 // Except returns the parameters that a form must carry along, given those that it sets.
@@ -51,63 +70,28 @@ func (s state) Except(keys ...string) url.Values {
 	return values
 }
 
-type filters = jsonobject.Object[json.RawMessage]
+// Only returns some of the parameters, for a form to carry along.
+func (s state) Only(keys ...string) url.Values { return s.only(keys...).values }
 
-// filters is empty if the parameter is no object. The tools then say so.
-func (s state) filters() (all filters) {
-	if json.Unmarshal([]byte(s.Get("filters")), &all) != nil {
-		return nil
+// Zone is UTC if the parameter names none. The tools then say so.
+func (s state) Zone() *time.Location {
+	zone, err := window.Zone(s.Get("tz"))
+	if err != nil {
+		return time.UTC
 	}
-	return all
+	return zone
 }
 
-// filtered links to the page with a field's condition replaced, or for nil removed.
-func (s state) filtered(field string, condition any) string {
-	all := slices.DeleteFunc(s.filters(), func(m jsonobject.Member[json.RawMessage]) bool { return m.Key == field })
-	if condition != nil {
-		all.Add(field, encode(condition))
+// local respells an RFC 3339 time in the chosen zone, and returns any other text as it is.
+func (s state) local(text string) string {
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return text
 	}
-	if len(all) == 0 {
-		return s.With("filters", "")
-	}
-	return s.With("filters", string(encode(all)))
+	return window.Format(t.In(s.Zone()))
 }
 
-// excluding keeps what the field's condition already says, where both can be said at once.
-func (s state) excluding(field string, value json.RawMessage) string {
-	current := s.filters().Get(field)
-	var listed []json.RawMessage
-	if json.Unmarshal(current, &listed) == nil && len(listed) > 1 {
-		rest := slices.DeleteFunc(listed, func(v json.RawMessage) bool { return bytes.Equal(v, value) })
-		return s.filtered(field, rest)
-	}
-
-	operators := map[string]json.RawMessage{}
-	_ = json.Unmarshal(current, &operators) // A plain value has none.
-	var excluded []json.RawMessage
-	if not := operators["not"]; json.Unmarshal(not, &excluded) != nil && not != nil && not[0] != '{' {
-		excluded = append(excluded, not)
-	}
-	operators["not"] = encode(append(excluded, value))
-	return s.filtered(field, operators)
-}
-
-func encode(v any) json.RawMessage {
-	text, _ := jsonobject.Marshal(v) // Only strings and JSON come here.
-	return text
-}
-
-// A link is a text that leads somewhere.
-type link struct{ Text, URL string }
-
-// Chips returns each filter, with the link that removes it.
-func (s state) Chips() (chips []link) {
-	for _, m := range s.filters() {
-		condition, err := jsonobject.Ordered(m.Value)
-		if err != nil { // It has a key twice, which the tools will say.
-			condition = string(m.Value)
-		}
-		chips = append(chips, link{m.Key + ": " + terminal.Flatten(condition), s.filtered(m.Key, nil)})
-	}
-	return chips
+// owner says whose trail and write-up the page belongs to.
+func (s state) owner() writeup.Owner {
+	return writeup.Owner{Persona: s.Get("as"), Incident: s.Get("incident")}
 }

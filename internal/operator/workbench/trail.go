@@ -16,17 +16,18 @@ import (
 	"picket/internal/client/walk"
 	"picket/internal/core/answer"
 	"picket/internal/operator/eval"
+	"picket/internal/operator/writeup"
 )
 
-// mostSteps bounds one persona's trail. The audit log keeps every call.
+// mostSteps bounds one trail. The audit log keeps every call.
 const mostSteps = 500
 
-// A step is a call that the Investigate page made, however often.
+// A step is a call that a page made, however often.
 type step struct {
 	*reply
-	Time            time.Time
-	Tool, Arguments string
-	Shards          int
+	Time      time.Time
+	Arguments string
+	Shards    int
 	// Receipts has one for each time that the same call got the same answer.
 	Receipts []string
 	// Raw estimates the bytes of the matching documents.
@@ -38,35 +39,34 @@ type step struct {
 	matched map[string]int64
 }
 
-// trails are each persona's steps, and the last triage by a model. They are safe for concurrent use.
+// trails are each persona's steps in each incident, and its last triage by a model. They are safe for concurrent use.
 type trails struct {
-	mu        sync.Mutex
-	trace     mcpclient.Trace
-	byPersona map[string]*trail
+	mu      sync.Mutex
+	trace   mcpclient.Trace
+	byOwner map[writeup.Owner]*trail
 }
 
 type trail struct {
-	Steps    []step
-	Dropped  int
-	Incident string
-	Model    *agent.Conversation
+	Steps   []step
+	Dropped int
+	Model   *agent.Conversation
 }
 
-func (t *trails) change(persona string, edit func(*trail)) {
+func (t *trails) change(o writeup.Owner, edit func(*trail)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.byPersona == nil {
-		t.byPersona = map[string]*trail{}
+	if t.byOwner == nil {
+		t.byOwner = map[writeup.Owner]*trail{}
 		t.trace = mcpclient.NewTrace("workbench")
 	}
-	if t.byPersona[persona] == nil {
-		t.byPersona[persona] = &trail{}
+	if t.byOwner[o] == nil {
+		t.byOwner[o] = &trail{}
 	}
-	edit(t.byPersona[persona])
+	edit(t.byOwner[o])
 }
 
-func (t *trails) of(persona string) (copied trail) {
-	t.change(persona, func(tr *trail) {
+func (t *trails) of(o writeup.Owner) (copied trail) {
+	t.change(o, func(tr *trail) {
 		copied = *tr
 		copied.Steps = slices.Clone(tr.Steps)
 	})
@@ -74,11 +74,11 @@ func (t *trails) of(persona string) (copied trail) {
 }
 
 // call calls a tool through MCP, and adds it to the trail.
-func (t *trails) call(ctx context.Context, b eval.Bench, tool string, args arguments) *reply {
+func (t *trails) call(ctx context.Context, b eval.Bench, o writeup.Owner, tool string, args arguments) *reply {
 	maps.DeleteFunc(args, func(_, value string) bool { return value == "" })
 
 	var trace mcpclient.Trace
-	t.change(b.View.Persona, func(*trail) {
+	t.change(o, func(*trail) {
 		t.trace.Step++
 		trace = t.trace
 	})
@@ -88,11 +88,13 @@ func (t *trails) call(ctx context.Context, b eval.Bench, tool string, args argum
 		return &reply{Refusal: err.Error()}
 	}
 	r := readReply(said)
+	r.Tool = tool
+	r.args = args
+	r.IsFault = said.Refused && b.Reason(trace).IsFault()
 
 	s := step{
 		reply:     r,
 		Time:      time.Now().UTC(),
-		Tool:      tool,
 		Arguments: args.String(),
 		Shards:    b.Cost(r.Receipt).Shards,
 		Receipts:  strings.Fields(r.Receipt),
@@ -100,12 +102,7 @@ func (t *trails) call(ctx context.Context, b eval.Bench, tool string, args argum
 		matched:   matchedEvents(tool, args, r),
 	}
 
-	t.change(b.View.Persona, func(tr *trail) {
-		if tool == "get_incident" && r.Refusal == "" {
-			tr.Incident = args["id"]
-		}
-		tr.add(s)
-	})
+	t.change(o, func(tr *trail) { tr.add(s) })
 	return r
 }
 
@@ -135,6 +132,15 @@ func (t *trail) add(s step) {
 		t.Steps = t.Steps[1:]
 		t.Dropped++
 	}
+}
+
+// with returns a copy that has some more keys and values.
+func (args arguments) with(pairs ...string) arguments {
+	args = maps.Clone(args)
+	for pair := range slices.Chunk(pairs, 2) {
+		args[pair[0]] = pair[1]
+	}
+	return args
 }
 
 func (args arguments) String() string {
@@ -169,12 +175,13 @@ func (r *route) add(tool string, bytes int) {
 type trailPage struct {
 	state
 	trail
+	Incident  string
 	Routes    []route
 	ModelName string
 }
 
 func (w *Workbench) showTrail(r *http.Request, b eval.Bench, s state) (any, error) {
-	p := &trailPage{state: s, trail: w.trails.of(b.View.Persona), ModelName: os.Getenv("OPENAI_MODEL")}
+	p := &trailPage{state: s, trail: w.trails.of(s.owner()), Incident: s.Get("incident"), ModelName: os.Getenv("OPENAI_MODEL")}
 	estimateRaw(r.Context(), b, p.Steps)
 
 	own := route{Name: "Your path"}
@@ -225,28 +232,26 @@ func modelRoute(c *agent.Conversation) route {
 
 // changeTrail clears the trail, or lets a model triage its incident.
 func (w *Workbench) changeTrail(r *http.Request, b eval.Bench, s state) (any, error) {
-	persona := b.View.Persona
 	if r.PostFormValue("do") == "clear" {
-		w.trails.change(persona, func(tr *trail) { *tr = trail{} })
-		return nil, errDone
+		w.trails.change(s.owner(), func(tr *trail) { *tr = trail{} })
+		return redirect(s.With()), nil
 	}
 
 	model, err := agent.ModelFromEnvironment(r.PostFormValue("model"))
 	if err == nil {
-		err = w.start("Triage by "+model.Name, persona, func(ctx context.Context, b eval.Bench) error {
-			return w.triage(ctx, b, model)
+		err = w.start("Triage by "+model.Name, b.View.Persona, func(ctx context.Context, b eval.Bench) error {
+			return w.triage(ctx, b, s.owner(), model)
 		})
 	}
 	if err == nil {
-		return nil, errDone
+		return redirect(s.With()), nil
 	}
 	page, _ := w.showTrail(r, b, s) // It does not fail.
 	return page, err
 }
 
-func (w *Workbench) triage(ctx context.Context, b eval.Bench, model agent.Model) error {
-	incident := w.trails.of(b.View.Persona).Incident
-	task, err := b.Client.Prompt(ctx, "triage", map[string]string{"incident_id": incident})
+func (w *Workbench) triage(ctx context.Context, b eval.Bench, o writeup.Owner, model agent.Model) error {
+	task, err := b.Client.Prompt(ctx, "triage", map[string]string{"incident_id": o.Incident})
 	if err != nil {
 		return err
 	}
@@ -258,7 +263,7 @@ func (w *Workbench) triage(ctx context.Context, b eval.Bench, model agent.Model)
 
 	c, err := host.Ask(ctx, task)
 	if err == nil {
-		w.trails.change(b.View.Persona, func(tr *trail) { tr.Model = &c })
+		w.trails.change(o, func(tr *trail) { tr.Model = &c })
 	}
 	return err
 }

@@ -1,24 +1,22 @@
 package workbench
 
 import (
-	"bytes"
-	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"embed"
-	"errors"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"maps"
 	"net/http"
 	"net/url"
 	"path"
 	"strings"
 
-	"picket/internal/backend"
 	"picket/internal/core/config"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/eval"
+	"picket/internal/operator/writeup"
 )
 
 var (
@@ -29,42 +27,54 @@ var (
 )
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// Options say what a workbench works on.
+type Options struct {
+	// Persona is the one to start as.
+	Persona string
+	// Case names the case, if the logs are one's.
+	Case     string
+	WriteUps writeup.Store
+}
 
 // A Workbench is an http.Handler for one operator.
 type Workbench struct {
 	// Token lets a browser in, as the query parameter token.
 	Token string
 
-	lab     *eval.Lab
-	persona string
-	routes  http.Handler
-	pages   *template.Template
-	trails  trails
-	jobs    jobs
+	lab       *eval.Lab
+	options   Options
+	routes    http.Handler
+	templates *template.Template
+	trails    trails
+	bookmarks bookmarks
+	jobs      jobs
 }
 
-// New returns a workbench that starts as a persona.
-func New(lab *eval.Lab, persona string) *Workbench {
-	w := &Workbench{Token: rand.Text(), lab: lab, persona: persona}
+// New returns a workbench on a lab.
+func New(lab *eval.Lab, options Options) *Workbench {
+	w := &Workbench{Token: rand.Text(), lab: lab, options: options}
 
 	functions := template.FuncMap{
 		"number": number,
+		"plain":  newGlossary(lab.Tools).plain,
 		"join":   strings.Join,
 		"list":   func(s ...string) []string { return s },
+		"static": func(pattern string) ([]string, error) { return fs.Glob(static, "static/"+pattern) },
 	}
-	w.pages = template.Must(template.New("").Funcs(functions).ParseFS(pageFiles, "pages/*.html"))
+	w.templates = template.Must(template.New("").Funcs(functions).ParseFS(pageFiles, "pages/*.html"))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(static))
-	mux.Handle("GET /{$}", w.page("investigate", w.investigate))
-	mux.Handle("GET /trail", w.page("trail", w.showTrail))
-	mux.Handle("POST /trail", w.page("trail", w.changeTrail))
-	mux.HandleFunc("GET /trail.md", w.exportTrail)
-	mux.Handle("GET /catalog", w.page("catalog", showCatalog))
-	mux.Handle("POST /catalog", w.page("catalog", showCatalog))
-	mux.Handle("GET /measure", w.page("measure", w.showMeasures))
-	mux.Handle("POST /measure", w.page("measure", w.changeMeasures))
+	mux.Handle("GET /switch", w.serve(page{}, w.switchPersona))
+	mux.Handle("GET /filter", w.serve(page{}, addFilter))
+	mux.Handle("GET /trail.md", w.serve(page{}, w.exportTrail))
+	mux.Handle("GET /writeup.md", w.serve(page{}, w.exportWriteUp((*writeup.WriteUp).Markdown, markdownType)))
+	mux.Handle("GET /writeup.csv", w.serve(page{}, w.exportWriteUp((*writeup.WriteUp).CSV, csvType)))
+	for _, p := range w.allPages() {
+		p.route(w, mux)
+	}
 
 	w.routes = http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, 32<<20))
 	return w
@@ -107,58 +117,6 @@ func (w *Workbench) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 }
 
 func (w *Workbench) admits(token string) bool { return hmac.Equal([]byte(token), []byte(w.Token)) }
-
-// A frame is what every page has.
-type frame struct {
-	state
-	Page     string
-	Personas []string
-	Version  string
-	Error    string
-	Job      job
-	Body     any
-}
-
-// errDone answers a form by going back to its page.
-var errDone = errors.New("done")
-
-func (w *Workbench) stateOf(r *http.Request) state {
-	s := state{path: r.URL.Path, values: r.URL.Query()}
-	s.values.Set("as", cmp.Or(s.Get("as"), w.persona))
-	return s
-}
-
-// page serves what build returns, as the persona that the URL names. With an error, it shows as much as there is.
-func (w *Workbench) page(name string, build func(*http.Request, eval.Bench, state) (any, error)) http.HandlerFunc {
-	return func(out http.ResponseWriter, r *http.Request) {
-		f := frame{state: w.stateOf(r), Page: name, Personas: w.lab.Config.PersonaNames, Job: w.jobs.current()}
-		err := w.lab.With(r.Context(), f.Get("as"), func(b eval.Bench) (err error) {
-			f.Version = b.View.Version
-			f.Body, err = build(r, b, f.state)
-			return err
-		})
-		if errors.Is(err, errDone) {
-			http.Redirect(out, r, f.With(), http.StatusSeeOther)
-			return
-		}
-
-		status := http.StatusOK
-		if err != nil {
-			status = http.StatusUnprocessableEntity
-			f.Error = backend.Explain(err)
-		}
-
-		var page bytes.Buffer
-		if err := w.pages.ExecuteTemplate(&page, "frame.html", f); err != nil {
-			http.Error(out, err.Error(), http.StatusInternalServerError)
-			return
-		}
-
-		out.Header().Set("Content-Type", "text/html; charset=utf-8")
-		out.WriteHeader(status)
-		_, _ = page.WriteTo(out) // The browser has gone.
-	}
-}
 
 var thousands = lazyregexp.New(`^(\d+)(\d{3})\b`)
 

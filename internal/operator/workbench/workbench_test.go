@@ -38,7 +38,7 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 	b.click("#who a.only", "203.0.113.77")
 	Equal(t, "filtered", b.text("#total"), "1,501")
 	first := b.text("#events tbody")
-	b.click("#next", "")
+	b.click("a[rel=next]", "")
 	Equal(t, "the next page is another", b.text("#events tbody") != first && strings.Contains(b.text("#events"), "page 2"), true)
 	b.click("#patterns", "")
 	Contains(t, b.text("#events"), "Failed password for <*> from <*>")
@@ -55,6 +55,7 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 	b.click("#trace a.trace", "db-prod-01")
 	Contains(t, b.text("#trace"), "not in what you may see")
 	b.do(chromedp.SetValue("select[name=as]", L3))
+	b.visit("/?incident=INC-0042&trace=db-prod-01&as=" + L3)
 	b.click("#blast", "")
 	Contains(t, b.text("#impact"), "customer-db", "payments-api tier 1")
 	b.look("impact")
@@ -70,12 +71,12 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 	b.click("nav a", "Trail")
 	b.click("button", "Let it triage")
 	Eventually(t, "the model's path", func() bool {
-		return strings.Contains(get(t, http.MethodGet, b.base+"/trail?token="+b.token), "The model")
+		return strings.Contains(get(t, http.MethodGet, b.base+"/trail?incident=INC-0042&token="+b.token), "The model")
 	})
-	b.visit("/trail")
+	b.visit("/trail?incident=INC-0042")
 	Contains(t, b.text("#routes"), "Your path", "The fixed walk", "It was <b>203.0.113.77</b>.")
 	b.look("trail")
-	Contains(t, get(t, http.MethodGet, b.base+"/trail.md?token="+b.token), ", get_incident\n", "Receipts: ", "svc_backup")
+	Contains(t, get(t, http.MethodGet, b.base+"/trail.md?incident=INC-0042&token="+b.token), ", get_incident\n", "Receipts: ", "svc_backup")
 }
 
 func TestLogValuesStayText(t *testing.T) {
