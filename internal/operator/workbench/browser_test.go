@@ -31,10 +31,14 @@ import (
 var screenshots = flag.String("screenshots", "", "a folder to save each page in, wide and narrow, light and dark")
 
 func serve(t *testing.T, setup Setup) (base, token string) {
+	return serveWith(t, setup, workbench.Options{Persona: L1, WriteUps: writeup.Store(t.TempDir())})
+}
+
+func serveWith(t *testing.T, setup Setup, options workbench.Options) (base, token string) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	lab, err := eval.OpenLab(Config(t, setup), audit.To(io.Discard), "tester", "test")
 	Must(t, err)
-	bench := workbench.New(lab, workbench.Options{Persona: L1, WriteUps: writeup.Store(t.TempDir())})
+	bench := workbench.New(lab, options)
 	server := httptest.NewServer(bench)
 	t.Cleanup(func() { server.Close(); bench.Close(); lab.Close() })
 	return server.URL, bench.Token
@@ -47,16 +51,37 @@ type tab struct {
 	base, token string
 }
 
-func open(t *testing.T, setup Setup) tab {
-	b := tab{t: t}
-	b.base, b.token = serve(t, setup)
+// browser is shared by all tests, each of which has a tab.
+var browser context.Context
+
+func TestMain(m *testing.M) {
 	// chromedp's defaults keep the browser off the network, and drop its sandbox only for root.
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(2*time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
-	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
+		chromedp.WindowSize(1280, 900),
+		chromedp.WSURLReadTimeout(2*time.Minute),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	defer stop()
+
+	ctx, closeBrowser := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
+	defer closeBrowser()
+
+	browser = ctx
+	m.Run()
+}
+
+func open(t *testing.T, setup Setup) tab {
+	base, token := serve(t, setup)
+	return enter(t, base, token)
+}
+
+func enter(t *testing.T, base, token string) tab {
+	Must(t, chromedp.Do(browser)) // The first call starts it.
+	ctx, closeTab := chromedp.NewContext(browser)
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
-	t.Cleanup(func() { cancel(); closeTab(); stop() })
-	b.ctx = ctx
+	t.Cleanup(func() { closeTab(); cancel() })
+
+	b := tab{t: t, ctx: ctx, base: base, token: token}
 	Must(t, chromedp.Listen(ctx, func(event any) {
 		switch e := event.(type) {
 		case *runtime.EventExceptionThrown:

@@ -89,7 +89,7 @@ func TestLogValuesStayText(t *testing.T) {
 	x.Create("a", 1, `"f":{"type":"keyword"},"message":{"type":"text"}`, documents...)
 	b := open(t, Setup{Catalog: x.Catalog("f: {type: keyword, entity: user}", "message: {type: text}") + "roles: {incidents: {dataset: ev, id: f}}"})
 	const search = "/?start=2026-03-01&end=2026-03-02"
-	for _, path := range []string{search, search + "&view=patterns", search + "&trace=" + url.QueryEscape(hostile[0]) + "&incident=" + url.QueryEscape(hostile[0]), "/catalog?tab=profile", "/trail"} {
+	for _, path := range []string{search, search + "&view=patterns", search + "&trace=" + url.QueryEscape(hostile[0]) + "&incident=" + url.QueryEscape(hostile[0]), "/catalog?tab=profile", "/trail?incident=" + url.QueryEscape(hostile[0])} {
 		b.visit(path)
 		Contains(t, b.text("main"), hostile[0])
 		Equal(t, "elements from the logs in "+path, b.eval(`document.querySelectorAll("main img, aside img, body script, [onload], [onerror], [href^=javascript]").length`), "0")
