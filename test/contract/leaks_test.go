@@ -115,12 +115,13 @@ func planted(t *testing.T, ownLogins bool) map[string]*Client {
 	const withheld = `"mail":"zxmail@corp.example","diary":"zxdiary","zqfield":"zqvalue","zqverdict":"zqgood","zqtext":"zqword","zxtoken":"zxsecret","zxunlisted":"zxloose"}`
 
 	// Readable text holds credentials, and repeats hidden values. What the engine hides from picket too is known only by its form.
+	// The script is in capitals, since the base64 of a small e would read as a marker.
 	repeated := "zxmail@corp.example"
 	if !ownLogins {
 		repeated += " zqvalue zxsecret"
 	}
 	readable := `"cmd":"mysql -pzxtyped ` + repeated + `","message":"hello there password=zxposted ` + repeated +
-		` pwsh -enc ` + forPowerShell("net user eve zxencoded /add; "+repeated) + `",`
+		` pwsh -enc ` + forPowerShell("NET USER BOB zxencoded /ADD; "+repeated) + `",`
 
 	x.Create("ev", 1, properties, append(
 		events(4, withID("e%[1]d")+`{"@timestamp":"2026-03-01T10:00:0%[1]dZ","f":"web","ip":"10.0.0.1","n":1,"status":"open","zqzone":"open",`+readable+withheld),
@@ -310,7 +311,7 @@ func TestNothingWithheldIsEverSaid(t *testing.T) {
 			// The scan does reach what was planted.
 			all := strings.Join(said, "\n")
 			Contains(t, all, "mysql -p[redacted password] anon-", "password=[redacted password]", "eve [redacted password] /add")
-			Contains(t, all, `"text":"net user eve [redacted password] /add; anon-`)
+			Contains(t, all, `"text":"NET USER BOB [redacted password] /ADD; anon-`)
 			if c.persona == L3 {
 				Contains(t, all, "zqvalue", "zqhost", "zqperson", "zqmeaning", "07:47:47")
 				return

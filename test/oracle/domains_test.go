@@ -10,10 +10,10 @@ import (
 	. "picket/test/pickettest"
 )
 
-// A spelling is a logged value, and the name and the domain that it stands for.
-type spelling struct{ value, name, domain string }
+// A loggedName is a logged value, and the name and the domain that it stands for.
+type loggedName struct{ value, name, domain string }
 
-var spellings = []spelling{
+var loggedNames = []loggedName{
 	{"a.shop.example", "a.shop.example", "shop.example"},
 	{"A.Shop.Example.", "a.shop.example", "shop.example"},
 	{"https://b.shop.example:8443/x", "b.shop.example", "shop.example"},
@@ -29,7 +29,7 @@ func TestDomainsAgreeWithTheOracle(t *testing.T) {
 
 	rapid.Check(t, func(rt *rapid.T) {
 		tb := property{t, rt}
-		held := rapid.SliceOfN(rapid.SampledFrom(spellings), 0, rapid.IntRange(1, 3).Draw(rt, "most held"))
+		held := rapid.SliceOfN(rapid.SampledFrom(loggedNames), 0, rapid.IntRange(1, 3).Draw(rt, "most held"))
 
 		var documents []string
 		ids, names := map[string][]string{}, map[string][]string{}

@@ -85,11 +85,12 @@ func (f *Finder) Find(text string) []Payload {
 	var found []Payload
 	for _, at := range run().FindAllStringIndex(text, -1) {
 		start, end := at[0], at[1]
-		before := text[max(0, start-nearby):start]
 		if end-start < shortest {
 			continue
 		}
-		isFlagged := flagBefore().MatchString(before)
+
+		before := text[max(0, start-nearby):start]
+		isFlagged := IsHinted(before) && flagBefore().MatchString(before)
 		if !isFlagged && !callsDecoder && !f.Bare {
 			continue
 		}
