@@ -64,6 +64,8 @@ func TestPayloadsAreDecodedOnceAndCanBeReadWhole(t *testing.T) {
 	}
 
 	Equal(t, "counted", len(decodedIn(t, c.Ask("top_values", `{%s,"field":"f"}`, onDay))), 2)
+	Contains(t, c.Ask("log_patterns", `{%s,"field":"f"}`, onDay).Text, `"text":"http://203.0.113.9"`)
+	Contains(t, c.Ask("timeline", `{%s}`, traceDay).Text, `"text":"http://203.0.113.9"`)
 	Equal(t, "not shown", decodedIn(t, c.Ask("search_events", `{%s,"fields":["@timestamp"]}`, onDay)), nil)
 }
 

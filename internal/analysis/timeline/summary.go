@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -53,6 +54,20 @@ func (r Row) Summary(cut func(string) string) (summary string, from []string) {
 		texts = slices.Insert(texts, 0, strings.Join(fields, " "))
 	}
 	return strings.Join(texts, " | "), from
+}
+
+// Shared yields the whole values of the line that all of the row's events have.
+func (r Row) Shared() iter.Seq2[*catalog.Field, string] {
+	return func(yield func(*catalog.Field, string) bool) {
+		for _, p := range r.events[0].line {
+			isSame := func(other part) bool { return other.field == p.field && other.text == p.text }
+			lacks := func(e *event) bool { return !slices.ContainsFunc(e.line, isSame) }
+
+			if !slices.ContainsFunc(r.events, lacks) && !yield(p.field, p.text) {
+				return
+			}
+		}
+	}
 }
 
 // beside returns the fields outside the line that set the row apart, and the entities in which its events differ.

@@ -12,7 +12,8 @@ type Timeline struct {
 	Total int64 `json:"total"`
 	// Table has time, dataset, count, summary, last and _id. last is null for a single event, and _id is the first's.
 	Table
-	NextCursor string `json:"next_cursor,omitempty"`
+	Decoded    []Decoded `json:"decoded,omitempty"`
+	NextCursor string    `json:"next_cursor,omitempty"`
 	Coverage
 	Empty string `json:"empty,omitempty"`
 	Receipted

@@ -83,10 +83,12 @@ func (p timelinePage) answer(ctx context.Context, limit int) (answer.Answer, err
 		return nil, err
 	}
 	table := p.table(limit)
+	payloads := p.payloads(len(table.Rows))
 
 	return p.Fit(ctx, len(table.Rows), func(n int) answer.Answer {
 		page := head
 		page.Table = table.Head(n)
+		page.Decoded = payloads.Head(n)
 		if next, goesOn := p.after(n, head.Total); goesOn {
 			page.NextCursor = nextCursor(p.Call, p.mark, place{position: next.encode()})
 		}
@@ -146,6 +148,17 @@ func (p timelinePage) table(limit int) answer.Table {
 		table.Rows = append(table.Rows, shown)
 	}
 	return table
+}
+
+// payloads decodes the commands of the page's first n rows.
+func (p timelinePage) payloads(n int) toolkit.Payloads {
+	payloads := p.show.Payloads(nil, nil)
+	for i := range n {
+		for field, value := range p.stretch.Rows[p.at.row+i].Shared() {
+			payloads.Add(i, catalog.Path{Field: field}, value)
+		}
+	}
+	return payloads.CutAt(min(summaryChars, p.show.Chars))
 }
 
 func (p timelinePage) row(row timeline.Row) []answer.Value {

@@ -22,8 +22,9 @@ const (
 
 // Payloads are the base64 payloads in the commands of some rows, each once.
 type Payloads struct {
-	show Display
-	all  []*shownPayload
+	show   Display
+	all    []*shownPayload
+	byText map[string]*shownPayload
 }
 
 // A shownPayload is ready to show but for its length.
@@ -41,22 +42,28 @@ type cell struct {
 
 // Payloads decodes the values that a back end returned for an answer's rows, in their order.
 func (d Display) Payloads(columns []catalog.Path, rows [][]query.Value) Payloads {
-	p := Payloads{show: d}
-	byText := map[string]*shownPayload{}
-
+	p := Payloads{show: d, byText: map[string]*shownPayload{}}
 	for i, row := range rows {
 		for j, column := range columns {
-			for _, decoded := range d.decode(column.Field, row[j]) {
-				text := logtext.Visible(decoded.Text)
-				if byText[text] == nil {
-					byText[text] = &shownPayload{text: text, depth: decoded.Depth, flagged: logtext.AddressesAI(decoded.Text)}
-					p.all = append(p.all, byText[text])
-				}
-				byText[text].cells = append(byText[text].cells, cell{i, column.String()})
-			}
+			p.Add(i, column, row[j])
 		}
 	}
 	return p
+}
+
+// Add decodes one more value, for an answer whose rows differ in their fields.
+func (p *Payloads) Add(row int, column catalog.Path, v query.Value) {
+	for _, decoded := range p.show.decode(column.Field, v) {
+		text := logtext.Visible(decoded.Text)
+
+		payload := p.byText[text]
+		if payload == nil {
+			payload = &shownPayload{text: text, depth: decoded.Depth, flagged: logtext.AddressesAI(decoded.Text)}
+			p.byText[text] = payload
+			p.all = append(p.all, payload)
+		}
+		payload.cells = append(payload.cells, cell{row, column.String()})
+	}
 }
 
 func (d Display) decode(f *catalog.Field, v query.Value) []veil.Decoded {
