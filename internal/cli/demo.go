@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/terminal"
+	"picket/internal/client/walk"
 	"picket/internal/core/config"
 	"picket/internal/estate"
 	"picket/internal/estate/demo"
@@ -62,7 +63,7 @@ func (a *app) runDemo(cmd *cobra.Command, e *demo.Estate) error {
 				"only picket enforces index permissions, field security and masking.")
 	}
 
-	if err := a.walk(cmd, cfg, demoIncident, true); err != nil || a.json {
+	if err := a.investigate(cmd, walk.Subject{Incident: demoIncident}, modelFlags{}); err != nil || a.json {
 		return err
 	}
 	return a.showNextSteps(terminal.New(cmd.OutOrStdout()), cfg)

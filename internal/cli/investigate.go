@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -8,6 +9,7 @@ import (
 	"picket/internal/client/mcpclient"
 	"picket/internal/client/terminal"
 	"picket/internal/client/walk"
+	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/server/gate"
 	"picket/internal/tools"
@@ -15,63 +17,73 @@ import (
 
 func (a *app) investigateCommand() *cobra.Command {
 	var flags modelFlags
+	var subject walk.Subject
 	cmd := &cobra.Command{
-		Use:   "investigate INCIDENT --as PERSONA [--model NAME]",
-		Short: "Walk an incident by a fixed path, or let a model triage it",
-		Args:  cobra.ExactArgs(1),
+		Use:   "investigate {INCIDENT | --value INDICATOR} --as PERSONA [--model NAME]",
+		Short: "Follow an incident or an indicator by a fixed method, or let a model do it",
+		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.needIncidents(); err != nil {
-				return err
+			if len(args) == 1 {
+				subject.Incident = args[0]
 			}
-			if flags.name != "" {
-				return a.converse(cmd, flags, func(client *mcpclient.Client) (string, error) {
-					return client.Prompt(cmd.Context(), "triage", map[string]string{"incident_id": args[0]})
-				})
-			}
-			cfg, err := a.configAsPersona()
-			if err != nil {
-				return err
-			}
-			return a.walk(cmd, cfg, args[0], false)
+			return a.investigate(cmd, subject, flags)
 		},
 	}
 
+	cmd.Flags().StringVar(&subject.Value, "value", "", "an address, host, user, domain or hash to start from")
+	cmd.Flags().StringVar(&subject.Start, "start", "",
+		"from when (default: the incident's window; for a value now-7d, or earliest in a case)")
+	cmd.Flags().StringVar(&subject.End, "end", "", "until when (default: the incident's window; for a value now)")
 	flags.add(cmd)
 	a.personaFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }
 
-// needIncidents says what to do instead in a case, which has no incidents unless its user has catalogued some.
-func (a *app) needIncidents() error {
-	if a.caseName == "" {
-		return nil
+func (a *app) investigate(cmd *cobra.Command, subject walk.Subject, flags modelFlags) error {
+	if (subject.Incident == "") == (subject.Value == "") {
+		return usagef("name either an incident, or an indicator with --value")
 	}
+	if flags.name != "" && (subject.End != "" || subject.Incident != "" && subject.Start != "") {
+		return usagef("a model chooses its own window: with --model, only --value takes --start, and nothing takes --end")
+	}
+	if subject.Value != "" && subject.Start == "" {
+		subject.Start = "now-7d"
+		if a.caseName != "" {
+			subject.Start = "earliest"
+		}
+	}
+
 	cfg, err := a.configAsPersona()
 	if err != nil {
 		return err
 	}
 	c, err := gate.LoadCatalog(cfg)
-	if err != nil || c.View(a.persona).Incidents != nil {
-		return err
-	}
-	return fmt.Errorf("the case %s has no queue of incidents: explore it with `picket ui --case %[1]s`, "+
-		"or put a question with `picket ask QUESTION --case %[1]s`", a.caseName)
-}
-
-// walk investigates an incident by the fixed path, and prints each step as it ends.
-func (a *app) walk(cmd *cobra.Command, cfg *config.Config, incident string, asDemo bool) error {
-	c, err := gate.LoadCatalog(cfg)
 	if err != nil {
 		return err
 	}
-	path := walk.PathFor(c.View(a.persona))
-	path.Logins = path.Logins || asDemo // The demo shows where a persona is stopped.
+	view := c.View(a.persona)
+	if subject.Incident != "" && view.Incidents == nil {
+		return fmt.Errorf("%s has no queue of incidents: start from an indicator instead, with --value", a.persona)
+	}
 
+	if flags.name == "" {
+		return a.walk(cmd, cfg, view, subject)
+	}
+	return a.converse(cmd, flags, func(client *mcpclient.Client) (string, error) {
+		if subject.Incident != "" {
+			return client.Prompt(cmd.Context(), "triage", map[string]string{"incident_id": subject.Incident})
+		}
+		return client.Prompt(cmd.Context(), "indicator_sweep", map[string]string{"value": subject.Value, "start": subject.Start})
+	})
+}
+
+// walk follows the fixed method, and prints each step as it ends.
+func (a *app) walk(cmd *cobra.Command, cfg *config.Config, view *catalog.View, subject walk.Subject) error {
 	p := terminal.New(cmd.OutOrStdout())
 	steps := 0
 	return withClient(cmd.Context(), cfg, a.persona, tools.DefaultSets, func(client *mcpclient.Client) error {
-		report, err := walk.Run(cmd.Context(), client, path, incident, func(step walk.Step) {
+		report, err := walk.Run(cmd.Context(), client, view, subject, func(step walk.Step) {
 			steps++
 			if !a.json {
 				showStep(p, steps, step)
@@ -100,15 +112,16 @@ func showStep(p terminal.Printer, n int, step walk.Step) {
 
 func showFindings(p terminal.Printer, persona string, report walk.Report) {
 	p.Blank()
-	if f := report.Findings; f.Account != "" {
+	if f := report.Findings; f.Address != "" {
 		p.Line(terminal.Bold, "%s failed %d times, then logged in to %s as %s at %s.",
-			f.Address, f.Failures, f.FirstHost, f.Account, f.FirstSuccess)
+			f.Address, f.Failures, cmp.Or(f.FirstHost, "a host"), cmp.Or(f.Account, "someone"), f.FirstSuccess)
 		if f.NextHost != "" {
 			p.Line(terminal.Bold, "That account went on to %s.", f.NextHost)
 		}
 	}
 	if report.Barred {
-		p.Line(terminal.Plain, "The walk ends where %s's view does. Another persona (--as) may see more.", persona)
+		p.Line(terminal.Plain, "The walk ends where %s's view does: it lacks the logs for the next step. "+
+			"Another persona (--as) may see more.", persona)
 	}
 	p.Line(terminal.Plain, "%d calls as %s, and %d bytes of answers.", len(report.Steps), persona, report.Bytes)
 }

@@ -1,19 +1,25 @@
-// Package walk investigates an incident by a fixed path, with no model.
-// Each step takes its arguments from earlier answers.
+// Package walk investigates an incident or an indicator by a fixed method, with no model.
+//
+// It traces each lead. If an address both failed and succeeded at logging in, the walk follows the
+// account that it got; otherwise it puts the lead on a timeline, and looks for the processes behind it.
+// Each step takes its arguments from earlier answers and from the caller's view, and none knows a dataset by name.
 package walk
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"slices"
 
 	"picket/internal/client/mcpclient"
-	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
 )
+
+// A Subject is what a walk starts from: an incident's id, or an indicator.
+type Subject struct {
+	Incident, Value string
+	// Start and End take the place of an incident's suggested window. A value needs a Start.
+	Start, End string
+}
 
 // A Step is one call, and what it showed.
 type Step struct {
@@ -25,7 +31,7 @@ type Step struct {
 	Finding   string          `json:"finding"`
 }
 
-// Findings are the facts that a walk established. Those that it did not are empty.
+// Findings are the facts that a walk established about a guessed login. Those that it did not are empty.
 type Findings struct {
 	Address      string `json:"address,omitempty"`
 	Failures     int64  `json:"failures,omitempty"`
@@ -41,100 +47,42 @@ type Report struct {
 	Findings Findings `json:"findings"`
 	// Bytes is the size of all answers together.
 	Bytes int `json:"bytes"`
-	// Barred is set when the walk ended at a dataset that the persona does not have.
+	// Barred is set when the next step needed a kind of log that the view does not have.
 	Barred bool `json:"barred,omitempty"`
 }
 
-// These end the path early, but not the walk.
-var (
-	errNothingToFollow = errors.New("the last answer leaves nothing to follow")
-	errBarred          = errors.New("the persona does not have the dataset")
-)
-
-// A Path is what a catalog gives the walk to go by.
-type Path struct {
-	// Logins is set if there is the dataset of logins that the walk knows.
-	Logins bool
-	// Granted are those of the walk's datasets that the persona has. A refusal of another bars the walk.
-	Granted []string
-	// Leads are the fields of an incident that name an address, a host or the like.
-	Leads []string
-}
-
-// PathFor reads a view.
-func PathFor(v *catalog.View) (p Path) {
-	for _, name := range []string{logins, endpoints} {
-		if _, err := v.Dataset(name); err == nil {
-			p.Granted = append(p.Granted, name)
-		}
-	}
-
-	if d, err := v.Dataset(logins); err == nil {
-		lacks := func(field string) bool {
-			_, err := d.Path(field)
-			return err != nil
-		}
-		p.Logins = !slices.ContainsFunc([]string{timestamp, host, user, source, outcome}, lacks)
-	}
-
-	if v.Incidents != nil {
-		for _, f := range slices.Concat(v.Incidents.Dataset.Defaults, v.Incidents.Dataset.Fields) {
-			if f.Entity != "" && !f.Masked && !slices.Contains(p.Leads, f.Name) {
-				p.Leads = append(p.Leads, f.Name)
-			}
-		}
-	}
-	return p
-}
-
-// Run walks an incident, and calls onStep after each step.
-// Where no guessed login leads anywhere, it traces what the incident names.
-func Run(ctx context.Context, client *mcpclient.Client, path Path, incident string, onStep func(Step)) (Report, error) {
+// Run walks from a subject, and calls onStep after each step. A refusal ends the walk with an error
+// only if there is nothing to go on without that answer.
+func Run(
+	ctx context.Context, client *mcpclient.Client, view *catalog.View, subject Subject, onStep func(Step),
+) (Report, error) {
 	w := &walker{
-		client:   client,
-		trace:    mcpclient.NewTrace("walk " + incident),
-		path:     path,
-		incident: incident,
-		onStep:   onStep,
+		client: client,
+		trace:  mcpclient.NewTrace("walk " + subject.Incident + subject.Value),
+		view:   view,
+		onStep: onStep,
+		window: span{Start: subject.Start, End: subject.End},
 	}
 
-	err := w.follow(ctx)
-	if errors.Is(err, errBarred) {
-		w.Barred = true
-		return w.Report, nil // The step shows the refusal.
+	leads := []string{subject.Value}
+	if subject.Incident != "" {
+		var err error
+		if leads, err = w.openIncident(ctx, subject.Incident); err != nil {
+			return w.Report, err
+		}
 	}
-	if errors.Is(err, errNothingToFollow) {
-		err = w.traceLeads(ctx, path.Leads)
-	}
+
+	err := w.follow(ctx, leads)
 	return w.Report, err
 }
 
 type walker struct {
 	Report
-	client   *mcpclient.Client
-	trace    mcpclient.Trace
-	path     Path
-	incident string
-	onStep   func(Step)
-	window   span
-	// fields are the incident's own.
-	fields answer.Record
-}
-
-func (w *walker) follow(ctx context.Context) error {
-	if !w.path.Logins {
-		return cmp.Or(w.openIncident(ctx), errNothingToFollow)
-	}
-
-	for _, step := range []func(context.Context) error{
-		w.listIncidents, w.openIncident, w.failuresOverTime, w.failuresByAddress,
-		w.firstSuccess, w.nextHost, w.eventsOnHost,
-	} {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+	client *mcpclient.Client
+	trace  mcpclient.Trace
+	view   *catalog.View
+	onStep func(Step)
+	window span
 }
 
 type span struct {
@@ -142,34 +90,47 @@ type span struct {
 	End   string `json:"end,omitempty"`
 }
 
-// arguments are those of every tool on the path.
+// filters are tests of equality.
+type filters map[string]string
+
+// arguments are those of every tool that a walk calls.
 type arguments struct {
-	ID       string `json:"id,omitempty"`
-	Value    string `json:"value,omitempty"`
-	Status   string `json:"status,omitempty"`
-	Severity string `json:"severity,omitempty"`
-	Dataset  string `json:"dataset,omitempty"`
+	ID      string `json:"id,omitempty"`
+	Value   string `json:"value,omitempty"`
+	Dataset string `json:"dataset,omitempty"`
 	span
-	Filters map[string]string `json:"filters,omitempty"`
-	Field   string            `json:"field,omitempty"`
-	Fields  []string          `json:"fields,omitempty"`
-	Limit   int               `json:"limit,omitempty"`
+	Filters filters  `json:"filters,omitempty"`
+	Text    string   `json:"text,omitempty"`
+	Fields  []string `json:"fields,omitempty"`
+	By      []string `json:"by,omitempty"`
+	First   filters  `json:"first,omitempty"`
+	Then    filters  `json:"then,omitempty"`
+	AtLeast int      `json:"at_least,omitempty"`
+	Within  string   `json:"within,omitempty"`
 }
 
-// ask makes one call, and lets conclude word its finding. A refusal is recorded, and returned as the error.
-func ask[A any](ctx context.Context, w *walker, question, tool string, args arguments, conclude func(A) string) error {
-	sent, err := jsonobject.Marshal(args)
+// A question is a call that has yet to be made.
+type question struct {
+	text, tool string
+	arguments
+	// needed questions end the walk if they are refused.
+	needed bool
+}
+
+// ask makes one call and records it. Unless it is refused, conclude words its finding.
+func ask[A any](ctx context.Context, w *walker, q question, conclude func(A) string) error {
+	sent, err := jsonobject.Marshal(q.arguments)
 	if err != nil {
 		return err
 	}
 
 	w.trace.Step++
-	reply, err := w.client.CallTraced(ctx, w.trace, tool, json.RawMessage(sent))
+	reply, err := w.client.CallTraced(ctx, w.trace, q.tool, json.RawMessage(sent))
 	if err != nil {
 		return err
 	}
 
-	step := Step{Question: question, Tool: tool, Arguments: sent, Answer: reply.Text, Refused: reply.Refused}
+	step := Step{Question: q.text, Tool: q.tool, Arguments: sent, Answer: reply.Text, Refused: reply.Refused}
 	var decoded A
 	if err = reply.Decode(&decoded); err == nil {
 		step.Finding = conclude(decoded)
@@ -181,8 +142,8 @@ func ask[A any](ctx context.Context, w *walker, question, tool string, args argu
 	w.Bytes += len(reply.Text)
 	w.onStep(step)
 
-	if reply.Refused && args.Dataset != "" && !slices.Contains(w.path.Granted, args.Dataset) {
-		return errBarred
+	if reply.Refused && !q.needed {
+		return nil
 	}
 	return err
 }

@@ -216,7 +216,7 @@ func estimateRaw(ctx context.Context, b eval.Bench, steps []step) {
 func fixedRoute(ctx context.Context, b eval.Bench, incident string) route {
 	r := route{Name: "The fixed walk"}
 	onStep := func(s walk.Step) { r.add(s.Tool, len(s.Answer)) }
-	if _, err := walk.Run(ctx, b.Client, walk.PathFor(b.View), incident, onStep); err != nil {
+	if _, err := walk.Run(ctx, b.Client, b.View, walk.Subject{Incident: incident}, onStep); err != nil {
 		r.Note = err.Error()
 	}
 	return r
