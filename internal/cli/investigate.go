@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -113,8 +112,15 @@ func showStep(p terminal.Printer, n int, step walk.Step) {
 func showFindings(p terminal.Printer, persona string, report walk.Report) {
 	p.Blank()
 	if f := report.Findings; f.Address != "" {
-		p.Line(terminal.Bold, "%s failed %d times, then logged in to %s as %s at %s.",
-			f.Address, f.Failures, cmp.Or(f.FirstHost, "a host"), cmp.Or(f.Account, "someone"), f.FirstSuccess)
+		success := "succeeded"
+		if f.FirstHost != "" {
+			success = "logged in to " + f.FirstHost
+		}
+		if f.Account != "" {
+			success += " as " + f.Account
+		}
+
+		p.Line(terminal.Bold, "%s failed %d times, then %s at %s.", f.Address, f.Failures, success, f.FirstSuccess)
 		if f.NextHost != "" {
 			p.Line(terminal.Bold, "That account went on to %s.", f.NextHost)
 		}
@@ -123,5 +129,5 @@ func showFindings(p terminal.Printer, persona string, report walk.Report) {
 		p.Line(terminal.Plain, "The walk ends where %s's view does: it lacks the logs for the next step. "+
 			"Another persona (--as) may see more.", persona)
 	}
-	p.Line(terminal.Plain, "%d calls as %s, and %d bytes of answers.", len(report.Steps), persona, report.Bytes)
+	p.Line(terminal.Plain, "As %s; calls: %d; bytes of answers: %d.", persona, len(report.Steps), report.Bytes)
 }

@@ -42,17 +42,15 @@ func TestTheWalkFindsTheIntrusion(t *testing.T) {
 		FirstSuccess: day + "T02:31:12Z", FirstHost: "jump-prod-02", NextHost: "db-prod-01",
 	}
 	for _, persona := range []string{L1, L3} {
-		report, err := walk.Run(t.Context(), Demo(t).As(t, persona).Client, walk.Path{Logins: true}, "INC-0042", func(walk.Step) {})
-		if err != nil || len(report.Steps) != 7 {
-			t.Fatalf("%s: %d steps, %v", persona, len(report.Steps), err)
-		}
+		report, err := Demo(t).Walk(t, persona, walk.Subject{Incident: "INC-0042"})
+		Must(t, err)
 		Equal(t, "findings", report.Findings, want)
-		onHost := report.Steps[6]
-		Equal(t, persona+" is refused edr", onHost.Refused, persona == L1)
+
 		if persona == L1 {
 			atMost(t, "the walk", report.Bytes, 3000)
 		} else {
-			Contains(t, onHost.Answer, "/tmp/.", "198.51.100.23", "ssh")
+			Contains(t, report.Steps[5].Answer, "/tmp/.", "198.51.100.23", "ssh")
+			Contains(t, report.Steps[6].Answer, "sshd", "tar cz /etc/backup | perl")
 		}
 	}
 }

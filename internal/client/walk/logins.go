@@ -52,9 +52,9 @@ func (w *walker) followLogins(ctx context.Context, l lead) error {
 func loginLogOf(d *catalog.Dataset, s answer.Sighting) (loginLog, bool) {
 	log := loginLog{Dataset: d, user: defaultOf(d, catalog.User), host: defaultOf(d, catalog.Host)}
 
-	for _, name := range s.Fields {
-		if f, err := d.Path(name); err == nil && f.Entity == catalog.IP {
-			log.address = name
+	for _, f := range slices.Concat(d.Defaults, d.Fields) {
+		if f.Entity == catalog.IP && slices.Contains(s.Fields, f.Name) {
+			log.address = f.Name
 			break
 		}
 	}
@@ -95,7 +95,7 @@ func (w *walker) firstSuccess(ctx context.Context, log loginLog, address string)
 
 	return ask(ctx, w, q, func(a answer.Sequences) string {
 		if len(a.Rows) == 0 {
-			return fmt.Sprintf("Not after %d failures or more.", guesses)
+			return fmt.Sprintf("No success follows %d failures in %s, by %s.", guesses, log.Name, log.address)
 		}
 
 		row := a.Record(0)

@@ -2,26 +2,60 @@ package walk_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"picket/internal/client/walk"
 	"picket/internal/core/config"
-	"picket/internal/server/gate"
 	. "picket/test/pickettest"
 )
 
-func TestOnlyAMissingDatasetBarsAWalk(t *testing.T) {
-	run := func(s *Server) (walk.Report, error) {
-		session, err := s.Enter(gate.Caller{Name: "tester", Persona: L1})
-		Must(t, err)
-		return walk.Run(t.Context(), s.As(t, L1).Client, walk.PathFor(session.View()), "INC-0042", func(walk.Step) {})
+func tools(report walk.Report) string {
+	var names []string
+	for _, step := range report.Steps {
+		names = append(names, step.Tool)
 	}
+	return strings.Join(names, " ")
+}
 
-	report, err := run(Demo(t))
+func TestTheStepsFollowFromTheAnswers(t *testing.T) {
+	const guessed = "trace_indicator find_sequences event_histogram search_events timeline"
+	s := Demo(t)
+
+	for _, c := range []struct {
+		persona string
+		subject walk.Subject
+		tools   string
+		account string
+		barred  bool
+	}{
+		{L3, walk.Subject{Incident: "INC-0042"}, "get_incident " + guessed + " process_tree", "svc_backup", false},
+		{L1, walk.Subject{Incident: "INC-0042"}, "get_incident " + guessed, "svc_backup", true},
+		{Auditor, walk.Subject{Incident: "INC-0042"}, "get_incident", "", true},
+		{L1, walk.Subject{Incident: "INC-0027"}, "get_incident trace_indicator trace_indicator timeline", "", false},
+		{L1, walk.Subject{Value: "203[.]0.113.77", Start: "now-7d"}, guessed, "svc_backup", true},
+		{L3, walk.Subject{Value: "ns-relay.example", Start: "now-7d"}, "trace_indicator timeline process_tree", "", false},
+		{L3, walk.Subject{Value: "nowhere.example", Start: "now-1d"}, "trace_indicator", "", false},
+	} {
+		report, err := s.Walk(t, c.persona, c.subject)
+		Must(t, err)
+
+		about := fmt.Sprint(c.persona, c.subject)
+		Equal(t, about, tools(report), c.tools)
+		Equal(t, about, report.Findings.Account, c.account)
+		Equal(t, about, report.Barred, c.barred)
+		for _, step := range report.Steps {
+			Equal(t, step.Answer, step.Refused, false)
+		}
+	}
+}
+
+func TestOnlyARefusalThatLeavesNothingToGoOnEndsAWalk(t *testing.T) {
+	few := Serve(t, Setup{Edit: func(c *config.Config) { c.Limits.Buckets = 1 }})
+	report, err := few.Walk(t, L1, walk.Subject{Incident: "INC-0042"})
 	Must(t, err)
-	Equal(t, "barred at edr", report.Barred, true)
+	Equal(t, "the next host", report.Findings.NextHost, "db-prod-01")
 
-	report, err = run(Serve(t, Setup{Edit: func(c *config.Config) { c.Limits.Rows = 2 }}))
-	Contains(t, fmt.Sprint(err), "over the limit of 2")
-	Equal(t, "barred by a limit", report.Barred, false)
+	_, err = few.Walk(t, L1, walk.Subject{Value: "203.0.113.77", Start: "the other day"})
+	Contains(t, fmt.Sprint(err), "the other day")
 }

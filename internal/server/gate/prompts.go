@@ -35,9 +35,11 @@ var prompts = []Prompt{{
 	task:      "Triage the incident %s.",
 	steps: []promptStep{
 		{"get_incident", "read it, and take its suggested window"},
-		{"trace_indicator", "follow each address, host and account that it names, and then those seen with a success"},
-		{"event_histogram", "find when the activity began and ended"},
-		{"search_events", "read the few events that decide the matter; `contains` and `$or` in filters find parts of commands and paths"},
+		{"timeline", "see what each address, host and account that it names did, and then each account that got in"},
+		{"find_sequences", "if there were many failures, learn exactly whose ended in a success"},
+		{"process_tree", "on each host that was reached, see what was run and what started it"},
+		{"hunt", "see what else the detection rules find in that window"},
+		{"search_events", "open by `_id` the few events that decide the matter"},
 		{"get_asset", "learn what each host that was reached is, and who owns it"},
 	},
 	ending: "Report who acted, as which account, the first success in UTC, and where they went next.",
@@ -50,9 +52,10 @@ var prompts = []Prompt{{
 	task: "Sweep for the indicator %s, from %s on.",
 	steps: []promptStep{
 		{"trace_indicator", "find where it was seen or mentioned, and with what"},
-		{"search_events", "read its first events in each dataset; `text` or a `contains` filter finds the mentions"},
+		{"timeline", "read what happened around it, in order"},
+		{"process_tree", "if a program is involved, see what started it and what it started"},
 	},
-	ending: "Report where it was seen, where it was not, and where it could not be searched.",
+	ending: "Report what it did, where it was seen, where it was not, and where it could not be searched.",
 }, {
 	Name: "blast_radius", Description: "What suffers if a service or host is lost or taken over.",
 	Arguments: []PromptArgument{{Name: "name", Description: "A service or a host"}},

@@ -148,4 +148,9 @@ func (p *fieldPage) rank(d *catalog.Dataset, usage fieldrank.Usage) {
 	p.usage = usage
 }
 
-func (p *fieldPage) matches(text string) bool { return strings.Contains(query.Fold(text), p.match) }
+// matches looks for each word by itself, so that "access key" finds accessKeyId and access_key.
+func (p *fieldPage) matches(text string) bool {
+	folded := query.Fold(text)
+	isAbsent := func(word string) bool { return !strings.Contains(folded, word) }
+	return !slices.ContainsFunc(strings.Fields(p.match), isAbsent)
+}

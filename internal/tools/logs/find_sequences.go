@@ -20,8 +20,8 @@ import (
 type sequenceArgs struct {
 	toolkit.ScopeArgs
 	By      []string      `arg:"by,required"`
-	First   query.Filters `arg:"first,required"`
-	Then    query.Filters `arg:"then,required"`
+	First   query.Filters `arg:"first,required" desc:"JSON: {\"outcome\":\"failure\"}"`
+	Then    query.Filters `arg:"then,required" desc:"JSON: {\"outcome\":\"success\"}"`
 	AtLeast *int          `arg:"at_least"`
 	Within  string        `arg:"within,required" desc:"5m"`
 	Limit   *int          `arg:"limit"`
@@ -31,7 +31,7 @@ func findSequencesTool() toolkit.Tool {
 	return toolkit.Tool{
 		Name:        "find_sequences",
 		Toolset:     toolkit.SIEMSet,
-		Description: "Keys with at_least `first` events, then a `then`.",
+		Description: "Who (by: 1-2 fields) had at_least N `first` events and then a `then` event, within a time.",
 		Offered:     hasLogs,
 		Handler:     toolkit.Handle(findSequences),
 	}

@@ -9,7 +9,6 @@ import (
 	"picket/internal/analysis/processes"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
-	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/tools/toolkit"
 )
@@ -18,19 +17,16 @@ const defaultTreeDepth, deepestTree = 10, 50
 
 // processTreeArgs are a scope's, without the description of text that the other tools have given.
 type processTreeArgs struct {
-	Dataset string `arg:"dataset,required"`
-	toolkit.WindowArgs
-	Filters   query.Filters `arg:"filters"`
-	Text      string        `arg:"text"`
-	Direction string        `arg:"direction" enum:"ancestors,descendants,both"`
-	Depth     *int          `arg:"depth"`
+	toolkit.ScopeArgs
+	Direction string `arg:"direction" enum:"ancestors,descendants,both"`
+	Depth     *int   `arg:"depth"`
 }
 
 func processTreeTool() toolkit.Tool {
 	return toolkit.Tool{
 		Name:        "process_tree",
 		Toolset:     toolkit.SIEMSet,
-		Description: "Ancestry of matching processes.",
+		Description: "What started the matching processes, and what they started.",
 		Offered:     func(v *catalog.View) bool { return len(withProcesses(v)) > 0 },
 		Handler:     toolkit.Handle(processTree),
 	}
@@ -100,8 +96,7 @@ func treeRequest(ctx context.Context, c *toolkit.Call, a processTreeArgs) (proce
 		request.Up = 0
 	}
 
-	scope := toolkit.ScopeArgs{Dataset: a.Dataset, WindowArgs: a.WindowArgs, Filters: a.Filters, Text: a.Text}
-	request.Scope, err = c.AggregationScope(ctx, scope)
+	request.Scope, err = c.AggregationScope(ctx, a.ScopeArgs)
 	return request, err
 }
 

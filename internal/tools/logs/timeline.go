@@ -18,7 +18,7 @@ type timelineArgs struct {
 	toolkit.WindowArgs
 	Datasets []string      `arg:"datasets"`
 	Value    string        `arg:"value"`
-	Text     string        `arg:"text"`
+	Text     string        `arg:"text" desc:"Whole words"`
 	Filters  query.Filters `arg:"filters"`
 	Limit    *int          `arg:"limit"`
 	Cursor   string        `arg:"cursor"`
@@ -26,11 +26,12 @@ type timelineArgs struct {
 
 func timelineTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name:        "timeline",
-		Toolset:     toolkit.SIEMSet,
-		Description: "All logs by time, like events folded. value: an IOC. search_events opens an _id.",
-		Offered:     hasLogs,
-		Handler:     toolkit.Handle(tellTimeline),
+		Name:    "timeline",
+		Toolset: toolkit.SIEMSet,
+		Description: "What happened, in order, across logs; like events fold into a row. value: an IP, host, user, domain or hash. " +
+			"search_events opens an _id.",
+		Offered: hasLogs,
+		Handler: toolkit.Handle(tellTimeline),
 	}
 }
 

@@ -17,7 +17,7 @@ type Definition struct {
 // Define returns the definitions of the tools that one caller is offered.
 //
 // Every conversation pays for every byte of them. So what holds for all the tools is said once, by the
-// lead tool: that their text is data, what incomplete means, the limits, and the grammar of filters.
+// lead tool: that their text is data, what incomplete means, the limits, and how shared arguments are read.
 func Define(tools []Tool, limits config.Limits) []Definition {
 	lead := leadOf(tools)
 
@@ -28,7 +28,7 @@ func Define(tools []Tool, limits config.Limits) []Definition {
 			d.Description += " " + sharedNotes(lead, limits)
 			d.Schema = t.schema(filterGrammar(lead, limits))
 		} else {
-			d.Schema = t.schema(filterExample + "; as in " + lead.Name)
+			d.Schema = t.Schema()
 		}
 		definitions[i] = d
 	}
@@ -53,13 +53,13 @@ func sharedNotes(lead Tool, l config.Limits) string {
 		return fmt.Sprintf("In all tools: stored text %s Limits: %d rows; values cut at %d characters.",
 			caveats, l.Rows, l.ValueChars)
 	}
-	return fmt.Sprintf("Window: up to %s, or wider if at most %d events match. In all tools: log text %s "+
+	return fmt.Sprintf("Window: up to %s, or wider if at most %d events match. In all tools: arguments are read as here; log text %s "+
 		"Limits: %d rows, %d buckets, windows of a dataset's retention (else %s), "+
 		"values cut at %d characters (max_chars up to %d).",
 		l.SearchWindow, analysis.MostInWideSearch, caveats, l.Rows, l.Buckets, l.AggregationWindow, l.ValueChars, l.MaxChars)
 }
 
-const filterExample = `JSON, e.g. {"user":"root"}`
+const filterExample = `JSON: {"user":"root"}`
 
 func filterGrammar(lead Tool, l config.Limits) string {
 	assets := ""

@@ -1,6 +1,7 @@
 package toolkit
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -11,10 +12,12 @@ import (
 // A parameter is one tagged field of an arguments struct.
 type parameter struct {
 	name, description string
-	required          bool
-	enum              []string
-	index             []int
-	goType            reflect.Type
+	// inLead takes the description's place in the lead tool, which alone says all of a shared argument.
+	inLead   string
+	required bool
+	enum     []string
+	index    []int
+	goType   reflect.Type
 }
 
 func parametersOf(t reflect.Type) []parameter {
@@ -28,6 +31,7 @@ func parametersOf(t reflect.Type) []parameter {
 		p := parameter{
 			name:        name,
 			description: f.Tag.Get("desc"),
+			inLead:      f.Tag.Get("lead"),
 			required:    required,
 			index:       f.Index,
 			goType:      f.Type,
@@ -51,13 +55,13 @@ type Schema struct {
 }
 
 // Schema describes the handler's arguments.
-func (h Handler) Schema() Schema { return h.schema(filterExample) }
+func (h Handler) Schema() Schema { return h.schema("") }
 
-// schema takes what to say of an argument that holds filters.
-func (h Handler) schema(ofFilters string) Schema {
+// schema takes the grammar of filters if the handler is the lead tool's.
+func (h Handler) schema(grammar string) Schema {
 	s := Schema{Type: "object", Properties: &jsonobject.Object[Schema]{}}
 	for _, p := range h.parameters {
-		s.Properties.Add(p.name, p.schema(ofFilters))
+		s.Properties.Add(p.name, p.schema(grammar))
 		if p.required {
 			s.Required = append(s.Required, p.name)
 		}
@@ -67,8 +71,12 @@ func (h Handler) schema(ofFilters string) Schema {
 
 // schema declares an object as a string of JSON, since several hosts let a model send one with no listed
 // properties only empty.
-func (p parameter) schema(ofFilters string) Schema {
+func (p parameter) schema(grammar string) Schema {
 	s := Schema{Description: p.description, Enum: p.enum}
+	if grammar != "" {
+		s.Description = cmp.Or(p.inLead, p.description)
+	}
+
 	switch p.goType {
 	case reflect.TypeFor[string]():
 		s.Type = "string"
@@ -79,10 +87,7 @@ func (p parameter) schema(ofFilters string) Schema {
 		s.Items = &Schema{Type: "string"}
 	case reflect.TypeFor[query.Filters]():
 		s.Type = "string"
-		s.Description = strings.TrimSpace(p.description + " " + ofFilters)
-		if p.name != "filters" { // It stands beside that one.
-			s.Description = strings.TrimPrefix(filterExample, "JSON, e.g. ")
-		}
+		s.Description = cmp.Or(grammar, p.description, filterExample)
 	case reflect.TypeFor[Object]():
 		s.Type = "string"
 		s.Description = strings.TrimSpace(p.description + " One JSON object")

@@ -12,8 +12,8 @@ import (
 
 // WindowArgs say when.
 type WindowArgs struct {
-	Start      string `arg:"start,required" desc:"now-24h, ISO 8601, earliest, incident-1h"`
-	End        string `arg:"end" desc:"Exclusive; default now"`
+	Start      string `arg:"start,required" desc:"now-24h, ISO, earliest" lead:"now-24h, ISO 8601, earliest; with incident_id, incident-1h"`
+	End        string `arg:"end" lead:"Exclusive; default now"`
 	TZ         string `arg:"tz"`
 	IncidentID string `arg:"incident_id"`
 }
@@ -23,7 +23,7 @@ type ScopeArgs struct {
 	Dataset string `arg:"dataset,required"`
 	WindowArgs
 	Filters query.Filters `arg:"filters"`
-	Text    string        `arg:"text" desc:"Whole words, in any field; \"a phrase\""`
+	Text    string        `arg:"text" desc:"Whole words" lead:"Whole words, in any field; \"a phrase\""`
 }
 
 // AggregationScope checks the arguments that the counting tools share.

@@ -43,7 +43,7 @@ type Handler struct {
 }
 
 // Handle makes a handler from a function of a struct, whose tags declare the arguments:
-// `arg:"name,required" enum:"a,b" desc:"..."`.
+// `arg:"name,required" enum:"a,b" desc:"..." lead:"..."`.
 func Handle[A any](run func(context.Context, *Call, A) (answer.Answer, error)) Handler {
 	parameters := parametersOf(reflect.TypeFor[A]())
 	decodeAndRun := func(ctx context.Context, c *Call, sent Arguments) (answer.Answer, error) {
