@@ -87,7 +87,7 @@ func TestAnswersAreSmall(t *testing.T) {
 	atMost(t, "a count", len(c.Ask("count_events", `{%s}`, scope).Text), 200)
 	atMost(t, "a count up to now", len(c.Ask("count_events", `{"dataset":"auth","start":"now-24h"}`).Text), 200)
 
-	listed, err := c.ListTools(t.Context(), nil)
+	listed, err := Demo(t).As(t, L3).ListTools(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
