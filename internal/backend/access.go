@@ -33,6 +33,15 @@ func (a *Access) Add(name string, source Source) {
 	}
 }
 
+// As returns the same sources for one user. Closing either access closes both.
+func (a *Access) As(user string) *Access {
+	as := NewAccess(a.Persona)
+	for name, source := range a.Sources {
+		as.Add(name, source.As(user))
+	}
+	return as
+}
+
 // Close ends the connections.
 func (a *Access) Close() {
 	for _, source := range a.Sources {

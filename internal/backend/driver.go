@@ -9,6 +9,9 @@
 //   - [Surveyor] answers operators. It sees all that the login can read, whether the catalog offers it or
 //     not, and describes it as an [Inventory]. Nothing from this side may reach a caller.
 //
+// A source keeps what it learns of its engine: mappings, types, masks. All that depends on who asked, so
+// it must be kept in the source and nowhere else. [Source.As] then makes it one caller's.
+//
 // Data has one of two shapes. A source of events in indexes is a [LogSource], and a source of rows in
 // tables is a [TableSource]. Code that must tell them apart asks for the one that it needs, and never
 // takes "not one" to mean the other.
@@ -50,6 +53,10 @@ type Options struct {
 type Source interface {
 	Tables
 	Surveyor
+	// As returns a source for one user, which has the same connections and nothing that was learnt through them.
+	// A login that impersonates refuses every request until it is given a user. Any other ignores the name.
+	As(user string) Source
+	// Close ends the connections, for all users.
 	Close()
 }
 

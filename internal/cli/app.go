@@ -33,6 +33,7 @@ type app struct {
 	demo       bool
 	caseName   string
 	persona    string
+	user       string
 	json       bool
 	// started is set once the command line has been accepted.
 	started bool
@@ -41,6 +42,12 @@ type app struct {
 func (a *app) personaFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.persona, "as", "", "the `persona` to act as")
 	_ = cmd.RegisterFlagCompletionFunc("as", a.completePersona) // The flag exists.
+}
+
+// userFlag is for the commands that reach a back end.
+func (a *app) userFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.user, "user", accountName(), "the `name` to run as, where a login impersonates")
+	cmd.Flags().Lookup("user").DefValue = "your account's"
 }
 
 func (a *app) completePersona(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -91,8 +98,12 @@ func (a *app) config() (*config.Config, error) {
 	case missing:
 		return nil, fmt.Errorf("there is no configuration at %s: "+
 			"name one with --config or PICKET_CONFIG, a case's with --case, or use the demo estate's with --demo", path)
+	case err != nil:
+		return nil, err
 	}
-	return cfg, err
+
+	cfg.LocalUser = a.user
+	return cfg, nil
 }
 
 // configAsPersona also requires --as to name one of its personas.
@@ -113,13 +124,18 @@ func (a *app) configAsPersona() (*config.Config, error) {
 	return cfg, nil
 }
 
-// localCaller is the account that runs this process.
-func localCaller(persona string) gate.Caller {
-	caller := gate.Caller{Name: "local", Persona: persona}
-	if account, err := user.Current(); err == nil {
-		caller.Name = account.Username
+// accountName is that of the account that runs this process, or empty if it has none.
+func accountName() string {
+	account, err := user.Current()
+	if err != nil {
+		return ""
 	}
-	return caller
+	return account.Username
+}
+
+// localCaller is the account that runs this process.
+func localCaller(cfg *config.Config, persona string) gate.Caller {
+	return gate.Caller{Name: cmp.Or(accountName(), "local"), Persona: persona, User: cfg.LocalUser}
 }
 
 // withGate runs use with a gate that serves some toolsets. Without a log, records go to the configuration's file.
@@ -149,7 +165,7 @@ func withClient(
 	ctx context.Context, cfg *config.Config, persona string, toolsets []string, use func(*mcpclient.Client) error,
 ) error {
 	return withGate(gate.Options{Config: cfg}, toolsets, func(g *gate.Gate) error {
-		session, err := g.Enter(localCaller(persona))
+		session, err := g.Enter(localCaller(cfg, persona))
 		if err != nil {
 			return err
 		}

@@ -58,6 +58,7 @@ func (a *app) askCommand() *cobra.Command {
 
 	flags.add(cmd)
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }

@@ -160,7 +160,7 @@ func (a *app) runReplay(cmd *cobra.Command, cfg *config.Config, files []string, 
 	}
 
 	return withGate(gate.Options{Config: cfg}, knownToolsets, func(g *gate.Gate) error {
-		replay, err := g.Replay(cmd.Context(), localCaller("").Name, record)
+		replay, err := g.Replay(cmd.Context(), localCaller(cfg, "").Name, record)
 		if err != nil {
 			return err
 		}

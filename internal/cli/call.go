@@ -53,6 +53,7 @@ func (a *app) callCommand() *cobra.Command {
 
 	toolsetsFlag(cmd, &toolsets)
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }
@@ -95,7 +96,7 @@ func (a *app) callTool(
 	options := gate.Options{Config: cfg, Observers: []func(audit.Record){observe}}
 
 	err = withGate(options, toolsets, func(g *gate.Gate) error {
-		session, err := g.Enter(localCaller(a.persona))
+		session, err := g.Enter(localCaller(cfg, a.persona))
 		if err != nil {
 			return err
 		}

@@ -37,6 +37,7 @@ func (a *app) checkCommand() *cobra.Command {
 
 	cmd.Flags().BoolVar(&drift, "drift", false, "list the filled fields that the catalog does not mention")
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }

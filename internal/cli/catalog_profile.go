@@ -54,6 +54,7 @@ func (a *app) profileCommand() *cobra.Command {
 	cmd.Flags().StringVar(&subject.Source, "source", "", "the `source` to ask (default: each in turn)")
 	cmd.Flags().StringVar(&since, "since", "", "look only at events from this `time` on, such as now-7d")
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }

@@ -49,6 +49,7 @@ func (a *app) connectCommand() *cobra.Command {
 		},
 	}
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	return cmd
 }
 

@@ -30,6 +30,7 @@ func (a *app) costCommand() *cobra.Command {
 	cmd.Flags().StringVar(&search.Pattern, "pattern", eval.DefaultPattern,
 		"the `pattern` whose whole mapping is measured")
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }

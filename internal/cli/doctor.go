@@ -39,6 +39,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		},
 	}
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }
@@ -49,7 +50,11 @@ func showDiagnoses(p terminal.Printer, all []check.Diagnosis) {
 		if len(d.Problems) > 0 {
 			verdict = "FAIL"
 		}
-		p.Line(terminal.Plain, "%s %s on %s, datasets: %d", verdict, d.Persona, d.Source, d.Datasets)
+		who := d.Persona
+		if d.User != "" {
+			who += " as --user " + d.User
+		}
+		p.Line(terminal.Plain, "%s %s on %s, datasets: %d", verdict, who, d.Source, d.Datasets)
 
 		for _, problem := range d.Problems {
 			p.Indented(5).Line(terminal.Warning, "%s", problem)

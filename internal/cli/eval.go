@@ -78,6 +78,7 @@ func (a *app) evalRunCommand(name, short string, conditions []string) *cobra.Com
 		"print the default questions, to start your own from")
 	cmd.Flags().StringVar(&out, "out", "", "the JSONL `file` to append to; the runs that it holds are not run again")
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }
@@ -96,7 +97,7 @@ func withLab(cfg *config.Config, use func(*eval.Lab) error) error {
 	if err != nil {
 		return err
 	}
-	lab, err := eval.OpenLab(cfg, log, localCaller("").Name, Version())
+	lab, err := eval.OpenLab(cfg, log, localCaller(cfg, "").Name, Version())
 	if err != nil {
 		return errors.Join(err, log.Close())
 	}

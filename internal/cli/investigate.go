@@ -35,6 +35,7 @@ func (a *app) investigateCommand() *cobra.Command {
 	cmd.Flags().StringVar(&subject.End, "end", "", "until when (default: the incident's window; for a value now)")
 	flags.add(cmd)
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }

@@ -35,6 +35,9 @@ func newLaunch(cfg *config.Config, persona string) (launch, error) {
 		Args:    []string{"serve", "--config", cfg.Path, "--as", persona},
 		Env:     map[string]string{},
 	}
+	if cfg.Personas[persona].Impersonates() {
+		l.Args = append(l.Args, "--user", cfg.LocalUser)
+	}
 	for _, login := range cfg.Personas[persona] {
 		for _, name := range login.SecretVariables() {
 			l.Env[name] = "REPLACE_ME"

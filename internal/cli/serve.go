@@ -45,6 +45,7 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	toolsetsFlag(cmd, &toolsets)
 	cmd.Flags().StringVar(&address, "http", "",
 		"serve Streamable HTTP at /mcp on this `address`; each caller's token gives the persona")
@@ -53,6 +54,7 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.BehindProxy, "behind-proxy", false,
 		"allow plain HTTP beyond loopback, since a proxy ends TLS")
 	cmd.MarkFlagsMutuallyExclusive("as", "http")
+	cmd.MarkFlagsMutuallyExclusive("user", "http")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
 }
@@ -77,7 +79,7 @@ func (a *app) serve(cmd *cobra.Command, cfg *config.Config, toolsets []string, a
 			return serveHTTP(cmd.Context(), g, address)
 		}
 
-		session, err := g.Enter(localCaller(a.persona))
+		session, err := g.Enter(localCaller(cfg, a.persona))
 		if err != nil {
 			return err
 		}

@@ -30,6 +30,7 @@ func (a *app) uiCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:0", "the loopback `address` to serve on")
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	return cmd
 }
 

@@ -72,6 +72,7 @@ func (a *app) windowCommand() *cobra.Command {
 	cmd.Flags().StringVar(&zone, "tz", "UTC", "the `zone` of times without an offset")
 	cmd.Flags().StringVar(&dataset, "dataset", "", "apply this dataset's retention, and show its indexes")
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }

@@ -1,4 +1,4 @@
-// Package conn makes authenticated connections to a source, as one persona.
+// Package conn makes authenticated connections to a source, as one persona or, through its login, as one caller.
 // Its errors are refusals: they name the cause, and never repeat a back end's own words.
 package conn
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"picket/internal/core/config"
@@ -33,9 +34,13 @@ type HTTP struct {
 
 	hosts []string
 	// current is the host that answered last.
-	current   atomic.Int32
+	current   *atomic.Int32
 	authorize authorizer
 	client    *http.Client
+
+	user user
+	// confirmed has, by host, when it last confirmed the user.
+	confirmed *sync.Map
 }
 
 // NewHTTP reads the login's secrets and the source's certificates. It does not connect.
@@ -58,8 +63,10 @@ func NewHTTP(source config.Source, login config.Login) (*HTTP, error) {
 		Type:       source.Type,
 		Collection: source.AWS != nil && source.AWS.Service == "aoss",
 		hosts:      source.URLs(),
+		current:    &atomic.Int32{},
 		authorize:  authorize,
 		client:     client,
+		user:       logStore.firstUser(login, login.User),
 	}, nil
 }
 
@@ -139,6 +146,13 @@ func (h *HTTP) sendTo(ctx context.Context, host, method, path string, payload []
 }
 
 func (h *HTTP) exchange(ctx context.Context, host, method, path string, payload []byte) (int, []byte, error) {
+	if err := h.confirmUser(ctx, host); err != nil {
+		return 0, nil, err
+	}
+	return h.roundTrip(ctx, host, method, path, payload)
+}
+
+func (h *HTTP) roundTrip(ctx context.Context, host, method, path string, payload []byte) (int, []byte, error) {
 	req, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(host, "/")+path, bytes.NewReader(payload))
 	if err != nil {
 		return 0, nil, err
@@ -152,6 +166,9 @@ func (h *HTTP) exchange(ctx context.Context, host, method, path string, payload 
 		"Content-Type": {"application/json"},
 		"User-Agent":   {"picket"},
 		"X-Opaque-Id":  {usage.Label},
+	}
+	if h.user.impersonated {
+		req.Header.Set(impersonations[h.Type].header, h.user.name)
 	}
 	if err := h.authorize(req, payload); err != nil {
 		return 0, nil, err

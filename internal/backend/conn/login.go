@@ -68,7 +68,8 @@ func authorization(login config.Login) (string, error) {
 	}
 
 	password, err := login.Password()
-	if err != nil || login.User == "" {
+	byCertificate := login.Impersonate && password == "" // Its user only names the service account.
+	if err != nil || login.User == "" || byCertificate {
 		return "", err
 	}
 	return "Basic " + encode(login.User+":"+password), nil

@@ -27,6 +27,7 @@ type Postgres struct {
 	pool      *pgxpool.Pool
 	// zone is empty for the database's own.
 	zone string
+	user user
 }
 
 // NewPostgres reads the login's secrets and libpq's usual settings. It does not connect.
@@ -56,7 +57,7 @@ func NewPostgres(source config.Source, login config.Login) (*Postgres, error) {
 	}
 
 	pool, err := pgxpool.NewWithConfig(context.Background(), cfg)
-	return &Postgres{pool: pool, zone: source.Timezone}, err
+	return &Postgres{pool: pool, zone: source.Timezone, user: database.firstUser(login, c.User)}, err
 }
 
 func parseSettings(source config.Source, login config.Login) (*pgxpool.Config, error) {
@@ -115,6 +116,10 @@ func (p *Postgres) Close() { p.pool.Close() }
 // Read runs the statements that queue adds in one read-only snapshot, in the source's zone, and in one round trip.
 // It calls queue again if a pooled connection turns out to be dead.
 func (p *Postgres) Read(ctx context.Context, queue func(*pgx.Batch)) error {
+	if p.user.refused != nil {
+		return p.user.refused
+	}
+
 	leave, err := p.Turnstile.pass(ctx)
 	if err != nil {
 		return err
@@ -144,6 +149,7 @@ func (p *Postgres) read(ctx context.Context, queue func(*pgx.Batch)) error {
 	var batch pgx.Batch
 	batch.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 	batch.Queue(sessionSQL, usage.Label, p.zone)
+	p.queueUser(&batch)
 	queue(&batch)
 	batch.Queue("ROLLBACK")
 
@@ -176,6 +182,7 @@ func (e *SQLError) IsUntranslatable() bool { return e.Code == codeUntranslatable
 // SQLSTATE codes, and their classes: the first two characters.
 const (
 	codeNoPrivilege    = "42501"
+	codeBadSetting     = "22023"
 	codeCancelled      = "57014"
 	codeUntranslatable = "22P05"
 	codeProtocol       = "08P01"

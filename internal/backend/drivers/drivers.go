@@ -32,6 +32,7 @@ func Open(source config.Source, login config.Login, opts backend.Options) (backe
 }
 
 // OpenAll opens every source for which a persona has a login. The turnstiles, by source, may be nil.
+// The logins that impersonate have no user yet.
 func OpenAll(cfg *config.Config, persona string, turnstiles map[string]conn.Turnstile) (*backend.Access, error) {
 	logins, err := cfg.Persona(persona)
 	if err != nil {
@@ -49,4 +50,13 @@ func OpenAll(cfg *config.Config, persona string, turnstiles map[string]conn.Turn
 		access.Add(name, source)
 	}
 	return access, nil
+}
+
+// OpenLocal is OpenAll for a command, which runs as the configuration's LocalUser.
+func OpenLocal(cfg *config.Config, persona string) (*backend.Access, error) {
+	access, err := OpenAll(cfg, persona, nil)
+	if err != nil {
+		return nil, err
+	}
+	return access.As(cfg.LocalUser), nil
 }

@@ -42,12 +42,13 @@ import (
 	"picket/internal/core/refusal"
 )
 
-// A Client reads logs as one persona. It is safe for concurrent use.
+// A Client reads logs as one user. It is safe for concurrent use.
 type Client struct {
-	http    *conn.HTTP
-	engine  config.SourceType
-	limits  config.Limits
-	leases  leases
+	http   *conn.HTTP
+	engine config.SourceType
+	limits config.Limits
+	// leases are shared by the users of a login, so that a limit outlasts any one client.
+	leases  *leases
 	layouts layoutCache
 	// traits are kept by sets of indexes, analyzers by index and field, and findings by fingerprint.
 	traits    memo[map[string]traits]
@@ -57,7 +58,7 @@ type Client struct {
 
 // New returns a client on a persona's connection.
 func New(http *conn.HTTP, limits config.Limits) *Client {
-	return &Client{http: http, engine: http.Type, limits: limits, leases: leases{byID: map[string]lease{}}}
+	return &Client{http: http, engine: http.Type, limits: limits, leases: &leases{byID: map[string]lease{}}}
 }
 
 // Count counts the events in scope.

@@ -47,6 +47,13 @@ func NewCluster(connection *conn.HTTP, limits config.Limits) *Cluster {
 // Conn implements [backend.LogSource].
 func (c *Cluster) Conn() *conn.HTTP { return c.connection }
 
+// As implements [backend.Source].
+func (c *Cluster) As(user string) backend.Source {
+	as := NewCluster(c.connection.As(user), c.limits)
+	as.leases = c.leases
+	return as
+}
+
 // Close implements [backend.Source].
 func (c *Cluster) Close() { c.connection.Close() }
 

@@ -23,7 +23,7 @@ import (
 	"picket/internal/core/query"
 )
 
-// A Client reads tables as one persona. It is safe for concurrent use.
+// A Client reads tables as one user. It is safe for concurrent use.
 type Client struct {
 	db       *conn.Postgres
 	mostRead int

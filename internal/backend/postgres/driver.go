@@ -44,6 +44,12 @@ var _ backend.TableSource = (*Database)(nil)
 // Conn implements [backend.TableSource].
 func (d *Database) Conn() *conn.Postgres { return d.connection }
 
+// As implements [backend.Source].
+func (d *Database) As(user string) backend.Source {
+	connection := d.connection.As(user)
+	return &Database{Client: New(connection, d.mostRead), connection: connection}
+}
+
 // Close implements [backend.Source].
 func (d *Database) Close() { d.connection.Close() }
 

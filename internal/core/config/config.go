@@ -31,10 +31,22 @@ type Config struct {
 	Path string `yaml:"-"`
 	// PersonaNames lists the personas in the order written.
 	PersonaNames []string `yaml:"-"`
+	// LocalUser is whom a command runs as where a login impersonates. The command sets it.
+	LocalUser string `yaml:"-"`
 }
 
 // A Persona has its own login on each source that it uses.
 type Persona map[string]Login
+
+// Impersonates reports whether any of the persona's logins does.
+func (p Persona) Impersonates() bool {
+	for _, login := range p {
+		if login.Impersonate {
+			return true
+		}
+	}
+	return false
+}
 
 // Audit says where records go, and whether they hold argument values.
 type Audit struct {

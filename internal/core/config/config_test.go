@@ -44,6 +44,8 @@ func TestPathsAreRelativeToTheFile(t *testing.T) {
 }
 
 func TestMistakesAreReportedWithTheirLine(t *testing.T) {
+	const provider = `auth: {oidc: {issuer: "https://login.example", audience: a, personas: [{persona: l1, value: soc}]}}`
+
 	for _, c := range []struct{ old, new, want string }{
 		{sample, "", ":1: the file is empty"},
 		{"version: 1\n", "", ":1: this picket reads files that say `version: 1`"},
@@ -52,6 +54,8 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		{"https://", "https://a:hunter2@", ":3: source siem: url must not hold a login"},
 		{"password_file: secrets/l1", "password: hunter2", `:6: unknown key "password"`},
 		{"user: l1,", "user: l1, password_env: X,", ":6: persona l1: give password_env or password_file"},
+		{"user: l1, password_file", "impersonate: true, token_file", ":6: persona l1: impersonate needs user"},
+		{"l1}\nlimits: {rows: 10}", "l1, impersonate: true}\n" + provider, ":7: oidc: name_claim is missing, and l1 impersonates"},
 		{"    siem:", "    logs:", `:6: persona l1: there is no source "logs"`},
 		{"rows: 10", "rows: 0", ":7: limits: rows must be above zero"},
 		{"rows: 10", "rows: ten", ":7: expected a whole number"},

@@ -20,6 +20,8 @@ type Login struct {
 	KeyFile  string `yaml:"key_file,omitempty"`
 	// AWSProfile chooses the credentials for a source that is signed. Empty means AWS's default chain.
 	AWSProfile string `yaml:"aws_profile,omitempty"`
+	// Impersonate makes the login a service account, through which each request runs as its caller.
+	Impersonate bool `yaml:"impersonate,omitempty"`
 }
 
 // Password reads the password now. Like the other secrets, it is empty if the login names none.
@@ -63,6 +65,14 @@ func (l Login) check(source Source, problem report) {
 	}
 	if l.AWSProfile != "" && source.AWS == nil {
 		problem("aws_profile", "aws_profile needs aws: {region: ...} on the source")
+	}
+
+	switch {
+	case !l.Impersonate:
+	case source.AWS != nil:
+		problem("impersonate", "Amazon's engines cannot impersonate: give each persona an aws_profile")
+	case source.Type != Postgres && l.User == "":
+		problem("impersonate", "impersonate needs user, the service account's name, whichever way it logs in")
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // HTTP says how `serve --http` is reached.
 type HTTP struct {
-	// PublicURL is where clients reach /mcp.
+	// PublicURL is where clients reach /mcp. Without a path, it is the server's own address.
 	PublicURL string `yaml:"public_url"`
 	CertFile  string `yaml:"cert_file"`
 	KeyFile   string `yaml:"key_file"`
@@ -36,6 +36,9 @@ type OIDC struct {
 	Scopes []string `yaml:"scopes"`
 	// Personas are tried in order.
 	Personas []Grant `yaml:"personas"`
+
+	// Audiences are those of which a token must have one.
+	Audiences []string `yaml:"-"`
 }
 
 // A Grant gives a persona to those whose claim has a value. An empty claim means groups.
@@ -55,6 +58,17 @@ type Telemetry struct {
 func IsLoopback(host string) bool {
 	addr, _ := netip.ParseAddr(host)
 	return host == "localhost" || addr.IsLoopback()
+}
+
+// Resource returns the URL that picket advertises for /mcp, or nil without a public_url.
+func (h HTTP) Resource() *url.URL {
+	public, err := url.Parse(h.PublicURL)
+	if err != nil || public.Host == "" {
+		return nil
+	}
+
+	public.Path = cmp.Or(strings.TrimSuffix(public.Path, "/"), "/mcp")
+	return public
 }
 
 func (h HTTP) check(problem report) {
@@ -85,8 +99,12 @@ func (o *OIDC) check(c *Config, problem report) {
 		problem("issuer", "issuer must look like https://login.example/realms/soc")
 	}
 
-	o.Audience = cmp.Or(o.Audience, c.HTTP.PublicURL)
-	if o.Audience == "" {
+	switch resource := c.HTTP.Resource(); {
+	case o.Audience != "":
+		o.Audiences = []string{o.Audience}
+	case resource != nil: // A client asks for the first. An operator may have given the provider the second.
+		o.Audiences = []string{resource.String(), c.HTTP.PublicURL}
+	default:
 		problem("audience",
 			"audience is missing: give what the provider puts in aud for picket, or set http.public_url")
 	}
@@ -99,6 +117,10 @@ func (o *OIDC) check(c *Config, problem report) {
 		if _, ok := c.Personas[g.Persona]; !ok || g.Value == "" {
 			problem("personas", "each entry needs a value, and a persona that is one of %s",
 				strings.Join(c.PersonaNames, ", "))
+		}
+		if o.NameClaim == "" && c.Personas[g.Persona].Impersonates() {
+			problem("name_claim", "name_claim is missing, and %s impersonates: "+
+				"name the claim that holds each caller's user in the back ends, and that callers cannot edit", g.Persona)
 		}
 	}
 }

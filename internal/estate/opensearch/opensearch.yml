@@ -25,4 +25,6 @@ plugins.security.nodes_dn: ["CN=node"]
 plugins.security.allow_default_init_securityindex: true
 plugins.security.restapi.roles_enabled: [all_access]
 plugins.security.compliance.salt: "{{.Salt}}"
+# A login named picket_service, once someone creates it, may run as the users named caller_*.
+plugins.security.authcz.rest_impersonation_user.picket_service: ["caller_*"]
 {{- end}}

@@ -40,7 +40,7 @@ func eachDataset(
 	checks := map[*catalog.DatasetSpec][]*datasetCheck{}
 
 	for _, persona := range personas {
-		access, err := drivers.OpenAll(cfg, persona, nil)
+		access, err := drivers.OpenLocal(cfg, persona)
 		if err != nil {
 			return nil, err
 		}

@@ -13,8 +13,10 @@ import (
 
 // A Diagnosis is how one persona's login fares on one source.
 type Diagnosis struct {
-	Persona  string   `json:"persona"`
-	Source   string   `json:"source"`
+	Persona string `json:"persona"`
+	Source  string `json:"source"`
+	// User is who was tried, if the login impersonates.
+	User     string   `json:"user,omitempty"`
 	Datasets int      `json:"datasets"`
 	Problems []string `json:"problems"`
 	// Warnings do not stop picket from answering.
@@ -55,11 +57,17 @@ func (d *Diagnosis) examine(ctx context.Context, cfg *config.Config, datasets []
 			"insecure_skip_verify lets anyone on the way read the login: use ca_file and server_name")
 	}
 
-	source, err := drivers.Open(settings, cfg.Personas[d.Persona][d.Source], backend.Options{Limits: cfg.Limits})
+	login := cfg.Personas[d.Persona][d.Source]
+	if login.Impersonate {
+		d.User = cfg.LocalUser
+	}
+
+	source, err := drivers.Open(settings, login, backend.Options{Limits: cfg.Limits})
 	if err != nil {
 		return err
 	}
 	defer source.Close()
+	source = source.As(d.User)
 
 	warnings, err := source.CheckLogin(ctx)
 	d.Warnings = append(d.Warnings, warnings...)

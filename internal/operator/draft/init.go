@@ -83,7 +83,7 @@ func (m *Made) write(ctx context.Context, origin Origin, files *newFiles, progre
 }
 
 func draftAll(ctx context.Context, cfg *config.Config, origin Origin, progress func(string)) (*Draft, error) {
-	access, err := drivers.OpenAll(cfg, origin.Persona, nil)
+	access, err := drivers.OpenLocal(cfg, origin.Persona)
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ type Bench struct {
 
 // With runs use on a bench, under the catalog as it is now.
 func (l *Lab) With(ctx context.Context, persona string, use func(Bench) error) error {
-	session, err := l.Enter(gate.Caller{Name: l.operator, Persona: persona})
+	session, err := l.Enter(gate.Caller{Name: l.operator, Persona: persona, User: l.Config.LocalUser})
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ type Subject struct {
 func Profile(
 	ctx context.Context, cfg *config.Config, c *catalog.Catalog, persona string, s Subject,
 ) (*backend.Inventory, error) {
-	access, err := drivers.OpenAll(cfg, persona, nil)
+	access, err := drivers.OpenLocal(cfg, persona)
 	if err != nil {
 		return nil, err
 	}

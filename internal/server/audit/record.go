@@ -45,6 +45,8 @@ type Record struct {
 	meter.Cost
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 
+	// User is whom the back ends were to run the call as, if the persona impersonates.
+	User string `json:"user,omitempty"`
 	// Remote is the address that an HTTP request came from.
 	Remote string `json:"remote,omitempty"`
 	// AnswerHash is of the text as sent. ContentHash is of that without its cursor, if it has one.

@@ -67,6 +67,7 @@ type answerFunc func(context.Context, *audit.Record) (toolkit.Output, error)
 func (s *Session) audited(ctx context.Context, trace Trace, describe func(*audit.Record), answer answerFunc) Reply {
 	started := time.Now()
 	record := s.gate.newRecord(s.caller, trace)
+	record.User = clip(s.caller.User)
 	record.Catalog = s.view.Version
 	usage := &meter.Meter{
 		Caller: s.caller.Name,

@@ -103,9 +103,11 @@ func (s *Session) newCall(tool toolkit.Tool, record, replays *audit.Record) *too
 	}
 
 	g := s.gate
+	backends := s.backendsOf(s.caller.User)
 	call := &toolkit.Call{
-		Reader:  analysis.NewReader(s.backends, g.Config.Limits, g.veil(), original.Time.Truncate(time.Second)),
+		Reader:  analysis.NewReader(backends, g.Config.Limits, g.veil(), original.Time.Truncate(time.Second)),
 		Caller:  original.Caller,
+		User:    s.caller.User,
 		View:    s.view,
 		Cursors: g.cursors,
 	}

@@ -2,7 +2,7 @@
 //
 //  1. [Gate.Enter] gives the caller a [Session]: its persona's view of the current catalog, the tools
 //     that have something behind them in that view, and connections that use the persona's own logins.
-//     Callers of one persona share these; nothing about a caller is kept in the process.
+//     Callers of one persona share these, but where a login impersonates, what is learnt through it is each one's own.
 //  2. [Session.Call] holds a remote caller to its rate and concurrency, whatever it asks, and bounds the arguments.
 //  3. The tool runs under a deadline, with a toolkit.Call that can reach only the session's view.
 //     Its requests take turns with those of other callers at each source.
@@ -133,6 +133,8 @@ func LoadCatalog(cfg *config.Config) (*catalog.Catalog, error) {
 // A Caller is who is asking, and as which persona.
 type Caller struct {
 	Name, Persona string
+	// User is whom the persona's logins run as, if they impersonate. They refuse a caller without one.
+	User string
 	// Remote is the address of one who came over the network, and is held to the limits for each caller.
 	Remote string
 }
@@ -156,6 +158,10 @@ func (g *Gate) Enter(caller Caller) (*Session, error) {
 			return nil, err
 		}
 		g.personas[caller.Persona] = &persona{view: &catalog.View{}, connections: connections}
+	}
+
+	if !g.personas[caller.Persona].logins.Impersonates() {
+		caller.User = ""
 	}
 	return g.session(caller), nil
 }
@@ -192,7 +198,7 @@ func (g *Gate) Close() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, p := range g.personas {
-		p.close()
+		p.access.Close()
 	}
 	_ = g.Audit.Close() // Each record has reported its own failure.
 }

@@ -15,7 +15,7 @@ type Replay struct {
 	Answer         string `json:"answer"`
 }
 
-// Replay runs a recorded call again, as its persona and at its time, so that its window is the same.
+// Replay runs a recorded call again, as its persona and user, and at its time, so that its window is the same.
 func (g *Gate) Replay(ctx context.Context, operator string, original audit.Record) (Replay, error) {
 	if original.Toolset == "" || original.Tool == readResource {
 		return Replay{}, errors.New("that record is not of a tool's call")
@@ -25,7 +25,7 @@ func (g *Gate) Replay(ctx context.Context, operator string, original audit.Recor
 			"only calls made under `audit: {arguments: true}` can be replayed")
 	}
 
-	s, err := g.Enter(Caller{Name: operator, Persona: original.Persona})
+	s, err := g.Enter(Caller{Name: operator, Persona: original.Persona, User: original.User})
 	if err != nil {
 		return Replay{}, err
 	}

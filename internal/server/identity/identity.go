@@ -20,6 +20,7 @@ type Holder struct{ Name, Persona string }
 var (
 	ErrInvalid     = errors.New("invalid token")
 	ErrNoPersona   = errors.New("no persona")
+	ErrNoUser      = errors.New("no user to impersonate")
 	ErrUnavailable = errors.New("the identity provider is unavailable")
 )
 
@@ -36,7 +37,7 @@ func NewVerifier(cfg *config.Config) (*Verifier, error) {
 	tokens, err := watched.Load(TokenList(cfg.Auth.TokensFile).Read, cfg.Auth.TokensFile)
 	v := &Verifier{cfg: cfg, tokens: tokens}
 	if err == nil && cfg.Auth.OIDC != nil {
-		v.provider, err = newProvider(*cfg.Auth.OIDC)
+		v.provider, err = newProvider(cfg)
 	}
 	return v, err
 }

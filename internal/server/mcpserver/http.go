@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,8 +95,7 @@ func (s *Service) ready(w http.ResponseWriter, r *http.Request) {
 // resource is the URL by which the client reached /mcp.
 func (s *Service) resource(r *http.Request) *url.URL {
 	cfg := s.gate.Config.HTTP
-	if public, err := url.Parse(cfg.PublicURL); err == nil && public.Host != "" {
-		public.Path = cmp.Or(strings.TrimSuffix(public.Path, "/"), "/mcp")
+	if public := cfg.Resource(); public != nil {
 		return public
 	}
 
@@ -128,7 +126,7 @@ func (s *Service) authenticated(next http.Handler) http.Handler {
 		}
 
 		holder, err := s.verifier.Verify(r.Context(), strings.TrimSpace(token))
-		caller := gate.Caller{Name: holder.Name, Persona: holder.Persona, Remote: r.RemoteAddr}
+		caller := gate.Caller{Name: holder.Name, Persona: holder.Persona, User: holder.Name, Remote: r.RemoteAddr}
 		var session *gate.Session
 		if err == nil {
 			session, err = s.gate.Enter(caller)
@@ -163,6 +161,9 @@ func (s *Service) turnAway(w http.ResponseWriter, r *http.Request, hadToken bool
 	case errors.Is(err, identity.ErrNoPersona):
 		w.Header().Set("WWW-Authenticate", challenge+`, error="insufficient_scope"`)
 		http.Error(w, "Your token is valid, but gives you no persona. Ask picket's operator.", http.StatusForbidden)
+	case errors.Is(err, identity.ErrNoUser):
+		http.Error(w, "Your token is valid, but does not say who you are in the back ends. Ask picket's operator.",
+			http.StatusForbidden)
 	default:
 		w.Header().Set("Retry-After", "5")
 		http.Error(w, "picket cannot verify tokens now. Retry in 5 s.", http.StatusServiceUnavailable)
@@ -199,7 +200,7 @@ func requestSession(ctx context.Context, _ *mcp.Server) (*gate.Session, context.
 // guard turns away the requests that a web page could make a browser send.
 func guard(cfg config.HTTP, next http.Handler) http.Handler {
 	hosts := append([]string{"localhost"}, cfg.AllowedHosts...)
-	if public, err := url.Parse(cfg.PublicURL); err == nil && public.Host != "" {
+	if public := cfg.Resource(); public != nil {
 		hosts = append(hosts, public.Hostname())
 	}
 	listed := func(names []string, name string) bool {

@@ -99,5 +99,9 @@ func bindingOf(c *toolkit.Call, tool string, arguments any, filters query.Filter
 		return nil, err
 	}
 
-	return json.Marshal([]any{tool, c.Caller, c.View.Persona, c.View.Version, arguments, sorted})
+	binding := []any{tool, c.Caller, c.View.Persona, c.View.Version, arguments, sorted}
+	if c.User != "" {
+		binding = append(binding, c.User)
+	}
+	return json.Marshal(binding)
 }

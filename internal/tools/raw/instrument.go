@@ -56,6 +56,10 @@ func runSQL(ctx context.Context, c *toolkit.Call, a *backend.Access, args sqlArg
 	if err != nil {
 		return nil, err
 	}
+	if db.Impersonates() {
+		return nil, refusal.New(refusal.Forbidden, "Free SQL could leave your role, so a login that impersonates runs none.")
+	}
+
 	t, err := Query(ctx, db, c.Limits.Rows, args.SQL)
 	return &t, passOn(err)
 }

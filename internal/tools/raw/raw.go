@@ -38,7 +38,7 @@ func (s *Set) Access(persona string) (*backend.Access, error) {
 	defer s.mu.Unlock()
 
 	if s.access[persona] == nil {
-		a, err := drivers.OpenAll(s.cfg, persona, nil)
+		a, err := drivers.OpenLocal(s.cfg, persona)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func tool[A any](
 		}
 
 		c.Limits.AnswerBytes = c.Limits.RawBytes
-		return run(ctx, c, access, args)
+		return run(ctx, c, access.As(c.User), args)
 	}
 
 	return toolkit.Tool{

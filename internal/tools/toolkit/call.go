@@ -12,7 +12,9 @@ type Call struct {
 	// Reader runs the call's queries. The reasons that it gathers end the answer.
 	*analysis.Reader
 
-	Caller  string
+	Caller string
+	// User is whom the back ends run the call as. It is empty unless the persona impersonates.
+	User    string
 	View    *catalog.View
 	Cursors *cursor.Sealer
 	// Receipt ends the answer, unless it is empty.
