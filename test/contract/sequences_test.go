@@ -60,6 +60,25 @@ func TestWhatIsASequence(t *testing.T) {
 	}
 }
 
+func TestAnAddressIsOneKeyWhateverItsPort(t *testing.T) {
+	events := slices.Concat(
+		attempts(`"[2001:db8::1]:1"`, "fail", 0, 2), attempts(`"2001:DB8::1"`, "fail", 2, 1), attempts(`"[2001:db8::1]:2"`, "ok", 9, 1),
+		attempts(`"::ffff:10.0.0.7"`, "fail", 0, 4), attempts(`"10.0.0.7:443"`, "ok", 9, 1),
+		attempts(`"local"`, "fail", 0, 5), attempts(`"local"`, "ok", 9, 1),
+		attempts(`"10.0.0.77"`, "fail", 0, 9),
+	)
+	for i := range 600 { // Many addresses qualify by their counts alone.
+		address := fmt.Sprintf(`"10.1.%d.%d:80"`, i/250, i%250)
+		events = slices.Concat(events, attempts(address, "ok", 0, 1), attempts(address, "fail", 1, 3))
+	}
+	x := NewIndexes(t)
+	x.Create("a", 2, loginMapping, events...)
+
+	c := readingOrNot(t, x, "user: {type: keyword, entity: ip}", "outcome: {type: keyword}")[0]
+	a := c.Ask("find_sequences", `{%s,"by":["user"],"at_least":3,"within":"1m"}`, failsThenGets)
+	Equal(t, "rows", sequencesIn(a), "local 5 10:00:00 10:00:09; 10.0.0.7 4 10:00:00 10:00:09; 2001:db8::1 3 10:00:00 10:00:09")
+}
+
 func TestSequencesOfBusyKeysAreCountedNotRead(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 2, loginMapping, slices.Concat(

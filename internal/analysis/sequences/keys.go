@@ -2,6 +2,7 @@ package sequences
 
 import (
 	"context"
+	"net/netip"
 	"slices"
 
 	"picket/internal/core/catalog"
@@ -75,8 +76,15 @@ func (s *search) countByKey(ctx context.Context, scope query.Scope) ([]candidate
 	grouped, err := s.reader.Groups(ctx, query.Groups{Scope: scope, Keys: s.By})
 
 	var all []candidate
+	place := map[string]int{}
 	for _, g := range grouped.Groups {
-		all = append(all, candidate{s.plainly(g.Key), g.Count})
+		key := s.plainly(g.Key)
+		id := query.Identity(key)
+		if _, seen := place[id]; !seen {
+			place[id] = len(all)
+			all = append(all, candidate{key: key})
+		}
+		all[place[id]].events += g.Count
 	}
 	return all, err
 }
@@ -138,7 +146,7 @@ func (s *search) hasAny(keys []candidate) query.Node {
 				values = append(values, c.key[i])
 			}
 		}
-		all = append(all, query.HasKey(p, values...))
+		all = append(all, hasAnySpelling(p, values))
 	}
 	return all
 }
@@ -149,15 +157,46 @@ func (s *search) plainly(values []query.Value) []query.Value {
 	for i, p := range s.By {
 		list, isList := values[i].([]query.Value)
 		if !isList {
-			plain[i] = query.Plainly(p.Kind, values[i])
+			plain[i] = plainValue(p, values[i])
 			continue
 		}
 
 		items := make([]query.Value, len(list))
 		for j, item := range list {
-			items[j] = query.Plainly(p.Kind, item)
+			items[j] = plainValue(p, item)
 		}
 		plain[i] = items
 	}
 	return plain
+}
+
+func plainValue(p catalog.Path, v query.Value) query.Value {
+	if addr, ok := addressIn(p, v); ok {
+		return addr.String()
+	}
+	return query.Plainly(p.Kind, v)
+}
+
+// addressIn reads a value of a field that keeps addresses as text, where each connection may add another port.
+func addressIn(p catalog.Path, v query.Value) (netip.Addr, bool) {
+	text, isText := v.(string)
+	if !isText || p.Kind != catalog.Keyword || p.Entity != catalog.IP || p.Masked {
+		return netip.Addr{}, false
+	}
+	return query.StoredAddress(text)
+}
+
+// hasAnySpelling returns the condition for the events whose plain value is one of some.
+func hasAnySpelling(p catalog.Path, values []query.Value) query.Node {
+	var inside query.InNetworks
+	for _, v := range values {
+		if addr, ok := addressIn(p, v); ok {
+			inside.Networks = append(inside.Networks, netip.PrefixFrom(addr, addr.BitLen()))
+		}
+	}
+
+	if inside.Networks == nil {
+		return query.HasKey(p, values...)
+	}
+	return query.Or{query.HasKey(p, values...), query.Test{Path: p, Predicate: inside}}
 }

@@ -25,6 +25,8 @@ type loginLog struct {
 	address, user, host string
 	// failure and success are its words for those outcomes. success is empty if the address had none.
 	failure, success string
+	// guessing is the time from the first failure to the success.
+	guessing span
 }
 
 // followLogins looks for a dataset in which the lead failed and then got in, and follows that account.
@@ -39,7 +41,7 @@ func (w *walker) followLogins(ctx context.Context, l lead) error {
 			continue
 		}
 
-		if err := w.firstSuccess(ctx, log, l.value); err != nil {
+		if err := w.firstSuccess(ctx, &log, l.value); err != nil {
 			return err
 		}
 		if w.Findings.Address != "" {
@@ -81,7 +83,7 @@ func defaultOf(d *catalog.Dataset, entity catalog.Entity) string {
 	return ""
 }
 
-func (w *walker) firstSuccess(ctx context.Context, log loginLog, address string) error {
+func (w *walker) firstSuccess(ctx context.Context, log *loginLog, address string) error {
 	q := question{text: "Did it get in?", tool: "find_sequences", arguments: arguments{
 		Dataset: log.Name,
 		span:    w.window,
@@ -105,6 +107,7 @@ func (w *walker) firstSuccess(ctx context.Context, log loginLog, address string)
 		f.FirstSuccess = cell(row, "then")
 		f.Account = cell(row, log.user)
 		f.FirstHost = cell(row, log.host)
+		log.guessing = span{Start: cell(row, "first"), End: f.FirstSuccess}
 		return fmt.Sprintf("Yes: at %s, after %d failures.", f.FirstSuccess, f.Failures)
 	})
 }
@@ -130,8 +133,12 @@ func (w *walker) followAccount(ctx context.Context, log loginLog) error {
 }
 
 func (w *walker) failuresOverTime(ctx context.Context, log loginLog) error {
+	if log.guessing.Start == log.guessing.End {
+		return nil
+	}
+
 	failures := filters{log.address: w.Findings.Address, log.Outcome.Name: log.failure}
-	args := arguments{Dataset: log.Name, span: w.window, Filters: failures}
+	args := arguments{Dataset: log.Name, span: log.guessing, Filters: failures}
 	q := question{text: "When did it fail?", tool: "event_histogram", arguments: args}
 
 	return ask(ctx, w, q, func(a answer.Histogram) string {
