@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/window"
 )
 
 // A login counts as guessed after so many failures, within so long.
@@ -138,7 +140,7 @@ func (w *walker) failuresOverTime(ctx context.Context, log loginLog) error {
 	}
 
 	failures := filters{log.address: w.Findings.Address, log.Outcome.Name: log.failure}
-	args := arguments{Dataset: log.Name, span: log.guessing, Filters: failures}
+	args := arguments{Dataset: log.Name, span: log.guessing, Filters: failures, Interval: intervalFor(log.guessing)}
 	q := question{text: "When did it fail?", tool: "event_histogram", arguments: args}
 
 	return ask(ctx, w, q, func(a answer.Histogram) string {
@@ -147,6 +149,19 @@ func (w *walker) failuresOverTime(ctx context.Context, log loginLog) error {
 		}
 		return fmt.Sprintf("%d failures, peaking at %d in the %s from %s.", a.Total, a.Peak.Count, a.Interval, a.Peak.Start)
 	})
+}
+
+// intervalFor chooses buckets that draw some hours or less in a dozen bars or so.
+func intervalFor(s span) string {
+	start, _ := time.Parse(time.RFC3339, s.Start) // Both come from an answer.
+	end, _ := time.Parse(time.RFC3339, s.End)
+
+	for _, interval := range []time.Duration{10 * time.Second, time.Minute, 5 * time.Minute, 30 * time.Minute} {
+		if end.Sub(start) <= 12*interval {
+			return window.Span(interval).String()
+		}
+	}
+	return "2h"
 }
 
 func (w *walker) nextHost(ctx context.Context, log loginLog, since span) error {

@@ -99,14 +99,15 @@ type arguments struct {
 	Value   string `json:"value,omitempty"`
 	Dataset string `json:"dataset,omitempty"`
 	span
-	Filters filters  `json:"filters,omitempty"`
-	Text    string   `json:"text,omitempty"`
-	Fields  []string `json:"fields,omitempty"`
-	By      []string `json:"by,omitempty"`
-	First   filters  `json:"first,omitempty"`
-	Then    filters  `json:"then,omitempty"`
-	AtLeast int      `json:"at_least,omitempty"`
-	Within  string   `json:"within,omitempty"`
+	Filters  filters  `json:"filters,omitempty"`
+	Text     string   `json:"text,omitempty"`
+	Fields   []string `json:"fields,omitempty"`
+	By       []string `json:"by,omitempty"`
+	First    filters  `json:"first,omitempty"`
+	Then     filters  `json:"then,omitempty"`
+	AtLeast  int      `json:"at_least,omitempty"`
+	Interval string   `json:"interval,omitempty"`
+	Within   string   `json:"within,omitempty"`
 }
 
 // A question is a call that has yet to be made.
