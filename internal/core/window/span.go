@@ -62,7 +62,8 @@ func (s Span) String() string {
 	}
 
 	if rest > 0 || s == 0 {
-		b.WriteString(strconv.FormatFloat(rest.Duration().Seconds(), 'f', -1, 64) + "s")
+		seconds := fmt.Sprintf("%.9f", rest.Duration().Seconds())
+		b.WriteString(strings.TrimSuffix(strings.TrimRight(seconds, "0"), ".") + "s")
 	}
 	return b.String()
 }

@@ -24,7 +24,7 @@ defaults:
   - [CommandLine]
 summary: [EventID, EventCode, Id, Computer, Hostname, Computer_Name, MachineName,
   User, SubjectUserName, TargetUserName, MemberName, LogonType, IpAddress, ClientAddress, TargetServerName, SubStatus,
-  Image, NewProcessName, ProcessName, Application, SourceImage, TargetImage, GrantedAccess,
+  Image, NewProcessName, ProcessName, Application, SourceImage, TargetImage, TargetProcessId, GrantedAccess,
   CommandLine, ParentImage, ParentProcessName, ImageLoaded, Signature, TargetFilename, TargetObject, Details, PipeName,
   SourceIp, SourceAddress, DestinationIp, DestAddress, DestinationPort, DestPort, QueryName,
   ServiceName, ImagePath, ServiceFileName, TaskName, ObjectName, ShareName, RelativeTargetName,
