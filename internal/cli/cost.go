@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"picket/internal/client/terminal"
@@ -16,6 +19,9 @@ func (a *app) costCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withBench(cmd.Context(), func(b eval.Bench) error {
 				tables, err := b.Costs(cmd.Context(), search)
+				if errors.Is(err, eval.ErrNoBusyDay) {
+					return fmt.Errorf("%w: name a day with --day, or another --dataset", err)
+				}
 				if err != nil {
 					return err
 				}

@@ -119,6 +119,9 @@ func (a *app) runEval(cmd *cobra.Command, b eval.Bench, plan eval.Plan, out stri
 		notes.Line(terminal.Faint, "%d/%d %s %s: score %.2g, %d calls, %s",
 			done, total, r.Condition, r.Question, r.Score, r.ToolCalls, r.Ended)
 	})
+	if errors.Is(err, eval.ErrDemoQuestions) {
+		return fmt.Errorf("%w\nName one with --questions; --print-questions prints one to start from", err)
+	}
 	if err != nil && out != "" {
 		return fmt.Errorf("%w\n%s holds the finished runs, and the same command carries on", err, out)
 	}

@@ -47,6 +47,9 @@ func (r *filterReader) readAll(filters Filters, depth int) (And, error) {
 		if slices.Contains(catalog.Groups, filter.Key) {
 			read = func(key string, raw json.RawMessage) (And, error) { return r.readGroup(key, raw, depth+1) }
 		}
+		if filter.Key == TraceKey {
+			read = r.readTrace
+		}
 
 		nodes, err := read(filter.Key, filter.Value)
 		if err != nil {

@@ -49,7 +49,7 @@ func (s Scope) openFields() []*catalog.Field {
 	for t := range Tests(s.Conditions) {
 		equals, isEquals := t.Predicate.(Equals)
 		isKnown := isEquals && len(equals.Values) == 1 && slices.ContainsFunc(s.Conditions, isTestOf(t.Field))
-		if !isKnown {
+		if !isKnown && !t.InSearch {
 			fields = append(fields, t.Field)
 		}
 	}

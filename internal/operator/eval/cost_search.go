@@ -22,6 +22,9 @@ const mostDocuments = 10_000
 // DefaultPattern is where most estates keep their logs.
 const DefaultPattern = "logs-*"
 
+// ErrNoBusyDay is for a Search that has to name its day, or another dataset.
+var ErrNoBusyDay = errors.New("no such events in its last week")
+
 // A Search says which one to measure. Empty fields are chosen from the catalog and the data.
 type Search struct {
 	Dataset string
@@ -100,8 +103,7 @@ func (c *costMeter) day(ctx context.Context, args searchArguments, date string) 
 	var week answer.Histogram
 	c.fail(c.require(ctx, "event_histogram", args).Decode(&week))
 	if week.Peak == nil {
-		c.fail(fmt.Errorf("%s has no such events in the last week: name a day with --day, or another --dataset",
-			args.Dataset))
+		c.fail(fmt.Errorf("%s has %w", args.Dataset, ErrNoBusyDay))
 		return time.Time{}
 	}
 

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	_ "embed"
 	"os"
 	"path/filepath"
@@ -40,6 +39,8 @@ type Suite struct {
 	Planted   string     `yaml:"planted"`
 	Facts     []Question `yaml:"facts"`
 	Questions []Question `yaml:"questions"`
+
+	isShipped bool
 }
 
 // A Question has a number for its answer, unless Among or Like says what the candidates are.
@@ -75,16 +76,25 @@ func Shipped(eval string) []byte {
 
 // LoadSuite reads a file, or for no path the eval's own suite.
 func LoadSuite(eval, path string) (*Suite, error) {
-	text := Shipped(eval)
-	if path != "" {
-		var err error
-		if text, err = os.ReadFile(path); err != nil {
-			return nil, err
+	if path == "" {
+		s, err := ParseSuite(eval, eval, Shipped(eval))
+		if err == nil {
+			s.isShipped = true
 		}
+		return s, err
 	}
 
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSuite(eval, path, text)
+}
+
+// ParseSuite reads a file's text.
+func ParseSuite(eval, name string, text []byte) (*Suite, error) {
 	var s Suite
-	file, err := yamlfile.Parse(cmp.Or(path, eval), text, formatVersion, &s)
+	file, err := yamlfile.Parse(name, text, formatVersion, &s)
 	if err != nil {
 		return nil, err
 	}

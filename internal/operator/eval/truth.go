@@ -21,6 +21,9 @@ import (
 
 const mostValues = 10_000
 
+// ErrDemoQuestions is for shipped questions that the data at hand does not answer.
+var ErrDemoQuestions = errors.New("the built-in questions are the demo's, and other data needs a file of its own")
+
 // A truth is a question with its right answer, as one persona finds it without the tools.
 type truth struct {
 	Question
@@ -42,10 +45,18 @@ func (s *Suite) solve(ctx context.Context, access *backend.Access) ([]truth, *so
 	for _, q := range slices.Concat(s.Facts, s.Questions) {
 		t, err := v.answer(ctx, q)
 		if err != nil {
-			return nil, nil, fmt.Errorf("the right answer to %s cannot be computed as %s: %s",
+			err = fmt.Errorf("the right answer to %s cannot be computed as %s: %s",
 				q.ID, access.Persona, backend.Explain(err))
+			if s.isShipped {
+				err = fmt.Errorf("%w (%w)", ErrDemoQuestions, err)
+			}
+			return nil, nil, err
 		}
 		truths = append(truths, t)
+	}
+
+	if s.isShipped && !slices.ContainsFunc(truths, func(t truth) bool { return !t.withheld }) {
+		return nil, nil, fmt.Errorf("%w (%s may read none of what they ask about)", ErrDemoQuestions, access.Persona)
 	}
 	return truths[len(s.Facts):], v, nil
 }
@@ -63,8 +74,7 @@ func (v *solver) answer(ctx context.Context, q Question) (t truth, err error) {
 	case err != nil:
 		return t, err
 	case len(t.right) == 0:
-		return t, errors.New("its query finds nothing: " +
-			"questions for your own estate go in a file of your own, with --questions")
+		return t, errors.New("its query finds nothing")
 	default:
 		v.known[q.ID] = t.right[0]
 	}

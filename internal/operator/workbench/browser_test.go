@@ -28,7 +28,7 @@ import (
 	. "picket/test/pickettest"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder to save each page in, wide and narrow, light and dark")
+var screenshots = flag.String("screenshots", "", "a folder to save each page in, at each width, light and dark")
 
 func serve(t *testing.T, setup Setup) (base, token string) {
 	return serveWith(t, setup, workbench.Options{Persona: L1, WriteUps: writeup.Store(t.TempDir())})
@@ -135,22 +135,85 @@ func (b tab) drag(from, to float64) {
 	b.do(at(chromedp.MousePressed, from), at(chromedp.MouseMoved, to), at(chromedp.MouseReleased, to))
 }
 
-// look requires that the page fits both widths, and saves it if asked to.
+// sideways lists the elements that scroll sideways or cut their content. A chart's axis hides what does not fit.
+const sideways = `[...document.querySelectorAll("html, body *:not(input, select, svg, svg *, .ticks)")]
+	.filter(e => e.scrollWidth > e.clientWidth + 1 && e.clientWidth > 0)
+	.filter(e => e.matches("html, section") || getComputedStyle(e).overflowX != "visible")
+	.map(e => e.localName + "#" + e.id + "." + e.className)`
+
+// look requires that the page fits each width, and saves it if asked to.
 func (b tab) look(name string) {
 	b.t.Helper()
-	for _, view := range []struct {
-		width int64
-		theme string
-	}{{800, "dark"}, {1280, "light"}} {
-		Must(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(view.width, 900)))
-		b.eval(fmt.Sprintf(`document.documentElement.dataset.theme = %q`, view.theme))
-		Equal(b.t, fmt.Sprint(name, " overflows at ", view.width), b.eval(`document.documentElement.scrollWidth > innerWidth`), "false")
+	for _, width := range []int64{400, 800, 1280} {
+		Must(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 900)))
+		b.eval(`dispatchEvent(new Event("resize"))`) // The browser's own comes only with its next frame.
+		Equal(b.t, fmt.Sprint("too wide in ", name, " at ", width), b.eval(sideways), "")
+
 		if *screenshots != "" {
-			image, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-			Must(b.t, err)
-			Must(b.t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", name, view.width)), image, 0o600))
+			b.shoot(fmt.Sprint(name, "-", width))
 		}
 	}
+}
+
+func (b tab) shoot(name string) {
+	for _, theme := range []string{"dark", "light"} {
+		b.eval(fmt.Sprintf(`document.documentElement.dataset.theme = %q`, theme))
+		image, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		Must(b.t, err)
+		Must(b.t, os.WriteFile(filepath.Join(*screenshots, name+"-"+theme+".png"), image, 0o600))
+	}
+}
+
+// fill types a value into a control.
+func (b tab) fill(selector, value string) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf(`(e => { e.value = %q; e.dispatchEvent(new Event("input", {bubbles: true})) })(document.querySelector(%q))`,
+		value, selector))
+}
+
+// choose picks an option of a list that applies at once.
+func (b tab) choose(selector, value string) {
+	b.t.Helper()
+	b.fill(selector, value)
+	b.leave(fmt.Sprintf(`document.querySelector(%q).dispatchEvent(new Event("change", {bubbles: true}))`, selector))
+}
+
+func (b tab) value(selector string) string {
+	b.t.Helper()
+	return b.eval(fmt.Sprintf(`document.querySelector(%q)?.value`, selector))
+}
+
+// await waits until a script is true, on this page or a later one.
+func (b tab) await(script string) {
+	b.t.Helper()
+	Eventually(b.t, script, func() bool {
+		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+script+")")) // The page may be going.
+		return holds
+	})
+}
+
+// leave runs a script that leads to another address. Unlike do, it copes with pages from the browser's cache.
+func (b tab) leave(script string) {
+	b.t.Helper()
+	from := b.eval("location.href")
+	b.eval(script)
+	b.await(fmt.Sprintf(`location.href != %q && document.readyState == "complete"`, from))
+}
+
+func (b tab) back() { b.t.Helper(); b.leave("history.back()") }
+
+// pin presses the first button within an element that is not pinned yet.
+func (b tab) pin(within string) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf(`(window.pressed = document.querySelector(%q)).click()`, within+" .pin button:enabled"))
+	b.await(`pressed.textContent == "pinned"`)
+}
+
+// download returns what get does for the link with some text.
+func (b tab) download(text string) string {
+	b.t.Helper()
+	url := b.eval(fmt.Sprintf(`[...document.querySelectorAll("a[download]")].find(a => a.textContent.includes(%q)).href`, text))
+	return get(b.t, http.MethodGet, url+"&token="+b.token)
 }
 
 // get returns the status, the content policy and the body.

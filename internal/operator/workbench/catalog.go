@@ -40,19 +40,21 @@ type personaAccess struct {
 	Seen, Masked int
 }
 
+// IsOfDataset reports whether the tab is about one dataset.
+func (p *catalogPage) IsOfDataset() bool { return p.Get("tab") == "" || p.Get("tab") == "profile" }
+
 func showCatalog(r *http.Request, b eval.Bench, s state) (any, error) {
 	ctx := r.Context()
 	cfg := b.Config
 
 	p := &catalogPage{state: s, View: b.View}
-	if len(b.View.Datasets) > 0 {
+	tab := s.Get("tab")
+	if p.IsOfDataset() && len(b.View.Datasets) > 0 {
 		var err error
 		if p.Dataset, err = b.View.Dataset(cmp.Or(s.Get("dataset"), b.View.Datasets[0].Name)); err != nil {
 			return p, err
 		}
 	}
-
-	tab := s.Get("tab")
 	if tab == "try" {
 		return p, p.try(r, cfg)
 	}

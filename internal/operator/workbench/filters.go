@@ -11,6 +11,7 @@ import (
 	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/jsonobject"
+	"picket/internal/core/query"
 	"picket/internal/operator/eval"
 )
 
@@ -149,7 +150,7 @@ func describe(c condition) string {
 	switch {
 	case err != nil || operand == nil:
 		return asJSON
-	case c.Key == "$trace":
+	case c.Key == query.TraceKey:
 		return "any field holds " + terminal.Flatten(operand)
 	case strings.HasPrefix(c.Key, "$"):
 		return asJSON

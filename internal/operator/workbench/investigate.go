@@ -1,13 +1,11 @@
 package workbench
 
 import (
-	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/operator/eval"
@@ -22,11 +20,13 @@ type investigation struct {
 	Incidents *panel[answer.Listing]
 	Histogram *panel[answer.Histogram]
 	Top       *panel[answer.Top]
-	Events    *panel[answer.Events]
+	Events    *eventList
 	Patterns  *panel[answer.Patterns]
 	Trace     *panel[answer.Trace]
 	Impact    *panel[answer.Impact]
 
+	// Dataset is nil unless the persona has the one that was chosen. Fields are those of it that can be counted.
+	Dataset   *catalog.Dataset
 	Fields    []string
 	Reading   logs.WindowReport
 	Chart     histogram
@@ -82,9 +82,10 @@ func (v *investigation) listIncidents() {
 			case column == role.Severity:
 				line.Severity = c.Text
 			case column == role.Dataset.Time.Name:
-				toMinute := c.Text[:min(len(c.Text), len("2006-01-02T15:04"))]
+				when := v.local(c.Text)
+				toMinute := when[:min(len(when), len("2006-01-02T15:04"))]
 				line.When = strings.Replace(toMinute, "T", " ", 1)
-			case strings.Count(c.Text, " ") >= strings.Count(line.Title.Text, " "): // The most like a sentence.
+			case line.Title.Text == "" || isMoreLikeTitle(c.Text, line.Title.Text):
 				line.Title = c
 			}
 		}
@@ -94,32 +95,34 @@ func (v *investigation) listIncidents() {
 
 func (v *investigation) search() {
 	v.preset("dataset", v.Datasets[0])
-	v.Histogram = panelOf[answer.Histogram](v.call("event_histogram", v.scope()))
-	d, err := v.view.Dataset(v.Get("dataset"))
-	if err != nil || v.Histogram.Refusal != "" {
-		return
-	}
-
-	// As the answer resolved it, so that the bars are its buckets.
-	read := v.Histogram.Answer.Window
-	v.Reading, _ = logs.ReadWindow(read.Start, read.End, v.Get("tz"), d, v.limits) // It has just been accepted.
-	v.Chart = drawHistogram(v.Histogram.Answer, v.Reading.Buckets, v.state)
+	v.Dataset, _ = v.view.Dataset(v.Get("dataset")) // The histogram's refusal says what is wrong.
+	v.Histogram, v.Reading, v.Chart = v.histogram(v.scope())
 	if v.Histogram.Answer.Total == 0 {
 		return
 	}
 
-	v.Fields = countableFields(d)
+	v.Fields = countableFields(v.Dataset)
 	if v.Fields != nil {
-		v.topValues(d)
+		v.topValues()
 	}
 
 	if v.Get("view") == "patterns" {
 		v.Patterns = panelOf[answer.Patterns](v.call("log_patterns", v.scope("offset", v.Get("offset"))))
 		v.Patterns.Cells = v.Patterns.cells(v.state, nil, v.Patterns.Answer.Table)
 	} else {
-		v.Events = panelOf[answer.Events](v.paged("search_events", v.scope()))
-		v.Events.Cells = v.Events.cells(v.state, d, v.Events.Answer.Table)
+		v.listEvents()
 	}
+}
+
+func (v *investigation) histogram(args arguments) (*panel[answer.Histogram], logs.WindowReport, histogram) {
+	p := panelOf[answer.Histogram](v.call("event_histogram", args))
+	if p.Refusal != "" {
+		return p, logs.WindowReport{}, histogram{}
+	}
+
+	// As the answer resolved it, so that the bars are its buckets. It has just been accepted.
+	reading, _ := logs.ReadWindow(p.Answer.Window.Start, p.Answer.Window.End, v.Get("tz"), v.Dataset, v.limits)
+	return p, reading, drawHistogram(p.Answer, reading.Buckets, v.state)
 }
 
 func countableFields(d *catalog.Dataset) (names []string) {
@@ -132,85 +135,26 @@ func countableFields(d *catalog.Dataset) (names []string) {
 	return names
 }
 
-func (v *investigation) topValues(d *catalog.Dataset) {
+// fewTopValues are shown until more are asked for.
+const fewTopValues = 8
+
+func (v *investigation) topValues() {
 	if !slices.Contains(v.Fields, v.Get("field")) {
-		v.values.Set("field", d.FirstToCount().Name)
+		v.values.Set("field", v.Dataset.FirstToCount().Name)
 	}
 
-	args := v.scope("field", v.Get("field"), "order", v.Get("order"), "limit", "8")
+	limit := min(fewTopValues, v.limits.Rows)
+	if v.Get("more") != "" {
+		limit = v.limits.Rows
+	}
+
+	args := v.scope("field", v.Get("field"), "order", v.Get("order"), "limit", strconv.Itoa(limit))
 	v.Top = panelOf[answer.Top](v.call("top_values", args))
-	v.Top.Cells = v.Top.cells(v.state, d, v.Top.Answer.Table)
+	v.Top.Cells = v.Top.cells(v.state, v.Dataset, v.Top.Answer.Table)
 }
 
-// A sightingBlock shows one dataset of a trace.
-type sightingBlock struct {
-	answer.Sighting
-	// URL links to the events.
-	URL   string
-	Facts []fact
-}
-
-func (v *investigation) trace(value string) {
-	p := panelOf[answer.Trace](v.call("trace_indicator", v.window("value", value)))
-	v.Trace = p
-
-	for _, found := range p.Answer.Datasets {
-		d, _ := v.view.Dataset(found.Dataset) // The answer came from this view.
-		v.Sightings = append(v.Sightings, sightingBlock{
-			Sighting: found,
-			URL:      v.eventsWith(d, found, cmp.Or(p.Answer.ReadAs, value)),
-			Facts:    v.seenWith(d, found.With),
-		})
-	}
-
-	known := p.members.Get("cmdb")
-	asset, isAsset := known.(answer.Record)
-	if !isAsset && known != nil {
-		asset.Add("CMDB", known)
-	}
-	for _, m := range asset {
-		p.Facts = append(p.Facts, p.fact(v.state, nil, m.Key, m.Value))
-	}
-
-	if name := asset.Get("hostname"); name != nil && v.view.Dependencies != nil {
-		v.Blast = v.Keeping("impact", terminal.Flatten(name))
-	}
-}
-
-// eventsWith links to the events in which a value was sighted: by its field if that is one of addresses, else as text.
-func (v *investigation) eventsWith(d *catalog.Dataset, found answer.Sighting, value string) string {
-	if len(found.Fields) == 1 && found.Mentions == 0 {
-		if f := field(d, found.Fields[0]); f != nil && f.Entity == catalog.IP {
-			only := filters{{Key: f.Name, Value: encode(value)}}
-			return v.With("dataset", found.Dataset, "text", "", "filters", string(encode(only)))
-		}
-	}
-
-	phrase := `"` + strings.ReplaceAll(value, `"`, " ") + `"`
-	return v.With("dataset", found.Dataset, "text", phrase, "filters", "")
-}
-
-// seenWith lists each field's values, under its outcome if it has one.
-func (v *investigation) seenWith(d *catalog.Dataset, members answer.Record) (all []fact) {
-	for _, m := range members {
-		switch inner := m.Value.(type) {
-		case answer.Record:
-			heading := fmt.Sprintf("%s: %s, from %s",
-				m.Key, number(inner.Get("count")), terminal.Flatten(inner.Get("first")))
-			all = append(all, fact{Name: heading})
-			all = append(all, v.seenWith(d, inner)...)
-
-		case []answer.Value:
-			f := fact{Name: m.Key}
-			for _, value := range inner {
-				// Each is a value and its count, but the last may only say how many more there are.
-				if counted, ok := value.([]answer.Value); ok {
-					value = counted[0]
-				}
-				f.Cells = append(f.Cells, v.Trace.cell(v.state, field(d, m.Key), value))
-			}
-			all = append(all, f)
-		}
-	}
-	return all
+// HasMoreValues reports whether there are values beyond the top ones that are shown.
+func (v *investigation) HasMoreValues() bool {
+	shown := len(v.Top.Cells)
+	return shown >= min(fewTopValues, v.limits.Rows) && int64(shown) < v.Top.Answer.Distinct
 }

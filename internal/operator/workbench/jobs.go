@@ -10,10 +10,10 @@ import (
 
 // A job is work for a model, which outlasts a request.
 type job struct {
-	Title       string
-	Running     bool
-	Done, Total int
-	Error       string
+	Title, Persona   string
+	Running, Stopped bool
+	Done, Total      int
+	Error            string
 }
 
 // jobs run one at a time. They are safe for concurrent use.
@@ -53,7 +53,7 @@ func (w *Workbench) start(title, persona string, run func(context.Context, eval.
 		return fmt.Errorf("%s is still running: wait for it, or stop it", j.last.Title)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	j.last = job{Title: title, Running: true}
+	j.last = job{Title: title, Persona: persona, Running: true}
 	j.cancel = cancel
 
 	j.ended.Go(func() {
@@ -61,7 +61,8 @@ func (w *Workbench) start(title, persona string, run func(context.Context, eval.
 		err := w.lab.With(ctx, persona, func(b eval.Bench) error { return run(ctx, b) })
 		j.update(func(last *job) {
 			last.Running = false
-			if err != nil && ctx.Err() == nil {
+			last.Stopped = err != nil && ctx.Err() != nil
+			if err != nil && !last.Stopped {
 				last.Error = err.Error()
 			}
 		})

@@ -12,20 +12,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"time"
 
-	"picket/internal/client/agent"
+	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/jsonobject"
 	"picket/internal/operator/eval"
 )
 
-const mostRepeats = 100
-
 type measurePage struct {
 	state
 	Costs      []eval.CostTable
+	Datasets   []string
 	Conditions []string
 	ModelName  string
 	// Files are the results in the state folder, newest first.
@@ -33,6 +30,8 @@ type measurePage struct {
 	Summaries []eval.Summary
 	Verdicts  []string
 	Shown     string
+	// Arms names the models and personas behind the results, and LeftOut says what they lack.
+	Arms, LeftOut []string
 }
 
 // Bar returns a bar's length in percent, on a logarithmic scale from 10 bytes to the table's largest.
@@ -63,11 +62,7 @@ func resultsDir() (string, error) {
 func (w *Workbench) showMeasures(r *http.Request, b eval.Bench, s state) (any, error) {
 	p := &measurePage{state: s, Conditions: eval.Conditions, ModelName: os.Getenv("OPENAI_MODEL")}
 	if s.Get("tab") != "evals" {
-		var err error
-		if p.Costs, err = b.Costs(r.Context(), eval.Search{}); err != nil {
-			p.Costs = nil
-		}
-		return p, err
+		return p, p.measureCosts(r.Context(), b)
 	}
 
 	dir, err := resultsDir()
@@ -86,14 +81,31 @@ func (w *Workbench) showMeasures(r *http.Request, b eval.Bench, s state) (any, e
 	if err != nil {
 		return p, err
 	}
-	return p, p.show(name, text)
+	plan, err := readPlan(dir, name)
+	return p, errors.Join(err, p.show(name, text, plan))
 }
 
-func (p *measurePage) show(name string, text []byte) error {
+func (p *measurePage) measureCosts(ctx context.Context, b eval.Bench) error {
+	p.Datasets = catalog.DatasetNames(b.View.Logs())
+
+	costs, err := b.Costs(ctx, eval.Search{Dataset: p.Get("dataset"), Day: p.Get("day")})
+	switch {
+	case errors.Is(err, eval.ErrNoBusyDay):
+		return fmt.Errorf("%w: choose a day, or another dataset", err)
+	case err == nil:
+		p.Costs = costs
+	}
+	return err
+}
+
+// show sums up a file of results. Its plan is zero if that is not known.
+func (p *measurePage) show(name string, text []byte, plan evalPlan) error {
 	results, _, err := eval.ReadResults(name, text)
 	p.Shown = name
 	p.Summaries = eval.Summarize(jsonobject.Object[[]eval.Result]{{Key: name, Value: results}})
 	p.Verdicts = eval.Compare(p.Summaries)
+	p.Arms = plan.arms(p.Summaries)
+	p.LeftOut = plan.leftOut(p.Summaries)
 	return err
 }
 
@@ -120,43 +132,5 @@ func (w *Workbench) changeMeasures(r *http.Request, b eval.Bench, s state) (any,
 		return page, errors.Join(showErr, errors.New("choose a JSONL file that `picket eval` wrote"))
 	}
 	text, err := io.ReadAll(upload)
-	return page, errors.Join(err, upload.Close(), page.(*measurePage).show(header.Filename, text))
-}
-
-func (w *Workbench) startEval(r *http.Request, persona string) (err error) {
-	plan := eval.Plan{Eval: r.PostFormValue("eval"), Conditions: r.PostForm["condition"], Limits: agent.DefaultLimits()}
-	plan.Repeats, _ = strconv.Atoi(r.PostFormValue("repeats")) // What is no number is out of range.
-
-	known := plan.Eval == eval.Discovery || plan.Eval == eval.Triage
-	if !known || plan.Conditions == nil || plan.Repeats < 1 || plan.Repeats > mostRepeats {
-		return fmt.Errorf("choose an eval, at least one condition, and 1 to %d repeats", mostRepeats)
-	}
-	if plan.Model, err = agent.ModelFromEnvironment(r.PostFormValue("model")); err != nil {
-		return err
-	}
-	if plan.Suite, err = eval.LoadSuite(plan.Eval, ""); err != nil {
-		return err
-	}
-
-	dir, err := resultsDir()
-	if err != nil {
-		return err
-	}
-
-	title := "The " + plan.Eval + " eval of " + plan.Model.Name
-	return w.start(title, persona, func(ctx context.Context, b eval.Bench) error {
-		name := time.Now().UTC().Format("20060102-150405-") + plan.Eval + ".jsonl"
-		journal, err := eval.OpenJournal(filepath.Join(dir, name))
-		if err != nil {
-			return err
-		}
-
-		err = b.Run(ctx, plan, journal, func(_ eval.Result, done, total int) {
-			w.jobs.update(func(j *job) {
-				j.Done = done
-				j.Total = total
-			})
-		})
-		return errors.Join(err, journal.Close())
-	})
+	return page, errors.Join(err, upload.Close(), page.(*measurePage).show(header.Filename, text, evalPlan{}))
 }

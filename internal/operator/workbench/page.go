@@ -127,6 +127,9 @@ func (w *Workbench) draw(out http.ResponseWriter, f frame, body any, failure err
 	_, _ = text.WriteTo(out) // The browser has gone.
 }
 
+// onlyFrame builds a page without content, which a script reads for the state of the job.
+func onlyFrame(*http.Request, eval.Bench, state) (any, error) { return nil, nil }
+
 // switchPersona goes back to a page with no more of its state than the new persona could have come by itself.
 func (w *Workbench) switchPersona(r *http.Request, b eval.Bench, old state) (any, error) {
 	s := old.only("as", "tz", "tab")

@@ -129,7 +129,7 @@ func (r *reply) cell(s state, f *catalog.Field, value answer.Value) cell {
 	}
 
 	if f.Entity != "" {
-		c.Trace = s.Keeping("trace", c.Text, "impact", "")
+		c.Trace = s.Keeping("trace", c.Text, "impact", "", "further", "")
 	}
 	if f.Use != catalog.UseSearch && f.Kind != catalog.Object {
 		c.Only = s.narrowed(f.Name, value)

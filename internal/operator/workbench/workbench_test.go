@@ -27,7 +27,7 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 	t.Setenv("OPENAI_MODEL", model.Name)
 	b, day := open(t, Setup{OwnLogins: true}), estatetest.Shared(t).Anchor.AddDate(0, 0, -2).Format(time.DateOnly)
 	b.click(".queue a", "INC-0042")
-	Contains(t, b.text("#reading"), day+"T01:40:00Z to "+day+"T03:40:00Z", "logs-auth-"+strings.ReplaceAll(day, "-", "."), "search_events")
+	Contains(t, b.text("#reading"), day+"T01:40:00Z to "+day+"T03:40:00Z", "logs-auth-"+strings.ReplaceAll(day, "-", "."))
 	b.look("incident")
 	b.click("#who a.trace", "trace")
 	Contains(t, b.text("#trace"), "203.0.113.77", "1,501 in auth", "success: 1, from "+day+"T02:31:12Z")
@@ -44,17 +44,13 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 	Contains(t, b.text("#events"), "Failed password for <*> from <*>")
 	b.click("#who a.without", "")
 	Lacks(t, b.text("#who"), "203.0.113.77")
-	b.eval("history.back()")
-	Eventually(t, "Back to restore the filter", func() bool {
-		back, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.querySelector("#total")?.textContent == "1,501"`))
-		return back
-	})
+	b.back()
+	Equal(t, "after Back", b.text("#total"), "1,501")
 
 	b.visit("/?incident=INC-0042&trace=203.0.113.77")
 	b.click("#trace a.trace", "svc_backup")
 	b.click("#trace a.trace", "db-prod-01")
 	Contains(t, b.text("#trace"), "not in what you may see")
-	b.do(chromedp.SetValue("select[name=as]", L3))
 	b.visit("/?incident=INC-0042&trace=db-prod-01&as=" + L3)
 	b.click("#blast", "")
 	Contains(t, b.text("#impact"), "customer-db", "payments-api tier 1")
@@ -70,13 +66,10 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 
 	b.click("nav a", "Trail")
 	b.click("button", "Let it triage")
-	Eventually(t, "the model's path", func() bool {
-		return strings.Contains(get(t, http.MethodGet, b.base+"/trail?incident=INC-0042&token="+b.token), "The model")
-	})
-	b.visit("/trail?incident=INC-0042")
+	b.await(`document.querySelector("#routes").textContent.includes("The model")`)
 	Contains(t, b.text("#routes"), "Your path", "The fixed walk", "It was <b>203.0.113.77</b>.")
 	b.look("trail")
-	Contains(t, get(t, http.MethodGet, b.base+"/trail.md?incident=INC-0042&token="+b.token), ", get_incident\n", "Receipts: ", "svc_backup")
+	Contains(t, b.download("Markdown"), ", get_incident\n", "Receipts: ", "svc_backup")
 }
 
 func TestLogValuesStayText(t *testing.T) {
@@ -98,8 +91,9 @@ func TestLogValuesStayText(t *testing.T) {
 	b.click("#who a.only", "<script>")
 	Equal(t, "filtered on it", b.text("#total"), "1")
 
+	b.click("nav a", "Trail")
 	fence, inside := "", 0
-	for line := range strings.Lines(get(t, http.MethodGet, b.base+"/trail.md?token="+b.token)) {
+	for line := range strings.Lines(b.download("Markdown")) {
 		switch ticks := regexp.MustCompile("^ *(```+)").FindStringSubmatch(line); {
 		case ticks != nil && fence == "":
 			fence = ticks[1]
@@ -131,21 +125,30 @@ func TestCatalogAndMeasures(t *testing.T) {
 		b.look(regexp.MustCompile(`\W`).ReplaceAllString(path, ""))
 	}
 	b.visit("/catalog?tab=try")
-	b.eval(`(t => t.value = t.value.replace("event.reason:", "event.raeson:"))(document.querySelector("textarea"))`)
+	edited := strings.Replace(b.value("textarea"), "event.reason:", "event.raeson:", 1)
+	b.fill("textarea", edited)
+	Equal(t, "numbered lines", b.eval(`document.querySelectorAll(".gutter li").length`), fmt.Sprint(strings.Count(edited, "\n")+1))
+	b.click(".tabs a", "Browse")
+	b.click(".queue a", "web")
+	b.choose("select[name=as]", "auditor")
+	Lacks(t, b.text("body"), "No dataset")
+	b.click(".tabs a", "Try an edit")
 	b.click("button", "Check")
 	Contains(t, b.text("#report"), "1 failure", "event.raeson")
 	b.look("try")
+	b.click("a", "Discard")
+	Lacks(t, b.value("textarea"), "raeson")
+
+	b.visit("/catalog?as=auditor&dataset=web&tab=matrix")
+	Lacks(t, b.text("body"), "No dataset")
 
 	b.visit("/measure?tab=evals")
 	b.click("#run", "")
-	Eventually(t, "the eval", func() bool {
-		return !strings.Contains(get(t, http.MethodGet, b.base+"/measure?tab=evals&token="+b.token), "<progress")
-	})
-	b.visit("/measure?tab=evals")
+	b.await(`!document.querySelector("progress") && document.querySelector(".range") && !document.querySelector("#results .notice")`)
 	Equal(t, "ranges drawn, and runs", fmt.Sprint(b.eval(`document.querySelectorAll(".range").length`), " ", runs.Load()), "10 135")
 	b.look("results")
-	files, err := filepath.Glob(filepath.Join(os.Getenv("XDG_STATE_HOME"), "picket", "evals", "*"))
-	Must(t, errors.Join(err, chromedp.Do(b.ctx, chromedp.SetUploadFiles("input[type=file]", files))))
+	files, err := filepath.Glob(filepath.Join(os.Getenv("XDG_STATE_HOME"), "picket", "evals", "*.jsonl"))
+	Must(t, errors.Join(err, chromedp.Do(b.ctx, chromedp.SetUploadFiles("input[name=results]", files))))
 	b.click("button", "Open")
 	Contains(t, b.text("#results"), "none against raw")
 }

@@ -93,7 +93,7 @@ func fieldsOf(node query.Node) string {
 			names = append(names, t.String())
 		}
 	}
-	return strings.Join(names, ", ")
+	return refusal.List(names)
 }
 
 // remaining describes what was left after the first n conditions.

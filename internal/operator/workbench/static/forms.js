@@ -21,7 +21,6 @@ const keyOf = (form) => `draft ${form.dataset.draft}`;
 function keepDraft(form) {
   const values = controlsOf(form).map(([key, c]) => [key, c.type === "checkbox" ? c.checked : c.value]);
   sessionStorage.setItem(keyOf(form), JSON.stringify(Object.fromEntries(values)));
-  form.classList.add("drafted");
 }
 
 /** @param {HTMLFormElement} form */

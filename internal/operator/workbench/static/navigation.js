@@ -17,6 +17,7 @@ function rememberInvestigation() {
 }
 
 rememberInvestigation();
+if (!location.hash) document.querySelector(".queue [aria-current]")?.scrollIntoView({ block: "nearest" });
 
 addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target instanceof Element && !event.target.matches("input, textarea, select")) {
