@@ -167,7 +167,7 @@ func (e *wholeEvent) title() string {
 		}
 	}
 
-	line := []rune(strings.Join(parts, " · "))
+	line := []rune(strings.Join(parts, ", "))
 	if len(line) > mostChars {
 		return string(line[:mostChars]) + "…"
 	}

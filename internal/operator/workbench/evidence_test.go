@@ -20,4 +20,9 @@ func TestOldEvidenceOpensOnItsSpan(t *testing.T) {
 
 	b.click("#who a.trace", "trace")
 	Contains(t, b.text("#trace"), "1 in old")
+
+	b.click("nav a", "Measure")
+	b.fill("[name=day]", "2020-03-02")
+	b.click("#measured button", "Measure")
+	Contains(t, b.text("body"), "in old on 2020-03-02")
 }

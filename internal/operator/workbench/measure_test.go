@@ -14,7 +14,7 @@ import (
 	. "picket/test/pickettest"
 )
 
-func TestMeasuresOnOnesOwnData(t *testing.T) {
+func TestAnEvalOnOnesOwnData(t *testing.T) {
 	var runs atomic.Int64
 	release := make(chan struct{})
 	t.Setenv("OPENAI_BASE_URL", Endpoint(t, func(http.ResponseWriter, Chat) string {
@@ -26,18 +26,14 @@ func TestMeasuresOnOnesOwnData(t *testing.T) {
 	t.Cleanup(func() { close(release) })
 
 	x := NewIndexes(t)
-	x.Create("a", 1, `"host":{"type":"keyword"}`,
-		`{"@timestamp":"2020-03-01T10:00:00Z","host":"web01"}`, `{"@timestamp":"2020-05-01T10:00:00Z","host":"web02"}`)
+	x.Create("a", 1, `"host":{"type":"keyword"}`, `{"@timestamp":"2020-03-01T10:00:00Z","host":"web01"}`)
+	onlyOwnIndex := Login(t, fmt.Sprintf(`{"index_patterns":[%q],"allowed_actions":["read"]}`, x.Pattern()))
 	b := open(t, Setup{Catalog: x.Catalog("host: {type: keyword}"), Edit: func(cfg *config.Config) {
+		onlyOwnIndex(cfg)
 		delete(cfg.Personas[L1], "cmdb")
 	}})
 
-	b.visit("/measure")
-	b.fill("[name=day]", "2020-03-01")
-	b.click("#measured button", "Measure")
-	Contains(t, b.text("main"), "in ev on 2020-03-01")
-
-	b.click(".tabs a", "Evals")
+	b.visit("/measure?tab=evals")
 	Contains(t, b.download("discovery"), "questions:")
 	b.fill("[name=model]", "scripted")
 	b.click("#run", "")
