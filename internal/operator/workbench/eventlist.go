@@ -61,14 +61,19 @@ func (v *investigation) listEvents() {
 	list.panel = panelOf[answer.Events](v.paged("search_events", args))
 	list.Columns = chosen // After a refusal, so that the choice can be mended.
 	if list.Refusal == "" {
-		v.fillLines(list, slices.Contains(chosen, catalog.EventID))
+		v.fillLines(list, chosen)
 	}
 }
 
-func (v *investigation) fillLines(list *eventList, showsID bool) {
+// fillLines leaves out the id, and columns that are empty on this page, unless they were chosen.
+func (v *investigation) fillLines(list *eventList, chosen []string) {
 	d := v.Dataset
 	table := list.Answer.Table
-	isHidden := func(name string) bool { return name == catalog.EventID && !showsID }
+	isHidden := func(name string) bool {
+		column := slices.Index(table.Columns, name)
+		isFilled := slices.ContainsFunc(table.Rows, func(row []answer.Value) bool { return row[column] != nil })
+		return !slices.Contains(chosen, name) && (name == catalog.EventID || !isFilled)
+	}
 	list.Columns = slices.DeleteFunc(slices.Clone(table.Columns), isHidden)
 
 	for i, cells := range list.cells(v.state, d, table) {

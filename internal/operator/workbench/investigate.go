@@ -101,7 +101,7 @@ func (v *investigation) search() {
 		return
 	}
 
-	v.Fields = countableFields(v.Dataset)
+	v.Fields = countable(v.Choices())
 	if v.Fields != nil {
 		v.topValues()
 	}
@@ -125,10 +125,19 @@ func (v *investigation) histogram(args arguments) (*panel[answer.Histogram], log
 	return p, reading, drawHistogram(p.Answer, reading.Buckets, v.state)
 }
 
-func countableFields(d *catalog.Dataset) (names []string) {
-	for _, f := range slices.Concat(d.Defaults, d.Fields) {
-		countable := f.Use != catalog.UseSearch && f.Kind != catalog.Instant && f.Kind != catalog.Object
-		if countable && !slices.Contains(names, f.Name) {
+// Choices returns the fields to filter on or to show, the usual ones first. The time has controls of its own.
+func (v *investigation) Choices() (fields []*catalog.Field) {
+	for _, f := range slices.Concat(v.Dataset.Defaults, v.Dataset.Fields) {
+		if f != v.Dataset.Time && !slices.Contains(fields, f) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+func countable(fields []*catalog.Field) (names []string) {
+	for _, f := range fields {
+		if f.Use != catalog.UseSearch && f.Kind != catalog.Instant && f.Kind != catalog.Object {
 			names = append(names, f.Name)
 		}
 	}
