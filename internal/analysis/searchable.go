@@ -10,7 +10,8 @@ import (
 
 // CheckSearchable refuses if the log store cannot find what one of some fields holds. It takes two requests, however many they are.
 func (r *Reader) CheckSearchable(ctx context.Context, bare query.Scope, fields ...*catalog.Field) error {
-	fields = slices.DeleteFunc(slices.Clone(fields), func(f *catalog.Field) bool { return !query.IsProbed(f) })
+	// A test of a field that the catalog masks allows for a log store that does so too.
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f *catalog.Field) bool { return f.Masked || !query.IsProbed(f) })
 	if bare.Dataset.IsTable() || len(fields) == 0 {
 		return nil
 	}

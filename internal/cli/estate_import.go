@@ -153,7 +153,7 @@ func (a *app) showOffers(p terminal.Printer, report *intake.Report) {
 				p.Indented(2).Line(terminal.Plain, "%s: %s", what, strings.Join(names, ", "))
 			}
 		}
-		showFields("Masked, so that they can only be counted", offer.Masked)
+		showFields("Masked, so that they show as pseudonyms", offer.Masked)
 		showFields("Withheld until the catalog allows them", offer.Withheld)
 		showFields("Left out, as the catalog no longer lists them", offer.Deleted)
 	}

@@ -283,6 +283,28 @@ func everythingSaid(t *testing.T, c *Client, hand int) (said []string) {
 	return said
 }
 
+// saidOfPseudonyms follows each pseudonym that a client was shown, wherever one can be sent.
+func saidOfPseudonyms(t *testing.T, c *Client, shown []string) (said []string) {
+	pseudonyms := pseudonymForm.FindAllString(strings.Join(shown, " "), -1)
+	slices.Sort(pseudonyms)
+
+	for _, pseudonym := range slices.Compact(pseudonyms) {
+		for _, call := range [][2]string{
+			{"search_events", `{` + plantedScope + `,"fields":["*"],"filters":{"$or":[{"mail":%q},{"diary":%[1]q}]}}`},
+			{"count_events", `{` + plantedScope + `,"filters":{"mail":%q}}`},
+			{"count_events", `{` + plantedScope + `,"filters":{"mail":{"not":%q}}}`},
+			{"query_table", `{"dataset":"hosts","filters":{"contact":%q}}`},
+			{"trace_indicator", `{"value":%q,` + traceDay + `}`},
+			{"trace_indicator", `{"values":["web",%q],` + traceDay + `}`},
+			{"timeline", `{"value":%q,` + traceDay + `}`},
+		} {
+			said = append(said, volatile.ReplaceAllString(c.Answer(call[0], call[1], pseudonym).Text, ""))
+		}
+	}
+	Contains(t, strings.Join(said, " "), `"fields":["mail"]`, `"dataset":"hosts"`)
+	return said
+}
+
 // volatile matches the random text of an answer, which could hold a marker by chance.
 var volatile = regexp.MustCompile(`"(receipt|next_cursor)":"[^"]*"|t[a-z2-7]{9}[-.]`)
 
@@ -304,6 +326,7 @@ func TestNothingWithheldIsEverSaid(t *testing.T) {
 			t.Parallel()
 
 			said := everythingSaid(t, c.clients[c.persona], hand)
+			said = append(said, saidOfPseudonyms(t, c.clients[c.persona], said)...)
 			for _, text := range said {
 				Lacks(t, text, markers[c.persona]...)
 			}

@@ -51,7 +51,8 @@ func TestResponderGetsTheHostAndPseudonyms(t *testing.T) {
 	read := c.Ask("search_events", `{%s,"fields":["user.email"],"limit":1,"filters":{"user.name":%q}}`, scope, accounts.Rows[0][0])
 	Equal(t, "the pseudonym is stable", Column("user.email", read), Column("user.email", again))
 	Contains(t, read.Table(), "anon-")
-	Contains(t, c.Refusal("count_events", `{%s,"filters":{"user.email":%q}}`, scope, read.Table()), "masked", "another field", "top_values")
+	Equal(t, "its events", c.Ask("count_events", `{%s,"filters":{"user.email":%q}}`, scope, read.Table()).Total, again.Total)
+	Contains(t, c.Refusal("count_events", `{%s,"filters":{"user.email":"a@example.org"}}`, scope), "masked", "another field", "top_values")
 }
 
 func TestAToolWithNothingBehindItIsNotListed(t *testing.T) {

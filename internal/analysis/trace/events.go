@@ -89,10 +89,10 @@ type event struct {
 }
 
 // readFirst reads a scope's events, but no more than a few.
-func (t Tracer) readFirst(ctx context.Context, scope query.Scope) (readEvents, error) {
-	fields := t.Scope.SearchFields()
+func (t Tracer) readFirst(ctx context.Context, scope query.Scope, wanted *query.Indicators) (readEvents, error) {
+	fields := wanted.Fields(t.Scope)
 	for _, f := range t.entityFields() {
-		if f.Masked {
+		if f.Masked && !slices.Contains(fields, f) {
 			fields = append(fields, f)
 		}
 	}
@@ -149,12 +149,9 @@ func (r readEvents) sighting(wanted *query.Indicators) Sighting {
 	return s
 }
 
-// presenceIn never looks into a masked field, since the outcome would tell what it holds.
 func presenceIn(wanted *query.Indicators, f *catalog.Field, v query.Value) query.Presence {
 	presence := query.Absent
-	if !f.Masked {
-		wanted.Find(f, v, func(_ int, p query.Presence) { presence = max(presence, p) })
-	}
+	wanted.Find(f, v, func(_ int, p query.Presence) { presence = max(presence, p) })
 	return presence
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
 // manyEvents is where it pays to ask whether most of them are one indicator's.
@@ -17,7 +18,7 @@ const manyEvents = 5000
 // The events are read once. An indicator that has too many of them is first set aside, for the back end to count.
 func (t Tracer) Count(ctx context.Context, list []query.Indicator) ([]Tally, error) {
 	tallies := make([]Tally, len(list))
-	all := query.NewIndicators(list...)
+	all := query.NewIndicators(t.Scope.Veil, list...)
 	holding, first, err := t.pin(ctx, t.Scope, all, query.Mentioned)
 	if err != nil {
 		return tallies, err
@@ -43,7 +44,7 @@ func (t Tracer) Count(ctx context.Context, list []query.Indicator) ([]Tally, err
 			return tallies, err
 		}
 
-		open = open.without(commonest)
+		open = open.without(commonest, t.Scope.Veil)
 		holding, left, err = t.narrow(ctx, holding, open.Indicators)
 		if err != nil {
 			return tallies, err
@@ -68,9 +69,9 @@ type shortlist struct {
 	places []int
 }
 
-func (s shortlist) without(i int) shortlist {
+func (s shortlist) without(i int, by veil.Veil) shortlist {
 	rest := slices.Delete(slices.Clone(s.List), i, i+1)
-	return shortlist{query.NewIndicators(rest...), slices.Delete(s.places, i, i+1)}
+	return shortlist{query.NewIndicators(by, rest...), slices.Delete(s.places, i, i+1)}
 }
 
 func (t Tracer) narrow(ctx context.Context, among query.Scope, wanted *query.Indicators) (query.Scope, int64, error) {
@@ -98,7 +99,7 @@ func (t Tracer) commonest(ctx context.Context, holding query.Scope, wanted *quer
 }
 
 func (t Tracer) countOne(ctx context.Context, among query.Scope, in query.Indicator, into *Tally) error {
-	wanted := query.NewIndicators(in)
+	wanted := query.NewIndicators(t.Scope.Veil, in)
 	holding, found, err := t.pin(ctx, among, wanted, query.Mentioned)
 	if err != nil {
 		return err
@@ -114,7 +115,7 @@ func (t Tracer) countOne(ctx context.Context, among query.Scope, in query.Indica
 
 // tally reads a scope's first events, and counts each under the indicators that it holds.
 func (t Tracer) tally(ctx context.Context, holding query.Scope, wanted *query.Indicators, most int) ([]Tally, error) {
-	fields := t.Scope.SearchFields()
+	fields := wanted.Fields(t.Scope)
 	found, err := stream(ctx, t.Reader, holding, fields)
 	if err != nil {
 		return nil, err

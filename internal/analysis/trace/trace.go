@@ -63,7 +63,7 @@ type Sighting struct {
 
 // Follow finds one indicator. Once its events are counted, a failure costs only details.
 func (t Tracer) Follow(ctx context.Context, in query.Indicator) (Sighting, error) {
-	wanted := query.NewIndicators(in)
+	wanted := query.NewIndicators(t.Scope.Veil, in)
 	holding, found, err := t.pin(ctx, t.Scope, wanted, query.Mentioned)
 	if err != nil {
 		return Sighting{}, err
@@ -89,7 +89,7 @@ func (t Tracer) describe(
 	s := Sighting{Tally: Tally{Count: found.Total}, Fields: found.MatchedIn}
 
 	if found.Total <= fewEvents {
-		all, err := t.readFirst(ctx, holding)
+		all, err := t.readFirst(ctx, holding, wanted)
 		if err != nil {
 			return s, t.Reader.Tolerate(undivided, err)
 		}
@@ -118,7 +118,7 @@ func (t Tracer) askDetails(ctx context.Context, s *Sighting, holding query.Scope
 		return err
 	}
 
-	some, err := t.readFirst(ctx, holding)
+	some, err := t.readFirst(ctx, holding, wanted)
 	if err != nil {
 		return err
 	}
@@ -130,12 +130,12 @@ func (t Tracer) askDetails(ctx context.Context, s *Sighting, holding query.Scope
 func (t Tracer) pin(
 	ctx context.Context, among query.Scope, wanted *query.Indicators, atLeast query.Presence,
 ) (query.Scope, query.Result, error) {
-	return t.Reader.Pin(ctx, among.And(wanted.In(t.Scope.SearchFields(), atLeast)))
+	return t.Reader.Pin(ctx, among.And(wanted.In(wanted.Fields(t.Scope), atLeast)))
 }
 
 // Among returns the events of a scope that Follow would count.
 func (t Tracer) Among(ctx context.Context, among query.Scope, in query.Indicator) (query.Scope, error) {
-	wanted := query.NewIndicators(in)
+	wanted := query.NewIndicators(t.Scope.Veil, in)
 	holding, found, err := t.pin(ctx, among, wanted, query.Mentioned)
 	if err != nil {
 		return query.Scope{}, err
@@ -148,10 +148,11 @@ func (t Tracer) Among(ctx context.Context, among query.Scope, in query.Indicator
 func (t Tracer) findWhole(
 	ctx context.Context, holding query.Scope, found query.Result, wanted *query.Indicators,
 ) (query.Result, error) {
-	matched := slices.DeleteFunc(slices.Clone(t.Scope.SearchFields()), func(f *catalog.Field) bool {
+	searched := wanted.Fields(t.Scope)
+	matched := slices.DeleteFunc(slices.Clone(searched), func(f *catalog.Field) bool {
 		return !slices.Contains(found.MatchedIn, f.Name)
 	})
-	if len(matched) > 0 && len(matched) < len(t.Scope.SearchFields()) {
+	if len(matched) > 0 && len(matched) < len(searched) {
 		_, whole, err := t.Reader.Pin(ctx, holding.And(wanted.In(matched, query.Whole)))
 		if err != nil || whole.Total == found.Total {
 			return whole, err
@@ -178,16 +179,4 @@ func pathsOf(fields []*catalog.Field) []catalog.Path {
 		paths[i] = catalog.Path{Field: f}
 	}
 	return paths
-}
-
-// FieldsFor returns the fields whose entity one of some indicators may be.
-func FieldsFor(d *catalog.Dataset, list ...query.Indicator) []*catalog.Field {
-	var fields []*catalog.Field
-	for _, f := range d.Fields {
-		fits := func(in query.Indicator) bool { return slices.Contains(in.Entities(), f.Entity) }
-		if slices.ContainsFunc(list, fits) {
-			fields = append(fields, f)
-		}
-	}
-	return fields
 }

@@ -31,10 +31,16 @@ func (t Tracer) IsQuiet(ctx context.Context) (bool, error) {
 func (t Tracer) vouch(ctx context.Context, wanted *query.Indicators, found query.Result) error {
 	var masked []string
 	var silent []*catalog.Field
-	for _, f := range FieldsFor(t.Scope.Dataset, wanted.List...) {
-		if f.Masked {
+	for _, f := range t.Scope.Dataset.Fields {
+		fits := func(in query.Indicator) bool {
+			return slices.Contains(in.Entities(), f.Entity) || (in.IsPseudonym() && f.Masked && !query.TakesPseudonyms(f))
+		}
+
+		switch {
+		case !slices.ContainsFunc(wanted.List, fits):
+		case f.Masked:
 			masked = append(masked, f.Name)
-		} else if !slices.Contains(found.MatchedIn, f.Name) {
+		case !slices.Contains(found.MatchedIn, f.Name):
 			silent = append(silent, f)
 		}
 	}

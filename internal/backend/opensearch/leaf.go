@@ -111,7 +111,7 @@ func (l *leaf) addGap(events wire.Clause, cause string) {
 // narrow gives a leaf the tightest clauses that cannot miss.
 func (p *plan) narrow(l *leaf) error {
 	wider, looksForMarker := l.Unmarked()
-	if !looksForMarker {
+	if !looksForMarker || l.isForPseudonyms() {
 		return p.narrowLogged(l)
 	}
 
@@ -123,7 +123,15 @@ func (p *plan) narrow(l *leaf) error {
 	l.Test = shown
 	l.indexed = atMost(l.indexed.maybe)
 	l.wholeValues = ""
+	if l.guess != nil {
+		l.guess = &wire.Nothing
+	}
 	return err
+}
+
+func (l *leaf) isForPseudonyms() bool {
+	_, ok := l.Predicate.(query.Pseudonyms)
+	return ok
 }
 
 func (p *plan) narrowLogged(l *leaf) error {
@@ -146,6 +154,8 @@ func (p *plan) narrowLogged(l *leaf) error {
 		l.narrowUnseen("indexed with " + h.unknown + ", which picket does not know,")
 	case !h.searchable || h.computed || h.kind == catalog.Untyped || h.kind == catalog.Object:
 		l.narrowUnseen("kept but not indexed")
+	case l.isForPseudonyms():
+		p.narrowPseudonyms(l)
 	case h.kind == catalog.Instant && l.Kind == catalog.Instant:
 		l.narrowTyped(instants(h.indexed, l.Predicate))
 	case l.Kind == catalog.Instant:

@@ -22,6 +22,8 @@ type plan struct {
 	indexes []string
 	// unmappedIn has, by the field's name, the indexes that are read for it since they store it without mapping it.
 	unmappedIn map[string][]string
+	// engineMasks has an entry for each field that is tested for pseudonyms, if the engine can mask.
+	engineMasks map[*catalog.Field]engineMask
 	// oddlySplit are the indexes whose default analyzer is not the standard one, though their settings are unseen.
 	oddlySplit []string
 	// whollyIndexed are the counted fields of which every value was read, and none was too long.
@@ -141,6 +143,9 @@ func (p *plan) addConditions(ctx context.Context) error {
 	}
 
 	if err := p.checkMasks(ctx); err != nil {
+		return err
+	}
+	if err := p.findEngineMasks(ctx); err != nil {
 		return err
 	}
 

@@ -113,19 +113,26 @@ func (p *plan) count(ctx context.Context, pit *wire.PointInTime) (int64, error) 
 
 // indexesMatching returns the indexes that hold an event which matches q.
 func (p *plan) indexesMatching(ctx context.Context, q wire.Clause) ([]string, error) {
-	r, err := p.search(ctx, wire.Request{Query: q, Aggs: wire.Aggregations{"values": {Terms: &wire.TermsAgg{Field: "_index", Size: mostHits}}}})
+	buckets, err := p.byIndex(ctx, q, nil)
+
+	var names []string
+	for _, b := range buckets {
+		names = append(names, fmt.Sprint(b.Key))
+	}
+	return names, err
+}
+
+// byIndex returns a bucket for each index that has events for a query, with some inner aggregations.
+func (p *plan) byIndex(ctx context.Context, q wire.Clause, inner wire.Aggregations) ([]wire.Aggregated, error) {
+	each := wire.Aggregation{Terms: &wire.TermsAgg{Field: "_index", Size: mostHits}, Aggs: inner}
+	r, err := p.search(ctx, wire.Request{Query: q, Aggs: wire.Aggregations{"values": each}})
 	if err != nil {
 		return nil, err
 	}
 	if valuesOf(r).Other > 0 {
 		return nil, refusal.New(refusal.OverLimit, "The window covers more than %d indexes. Narrow it.", mostHits)
 	}
-
-	var names []string
-	for _, b := range valuesOf(r).Buckets {
-		names = append(names, fmt.Sprint(b.Key))
-	}
-	return names, nil
+	return valuesOf(r).Buckets, nil
 }
 
 func (p *plan) noIndex() error {

@@ -102,6 +102,11 @@ func (l *leaf) doubtfulValues(most int) wire.Aggregation {
 
 // settle is sure of the listed values that pass. If the list is complete, no doubt remains.
 func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
+	if wanted, ok := l.Predicate.(query.Pseudonyms); ok {
+		l.settlePseudonyms(wanted, listed)
+		return
+	}
+
 	var passed []string
 	for _, b := range listed.Buckets {
 		value := fmt.Sprint(b.Key)

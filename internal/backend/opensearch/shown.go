@@ -55,6 +55,9 @@ func (e *shownEvent) redacted(f *catalog.Field) query.Value {
 
 // tested returns a field as a caller's tests see it.
 func (e *shownEvent) tested(f *catalog.Field) query.Value {
+	if !query.IsVeiled(f) {
+		return e.value(f)
+	}
 	return query.MapText(e.redacted(f), veil.Seal)
 }
 

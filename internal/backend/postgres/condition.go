@@ -93,6 +93,8 @@ func (s *statement) match(column string, t query.Test) string {
 		return s.inNetworks(column, held, p)
 	case query.Covers:
 		return s.network(column, held) + " >>= " + s.bind(p.Address.String(), "inet")
+	case query.Pseudonyms: // None is stored. Only a reading can pass a row.
+		return "false"
 	default: // Only logs take the others.
 		return s.unknown()
 	}

@@ -129,7 +129,7 @@ func (s *statement) suspect(p catalog.Path) string {
 	held := s.typeOf(p.Field)
 	either := s.mayRepeat(p)
 
-	if p.Kind == catalog.Object { // A member's name alone can make it a credential.
+	if p.Masked || p.Kind == catalog.Object { // In an object, a member's name alone can make it a credential.
 		return column + " IS NOT NULL"
 	}
 

@@ -59,7 +59,7 @@ func (p *plan) mayHide(path catalog.Path) bool {
 
 func (p *plan) isVeiled(t query.Test) bool {
 	_, isExists := t.Predicate.(query.Exists)
-	return !t.Fixed && !isExists && p.mayHide(t.Path)
+	return !t.Fixed && !isExists && (t.Masked || p.mayHide(t.Path))
 }
 
 // veiledTest fails a suspect row that picket has not passed, so one that has just changed gives nothing away.
@@ -171,6 +171,10 @@ func (p *plan) read(r *reading, most int) step {
 
 // passesAsShown keeps the database's verdict on a value that hides nothing.
 func passesAsShown(t query.Test, held columnType, stored, shown query.Value, verdict bool) bool {
+	if t.Masked {
+		return t.Holds(stored)
+	}
+
 	sealed := query.MapText(shown, veil.Seal)
 	if query.Spell(sealed) == query.Spell(stored) {
 		return verdict

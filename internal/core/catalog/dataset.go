@@ -63,7 +63,7 @@ type Field struct {
 	Desc        string
 	Examples    []string
 	Sensitivity Sensitivity
-	// Masked fields are shown and counted as pseudonyms, and cannot be filtered, searched or sorted on.
+	// Masked fields are shown, counted and filtered as pseudonyms, and cannot be searched or sorted on.
 	Masked bool
 	// References is the key that this field points to, or nil. As names that join in a path.
 	References *Field

@@ -9,8 +9,8 @@ import (
 func testable(p catalog.Path) error {
 	if p.Masked {
 		return refusal.New(refusal.Masked,
-			"%s is masked for you: its values are pseudonyms, so it cannot be filtered, searched or sorted on. "+
-				"Filter on another field, and read it in the results or count it with top_values.", p)
+			"%s is masked for you: its values are pseudonyms, which cannot be used so. "+
+				"Use another field, and read this one in the results or count it with top_values.", p)
 	}
 	if p.Kind == catalog.Object {
 		return hasWholeValues(p)

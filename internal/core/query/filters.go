@@ -114,6 +114,13 @@ func (r *filterReader) readField(name string, condition json.RawMessage) (And, e
 	if err != nil && f.path.Field == nil {
 		return nil, adviseOnKey(name, err)
 	}
+	if !r.fixed && TakesPseudonyms(f.path.Field) {
+		node, err := f.readPseudonyms(condition)
+		if err != nil {
+			return nil, err
+		}
+		return r.counted(And{node})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -128,9 +135,12 @@ func (r *filterReader) readField(name string, condition json.RawMessage) (And, e
 	if err != nil {
 		return nil, f.about(err)
 	}
+	return r.counted(nodes)
+}
 
-	r.tests += len(nodes)
-	return nodes, r.checkCount(r.tests)
+func (r *filterReader) counted(tests And) (And, error) {
+	r.tests += len(tests)
+	return tests, r.checkCount(r.tests)
 }
 
 func (r *filterReader) checkCount(tests int) error {

@@ -11,12 +11,13 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/refusal"
+	"picket/internal/core/veil"
 )
 
 const longestIndicator = 2000
 
 // An Indicator is something to look for under all its usual spellings: an address or a
-// network, a hash, an account, or the name of a host, a domain or anything else.
+// network, a hash, an account, a pseudonym, or the name of a host, a domain or anything else.
 type Indicator struct {
 	// Value is what was meant: refanged, and of a URL only the host.
 	Value string
@@ -37,6 +38,7 @@ const (
 	principal                       // alice@corp.example
 	hash
 	address
+	pseudonym
 )
 
 var (
@@ -86,6 +88,9 @@ func readName(value string) (Indicator, error) {
 	}
 
 	name := Fold(value)
+	if lower := strings.ToLower(value); veil.IsPseudonym(lower) {
+		return Indicator{Value: lower, form: pseudonym, name: lower}, nil
+	}
 	if parts := downLevelForm().FindStringSubmatch(name); parts != nil {
 		return Indicator{Value: value, form: downLevel, realm: parts[1], name: parts[2]}, nil
 	}
@@ -106,7 +111,10 @@ func readName(value string) (Indicator, error) {
 	return in, nil
 }
 
-// Entities returns the kinds of thing that the indicator may be.
+// IsPseudonym reports whether the indicator stands for a masked value.
+func (in Indicator) IsPseudonym() bool { return in.form == pseudonym }
+
+// Entities returns the kinds of thing that the indicator may be. A pseudonym does not tell.
 func (in Indicator) Entities() []catalog.Entity {
 	switch in.form {
 	case address:
@@ -115,6 +123,8 @@ func (in Indicator) Entities() []catalog.Entity {
 		return []catalog.Entity{catalog.Hash}
 	case downLevel, principal:
 		return []catalog.Entity{catalog.User}
+	case pseudonym:
+		return nil
 	case bareName, dottedName:
 	}
 	return []catalog.Entity{catalog.Host, catalog.User, catalog.Domain, catalog.Hash}
@@ -131,7 +141,7 @@ func (in Indicator) needles() []string {
 	case hash:
 		const tellingDigits = 12
 		return []string{in.name[:tellingDigits]}
-	case bareName, dottedName, downLevel:
+	case bareName, dottedName, downLevel, pseudonym:
 	}
 	return []string{in.name}
 }
@@ -168,7 +178,7 @@ func (in Indicator) shortForm(f *catalog.Field) (string, bool) {
 		_, isPublic := publicsuffix.PublicSuffix(in.name)
 		isInternalHost := !isPublic && strings.Count(in.name, ".") >= 2
 		return firstLabel(in.name), f.Entity == catalog.Host || isInternalHost
-	case bareName, downLevel, hash, address:
+	case bareName, downLevel, hash, address, pseudonym:
 	}
 	return "", false
 }

@@ -78,6 +78,9 @@ func (b Builder) Events(d *catalog.Dataset, w window.Window, text string, filter
 	if err != nil {
 		return Scope{}, refusal.About("text", err)
 	}
+	if veil.PseudonymsIn(strings.ToLower(text)) != nil {
+		return Scope{}, invalid("text: a pseudonym is no word. Filter on its masked field, or send it as the value of a trace or a timeline.")
+	}
 	if s.Phrases != nil && s.SearchFields() == nil {
 		return Scope{}, invalid("text: %s has no field to search for words. Use filters; describe_dataset lists the fields.", d.Name)
 	}

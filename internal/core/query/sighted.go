@@ -1,10 +1,12 @@
 package query
 
 import (
+	"maps"
 	"net/netip"
 	"slices"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/veil"
 )
 
 // Presence says how a value holds an indicator. The greater says more.
@@ -36,15 +38,24 @@ type Indicators struct {
 	List []Indicator
 
 	// These hold places in List. A name is filed under the word of it that the fewest others have.
-	byWord    map[string][]int
-	byShort   map[string][]int
-	byAddress map[netip.Addr][]int
-	networks  []int
+	byWord      map[string][]int
+	byShort     map[string][]int
+	byAddress   map[netip.Addr][]int
+	networks    []int
+	byPseudonym map[string][]int
+
+	pseudonyms Pseudonyms
 }
 
-// NewIndicators arranges a list.
-func NewIndicators(list ...Indicator) *Indicators {
-	s := &Indicators{List: list, byWord: map[string][]int{}, byShort: map[string][]int{}, byAddress: map[netip.Addr][]int{}}
+// NewIndicators arranges a list. The veil is the one that made its pseudonyms.
+func NewIndicators(by veil.Veil, list ...Indicator) *Indicators {
+	s := &Indicators{
+		List:        list,
+		byWord:      map[string][]int{},
+		byShort:     map[string][]int{},
+		byAddress:   map[netip.Addr][]int{},
+		byPseudonym: map[string][]int{},
+	}
 
 	uses := map[string]int{}
 	for _, in := range list {
@@ -56,6 +67,8 @@ func NewIndicators(list ...Indicator) *Indicators {
 	for i, in := range list {
 		words := splitWords(in.name)
 		switch {
+		case in.IsPseudonym():
+			s.byPseudonym[in.name] = append(s.byPseudonym[in.name], i)
 		case in.Network.IsSingleIP():
 			s.byAddress[in.Network.Addr()] = append(s.byAddress[in.Network.Addr()], i)
 		case in.form == address:
@@ -66,12 +79,37 @@ func NewIndicators(list ...Indicator) *Indicators {
 			s.byShort[firstLabel(in.name)] = append(s.byShort[firstLabel(in.name)], i)
 		}
 	}
+
+	s.pseudonyms = newPseudonyms(by, slices.Collect(maps.Keys(s.byPseudonym)))
 	return s
 }
 
+// HasPseudonyms reports whether any of the indicators is one.
+func (s *Indicators) HasPseudonyms() bool { return len(s.byPseudonym) > 0 }
+
+// without returns the list without some of its indicators.
+func (s *Indicators) without(drop func(Indicator) bool) *Indicators {
+	if !slices.ContainsFunc(s.List, drop) {
+		return s
+	}
+	return NewIndicators(s.pseudonyms.veil, slices.DeleteFunc(slices.Clone(s.List), drop)...)
+}
+
 // Find reports each indicator that a field's value holds, by its place in List. It may report one several times.
+//
+// Either way round, a match would tell what a pseudonym stands for. So a masked field holds only pseudonyms,
+// and any other field holds a pseudonym only where it shows one.
 func (s *Indicators) Find(f *catalog.Field, v Value, report func(int, Presence)) {
+	if f.Masked {
+		s.findMasked(f, v, report)
+		return
+	}
+
 	anyText(v, func(text string) bool {
+		if s.HasPseudonyms() {
+			s.findShown(text, report)
+		}
+
 		text = Fold(text)
 		if len(s.byWord) > 0 {
 			s.findNames(f, text, report)
@@ -81,6 +119,33 @@ func (s *Indicators) Find(f *catalog.Field, v Value, report func(int, Presence))
 		}
 		return false
 	})
+}
+
+func (s *Indicators) findMasked(f *catalog.Field, v Value, report func(int, Presence)) {
+	if !s.HasPseudonyms() || !TakesPseudonyms(f) {
+		return
+	}
+
+	for _, item := range Scalars(v) {
+		for _, name := range s.pseudonyms.Naming(f, item) {
+			for _, i := range s.byPseudonym[name] {
+				report(i, Whole)
+			}
+		}
+	}
+}
+
+func (s *Indicators) findShown(text string, report func(int, Presence)) {
+	presence := Mentioned
+	if veil.IsPseudonym(text) {
+		presence = Whole
+	}
+
+	for _, name := range veil.PseudonymsIn(text) {
+		for _, i := range s.byPseudonym[name] {
+			report(i, presence)
+		}
+	}
 }
 
 func (s *Indicators) findNames(f *catalog.Field, text string, report func(int, Presence)) {
@@ -152,11 +217,37 @@ func (s *Indicators) ShortForms(f *catalog.Field) []string {
 	return forms
 }
 
-// In returns the condition that one of some fields holds an indicator.
+// Fields returns those of a scope in which the indicators are looked for.
+func (s *Indicators) Fields(scope Scope) []*catalog.Field {
+	fields := scope.SearchFields()
+	for _, f := range scope.Dataset.Fields {
+		if s.HasPseudonyms() && TakesPseudonyms(f) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// In returns the condition that one of some fields holds an indicator. Pseudonyms get tests of their own,
+// since no index has them.
 func (s *Indicators) In(fields []*catalog.Field, atLeast Presence) Or {
+	values := s.without(Indicator.IsPseudonym)
+	shown := s.without(func(in Indicator) bool { return !in.IsPseudonym() })
+
 	var either Or
 	for _, f := range fields {
-		either = append(either, Test{Path: catalog.Path{Field: f}, Predicate: Sighted{s, atLeast}, InSearch: true})
+		isText := f.Kind == catalog.Keyword || f.Kind == catalog.Text || f.Kind == catalog.Object
+		switch {
+		case !s.HasPseudonyms():
+		case f.Masked:
+			either = append(either, quietTest(f, s.pseudonyms))
+		case isText:
+			either = append(either, quietTest(f, Sighted{shown, atLeast}))
+		}
+
+		if len(values.List) > 0 && !f.Masked {
+			either = append(either, quietTest(f, Sighted{values, atLeast}))
+		}
 	}
 	return either
 }

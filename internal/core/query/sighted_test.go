@@ -8,6 +8,7 @@ import (
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
 func TestIndicatorsAreFoundUnderTheirSpellings(t *testing.T) {
@@ -63,7 +64,7 @@ func TestIndicatorsAreFoundUnderTheirSpellings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		set := query.NewIndicators(in)
+		set := query.NewIndicators(veil.Veil{}, in)
 		f := &catalog.Field{Entity: r.entity}
 
 		got := absent
@@ -99,10 +100,10 @@ func TestALongListHasNoNeedlesToBuildPatternsOf(t *testing.T) {
 		list = append(list, in)
 	}
 
-	if got := query.NewIndicators(list[:10]...).Needles(); len(got) != 10 {
+	if got := query.NewIndicators(veil.Veil{}, list[:10]...).Needles(); len(got) != 10 {
 		t.Errorf("ten indicators have the needles %q", got)
 	}
-	if got := query.NewIndicators(list...).Needles(); !slices.Equal(got, []string{""}) {
+	if got := query.NewIndicators(veil.Veil{}, list...).Needles(); !slices.Equal(got, []string{""}) {
 		t.Errorf("500 indicators have %d needles", len(got))
 	}
 }

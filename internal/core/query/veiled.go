@@ -116,6 +116,8 @@ func Scalars(v Value) []Value {
 // Unmarked returns a test on logged values that every event passes which passes t. It is
 // not ok if t looks for no marker, and so needs none: only a marker can make a shown value pass anew.
 // What another field holds is not known beforehand, and may be one.
+//
+// For a trace's pseudonyms it leaves out the events in which the field repeats a masked one: the trace finds those by that field.
 func (t Test) Unmarked() (wider Test, ok bool) {
 	var operands []string
 	switch p := t.Predicate.(type) {
@@ -123,9 +125,14 @@ func (t Test) Unmarked() (wider Test, ok bool) {
 		operands = p.Values
 	case Substring:
 		operands = p.Values
-	case LikeField:
+	case LikeField, Pseudonyms:
 		t.Predicate = Exists{}
 		return t, true
+	case Sighted:
+		if p.HasPseudonyms() {
+			t.Predicate = Substring{Values: sourcesOfPseudonyms(t.Dataset), IgnoreCase: true}
+			return t, true
+		}
 	default:
 	}
 
@@ -141,6 +148,16 @@ func (t Test) Unmarked() (wider Test, ok bool) {
 		t.Predicate = Exists{}
 	}
 	return t, ok
+}
+
+// sourcesOfPseudonyms returns folded texts of which one is in every logged value that shows a pseudonym by itself:
+// as it stands, or for an e-mail address that is masked by its form.
+func sourcesOfPseudonyms(d *catalog.Dataset) []string {
+	sources := []string{"anon-"}
+	if slices.ContainsFunc(d.HiddenFields(), veil.MayHoldAddress) {
+		sources = append(sources, addressHints()...)
+	}
+	return foldAll(sources)
 }
 
 // SeesInside reports whether hiding a part of a value could make it fail the test.
@@ -211,8 +228,10 @@ func RedactedArguments(f *catalog.Field, v Value, by veil.Veil) Value {
 
 // MayHoldAddress returns a condition that every event meets in which a field holds an e-mail address.
 func MayHoldAddress(f *catalog.Field) Node {
-	return hasPart(f, Anywhere, append([]string{"@", "%40"}, payload.Hints...))
+	return hasPart(f, Anywhere, addressHints())
 }
+
+func addressHints() []string { return append([]string{"@", "%40"}, payload.Hints...) }
 
 func hasPart(f *catalog.Field, place Place, parts []string) Node {
 	if len(parts) == 0 {

@@ -38,6 +38,17 @@ func (v Veil) Pseudonym(value string) string {
 	return "anon-" + hex.EncodeToString(mac.Sum(nil)[:8])
 }
 
+var pseudonymForm = lazyregexp.New(`anon-[0-9a-f]{16}`)
+
+// IsPseudonym reports whether a text is one pseudonym, sealed or not, and nothing more.
+func IsPseudonym(text string) bool {
+	text = unseal(text)
+	return text != "" && pseudonymForm().FindString(text) == text
+}
+
+// PseudonymsIn returns those that a text shows, sealed or not.
+func PseudonymsIn(text string) []string { return pseudonymForm().FindAllString(unseal(text), -1) }
+
 // withheldMarker stands for the value of a withheld field.
 const withheldMarker = "[withheld]"
 
@@ -74,3 +85,12 @@ func Plain(sealed string) (longest string, hasMarker bool) {
 }
 
 func isSealed(r rune) bool { return sealedBase <= r && r < sealedBase+0x80 }
+
+func unseal(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isSealed(r) {
+			return r - sealedBase
+		}
+		return r
+	}, text)
+}

@@ -70,7 +70,7 @@ func use(f *catalog.Field) (answer.Value, bool) {
 
 func sensitivity(f *catalog.Field) (answer.Value, bool) {
 	if f.Masked {
-		return string(f.Sensitivity) + ", masked: read and count its pseudonyms; no filter", true
+		return string(f.Sensitivity) + ", masked: count or filter on its pseudonyms only", true
 	}
 	return f.Sensitivity, f.Sensitivity == catalog.PII
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"picket/internal/analysis"
-	"picket/internal/analysis/trace"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
@@ -21,7 +20,7 @@ func cmdbFacts(ctx context.Context, c *toolkit.Call, in query.Indicator) (answer
 	}
 
 	isHash := slices.Equal(in.Entities(), []catalog.Entity{catalog.Hash})
-	if c.View.Assets != nil && !isHash {
+	if c.View.Assets != nil && !isHash && !in.IsPseudonym() {
 		facts, err := c.AssetFacts(ctx, in.Value)
 		if err != nil {
 			return nil, err
@@ -49,15 +48,7 @@ func rowHolding(ctx context.Context, c *toolkit.Call, d *catalog.Dataset, in que
 		details = append(details, catalog.Detail{Label: f.Name, Path: f.Name})
 	}
 
-	for _, f := range trace.FieldsFor(d, in) {
-		if f.Masked {
-			continue
-		}
-		filter := analysis.SameName(d, f.Name, in.Value)
-		if in.Network.IsValid() {
-			filter = query.Is(f.Name, in.Value)
-		}
-
+	for _, filter := range filtersFor(d, in) {
 		found, total, err := c.Details(ctx, d, details, filter)
 		if err != nil {
 			return nil, err
@@ -71,4 +62,21 @@ func rowHolding(ctx context.Context, c *toolkit.Call, d *catalog.Dataset, in que
 		}
 	}
 	return nil, nil
+}
+
+// filtersFor returns a filter for each field of a table that may hold an indicator.
+func filtersFor(d *catalog.Dataset, in query.Indicator) []query.Filter {
+	var filters []query.Filter
+	for _, f := range d.Fields {
+		switch {
+		case in.IsPseudonym() && query.TakesPseudonyms(f):
+			filters = append(filters, query.HasPseudonym(f.Name, in.Value))
+		case f.Masked || !slices.Contains(in.Entities(), f.Entity):
+		case in.Network.IsValid():
+			filters = append(filters, query.Is(f.Name, in.Value))
+		default:
+			filters = append(filters, analysis.SameName(d, f.Name, in.Value))
+		}
+	}
+	return filters
 }

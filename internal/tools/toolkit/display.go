@@ -99,7 +99,7 @@ func (d Display) Value(f *catalog.Field, v query.Value) answer.Value {
 		return nil
 	}
 	if f.Masked {
-		return d.pseudonym(v)
+		return query.PseudonymOf(v, d.call.Veil)
 	}
 
 	switch v := v.(type) {
@@ -172,13 +172,4 @@ func CutWithin(s string, chars int) string {
 
 	start, end := splitAfter(s, length-chars/3)
 	return Cut(start, chars-chars/3) + end
-}
-
-// pseudonym is the same for equal values, in every field and on every replica.
-func (d Display) pseudonym(v query.Value) string {
-	if t, ok := v.(time.Time); ok {
-		v = query.Instant(t)
-	}
-
-	return d.call.Veil.Pseudonym(fmt.Sprint(v))
 }

@@ -27,6 +27,9 @@ const (
 // It is only advice, so a field that cannot be counted gets none.
 func (c *Call) suggest(ctx context.Context, bare query.Scope, node query.Node) string {
 	failed, ok := plainTest(node)
+	if ok && failed.Masked { // Its values would come in the order of the clear ones.
+		return " top_values lists its pseudonyms."
+	}
 	if !ok || failed.Kind == catalog.Instant || failed.IsList() {
 		return ""
 	}

@@ -17,6 +17,7 @@ type Aggregation struct {
 	Cardinality   *FieldRef     `json:"cardinality,omitempty"`
 	Nested        *Nested       `json:"nested,omitempty"`
 	ReverseNested *struct{}     `json:"reverse_nested,omitempty"`
+	TopHits       *TopHitsAgg   `json:"top_hits,omitempty"`
 	Aggs          Aggregations  `json:"aggs,omitempty"`
 }
 
@@ -37,6 +38,12 @@ type TermsAgg struct {
 	Include       string `json:"include,omitempty"`
 	Format        string `json:"format,omitempty"`
 	ShowError     bool   `json:"show_term_doc_count_error,omitempty"`
+}
+
+// TopHitsAgg returns some of a bucket's events.
+type TopHitsAgg struct {
+	Size   int          `json:"size"`
+	Source SourceFilter `json:"_source"`
 }
 
 // CompositeAgg pages through every combination of values.
@@ -73,6 +80,7 @@ type Aggregated struct {
 	Other       int64           `json:"sum_other_doc_count"`
 	AfterKey    json.RawMessage `json:"after_key"`
 	ErrorBound  int64           `json:"doc_count_error_upper_bound"`
+	Hits        Hits            `json:"hits"`
 
 	// These are the names that an inner aggregation can have.
 	Values   *Aggregated `json:"values"`
