@@ -58,6 +58,8 @@ func TestATracedPseudonymIsNeverMatchedWithAClearValue(t *testing.T) {
 	Lacks(t, traced.Text, "corp.example")
 	Contains(t, c.Ask("trace_indicator", `{"value":%q,%s}`, bo, traceDay).Text, `"count":3,"mentions":0`)
 
+	Equal(t, "as a filter", c.Ask("count_events", `{%s,"filters":{"$trace":%q}}`, onDay, ana).Total, 7)
+
 	list := c.Answer("trace_indicator", `{"values":[%q,"hello",%q,"anon-0123456789abcdef"],%s}`, ana, bo, traceDay)
 	Equal(t, "a list", Column("count", list), []string{"7", "7", "3"})
 

@@ -25,6 +25,7 @@ func (r *filterReader) readTrace(key string, raw json.RawMessage) (And, error) {
 	}
 
 	r.tests++
-	anywhere := NewIndicators(in).In(Scope{Dataset: r.dataset}.SearchFields(), Mentioned)
+	wanted := NewIndicators(r.Veil, in)
+	anywhere := wanted.In(wanted.Fields(Scope{Dataset: r.dataset}), Mentioned)
 	return And{anywhere}, r.checkCount(r.tests)
 }
