@@ -11,7 +11,6 @@ import (
 
 	"picket/internal/client/mcpclient"
 	"picket/internal/client/terminal"
-	"picket/internal/core/config"
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
 	"picket/internal/server/gate"
@@ -43,7 +42,7 @@ func (a *app) callCommand() *cobra.Command {
 				return err
 			}
 
-			result, err := a.callTool(cmd.Context(), cfg, toolsets, args[0], arguments)
+			result, err := a.callTool(cmd.Context(), gate.Options{Config: cfg}, toolsets, args[0], arguments)
 			if err != nil {
 				return err
 			}
@@ -89,14 +88,14 @@ type callResult struct {
 
 // callTool makes one call, through a gate of its own.
 func (a *app) callTool(
-	ctx context.Context, cfg *config.Config, toolsets []string, tool string, arguments json.RawMessage,
+	ctx context.Context, options gate.Options, toolsets []string, tool string, arguments any,
 ) (result callResult, err error) {
 	reasons := make(chan refusal.Reason, 1) // One call has one record.
 	observe := func(r audit.Record) { reasons <- refusal.Reason(r.Reason) }
-	options := gate.Options{Config: cfg, Observers: []func(audit.Record){observe}}
+	options.Observers = append(options.Observers, observe)
 
 	err = withGate(options, toolsets, func(g *gate.Gate) error {
-		session, err := g.Enter(localCaller(cfg, a.persona))
+		session, err := g.Enter(localCaller(options.Config, a.persona))
 		if err != nil {
 			return err
 		}
@@ -123,14 +122,19 @@ func (a *app) printAnswer(out io.Writer, result callResult) error {
 			return err
 		}
 		return errReported
-	case a.isLocal() && result.reason == refusal.Unavailable:
-		return errors.New(result.Text + "\n" + a.howToStart())
 	case result.Refused:
-		return errors.New(result.Text)
+		return a.refusalError(result)
 	}
 
 	terminal.New(out).Answer(result.Text)
 	return nil
+}
+
+func (a *app) refusalError(result callResult) error {
+	if a.isLocal() && result.reason == refusal.Unavailable {
+		return errors.New(result.Text + "\n" + a.howToStart())
+	}
+	return errors.New(result.Text)
 }
 
 func completeTool(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {

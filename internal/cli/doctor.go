@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -50,11 +51,7 @@ func showDiagnoses(p terminal.Printer, all []check.Diagnosis) {
 		if len(d.Problems) > 0 {
 			verdict = "FAIL"
 		}
-		who := d.Persona
-		if d.User != "" {
-			who += " as --user " + d.User
-		}
-		p.Line(terminal.Plain, "%s %s on %s, datasets: %d", verdict, who, d.Source, d.Datasets)
+		p.Line(terminal.Plain, "%s %s", verdict, subjectOf(d))
 
 		for _, problem := range d.Problems {
 			p.Indented(5).Line(terminal.Warning, "%s", problem)
@@ -63,4 +60,16 @@ func showDiagnoses(p terminal.Printer, all []check.Diagnosis) {
 			p.Indented(5).Line(terminal.Faint, "warning: %s", warning)
 		}
 	}
+}
+
+func subjectOf(d check.Diagnosis) string {
+	if d.Persona == "" {
+		return fmt.Sprintf("Sigma rules: %d, datasets with a logsource: %d", d.Rules, d.Datasets)
+	}
+
+	who := d.Persona
+	if d.User != "" {
+		who += " as --user " + d.User
+	}
+	return fmt.Sprintf("%s on %s, datasets: %d", who, d.Source, d.Datasets)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"picket/internal/analysis/hunt"
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/client/terminal"
@@ -30,8 +32,9 @@ const importedPrefix = "imported-"
 func (a *app) importCommand() *cobra.Command {
 	var opts importer.Options
 	var zone, order, charset string
+	var rules []string
 	cmd := &cobra.Command{
-		Use:   "import PATH... [--case NAME] [--index NAME]",
+		Use:   "import PATH... [--case NAME] [--index NAME] [--rules PATH]",
 		Short: "Load files, folders and archives of logs into a case, or into the demo estate",
 		Long: "Load files, folders and archives of logs into a case, with a drafted dataset for each kind of log.\n" +
 			"Without --case they join the demo estate, for " + demo.L3Responder + ".\n" +
@@ -56,14 +59,22 @@ func (a *app) importCommand() *cobra.Command {
 				return usagef("--index: %w", err)
 			}
 
+			if rules, err = a.checkRules(cmd.Context(), rules); err != nil {
+				return err
+			}
+
 			opts.Progress = fileProgress(cmd.ErrOrStderr())
 			report, err := a.importPaths(cmd, paths, opts)
 			if err != nil {
 				return err
 			}
+			if err := a.rememberRules(cmd.Context(), rules); err != nil {
+				return err
+			}
+
 			return failIf(len(report.Refused) > 0, a.report(cmd, report, func(p terminal.Printer) {
 				showImport(p, report.Report)
-				a.showOffers(p, report)
+				a.showOffers(p, report, rules != nil)
 			}))
 		},
 	}
@@ -76,6 +87,7 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().StringVar(&order, "date-order", "", "the `order` in dates such as 01/02/2026: dmy or mdy")
 	cmd.Flags().IntVar(&opts.Year, "year", 0, "the `year` of dates that have none")
 	cmd.Flags().StringVar(&charset, "encoding", "", "the `encoding` of files that are not UTF-8, such as windows-1252")
+	cmd.Flags().StringArrayVar(&rules, "rules", nil, "a `path` of Sigma rules for the case's hunts (repeatable)")
 	a.jsonFlag(cmd)
 	return cmd
 }
@@ -88,6 +100,36 @@ func (a *app) checkIndexName(name string) error {
 		return estate.CheckIndexName(name)
 	}
 	return demo.CheckImportName(name)
+}
+
+// checkRules returns the paths of --rules made absolute, if they hold rules.
+func (a *app) checkRules(ctx context.Context, paths []string) (absolute []string, err error) {
+	if paths != nil && a.caseName == "" {
+		return nil, usagef("--rules needs --case. For the demo, give it to `picket hunt`, or add it to sigma in its picket.yaml")
+	}
+
+	for _, path := range paths {
+		if _, err := hunt.Load(ctx, []string{path}); err != nil {
+			return nil, err
+		}
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		absolute = append(absolute, path)
+	}
+	return absolute, nil
+}
+
+func (a *app) rememberRules(ctx context.Context, paths []string) error {
+	if paths == nil {
+		return nil
+	}
+
+	_, c, err := a.openCase(nil)
+	if err != nil {
+		return err
+	}
+	return c.AddRules(ctx, paths)
 }
 
 func (a *app) importPaths(cmd *cobra.Command, paths []string, opts importer.Options) (*intake.Report, error) {
@@ -139,7 +181,7 @@ func (a *app) openShelf(progress io.Writer, opts importer.Options) (*demo.Estate
 }
 
 // showOffers says what the catalog serves of each dataset, and what to run next.
-func (a *app) showOffers(p terminal.Printer, report *intake.Report) {
+func (a *app) showOffers(p terminal.Printer, report *intake.Report, hasRules bool) {
 	if len(report.Offers) == 0 {
 		return
 	}
@@ -169,6 +211,9 @@ func (a *app) showOffers(p terminal.Printer, report *intake.Report) {
 	p.Blank()
 	p.Line(terminal.Faint, "Next, ask by hand, connect an agent, or look in a browser:")
 	next("call", "describe_dataset", fmt.Sprintf(`{"name":%q}`, report.Offers[0].Name))
+	if hasRules {
+		next("hunt")
+	}
 	next("connect", "claude-code")
 	next("ui")
 }
@@ -176,7 +221,7 @@ func (a *app) showOffers(p terminal.Printer, report *intake.Report) {
 // fileProgress draws a bar on a terminal, and otherwise writes a line for each step.
 func fileProgress(out io.Writer) func(step, path string, size int64) io.Writer {
 	return func(step, path string, size int64) io.Writer {
-		if f, ok := out.(*os.File); !ok || !term.IsTerminal(int(f.Fd())) {
+		if !isTerminal(out) {
 			terminal.New(out).Line(terminal.Plain, "%s %s (%d bytes)", step, path, size)
 			return io.Discard
 		}
@@ -189,4 +234,9 @@ func fileProgress(out io.Writer) func(step, path string, size int64) io.Writer {
 			progressbar.OptionClearOnFinish(),
 		)
 	}
+}
+
+func isTerminal(out io.Writer) bool {
+	f, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }

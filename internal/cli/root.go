@@ -110,6 +110,7 @@ func (a *app) root() *cobra.Command {
 		a.caseCommand(),
 		a.serveCommand(),
 		a.callCommand(),
+		a.huntCommand(),
 		a.catalogCommand(),
 		a.windowCommand(),
 		a.connectCommand(),

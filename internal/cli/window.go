@@ -85,7 +85,7 @@ func (a *app) earliest(ctx context.Context, d *catalog.Dataset) (time.Time, erro
 	}
 
 	search := fmt.Appendf(nil, `{"dataset":%q,"start":"earliest","filters":{%q:{"exists":false}}}`, d.Name, d.Time.Name)
-	result, err := a.callTool(ctx, cfg, []string{toolkit.SIEMSet}, "search_events", search)
+	result, err := a.callTool(ctx, gate.Options{Config: cfg}, []string{toolkit.SIEMSet}, "search_events", search)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -41,6 +41,8 @@ type caseState struct {
 	Port int    `json:"port"`
 	// Config is a digest of picket.yaml as it was last generated.
 	Config string `json:"config"`
+	// Rules are the paths of Sigma rules that imports have given.
+	Rules []string `json:"rules,omitempty"`
 }
 
 // Case returns the case of a name, in any letter case, without touching it.

@@ -5,8 +5,12 @@ import (
 	"context"
 	_ "embed" // the configuration
 	"encoding/json"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"text/template"
+
+	"picket/internal/estate/merge"
 )
 
 const casePasswordFile = "password"
@@ -56,6 +60,10 @@ func (c *Case) setUp(ctx context.Context, st *state) error {
 
 	recorded.URL = st.openSearchURL()
 	recorded.Port = st.Ports[OpenSearch]
+	return c.saveState(recorded)
+}
+
+func (c *Case) saveState(recorded *caseState) error {
 	text, err := json.MarshalIndent(recorded, "", "  ")
 	if err != nil {
 		return err
@@ -99,6 +107,12 @@ func (c *Case) writeConfig(st *state, recorded *caseState) error {
 	if err != nil {
 		return err
 	}
+	if recorded.Rules != nil {
+		if text, err = merge.AddRules(text, recorded.Rules); err != nil {
+			return err
+		}
+	}
+
 	recorded.Config = digestOf(text)
 	return replaceFile(c.ConfigPath(), text)
 }
@@ -117,4 +131,36 @@ func (c *Case) renderConfig(st *state) ([]byte, error) {
 	var text bytes.Buffer
 	err := template.Must(template.New(configFile).Parse(caseTemplate)).Execute(&text, settings)
 	return text.Bytes(), err
+}
+
+// AddRules adds the absolute paths of Sigma rules to the case's picket.yaml, and keeps its user's edits.
+func (c *Case) AddRules(ctx context.Context, paths []string) error {
+	return c.estate.Change(ctx, func(*Locked) error {
+		recorded, err := c.loadState()
+		if err != nil {
+			return err
+		}
+		current, err := readIfAny(c.ConfigPath())
+		if err != nil {
+			return err
+		}
+
+		text, err := merge.AddRules(current, paths)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.ConfigPath(), err)
+		}
+		if err := replaceFile(c.ConfigPath(), text); err != nil {
+			return err
+		}
+
+		if digestOf(current) == recorded.Config {
+			recorded.Config = digestOf(text)
+		}
+		for _, path := range paths {
+			if !slices.Contains(recorded.Rules, path) {
+				recorded.Rules = append(recorded.Rules, path)
+			}
+		}
+		return c.saveState(recorded)
+	})
 }

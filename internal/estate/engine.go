@@ -96,7 +96,7 @@ func (e *Estate) start(ctx context.Context, st *state, which ...engine) error {
 	}
 
 	if st.Ports[Postgres] != 0 { // Until then, the estate has only served cases.
-		if err := errors.Join(e.writeConfig(st), e.writeCatalog(st)); err != nil {
+		if err := errors.Join(e.writeConfig(st), e.writeCatalog(st), e.writeRules(st)); err != nil {
 			return err
 		}
 	}

@@ -50,6 +50,8 @@ type Contents struct {
 	Config func(Status) ([]byte, error)
 	// Catalog is catalog.yaml. When it changes, the edits to the home's copy are kept.
 	Catalog []byte
+	// Rules is rules.yml, which Config may name. It is written anew when it changes.
+	Rules []byte
 }
 
 // DefaultHome returns the absolute path of $PICKET_HOME, or else of picket in

@@ -13,6 +13,7 @@ import (
 const (
 	configFile  = "picket.yaml"
 	catalogFile = "catalog.yaml"
+	rulesFile   = "rules.yml"
 )
 
 // writeConfig keeps picket.yaml up to date. In one that its user has edited, it changes only the ports.
@@ -38,6 +39,13 @@ func (e *Estate) writeConfig(st *state) error {
 		e.Announcef("Keeping your edits in %s: only its ports are renewed. Delete it to have it written afresh", e.path(configFile))
 		return withNewPorts(current, st), nil
 	})
+}
+
+func (e *Estate) writeRules(st *state) error {
+	if e.contents.Rules == nil {
+		return nil
+	}
+	return e.generate(st, rulesFile, e.contents.Rules, func() ([]byte, error) { return e.contents.Rules, nil })
 }
 
 var localAddress = lazyregexp.New(`\b(127\.0\.0\.1|localhost):\d+`)

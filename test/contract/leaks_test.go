@@ -48,6 +48,9 @@ datasets:
     allowed: &all [l1_analyst, l3_responder, auditor]
     default_fields: ["@timestamp", f, cmd, mail, zqfield, zxtoken, message]
     WHERE
+    logsource:
+      - {product: planted, fields: {Computer: f, Loose: cmd}}
+      - {product: planted, service: picked, when: {zqverdict: zqgood}, fields: {Computer: zqfield}}
     process:
       - {start: {status: {exists: true}}, end: {zqverdict: zqgood}, guid: f, image: [zqfield, cmd], command: message, user: mail,
          parent: {guid: status, image: [zxtoken, diary], command: zqtext}}
@@ -104,6 +107,15 @@ roles:
   dependencies: {dataset: needs, service: a, depends_on: b}
 `
 
+// plantedRules test what is readable, masked, withheld and not catalogued, and correlate by what is withheld.
+var plantedRules = rule("r1", "product: planted", "{f: '*'}") + rule("r2", "product: planted", "{zqfield: zqvalue}") +
+	rule("r3", "product: planted", "{mail|contains: zxmail}") + rule("r4", "product: planted", "{zxunlisted: zxloose}") +
+	rule("r5", "product: planted", "[zqword, hello]") + rule("r6", "product: planted, service: picked", "{f: web}") +
+	rule("r7", "product: planted", "{message|contains: hello}") + `
+title: Often
+id: r8
+correlation: {type: event_count, rules: [r7], group-by: [zqfield], timespan: 1h, condition: {gte: 2}, generate: true}`
+
 // planted returns a client for each persona: with its own logins, or with the administrator's and a where.
 func planted(t *testing.T, ownLogins bool) map[string]*Client {
 	x, schema := NewIndexes(t), Schema(t, plantedTables)
@@ -141,6 +153,7 @@ func planted(t *testing.T, ownLogins bool) map[string]*Client {
 			}
 			where, setup.Edit = "", Login(t, rule)
 		}
+		setup.Extra = withRules(t, plantedRules)
 		setup.Catalog = strings.NewReplacer("INDEX-", x.Prefix, "SCHEMA", schema, "WHERE", where).Replace(plantedCatalog)
 		clients[persona] = Serve(t, setup).As(t, persona)
 	}
@@ -166,6 +179,7 @@ var goodCalls = map[string][]string{
 	"log_patterns":     {plantedScope, plantedScope + `,"pattern":"<*>"`},
 	"trace_indicator":  {`"value":"web",` + traceDay, `"values":["web","0.0.0.0/0"],` + traceDay},
 	"timeline":         {`"datasets":["ev"],"limit":2,` + traceDay, `"value":"web",` + traceDay},
+	"hunt":             {traceDay},
 	"process_tree":     {plantedScope},
 	"query_table":      {`"dataset":"hosts"`, `"dataset":"needs","group_by":["to.name"]`},
 	"service_impact":   {`"name":"shop"`, `"name":"web","direction":"dependencies"`},
@@ -187,6 +201,7 @@ var (
 		`{"f":{"in_assets":{}}}`, `{"ip":{"in_assets":{"env":"qenv"}}}`, `{"f":{"in_assets":{"qnote":1}}}`, `{"f":{"exists":false}}`, `{"name":"qhost"}`, `{"env":"qenv"}`, `{"service.name":"qservice"}`, `{"to.name":{"prefix":"z"}}`, `{"contact":{"exists":true}}`, `{"_id":"qid1"}`, `{"":1}`, `{"*":"web"}`,
 		`{"f":{"contains":"q"}}`, `{"message":{"suffix":"too"}}`, `{"mail":{"contains":"mail"}}`, `{"diary":{"suffix":"y"}}`,
 		`{"cmd":"mysql"}`, `{"cmd":{"prefix":"mysql -pz"}}`, `{"message":{"contains":"password=z"}}`,
+		`{"$rule":"r1"}`, `{"$rule":"r2"}`, `{"$rule":"r3"}`, `{"$not":{"$rule":"r4"}}`, `{"$rule":"r5"}`, `{"$rule":"r6"}`, `{"$rule":"r8"}`,
 		`{"$not":{"f":"web"}}`, `{"$or":[{"f":"web"},{"$not":{"f":"web"}}]}`, `{"$or":[{"name":"web"},{"$not":{"name":"web"}}]}`,
 		`{"$not":{"$and":[{"n":1},{"$or":[{"f":"web"},{"mail":{"suffix":"l"}}]}]}}`, `{"$not":{"service.name":{"contains":"q"}}}`,
 	}

@@ -58,7 +58,10 @@ type Server struct {
 }
 
 // Demo serves the estate as its users get it.
-func Demo(t testing.TB) *Server { return Serve(t, Setup{OwnLogins: true}) }
+func Demo(t testing.TB) *Server {
+	rules := filepath.Join(estatetest.Shared(t).Home(), "rules.yml")
+	return Serve(t, Setup{OwnLogins: true, Extra: fmt.Sprintf("sigma: {rules: [%q]}\n", rules)})
+}
 
 // Serve opens a gate until the test ends.
 func Serve(t testing.TB, setup Setup) *Server {

@@ -53,10 +53,18 @@ func matches(t *testing.T, c Compiled, members string) bool {
 	return c.Node().Eval(func(p catalog.Path) query.Value { return query.Normalize(p.Kind, values[p.Name]) })
 }
 
+// mappedTarget is for indexes that have a dataset's fields, and some more.
+func mappedTarget(d *catalog.Dataset, mapped ...string) *Target {
+	for _, f := range d.Fields {
+		mapped = append(mapped, f.Name)
+	}
+	return NewTarget(d, mapped)
+}
+
 const sysmon = "product: windows, service: sysmon"
 
 func TestValuesAndModifiers(t *testing.T) {
-	target := NewTarget(querytest.Logs(t, windowsFields), []string{"ts"})
+	target := mappedTarget(querytest.Logs(t, windowsFields))
 
 	for _, row := range []struct{ search, passes, fails string }{
 		{`{Image: 'c:\A.exe'}`, `"Image":"C:\\a.EXE"`, `"Image":"C:\\a.exe2"`},
@@ -118,7 +126,7 @@ func TestValuesAndModifiers(t *testing.T) {
 }
 
 func TestConditions(t *testing.T) {
-	target := NewTarget(querytest.Logs(t, windowsFields), []string{"ts"})
+	target := mappedTarget(querytest.Logs(t, windowsFields))
 	const searches = "s_a: {Image|contains: a}, s_b: {Image|contains: b}, _c: {Image|contains: c}, gone: {Company: x}"
 
 	for condition, want := range map[string]string{
@@ -152,7 +160,7 @@ func TestOutcomes(t *testing.T) {
       _UID: {type: keyword, allowed: []}
       Request.Key: {type: keyword, sensitivity: secret}` + windowsFields
 	d := querytest.Logs(t, fields)
-	target := NewTarget(d, []string{"Image", "Image.keyword", "Company"})
+	target := mappedTarget(d, "Image.keyword", "Company")
 
 	for _, row := range []struct {
 		logsource, search string
@@ -189,7 +197,7 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestUnmappedFieldsCountAgainstAMatch(t *testing.T) {
-	target := NewTarget(querytest.Logs(t, windowsFields), []string{"ts"})
+	target := mappedTarget(querytest.Logs(t, windowsFields))
 	const audited = `"Channel":"Security","EventID":4688,"NewProcessName":"a"`
 
 	for condition, want := range map[string]bool{"s or f": true, "s and f": false, "s and not f": false, "not (not s and f)": true} {
@@ -233,7 +241,7 @@ func TestMappings(t *testing.T) {
 			fields.WriteString("\n      " + name + ": {type: keyword}")
 		}
 
-		target := NewTarget(querytest.Logs(t, fields.String()+"\n    logsource: "+row.mapping), []string{"ts"})
+		target := mappedTarget(querytest.Logs(t, fields.String()+"\n    logsource: "+row.mapping))
 		c := target.Compile(oneRule(t, ruleText(row.logsource, "s: "+row.search+", condition: s")))
 		if !matches(t, c, row.event) || matches(t, c, "") {
 			t.Errorf("%s: outcome %d, and %s does not match just its event", row.mapping, c.Outcome, row.search)
@@ -242,7 +250,7 @@ func TestMappings(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
-	target := NewTarget(querytest.Logs(t, windowsFields), []string{"ts"})
+	target := mappedTarget(querytest.Logs(t, windowsFields))
 	filter := "---\ntitle: F\nlogsource: {product: %s}\nfilter: {rules: %s, s: {ParentImage: p}, condition: not s}\n"
 
 	for text, want := range map[string]bool{

@@ -88,7 +88,7 @@ func BenchmarkLoad(b *testing.B) {
 }
 
 func BenchmarkLoadAndCompileForWindows(b *testing.B) {
-	target := NewTarget(querytest.Logs(b, windowsFields), []string{"ts"})
+	target := mappedTarget(querytest.Logs(b, windowsFields))
 	for b.Loop() {
 		set, err := Load(b.Context(), []string{publicRules(b)})
 		if err != nil {

@@ -52,9 +52,14 @@ func newColumns(d *catalog.Dataset, mapped []string) *columns {
 		}
 	}
 
+	mapped = slices.Sorted(slices.Values(mapped))
 	for _, f := range d.Fields {
-		if !f.Masked {
+		switch {
+		case f.Masked:
+		case isMapped(f, mapped):
 			add(f.Name, f)
+		default: // The log store may be hiding it.
+			add(f.Name, nil)
 		}
 	}
 	for _, name := range d.Unreadable() {
@@ -69,6 +74,17 @@ func newColumns(d *catalog.Dataset, mapped []string) *columns {
 		}
 	}
 	return c
+}
+
+// isMapped reports whether the indexes have a field, or an object that holds it whole, as far as that is known.
+func isMapped(f *catalog.Field, mapped []string) bool {
+	has := func(name string) bool {
+		_, found := slices.BinarySearch(mapped, name)
+		return found
+	}
+
+	isUnlisted := mapped == nil || f.Kind == catalog.Object || f.Name == catalog.EventID
+	return isUnlisted || has(f.Name) || slices.ContainsFunc(catalog.Parents(f.Name), has)
 }
 
 var separators = strings.NewReplacer(" ", "", "_", "")

@@ -186,7 +186,7 @@ func FuzzParse(f *testing.F) {
 			f.Add(text)
 		}
 	}
-	target := NewTarget(querytest.Logs(f, windowsFields), []string{"ts"})
+	target := mappedTarget(querytest.Logs(f, windowsFields))
 
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, r := range Parse("rule.yml", text).Rules {

@@ -8,6 +8,7 @@ import (
 	"picket/internal/analysis"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
 // Survey returns the target for a scope's dataset, with the log sources that have events in its window.
@@ -62,7 +63,7 @@ func (s *surveyor) holds(ctx context.Context, source *Source) (bool, error) {
 	names := requiredFields(source.Selects)
 	listing, err := s.scope.Groups(names...)
 	if names == nil || err != nil {
-		return s.hasEvents(ctx, source.Selects)
+		return s.measure(ctx, source)
 	}
 
 	groups, isListed := s.grouped[fmt.Sprint(names)]
@@ -75,29 +76,66 @@ func (s *surveyor) holds(ctx context.Context, source *Source) (bool, error) {
 		s.grouped[fmt.Sprint(names)] = groups
 	}
 
-	return slices.ContainsFunc(groups, func(g query.Group) bool {
-		return source.Selects.Eval(func(p catalog.Path) query.Value { return g.Key[slices.Index(names, p.Name)] })
-	}), nil
-}
+	seen := make([][]string, len(names))
+	for _, g := range groups {
+		key := func(p catalog.Path) query.Value { return query.MapText(g.Key[slices.Index(names, p.Name)], veil.Seal) }
+		if !source.Selects.Eval(key) {
+			continue
+		}
 
-func (s *surveyor) hasEvents(ctx context.Context, node query.Node) (bool, error) {
-	if isNever(node) {
-		return false, nil
+		source.Events += g.Count
+		for i, path := range listing.Keys {
+			seen[i] = append(seen[i], query.Spell(key(path)))
+		}
 	}
 
-	count, err := s.reader.Count(ctx, s.scope.And(node))
-	return count > 0, err
+	if source.Events > 0 && s.reader.Incomplete == nil {
+		source.Selects = spelledOut(source.Selects, seen)
+	}
+	return source.Events > 0, nil
+}
+
+// spelledOut replaces the tests of each required field by the few values that passed them,
+// since the engine finds a whole value far faster than a pattern or another letter case.
+func spelledOut(selects query.Node, values [][]string) query.Node {
+	const mostSpelled = 20
+
+	parts := slices.Clone(partsOf(selects))
+	for i, part := range parts {
+		test := slices.Collect(query.Tests(part))[0]
+		spelled := slices.Compact(slices.Sorted(slices.Values(values[i])))
+		if _, isAny := test.Predicate.(query.Exists); !isAny && test.Kind == catalog.Keyword && len(spelled) <= mostSpelled {
+			parts[i] = query.Test{Path: test.Path, Predicate: query.Equals{Values: spelled}}
+		}
+	}
+	return and(parts...)
+}
+
+// partsOf returns the conditions that must all hold for a node to.
+func partsOf(node query.Node) query.And {
+	if all, ok := node.(query.And); ok {
+		return all
+	}
+	return query.And{node}
+}
+
+// measure counts a source's events, and reports whether it has any.
+func (s *surveyor) measure(ctx context.Context, source *Source) (held bool, err error) {
+	source.Events, err = s.count(ctx, source.Selects)
+	return source.Events > 0, err
+}
+
+func (s *surveyor) count(ctx context.Context, node query.Node) (int64, error) {
+	if isNever(node) {
+		return 0, nil
+	}
+	return s.reader.Count(ctx, s.scope.And(node))
 }
 
 // requiredFields names the fields that a node tests, if only an event that has them all can meet it.
 func requiredFields(node query.Node) []string {
-	all, ok := node.(query.And)
-	if !ok {
-		all = query.And{node}
-	}
-
 	var names []string
-	for _, part := range all {
+	for _, part := range partsOf(node) {
 		var own []string
 		for test := range query.Tests(part) {
 			own = append(own, test.Name)
@@ -127,8 +165,8 @@ func (s *surveyor) confine(ctx context.Context, standIn *Source, sources []*Sour
 
 	hostFields, _ := standIn.Fields("Computer")
 	if hostFields == nil {
-		hasBetter, err := s.hasEvents(ctx, or(better...))
-		return !hasBetter, err
+		betterEvents, err := s.count(ctx, or(better...))
+		return betterEvents == 0, err
 	}
 
 	covered, err := s.values(ctx, or(better...), hostFields)
@@ -140,7 +178,7 @@ func (s *surveyor) confine(ctx context.Context, standIn *Source, sources []*Sour
 		onCovered := query.Test{Path: catalog.Path{Field: f}, Predicate: query.Equals{Values: covered}}
 		standIn.Selects = and(standIn.Selects, query.Not{Of: onCovered})
 	}
-	return s.hasEvents(ctx, standIn.Selects)
+	return s.measure(ctx, standIn)
 }
 
 // values lists what some fields hold in the events that meet a condition.

@@ -21,6 +21,8 @@ type Source struct {
 	logsource.Source
 	// Selects is the condition that its events meet.
 	Selects query.Node
+	// Events is about how many it has, once it is surveyed.
+	Events int64
 
 	columns *columns
 	// lack is set if the caller may not test what selects them.
@@ -97,6 +99,11 @@ func (s *Source) Fields(name string) (fields []*catalog.Field, ok bool) {
 		return nil, false
 	}
 	return b.fields, true
+}
+
+// Serves reports whether the target has the log source of a rule about single events.
+func (t *Target) Serves(r *Rule) bool {
+	return r.Correlation == nil && slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.serves(r.LogSource) })
 }
 
 // serves reports whether the source is the one that a rule names. A rule may leave out the product,

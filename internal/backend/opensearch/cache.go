@@ -1,7 +1,7 @@
 package opensearch
 
 import (
-	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -13,33 +13,54 @@ const (
 
 // A layoutCache keeps layouts for a few seconds. Its zero value is ready.
 type layoutCache struct {
-	mu      sync.Mutex
-	entries map[string]*layout
+	mu sync.Mutex
+	// entries has the oldest first.
+	entries []cachedLayout
 }
 
-func (c *layoutCache) get(key string) *layout {
+// A cachedLayout is that of a target for some fields, which are sorted.
+type cachedLayout struct {
+	target string
+	fields []string
+	*layout
+}
+
+func (e cachedLayout) isExpired() bool { return time.Since(e.read) >= layoutLifetime }
+
+func (e cachedLayout) lacks(field string) bool {
+	_, found := slices.BinarySearch(e.fields, field)
+	return !found
+}
+
+// get returns the latest layout that has at least some fields, or nil.
+func (c *layoutCache) get(target string, fields []string) *layout {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if l := c.entries[key]; l != nil && time.Since(l.read) < layoutLifetime {
-		return l
+
+	for _, e := range slices.Backward(c.entries) {
+		if e.target == target && !e.isExpired() && !slices.ContainsFunc(fields, e.lacks) {
+			return e.layout
+		}
 	}
 	return nil
 }
 
-func (c *layoutCache) put(key string, l *layout) {
+func (c *layoutCache) put(target string, fields []string, l *layout) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	maps.DeleteFunc(c.entries, func(_ string, l *layout) bool { return time.Since(l.read) >= layoutLifetime })
-	if c.entries == nil || len(c.entries) >= mostLayouts {
-		c.entries = map[string]*layout{}
+
+	c.entries = slices.DeleteFunc(c.entries, cachedLayout.isExpired)
+	if len(c.entries) >= mostLayouts {
+		c.entries = nil
 	}
-	c.entries[key] = l
+	c.entries = append(c.entries, cachedLayout{target, fields, l})
 }
 
-func (c *layoutCache) drop(key string) {
+// drop forgets a layout that may be outdated, and those of its target that are no newer.
+func (c *layoutCache) drop(l *layout) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.entries, key)
+	c.entries = slices.DeleteFunc(c.entries, func(e cachedLayout) bool { return e.layout.target == l.target && !e.read.After(l.read) })
 }
 
 const (

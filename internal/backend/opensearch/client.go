@@ -32,7 +32,6 @@ package opensearch
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
@@ -85,21 +84,20 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 
 	target := n.Dataset.Target(n.Window)
 	fields := n.fieldNames()
-	key := target + " " + strings.Join(fields, ",")
 
-	if l := c.layouts.get(key); l != nil {
+	if l := c.layouts.get(target, fields); l != nil {
 		result, _, err := c.attempt(ctx, n, l, ask)
 		if !mayBeStale(result, err) {
 			return metered(ctx, result), err
 		}
-		c.layouts.drop(key)
+		c.layouts.drop(l)
 	}
 
-	target, err := c.withStrays(ctx, n, target)
+	searched, err := c.withStrays(ctx, n, target)
 	if err != nil {
 		return query.Result{}, err
 	}
-	l, err := c.readLayout(ctx, target, fields)
+	l, err := c.readLayout(ctx, searched, fields)
 	if err != nil {
 		return query.Result{}, err
 	}
@@ -107,7 +105,7 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 	result, p, err := c.attempt(ctx, n, l, ask)
 	if err == nil && p.regular && p.shards > 0 { // Only a count of shards can show that it is outdated.
 		p.layout.shards = p.shards
-		c.layouts.put(key, p.layout)
+		c.layouts.put(target, fields, p.layout)
 	}
 	return metered(ctx, result), err
 }

@@ -87,6 +87,9 @@ func (d *decision) afford(ctx context.Context) error {
 		if err := w.sample(ctx, d.plan, walking); err != nil {
 			return err
 		}
+		if err := d.ruleOut(ctx, w, walking); err != nil {
+			return err
+		}
 	}
 
 	// The answer itself may need each pattern that matches once more.

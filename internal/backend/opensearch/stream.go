@@ -15,11 +15,23 @@ const (
 	batchBytes = 4 << 20
 )
 
-// Stream returns every event in scope, oldest first.
+// Stream returns every event in scope, oldest first unless they are folded.
 func (c *Client) Stream(ctx context.Context, q query.Scan) (query.Stream, error) {
-	var events iter.Seq2[query.Scanned, error]
+	var stream query.Stream
 
 	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) (int64, error) {
+		stream = query.Stream{}
+		if q.Fold {
+			f, err := p.openFold(ctx)
+			if err != nil {
+				return 0, err
+			}
+			if f != nil {
+				stream = query.Stream{Events: f.scanned(ctx), Folded: true}
+				return f.total(), nil
+			}
+		}
+
 		s, err := p.openScan(ctx, p.reading(wire.Request{Query: p.query()}, p.shown))
 		if err != nil {
 			return 0, err
@@ -28,10 +40,12 @@ func (c *Client) Stream(ctx context.Context, q query.Scan) (query.Stream, error)
 			return 0, query.TooManyEvents(s.total, q.Most)
 		}
 
-		events = s.scanned(ctx)
+		stream.Events = s.scanned(ctx)
 		return s.total, nil
 	})
-	return query.Stream{Result: result, Events: events}, err
+
+	stream.Result = result
+	return stream, err
 }
 
 // A scan reads all the hits of a request in batches, oldest first. Like the first page of a

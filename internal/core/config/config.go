@@ -4,6 +4,7 @@ package config
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"picket/internal/core/yamlfile"
@@ -26,6 +27,7 @@ type Config struct {
 	Auth            Auth      `yaml:"auth"`
 	Telemetry       Telemetry `yaml:"telemetry"`
 	Audit           Audit     `yaml:"audit"`
+	Sigma           Sigma     `yaml:"sigma"`
 
 	// Path is where the file was read from.
 	Path string `yaml:"-"`
@@ -52,6 +54,12 @@ func (p Persona) Impersonates() bool {
 type Audit struct {
 	File      string `yaml:"file"`
 	Arguments bool   `yaml:"arguments"`
+}
+
+// Sigma says where the rules for hunts are.
+type Sigma struct {
+	// Rules are files, folders and archives.
+	Rules []string `yaml:"rules"`
 }
 
 // Load reads and checks a configuration. It reads no secret.
@@ -112,6 +120,10 @@ func (c *Config) check(file *yamlfile.File) {
 		}
 	}
 
+	if slices.Contains(c.Sigma.Rules, "") {
+		file.Problem([]string{"sigma", "rules"}, "sigma: each item of rules is the path of a file, folder or archive")
+	}
+
 	c.Limits.check(reporter(file, "limits", "limits"))
 	c.HTTP.check(reporter(file, "http", "http"))
 	if c.Auth.OIDC != nil {
@@ -142,6 +154,9 @@ func (c *Config) anchorPaths() {
 	}
 
 	anchor(&c.Catalog, &c.KeyFile, &c.Audit.File, &c.Auth.TokensFile, &c.HTTP.CertFile, &c.HTTP.KeyFile)
+	for i := range c.Sigma.Rules {
+		anchor(&c.Sigma.Rules[i])
+	}
 	if c.Auth.OIDC != nil {
 		anchor(&c.Auth.OIDC.CAFile)
 	}

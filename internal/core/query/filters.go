@@ -50,6 +50,9 @@ func (r *filterReader) readAll(filters Filters, depth int) (And, error) {
 		if filter.Key == TraceKey {
 			read = r.readTrace
 		}
+		if filter.Key == RuleKey {
+			read = r.readRule
+		}
 
 		nodes, err := read(filter.Key, filter.Value)
 		if err != nil {

@@ -36,7 +36,8 @@ func Cases(r rune) []rune {
 	return cases
 }
 
-func foldAll(texts []string) []string {
+// FoldAll folds each of some texts.
+func FoldAll(texts []string) []string {
 	folded := make([]string, len(texts))
 	for i, text := range texts {
 		folded[i] = Fold(text)

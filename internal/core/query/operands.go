@@ -104,7 +104,7 @@ func (f fieldFilter) substring(p Substring) (Node, error) {
 		p.Values[i] = f.sealed(value)
 	}
 	if p.IgnoreCase {
-		p.Values = foldAll(p.Values)
+		p.Values = FoldAll(p.Values)
 	}
 	return f.test(p), nil
 }

@@ -22,6 +22,10 @@ type Builder struct {
 	Veil   veil.Veil
 	// Assets returns the names, or for an address field the addresses, of the assets that match. Nil refuses in_assets.
 	Assets func(catalog.Entity, Filters) ([]string, error)
+	// Rule returns the condition that the matches of a Sigma rule meet, among a dataset's events in Window. Nil refuses $rule.
+	Rule func(d *catalog.Dataset, w window.Window, id string) (Node, error)
+	// Window is that of the events which are filtered, if it is known.
+	Window window.Window
 
 	// fixed is set while a dataset's where is read.
 	fixed bool
@@ -68,6 +72,7 @@ func (b Builder) Scope(d *catalog.Dataset, filters ...Filter) (Scope, error) {
 
 // Events checks filters and text against a log dataset, within a window.
 func (b Builder) Events(d *catalog.Dataset, w window.Window, text string, filters ...Filter) (Scope, error) {
+	b.Window = w
 	s, err := b.Scope(d, filters...)
 	if err != nil {
 		return Scope{}, err

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"errors"
 	"iter"
 	"time"
 
@@ -15,6 +16,8 @@ type Scan struct {
 	Columns []catalog.Path
 	// Most bounds the work. A scope with more events is refused before any is delivered.
 	Most int
+	// Fold lets the back end deliver the events that are alike in all columns as one, where it can count them exactly.
+	Fold bool
 }
 
 // Scan checks the named fields.
@@ -29,7 +32,12 @@ type Stream struct {
 	// Events reads in batches as it is ranged over, which it may be once. It ends after an error.
 	// What goes wrong after the first batch is an error, so Incomplete never grows.
 	Events iter.Seq2[Scanned, error]
+	// Folded events are in no order, and may lack an id. Their time is the earliest, to the millisecond.
+	Folded bool
 }
+
+// ErrNotFolded ends a folded stream that turned out not to be exact. Drop what it gave, and scan without Fold.
+var ErrNotFolded = errors.New("query: the events cannot be folded")
 
 // Scanned is one event of a stream.
 type Scanned struct {
@@ -37,6 +45,8 @@ type Scanned struct {
 	Time time.Time
 	// Values has one for each of the scan's columns.
 	Values []Value
+	// Alike counts the further events that were folded into this one.
+	Alike int64
 }
 
 // TooManyEvents refuses a scan that would pass its bound.

@@ -55,6 +55,8 @@ type Test struct {
 	Fixed bool
 	// InSearch tests are many that look for one thing in every field, so a field that an index lacks is no surprise.
 	InSearch bool
+	// OfRule tests come from a Sigma rule, which sees a list of objects as one list for each field.
+	OfRule bool
 }
 
 // A Predicate is a condition on one value.

@@ -157,7 +157,7 @@ func sourcesOfPseudonyms(d *catalog.Dataset) []string {
 	if slices.ContainsFunc(d.HiddenFields(), veil.MayHoldAddress) {
 		sources = append(sources, addressHints()...)
 	}
-	return foldAll(sources)
+	return FoldAll(sources)
 }
 
 // SeesInside reports whether hiding a part of a value could make it fail the test.
@@ -238,7 +238,7 @@ func hasPart(f *catalog.Field, place Place, parts []string) Node {
 		return Or{}
 	}
 
-	parts = slices.Compact(slices.Sorted(slices.Values(foldAll(parts))))
+	parts = slices.Compact(slices.Sorted(slices.Values(FoldAll(parts))))
 	return quietTest(f, Substring{Place: place, Values: parts, IgnoreCase: true})
 }
 

@@ -13,7 +13,7 @@ import (
 // settling is how long after a change a file's time is too coarse to show the next one.
 const settling = 2 * time.Second
 
-// A File is a value that follows the files that it comes from. It is safe for concurrent use.
+// A File is a value that follows the files and folders that it comes from. It is safe for concurrent use.
 type File[T any] struct {
 	load func() (T, error)
 	// rest is how long the files must stay as they are before they are taken to be whole.
@@ -135,6 +135,12 @@ func looksSame(a, b os.FileInfo) bool {
 
 func (f *source) changed() bool {
 	info, _ := os.Stat(f.path) // A missing file is a state like any other.
+	if info != nil && info.IsDir() {
+		before := f.content
+		f.content = listing(f.path)
+		return f.content != before
+	}
+
 	if f.settled && looksSame(info, f.info) {
 		f.touched = false
 		return false

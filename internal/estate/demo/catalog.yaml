@@ -13,6 +13,7 @@ datasets:
     notes: Staff log in to a bastion, then hop onward. Some guessing from outside is normal.
     allowed: [l1_analyst, l3_responder]
     default_fields: ["@timestamp", host.name, user.name, source.ip, event.outcome, message]
+    logsource: {product: linux, service: sshd, keywords: message}
     fields:
       "@timestamp": {type: date, use: time, desc: When; whole seconds.}
       host.name: {type: keyword, use: filter, entity: host, desc: Host logged in to., examples: [jump-prod-01]}
@@ -71,6 +72,7 @@ datasets:
     retention: 21d
     allowed: [l1_analyst, l3_responder]
     default_fields: ["@timestamp", host.name, process.name, log.level, message]
+    logsource: syslog
     fields:
       "@timestamp": {type: date, use: time, desc: When.}
       host.name: {type: keyword, use: filter, entity: host, desc: Sender., examples: [mq-prod-01]}
@@ -102,6 +104,13 @@ datasets:
         command: process.command_line
         user: user.name
         parent: {pid: process.parent.pid, image: process.parent.name}
+    logsource:
+      - product: linux
+        category: process_creation
+        when: {event.action: exec}
+        fields: {CommandLine: process.command_line, User: user.name}
+      - {product: linux, category: file_event, when: {event.action: create}, fields: {TargetFilename: file.path}}
+      - {category: dns, when: {event.action: lookup}, fields: {query: dns.question.name}}
     fields:
       "@timestamp": {type: date, use: time, desc: When.}
       host.name: {type: keyword, use: filter, entity: host, desc: Where it happened., examples: [jump-prod-01]}

@@ -8,7 +8,7 @@ package demo
 import (
 	"bytes"
 	"context"
-	_ "embed" // the catalog and the configuration
+	_ "embed" // the catalog, the configuration and the rules
 	"fmt"
 	"io"
 	"path"
@@ -25,6 +25,8 @@ var (
 	embeddedCatalog []byte
 	//go:embed picket.yaml.tmpl
 	configTemplate string
+	//go:embed rules.yml
+	embeddedRules []byte
 )
 
 // Estate is an estate that holds the company.
@@ -40,6 +42,7 @@ func Open(home string, progress io.Writer) *Estate {
 		Database: "cmdb",
 		Config:   renderConfig,
 		Catalog:  embeddedCatalog,
+		Rules:    embeddedRules,
 	}
 	return &Estate{estate.Open(home, contents, progress)}
 }

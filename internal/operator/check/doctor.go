@@ -11,13 +11,14 @@ import (
 	"picket/internal/core/config"
 )
 
-// A Diagnosis is how one persona's login fares on one source.
+// A Diagnosis is how one persona's login fares on one source. That of the Sigma rules has no persona.
 type Diagnosis struct {
 	Persona string `json:"persona"`
 	Source  string `json:"source"`
 	// User is who was tried, if the login impersonates.
 	User     string   `json:"user,omitempty"`
 	Datasets int      `json:"datasets"`
+	Rules    int      `json:"rules,omitempty"`
 	Problems []string `json:"problems"`
 	// Warnings do not stop picket from answering.
 	Warnings []string `json:"warnings"`
@@ -45,6 +46,10 @@ func Doctor(ctx context.Context, cfg *config.Config, c *catalog.Catalog, persona
 			}
 			all = append(all, d)
 		}
+	}
+
+	if len(cfg.Sigma.Rules) > 0 {
+		all = append(all, diagnoseRules(ctx, cfg, c))
 	}
 	return all
 }

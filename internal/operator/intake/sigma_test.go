@@ -7,112 +7,51 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
-	"time"
 
-	"picket/internal/analysis"
 	"picket/internal/analysis/sigma"
-	"picket/internal/backend"
-	"picket/internal/backend/drivers"
-	"picket/internal/core/catalog"
 	"picket/internal/core/config"
-	"picket/internal/core/query"
-	"picket/internal/core/veil"
 	"picket/internal/estate"
 	"picket/internal/operator/importer/evidence"
 	. "picket/test/pickettest"
 )
 
-// A hunter runs rules on a case's first dataset, as its responder sees it.
+// A hunter runs rules on a case of Windows events, as its responder.
 type hunter struct {
-	t      *testing.T
-	reader *analysis.Reader
-	scope  query.Scope
-	target *sigma.Target
+	*Client
+	t *testing.T
 }
 
-func newHunter(t *testing.T, cfg *config.Config) hunter {
-	loaded, err := catalog.Load(cfg)
-	Must(t, err)
-	access, err := drivers.OpenAll(cfg, estate.Responder, nil)
-	Must(t, err)
-	t.Cleanup(access.Close)
-
-	logs := access.Sources[estate.LogSource].(backend.LogSource)
-	backends := analysis.Backends{
-		Logs:   map[string]backend.Logs{estate.LogSource: logs},
-		Tables: map[string]backend.Tables{estate.LogSource: logs},
+func newHunter(t *testing.T, own *config.Config, rules string) hunter {
+	edit := func(cfg *config.Config) {
+		*cfg = *own
+		cfg.Sigma.Rules = []string{rules}
+		cfg.Limits.Rows = 5000
+		cfg.Limits.AnswerBytes = 5 << 20
 	}
-
-	h := hunter{t: t, reader: analysis.NewReader(backends, cfg.Limits, veil.Veil{}, time.Now())}
-	h.scope, err = h.reader.Builder().Scope(loaded.View(estate.Responder).Datasets[0])
-	Must(t, err)
-	h.target, err = sigma.Survey(t.Context(), h.reader, h.scope)
-	Must(t, err)
-	return h
+	return hunter{Serve(t, Setup{Edit: edit}).As(t, estate.Responder), t}
 }
 
-// count has the engine count a rule's matches.
-func (h hunter) count(r *sigma.Rule, among ...query.Node) int64 {
-	h.t.Helper()
-	compiled := h.target.Compile(r)
-	if compiled.Outcome != sigma.Runs && !compiled.RunsInPart() {
-		h.t.Errorf("%s: its outcome is %d", r.File, compiled.Outcome)
-	}
+// hunt returns the count of each rule that matched, by its id.
+func (h hunter) hunt() map[string]int64 {
+	found := h.Answer("hunt", `{"start":"earliest","level":"informational","limit":5000}`)
+	Lacks(h.t, found.Why(), "covered", "not searched")
 
-	n, err := h.reader.Count(h.t.Context(), h.scope.And(compiled.Node()).And(among...))
-	Must(h.t, err)
-	Equal(h.t, "incomplete", strings.Join(h.reader.Incomplete, " "), "")
-	return n
-}
-
-// countAll reads each source's events once, and counts every rule's matches by its id.
-func (h hunter) countAll(rules []*sigma.Rule) map[string]int64 {
 	counts := map[string]int64{}
-	compiled := h.target.CompileAll(rules)
-
-	for _, source := range h.target.Sources {
-		detections := map[string]query.Node{}
-		places := map[*catalog.Field]int{}
-		scan := query.Scan{Scope: h.scope.And(source.Selects), Most: 100_000}
-
-		for _, c := range compiled {
-			i := slices.IndexFunc(c.Parts, func(p sigma.Part) bool { return p.Source == source })
-			if i < 0 {
-				continue
-			}
-
-			detections[c.Rule.ID] = c.Parts[i].Detection
-			for test := range query.Tests(c.Parts[i].Detection) {
-				if _, isRead := places[test.Field]; !isRead {
-					places[test.Field] = len(scan.Columns)
-					scan.Columns = append(scan.Columns, test.Path)
-				}
-			}
-		}
-		if len(detections) == 0 {
-			continue
-		}
-
-		stream, err := h.reader.Stream(h.t.Context(), scan)
+	for i, id := range Column("rule", found) {
+		count, err := strconv.ParseInt(fmt.Sprint(found.Rows[i][slices.Index(found.Columns, "count")]), 10, 64)
 		Must(h.t, err)
-		for event, err := range stream.Events {
-			Must(h.t, err)
-			for id, detection := range detections {
-				if detection.Eval(func(p catalog.Path) query.Value { return event.Values[places[p.Field]] }) {
-					counts[id]++
-				}
-			}
-		}
+		counts[id] += count
 	}
 	return counts
 }
 
-func publicRules(t *testing.T) *sigma.Set {
-	set, err := sigma.Load(t.Context(), []string{CorpusPath(t, "sigma/rules.tar.gz")})
-	Must(t, err)
-	return set
+// count has the engine count a rule's matches in the files whose names end in some text.
+func (h hunter) count(id, file string) int64 {
+	const arguments = `{"dataset":"windows","start":"earliest","filters":{"$rule":%q,"evidence.file":{"suffix":%q}}}`
+	return h.Answer("count_events", arguments, id, file).Total
 }
 
 func TestRulesOnTheEngine(t *testing.T) {
@@ -129,14 +68,7 @@ func TestRulesOnTheEngine(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "events.ndjson")
 	write(t, path, strings.Join(events, "\n"))
 
-	cfg := importCase(t, path)
-	h := newHunter(t, cfg)
-	rule := func(logsource, search string) *sigma.Rule {
-		text := fmt.Sprintf("title: T\nlogsource: {product: windows, %s}\ndetection: {s: %s, condition: s}", logsource, search)
-		return sigma.Parse("rule.yml", text).Rules[0]
-	}
-
-	for search, want := range map[string]int64{
+	wanted := map[string]int64{
 		`{Image|re: 'Who\.e.e$'}`:           1,
 		`{Image|re: 'who\.exe'}`:            0,
 		`{Image|re: '\d'}`:                  1,
@@ -151,20 +83,36 @@ func TestRulesOnTheEngine(t *testing.T) {
 		`[NET1, 'x?who']`:                   2,
 		`{CommandLine|re: 'curl.*word'}`:    1,
 		`{CommandLine|re: 'hunter\d'}`:      0, // A rule sees no more of a credential than its caller does.
-	} {
-		Equal(t, search, h.count(rule("service: sysmon", search)), want)
 	}
 
-	Equal(t, "each host's process, once", h.count(rule("category: process_creation", `{Image|endswith: who.exe}`)), 2)
-	Equal(t, "a channel without events", h.target.Compile(rule("service: system", `{Image: a}`)).Outcome, sigma.DoesNotApply)
+	const form = "---\ntitle: T\nid: %q\nlogsource: {product: windows, %s}\ndetection: {s: %s, condition: s}\n"
+	text := fmt.Sprintf(form, "once", "category: process_creation", `{Image|endswith: who.exe}`) +
+		fmt.Sprintf(form, "elsewhere", "service: system", `{Image: a}`)
+	for search := range wanted {
+		text += fmt.Sprintf(form, search, "service: sysmon", search)
+	}
+	wanted["once"] = 2 // Each host's process counts once.
 
+	rules := filepath.Join(t.TempDir(), "rules.yml")
+	write(t, rules, text)
+	cfg := importCase(t, path)
+	h := newHunter(t, cfg, rules)
+
+	counts := h.hunt()
+	for id, want := range wanted {
+		Equal(t, id+", by hunt and by filter", [2]int64{counts[id], h.count(id, ".ndjson")}, [2]int64{want, want})
+	}
+
+	const all = `{"start":"earliest"}`
+	Contains(t, h.Ask("hunt", all).Text, `"did_not_apply":1,"could_not_run":0`)
+
+	// The rules on Port need it, and so does the one with keywords.
 	write(t, cfg.Catalog, strings.Replace(read(t, cfg.Catalog), "\n      Port_text:", "\n      # Port_text:", 1))
-	unlisted := newHunter(t, cfg).target.Compile(rule("service: sysmon", `{Port: '-'}`))
-	Equal(t, "a field that is left out of the catalog", unlisted.Outcome, sigma.CannotRun)
+	Contains(t, newHunter(t, cfg, rules).Ask("hunt", all).Text, `"could_not_run":3`)
 }
 
 func TestEachRegressionCaseMatchesItsRule(t *testing.T) {
-	set := publicRules(t)
+	rules := CorpusPath(t, "sigma/rules.tar.gz")
 	files, _, err := evidence.Find(t.Context(), []string{CorpusPath(t, "sigma/regression.tar.gz")}, t.TempDir())
 	Must(t, err)
 
@@ -184,17 +132,13 @@ func TestEachRegressionCaseMatchesItsRule(t *testing.T) {
 	}
 
 	unmatched := func(t *testing.T, paths ...string) []string {
-		h := newHunter(t, importCase(t, paths...))
-		file, err := h.scope.Dataset.Path("evidence.file")
-		Must(t, err)
+		h := newHunter(t, importCase(t, paths...), rules)
+		counts := h.hunt()
 
 		return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 			name := filepath.Base(path)
-			r, err := set.Find(strings.TrimSuffix(name, filepath.Ext(name)))
-			Must(t, err)
-
-			Equal(t, r.File+": outcome", h.target.Compile(r).Outcome, sigma.Runs)
-			return h.count(r, query.Test{Path: file, Predicate: query.Substring{Place: query.AtEnd, Values: []string{name}}}) > 0
+			id := strings.TrimSuffix(name, filepath.Ext(name))
+			return counts[id] > 0 && (len(paths) == 1 || h.count(id, name) > 0)
 		})
 	}
 
@@ -221,11 +165,14 @@ func TestEachRegressionCaseMatchesItsRule(t *testing.T) {
 }
 
 func TestRulesCountAsOtherEnginesDo(t *testing.T) {
-	set := publicRules(t)
+	rules := CorpusPath(t, "sigma/rules.tar.gz")
+	set, err := sigma.Load(t.Context(), []string{rules})
+	Must(t, err)
+
 	var expected map[string]json.RawMessage
 	Must(t, json.Unmarshal(Corpus(t, "sigma/expected.json"), &expected))
 
-	rules := slices.DeleteFunc(slices.Clone(set.Rules), func(r *sigma.Rule) bool {
+	compared := slices.DeleteFunc(set.Rules, func(r *sigma.Rule) bool {
 		category := r.LogSource.Category
 		return !strings.Contains(r.File, "/rules/windows/") || category == "" || strings.HasPrefix(category, "ps_")
 	})
@@ -235,16 +182,13 @@ func TestRulesCountAsOtherEnginesDo(t *testing.T) {
 			var want map[string]struct{ Count int64 }
 			Must(t, json.Unmarshal(expected[path], &want))
 
-			h := newHunter(t, importCase(t, CorpusPath(t, path)))
-			counts := h.countAll(rules)
-			for _, r := range rules {
+			h := newHunter(t, importCase(t, CorpusPath(t, path)), rules)
+			counts := h.hunt()
+			for _, r := range compared {
 				Equal(t, r.File, counts[r.ID], want[r.ID].Count)
 			}
-
 			for id, matches := range want {
-				r, err := set.Find(id)
-				Must(t, err)
-				Equal(t, r.File+", on the engine", h.count(r), matches.Count)
+				Equal(t, id+", by filter", h.count(id, ".json"), matches.Count)
 			}
 		})
 	}

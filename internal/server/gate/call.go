@@ -110,6 +110,7 @@ func (s *Session) newCall(tool toolkit.Tool, record, replays *audit.Record) *too
 		User:    s.caller.User,
 		View:    s.view,
 		Cursors: g.cursors,
+		Rules:   g.rules,
 	}
 	if tool.Toolset != toolkit.CatalogSet {
 		call.Receipt = original.Receipt

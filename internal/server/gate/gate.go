@@ -25,6 +25,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"picket/internal/analysis/hunt"
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
@@ -43,6 +44,8 @@ type Options struct {
 	Audit *audit.Log
 	// Observers see each record once it is written.
 	Observers []func(audit.Record)
+	// Hunts is told how each hunt goes.
+	Hunts hunt.Observer
 	// Now is the clock. Nil means the system's.
 	Now func() time.Time
 }
@@ -51,6 +54,8 @@ type Options struct {
 type Gate struct {
 	Options
 	catalog *watched.File[*catalog.Catalog]
+	// rules is nil without any.
+	rules   *hunt.Library
 	key     []byte
 	cursors *cursor.Sealer
 
@@ -87,6 +92,9 @@ func Open(opts Options) (*Gate, error) {
 	}
 	if g.Now == nil {
 		g.Now = time.Now
+	}
+	if paths := g.Config.Sigma.Rules; len(paths) > 0 {
+		g.rules = &hunt.Library{Paths: paths, Rest: catalogRest, Observer: g.Hunts}
 	}
 
 	var err error
@@ -178,7 +186,7 @@ func (g *Gate) session(caller Caller) *Session {
 	if c := g.catalog.Current(); c.Version != p.view.Version {
 		p = &persona{view: c.View(caller.Persona), connections: p.connections}
 		for _, tool := range g.Tools {
-			if tool.Offered(p.view) {
+			if tool.Offered(p.view) && (g.rules != nil || !tool.NeedsRules) {
 				p.tools = append(p.tools, tool)
 			}
 		}

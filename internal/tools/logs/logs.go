@@ -20,6 +20,7 @@ func Tools() []toolkit.Tool {
 		timelineTool(),
 		findSequencesTool(),
 		processTreeTool(),
+		huntTool(),
 	}
 }
 

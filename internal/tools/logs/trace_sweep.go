@@ -2,12 +2,9 @@ package logs
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"picket/internal/analysis"
 	"picket/internal/analysis/trace"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
@@ -15,8 +12,6 @@ import (
 	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
 )
-
-const datasetsAtOnce = 6
 
 // A sweep puts one search to each of some log datasets, and accounts for them all.
 type sweep struct {
@@ -90,7 +85,7 @@ func (s *sweep) earliest(ctx context.Context) (time.Time, error) {
 			return search.Tolerate("The search failed", err)
 		})
 	}
-	err := concurrently(tasks)
+	err := analysis.Concurrently(tasks)
 
 	first := s.call.Now
 	for _, search := range s.searches {
@@ -129,7 +124,7 @@ func (s *sweep) run(
 			return search.Tolerate("The search failed", err)
 		})
 	}
-	if err := concurrently(tasks); err != nil {
+	if err := analysis.Concurrently(tasks); err != nil {
 		return answer.Coverage{}, err
 	}
 	return s.account()
@@ -193,7 +188,7 @@ func (s *sweep) account() (answer.Coverage, error) {
 		s.call.Note(why.incomplete()...)
 		return coverage, nil
 	case coverage.NotSearched == nil:
-		return coverage, refusal.New(refusal.OverLimit, "The window ends before any dataset's retention begins. Send a later one.")
+		return coverage, beforeRetention()
 	}
 
 	first := coverage.NotSearched[0]
@@ -201,19 +196,6 @@ func (s *sweep) account() (answer.Coverage, error) {
 		"No dataset could be searched in full, so this is not an empty result. In %s: %s", first.Key, first.Value)
 }
 
-// concurrently runs tasks, a few at a time. A panic in one ends only the call.
-func concurrently(tasks []func() error) error {
-	var group errgroup.Group
-	group.SetLimit(datasetsAtOnce)
-	for _, task := range tasks {
-		group.Go(func() (err error) {
-			defer func() {
-				if p := recover(); p != nil {
-					err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-				}
-			}()
-			return task()
-		})
-	}
-	return group.Wait()
+func beforeRetention() error {
+	return refusal.New(refusal.OverLimit, "The window ends before any dataset's retention begins. Send a later one.")
 }

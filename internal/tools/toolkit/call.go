@@ -2,6 +2,7 @@ package toolkit
 
 import (
 	"picket/internal/analysis"
+	"picket/internal/analysis/hunt"
 	"picket/internal/analysis/ranking"
 	"picket/internal/core/catalog"
 	"picket/internal/core/cursor"
@@ -17,6 +18,8 @@ type Call struct {
 	User    string
 	View    *catalog.View
 	Cursors *cursor.Sealer
+	// Rules is nil if the operator has given none.
+	Rules *hunt.Library
 	// Receipt ends the answer, unless it is empty.
 	Receipt string
 

@@ -89,9 +89,17 @@ func (c *Call) whichFilter(ctx context.Context, bare query.Scope, failed query.N
 func fieldsOf(node query.Node) string {
 	var names []string
 	for t := range query.Tests(node) {
-		if !slices.Contains(names, t.String()) {
-			names = append(names, t.String())
+		name := t.String()
+		if t.OfRule {
+			name = query.RuleKey
 		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+
+	if names == nil { // Only a rule can be decided without a test.
+		return query.RuleKey
 	}
 	return refusal.List(names)
 }

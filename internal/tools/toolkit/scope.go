@@ -95,9 +95,15 @@ func (c *Call) Scope(ctx context.Context, d *catalog.Dataset, clock window.Clock
 	return scope, c.CheckRetentionEdge(ctx, scope)
 }
 
-// BuilderAt checks a caller's own filters, which may hold relative times and in_assets.
+// BuilderAt checks a caller's own filters, which may hold relative times, in_assets and $rule.
 func (c *Call) BuilderAt(ctx context.Context, clock window.Clock) query.Builder {
-	return query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
+	b := query.Builder{Clock: clock, Limits: c.Limits, Veil: c.Veil, Assets: c.assetResolver(ctx)}
+	if c.Rules != nil {
+		b.Rule = func(d *catalog.Dataset, w window.Window, id string) (query.Node, error) {
+			return c.Rules.Condition(ctx, c.Reader, d, w, id)
+		}
+	}
+	return b
 }
 
 // Narrow adds the filters of a further argument to a scope.
@@ -107,7 +113,10 @@ func (c *Call) Narrow(ctx context.Context, scope query.Scope, a WindowArgs, filt
 		return query.Scope{}, err
 	}
 
-	conditions, err := query.FromJSON(filters)(c.BuilderAt(ctx, clock), scope.Dataset)
+	builder := c.BuilderAt(ctx, clock)
+	builder.Window = scope.Window
+
+	conditions, err := query.FromJSON(filters)(builder, scope.Dataset)
 	return scope.And(conditions...), err
 }
 

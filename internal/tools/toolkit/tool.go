@@ -33,6 +33,8 @@ type Tool struct {
 	Name, Toolset, Description string
 	// Offered reports whether a view has anything behind the tool.
 	Offered func(*catalog.View) bool
+	// NeedsRules keeps it from a server without Sigma rules.
+	NeedsRules bool
 	Handler
 }
 

@@ -54,7 +54,13 @@ type CompositeAgg struct {
 }
 
 // A CompositeSource is a name, "terms", and a field.
-type CompositeSource map[string]map[string]FieldRef
+type CompositeSource map[string]map[string]CompositeTerms
+
+// CompositeTerms names a source's field. With MissingBucket, the events that lack it have the key null.
+type CompositeTerms struct {
+	Field         string `json:"field"`
+	MissingBucket bool   `json:"missing_bucket,omitempty"`
+}
 
 // DateRangeAgg makes a bucket for each range.
 type DateRangeAgg struct {
@@ -87,6 +93,7 @@ type Aggregated struct {
 	Events   *Aggregated `json:"events"`
 	Sum      *Aggregated `json:"sum"`
 	Distinct *Aggregated `json:"distinct"`
+	First    *Aggregated `json:"first"`
 }
 
 // OrEmpty stands in for an aggregation that did not run, because no index was searched.
