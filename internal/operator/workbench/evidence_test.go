@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"picket/internal/core/config"
 	. "picket/test/pickettest"
 )
 
@@ -15,7 +16,7 @@ func TestOldEvidenceOpensOnItsSpan(t *testing.T) {
 
 	const catalog = `{version: 1, datasets: {old: {source: siem, index: %sa, time_field: "@timestamp", allowed: [%s],
   fields: {"@timestamp": {type: date}, host: {type: keyword, entity: host}}}}}`
-	b := open(t, Setup{Catalog: fmt.Sprintf(catalog, x.Prefix, L1)})
+	b := open(t, Setup{Catalog: fmt.Sprintf(catalog, x.Prefix, L1), Edit: withoutCMDB})
 	Equal(t, "events", b.text("#total"), "2")
 
 	b.click("#who a.trace", "trace")
@@ -26,3 +27,5 @@ func TestOldEvidenceOpensOnItsSpan(t *testing.T) {
 	b.click("#measured button", "Measure")
 	Contains(t, b.text("body"), "in old on 2020-03-02")
 }
+
+func withoutCMDB(cfg *config.Config) { delete(cfg.Personas[L1], "cmdb") }

@@ -30,7 +30,7 @@ func TestAnEvalOnOnesOwnData(t *testing.T) {
 	onlyOwnIndex := Login(t, fmt.Sprintf(`{"index_patterns":[%q],"allowed_actions":["read"]}`, x.Pattern()))
 	b := open(t, Setup{Catalog: x.Catalog("host: {type: keyword}"), Edit: func(cfg *config.Config) {
 		onlyOwnIndex(cfg)
-		delete(cfg.Personas[L1], "cmdb")
+		withoutCMDB(cfg)
 	}})
 
 	b.visit("/measure?tab=evals")

@@ -48,6 +48,9 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 	Equal(t, "after Back", b.text("#total"), "1,501")
 
 	b.visit("/?incident=INC-0042&trace=203.0.113.77")
+	b.click("#trace a.trace", "10.20.167.107")
+	b.click("#trace h3 a", "1,505 in auth")
+	Equal(t, "with the lateral login", b.text("#total"), "1,505")
 	b.click("#trace a.trace", "svc_backup")
 	b.click("#trace a.trace", "db-prod-01")
 	Contains(t, b.text("#trace"), "not in what you may see")
@@ -124,6 +127,9 @@ func TestCatalogAndMeasures(t *testing.T) {
 		Contains(t, b.text("main"), want)
 		b.look(regexp.MustCompile(`\W`).ReplaceAllString(path, ""))
 	}
+	b.visit("/catalog?tab=profile")
+	Equal(t, "values have counts", regexp.MustCompile(`failure \([\d,]+\)`).MatchString(b.text("#profile")), true)
+
 	b.visit("/catalog?tab=try")
 	edited := strings.Replace(b.value("textarea"), "event.reason:", "event.raeson:", 1)
 	b.fill("textarea", edited)

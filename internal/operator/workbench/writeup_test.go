@@ -37,6 +37,7 @@ func TestAWriteUpFromFirstPinToExport(t *testing.T) {
 	b.fill(".entry:last-of-type textarea", "The guess worked")
 	b.fill("#new-note textarea", "A password was guessed")
 	b.click("#new-note button", "Add")
+	Equal(t, "a note that was saved", b.value("#new-note textarea"), "")
 	Equal(t, "a note that is not saved yet", b.value(".entry:last-of-type textarea"), "The guess worked")
 	b.click(".entry:last-of-type button", "Save")
 	b.eval(`document.querySelector(".entry:last-of-type details").open = true`)
@@ -62,4 +63,8 @@ func TestAWriteUpFromFirstPinToExport(t *testing.T) {
 	b.click("#new-note button", "Add")
 	Contains(t, b.text(".refused"), "is damaged", "left as it is")
 	Contains(t, b.text("#unsaved"), "Too late")
+
+	Must(t, os.Remove(files[0]))
+	b.click("nav a", "Write-up")
+	Equal(t, "the note that failed", b.value("#new-note textarea"), "Too late")
 }

@@ -37,19 +37,26 @@ function restoreDraft(form) {
   }
 }
 
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+
+// The draft of a form[data-until-sent] goes only once the server has it, which it says by a redirect back to the page.
+const sent = sessionStorage.getItem(`sent ${location.pathname}`);
+sessionStorage.removeItem(`sent ${location.pathname}`);
+if (sent && arrival.redirectCount > 0) sessionStorage.removeItem(sent);
+
 /** @type {NodeListOf<HTMLFormElement>} */
 const drafts = document.querySelectorAll("form[data-draft]");
 for (const form of drafts) {
-  const forget = () => sessionStorage.removeItem(keyOf(form));
   form.addEventListener("input", () => keepDraft(form));
-  form.querySelector("[data-forget]")?.addEventListener("click", forget);
-  if (form.matches("[data-until-sent]")) form.addEventListener("submit", forget);
+  form.querySelector("[data-forget]")?.addEventListener("click", () => sessionStorage.removeItem(keyOf(form)));
+  if (form.matches("[data-until-sent]")) {
+    form.addEventListener("submit", () => sessionStorage.setItem(`sent ${location.pathname}`, keyOf(form)));
+  }
   restoreDraft(form);
 }
 
 // After Back, a browser puts in each control the choice that led away from the page.
 addEventListener("pageshow", (event) => {
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   if (!event.persisted && arrival.type === "navigate") return;
 
   for (const form of document.forms) form.reset();

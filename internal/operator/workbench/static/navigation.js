@@ -17,7 +17,10 @@ function rememberInvestigation() {
 }
 
 rememberInvestigation();
-if (!location.hash) document.querySelector(".queue [aria-current]")?.scrollIntoView({ block: "nearest" });
+
+// The list beside the page scrolls by itself, and opens at the chosen entry.
+const chosen = document.querySelector(".queue [aria-current]");
+if (chosen instanceof HTMLElement) chosen.closest("aside")?.scrollTo(0, chosen.offsetTop + chosen.offsetHeight - innerHeight * 0.8);
 
 addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target instanceof Element && !event.target.matches("input, textarea, select")) {
