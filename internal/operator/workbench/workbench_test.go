@@ -51,6 +51,8 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 	b.click("#trace a.trace", "10.20.167.107")
 	b.click("#trace h3 a", "1,505 in auth")
 	Equal(t, "with the lateral login", b.text("#total"), "1,505")
+
+	b.visit("/?incident=INC-0042&trace=203.0.113.77")
 	b.click("#trace a.trace", "svc_backup")
 	b.click("#trace a.trace", "db-prod-01")
 	Contains(t, b.text("#trace"), "not in what you may see")
