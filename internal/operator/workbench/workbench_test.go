@@ -49,8 +49,9 @@ func TestTheWholeIntrusionByHand(t *testing.T) {
 
 	b.visit("/?incident=INC-0042&trace=203.0.113.77")
 	b.click("#trace a.trace", "10.20.167.107")
-	b.click("#trace h3 a", "1,505 in auth")
-	Equal(t, "with the lateral login", b.text("#total"), "1,505")
+	promised := b.text("#trace h3 a")
+	b.click("#trace h3 a", "in auth")
+	Equal(t, "events to and from the bastion", b.text("#total")+" in auth", promised)
 
 	b.visit("/?incident=INC-0042&trace=203.0.113.77")
 	b.click("#trace a.trace", "svc_backup")
