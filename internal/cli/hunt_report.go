@@ -79,6 +79,9 @@ func showHunt(p terminal.Printer, found answer.Hunt, args huntArguments) {
 
 func showHuntGaps(p terminal.Printer, found answer.Hunt, skipped []*sigma.Problem, all bool) {
 	showProblems(p, skipped, all)
+	if found.Rules.Ran+found.Rules.CouldNotRun == 0 {
+		p.Line(terminal.Warning, "No rule applies to the events from %s to %s. Try an earlier --start.", found.Window.Start, found.Window.End)
+	}
 	if found.NoLogSource != nil {
 		p.Line(terminal.Warning, "Not searched, as the catalog gives no logsource: %s", strings.Join(found.NoLogSource, ", "))
 	}

@@ -70,7 +70,7 @@ func (h huntBench) measure(b *testing.B, hosts int64) {
 	var calls timings
 	for range rounds {
 		matches := peer.add(b, h.rsigma, "engine", "eval", "-r", h.rules, "-p", "sysmon", "-e", "@"+path)
-		found := whole.add(b, h.picket, append([]string{"hunt", "--level", "informational", "--json"}, own...)...)
+		found := whole.add(b, h.picket, append([]string{"hunt", "--start", "earliest", "--level", "informational", "--json"}, own...)...)
 		total := requireExpected(b, found, hosts)
 		Equal(b, "rsigma's matches", int64(bytes.Count(matches, []byte(`"rule_id"`))), total)
 
