@@ -2,9 +2,6 @@ package terminal
 
 import (
 	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -107,7 +104,7 @@ func (p Printer) Figure(text string) {
 	if jsonobject.Unmarshal([]byte(text), &table) == nil && len(table.Rows) > 0 {
 		rows := make([][]string, len(table.Rows))
 		for i, row := range table.Rows {
-			rows[i] = flattenEach(row)
+			rows[i] = answer.FlattenEach(row)
 		}
 		indentProcesses(table.Columns, rows)
 		p.Table(table.Columns, rows)
@@ -133,30 +130,5 @@ func (p Printer) Warnings(text string) {
 	}
 }
 
-// Flatten writes decoded JSON on one line, without its punctuation.
-func Flatten(value answer.Value) string {
-	var parts []string
-	switch value := value.(type) {
-	case nil:
-	case []answer.Value:
-		parts = flattenEach(value)
-	case answer.Record:
-		for _, m := range value {
-			parts = append(parts, m.Key+" "+Flatten(m.Value))
-		}
-	case map[string]answer.Value:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			parts = append(parts, key+" "+Flatten(value[key]))
-		}
-	default:
-		return fmt.Sprint(value)
-	}
-	return strings.Join(parts, ", ")
-}
-
-func flattenEach(values []answer.Value) (texts []string) {
-	for _, v := range values {
-		texts = append(texts, Flatten(v))
-	}
-	return texts
-}
+// Flatten is answer.Flatten.
+func Flatten(value answer.Value) string { return answer.Flatten(value) }

@@ -11,3 +11,9 @@ type Processes struct {
 	Note    string    `json:"note,omitempty"`
 	Receipted
 }
+
+// The column note joins remarks on a process, of which one says that the call picked it.
+const (
+	NoteSeparator = "; "
+	PickedNote    = "picked"
+)

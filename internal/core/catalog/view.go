@@ -71,6 +71,11 @@ func (v *View) Logs() []*Dataset {
 	return slices.DeleteFunc(slices.Clone(v.Datasets), (*Dataset).IsTable)
 }
 
+// ProcessLogs returns the logs that say which process started which.
+func (v *View) ProcessLogs() []*Dataset {
+	return slices.DeleteFunc(v.Logs(), func(d *Dataset) bool { return len(d.Processes) == 0 })
+}
+
 // Tables returns the datasets that are tables.
 func (v *View) Tables() []*Dataset {
 	return slices.DeleteFunc(slices.Clone(v.Datasets), func(d *Dataset) bool { return !d.IsTable() })

@@ -5,60 +5,31 @@ import (
 
 	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
+	"picket/internal/core/chart"
 	"picket/internal/core/window"
 )
 
-// A histogram is laid out in percent of its box.
+// A histogram's bars link to their own times.
 type histogram struct {
-	Bars    []bar
-	Highest int64
-	Ticks   []string
+	chart.Histogram
 	// Wider links to a window three times as long.
 	Wider string
 }
-
-type bar struct {
-	X, Width, Top, Height float64
-	Label, URL            string
-	Start, End            string
-	Count                 int64
-}
-
-const mostTicks = 6
 
 func drawHistogram(a answer.Histogram, buckets []window.Bucket, s state) (h histogram) {
 	if len(buckets) != len(a.Buckets) {
 		return h
 	}
 
-	for _, b := range a.Buckets {
-		h.Highest = max(h.Highest, b.Value)
-	}
-
-	barsPerTick := (len(buckets) + mostTicks - 1) / mostTicks
-	width := 100 / float64(len(buckets))
-	for i, b := range a.Buckets {
-		start := window.Format(buckets[i].Start)
-		end := a.Window.End
+	h.Histogram = chart.NewHistogram(a)
+	for i := range h.Bars {
+		bar := &h.Bars[i]
+		bar.Start = window.Format(buckets[i].Start)
+		bar.End = a.Window.End
 		if i+1 < len(buckets) {
-			end = window.Format(buckets[i+1].Start)
+			bar.End = window.Format(buckets[i+1].Start)
 		}
-
-		height := 0.0
-		if b.Value > 0 { // A single event still shows.
-			height = max(2, 100*float64(b.Value)/float64(h.Highest))
-		}
-
-		h.Bars = append(h.Bars, bar{
-			X: float64(i) * width, Width: width, Top: 100 - height, Height: height,
-			Label: b.Key, URL: s.With("start", start, "end", end),
-			Start: start, End: end, Count: b.Value,
-		})
-
-		h.Ticks = append(h.Ticks, "")
-		if i%barsPerTick == 0 {
-			h.Ticks[i] = b.Key
-		}
+		bar.URL = s.With("start", bar.Start, "end", bar.End)
 	}
 
 	if span, ok := window.ParseSpan(a.Window.Span); ok {

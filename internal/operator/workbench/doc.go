@@ -12,6 +12,7 @@
 // The pages that investigate read no back end. Each panel is one tool call over MCP, decoded into
 // a type of package answer, so it shows what a model would get, refusals and caveats too. The
 // persona's view serves only to choose what to ask, and which values become links.
+// Package chart draws the answers that a chat client can show too; the pages add the links.
 //
 // A persona has a trail of calls and a write-up for each incident, and one of each for work
 // outside any. Write-ups are files, kept by package writeup. Trails, the cursors behind page
@@ -33,6 +34,7 @@
 //	{{template "pin" $.PinAnswer .Panel title time}}   one that pins an answer, as a finding
 //	{{template "pin" $.PinRow .Panel row title time}}  one that pins a row of its table
 //	{{template "pager" $.Pager .Panel}}                the links between the pages of [inquiry.paged]
+//	{{template "picker" $.Picker name label}}          a builder of filters, for a page [withPickers]
 //
 // A pin's button is a form, so it cannot stand inside another. A table in a div of class "fit"
 // becomes a list of records where it would be too wide.

@@ -12,6 +12,7 @@ import (
 	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/chart"
 	"picket/internal/core/window"
 	"picket/internal/operator/eval"
 )
@@ -137,7 +138,7 @@ func (e *wholeEvent) readOn(q *inquiry, args arguments, field int) error {
 	m := &e.fields[field]
 	text, _ := m.Value.(string)
 	for len(e.Receipts) < mostEventCalls {
-		mark := cutMark().FindStringSubmatch(text)
+		mark := chart.CutMark().FindStringSubmatch(text)
 		if mark == nil {
 			break
 		}
@@ -184,8 +185,6 @@ type eventPage struct {
 }
 
 func (w *Workbench) showEvent(r *http.Request, b eval.Bench, s state) (any, error) {
-	const nearby = 5 * time.Minute
-
 	q := w.newInquiry(r.Context(), b, s)
 	e, err := q.readEvent()
 	if err != nil {
@@ -193,15 +192,13 @@ func (w *Workbench) showEvent(r *http.Request, b eval.Bench, s state) (any, erro
 	}
 
 	at := e.time.In(s.Zone())
-	second := at.Truncate(time.Second)
 	search := s.with("id", "", "at", "", "page", s.Get("page")).on("/")
 	p := &eventPage{
 		inquiry: q,
 		Event:   e,
 		When:    window.Format(at),
 		Back:    search.Keeping(),
-		Around: s.Within("/", "dataset", e.dataset.Name,
-			"start", window.Format(second.Add(-nearby)), "end", window.Format(second.Add(nearby))),
+		Around:  s.searchIn(e.dataset.Name).around(at).With(),
 	}
 	for _, m := range e.fields {
 		p.Facts = append(p.Facts, e.fact(search, e.dataset, m.Key, m.Value))

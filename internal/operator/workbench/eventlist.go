@@ -7,6 +7,7 @@ import (
 	"picket/internal/analysis"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/chart"
 	"picket/internal/core/window"
 )
 
@@ -24,7 +25,7 @@ type eventLine struct {
 	// URL opens the event. It is empty, and Pin is zero, if the persona cannot read ids.
 	URL   string
 	Pin   pinButton
-	Cells []cell
+	Cells []chart.Cell
 }
 
 // Shows reports whether a field is among the columns.
@@ -123,8 +124,8 @@ func (v *investigation) narrowToList(args arguments) (rest string) {
 }
 
 // leadingBar returns the bounds of the bar that holds the list's first event. It looks into one that is too wide.
-func (v *investigation) leadingBar(chart histogram) (start, end time.Time) {
-	filled := slices.DeleteFunc(slices.Clone(chart.Bars), func(b bar) bool { return b.Count == 0 })
+func (v *investigation) leadingBar(h histogram) (start, end time.Time) {
+	filled := slices.DeleteFunc(slices.Clone(h.Bars), func(b chart.Bar) bool { return b.Count == 0 })
 	if len(filled) == 0 {
 		return bounds(v.Histogram.Answer.Window.Start, v.Histogram.Answer.Window.End)
 	}
@@ -133,7 +134,7 @@ func (v *investigation) leadingBar(chart histogram) (start, end time.Time) {
 	}
 
 	start, end = bounds(filled[0].Start, filled[0].End)
-	if end.Sub(start) <= v.limits.SearchWindow.Duration() || len(chart.Bars) == 1 {
+	if end.Sub(start) <= v.limits.SearchWindow.Duration() || len(h.Bars) == 1 {
 		return start, end
 	}
 	_, _, closer := v.histogram(v.scope("start", filled[0].Start, "end", filled[0].End))

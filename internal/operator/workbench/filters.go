@@ -20,10 +20,18 @@ type filters = jsonobject.Object[json.RawMessage]
 
 type condition = jsonobject.Member[json.RawMessage]
 
+// filtersIn returns a state whose methods read and write the filters of another parameter.
+func (s state) filtersIn(key string) state {
+	s.otherFilters = key
+	return s
+}
+
+func (s state) filtersKey() string { return cmp.Or(s.otherFilters, "filters") }
+
 // filters is empty if the parameter is no object. The tools then say so.
 func (s state) filters() (all filters) {
 	var written filters
-	if json.Unmarshal([]byte(s.Get("filters")), &written) != nil {
+	if json.Unmarshal([]byte(s.Get(s.filtersKey())), &written) != nil {
 		return nil
 	}
 
@@ -54,9 +62,9 @@ func (s state) filtered(all filters) string {
 	}
 
 	if written == nil {
-		return s.With("filters", "")
+		return s.With(s.filtersKey(), "")
 	}
-	return s.With("filters", string(encode(written)))
+	return s.With(s.filtersKey(), string(encode(written)))
 }
 
 // narrowed links to the page with one more condition. It never drops another.
@@ -117,16 +125,25 @@ var filterTests = []filterTest{
 // FilterTests returns the tests to choose from.
 func (state) FilterTests() []filterTest { return filterTests }
 
-// addFilter goes back to Investigate with the field, the test and the value that were picked.
-func addFilter(_ *http.Request, _ eval.Bench, s state) (any, error) {
-	i := slices.IndexFunc(filterTests, func(t filterTest) bool { return t.Name == s.Get("test") })
+// pickedTest returns the JSON of a test that the page offers.
+func pickedTest(name, value string) (any, error) {
+	i := slices.IndexFunc(filterTests, func(t filterTest) bool { return t.Name == name })
 	if i < 0 {
 		return nil, errors.New("choose one of the tests that the page offers")
 	}
 
-	test := cmp.Or(filterTests[i].operand, any(s.Get("value")))
+	test := cmp.Or(filterTests[i].operand, any(value))
 	for _, name := range slices.Backward(filterTests[i].operators) {
 		test = operator(name, test)
+	}
+	return test, nil
+}
+
+// addFilter goes back to Investigate with the field, the test and the value that were picked.
+func addFilter(_ *http.Request, _ eval.Bench, s state) (any, error) {
+	test, err := pickedTest(s.Get("test"), s.Get("value"))
+	if err != nil {
+		return nil, err
 	}
 
 	search := s.with("subject", "", "test", "", "value", "").on("/")

@@ -8,6 +8,7 @@ import (
 
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/chart"
 	"picket/internal/operator/eval"
 	"picket/internal/tools/logs"
 )
@@ -66,7 +67,7 @@ func (w *Workbench) investigate(r *http.Request, b eval.Bench, s state) (any, er
 // An incidentLine is one entry of the list of active incidents.
 type incidentLine struct {
 	ID, URL, Severity, When string
-	Title                   cell
+	Title                   chart.Cell
 }
 
 func (v *investigation) listIncidents() {
@@ -126,9 +127,11 @@ func (v *investigation) histogram(args arguments) (*panel[answer.Histogram], log
 }
 
 // Choices returns the fields to filter on or to show, the usual ones first. The time has controls of its own.
-func (v *investigation) Choices() (fields []*catalog.Field) {
-	for _, f := range slices.Concat(v.Dataset.Defaults, v.Dataset.Fields) {
-		if f != v.Dataset.Time && !slices.Contains(fields, f) {
+func (v *investigation) Choices() []*catalog.Field { return choices(v.Dataset) }
+
+func choices(d *catalog.Dataset) (fields []*catalog.Field) {
+	for _, f := range slices.Concat(d.Defaults, d.Fields) {
+		if f != d.Time && !slices.Contains(fields, f) {
 			fields = append(fields, f)
 		}
 	}

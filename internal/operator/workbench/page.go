@@ -39,8 +39,15 @@ type page struct {
 // allPages returns them in the order of the navigation.
 func (w *Workbench) allPages() []page {
 	never := func(eval.Bench) bool { return false }
+	timeline := withPickers(w.showTimeline, "filters")
+	processes := withPickers(w.showProcesses, "filters")
+	sequences := withPickers(w.showSequences, "first", "then")
+
 	return []page{
 		{Name: "investigate", Title: "Investigate", Path: "/", show: w.investigate},
+		{Name: "timeline", Title: "Timeline", Path: "/timeline", show: timeline, listed: hasLogs},
+		{Name: "processes", Title: "Processes", Path: "/processes", show: processes, listed: hasProcesses},
+		{Name: "sequences", Title: "Sequences", Path: "/sequences", show: sequences, listed: hasLogs},
 		{Name: "event", Title: "Event", Path: "/event", show: w.showEvent, listed: never},
 		{Name: "writeup", Title: "Write-up", Path: "/writeup", show: w.showWriteUp, change: w.changeWriteUp},
 		{Name: "trail", Title: "Trail", Path: "/trail", show: w.showTrail, change: w.changeTrail},

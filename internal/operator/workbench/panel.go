@@ -3,13 +3,12 @@ package workbench
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
 
 	"picket/internal/client/mcpclient"
 	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/chart"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/lazyregexp"
 )
@@ -76,7 +75,7 @@ func (r *reply) content() string {
 type panel[A any] struct {
 	*reply
 	Answer A
-	Cells  [][]cell
+	Cells  [][]chart.Cell
 	Facts  []fact
 }
 
@@ -92,32 +91,18 @@ func panelOf[A any](r *reply) *panel[A] {
 	return p
 }
 
-// A cell is one value, and what can be done with it.
-type cell struct {
-	Text string
-	// Trace, Only and Without are links, or empty.
-	Trace, Only, Without string
-	Flagged              bool
-	// Share is a count's, in percent of the highest.
-	Share float64
-}
-
 // A fact is a value with its name.
 type fact struct {
 	Name  string
-	Cells []cell
+	Cells []chart.Cell
 }
 
 // altered matches a value that is no longer as the log store holds it, and so cannot be searched for.
 var altered = lazyregexp.New(`…\[\+|\[redacted |<U\+`)
 
-// cutMark matches the end of a value that was cut, and says where a model could read on.
-var cutMark = lazyregexp.New(`(…\[\+\d+ \w+); char_offset=(\d+)\]`)
-
 // cell shows a value of a field, which may be nil.
-func (r *reply) cell(s state, f *catalog.Field, value answer.Value) cell {
-	c := cell{Text: cutMark().ReplaceAllString(terminal.Flatten(value), "$1]")}
-	c.Flagged = slices.ContainsFunc(r.flaggedStarts(), func(start string) bool { return strings.Contains(c.Text, start) })
+func (r *reply) cell(s state, f *catalog.Field, value answer.Value) chart.Cell {
+	c := chart.NewCell(value, r.Caveats)
 	if f != nil && f.Kind == catalog.Instant {
 		c.Text = s.local(c.Text)
 		return c
@@ -148,33 +133,11 @@ func field(d *catalog.Dataset, name string) *catalog.Field {
 }
 
 // cells shows a table, whose columns may be fields of a dataset.
-func (r *reply) cells(s state, d *catalog.Dataset, t answer.Table) [][]cell {
-	rows := make([][]cell, len(t.Rows))
-	for i, row := range t.Rows {
-		for j, value := range row {
-			rows[i] = append(rows[i], r.cell(s, field(d, t.Columns[j]), value))
-		}
-	}
-
-	if column := slices.Index(t.Columns, "count"); column >= 0 {
-		setShares(rows, column)
-	}
-	return rows
-}
-
-func setShares(rows [][]cell, column int) {
-	highest := 1.0
-	for _, row := range rows {
-		row[column].Share, _ = strconv.ParseFloat(row[column].Text, 64)
-		highest = max(highest, row[column].Share)
-	}
-
-	for _, row := range rows {
-		row[column].Share *= 100 / highest
-	}
+func (r *reply) cells(s state, d *catalog.Dataset, t answer.Table) [][]chart.Cell {
+	return chart.Cells(t, func(column string, value answer.Value) chart.Cell { return r.cell(s, field(d, column), value) })
 }
 
 // fact shows a value whose name may be a field of a dataset.
 func (r *reply) fact(s state, d *catalog.Dataset, name string, value answer.Value) fact {
-	return fact{Name: name, Cells: []cell{r.cell(s, field(d, name), value)}}
+	return fact{Name: name, Cells: []chart.Cell{r.cell(s, field(d, name), value)}}
 }

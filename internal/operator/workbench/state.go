@@ -15,6 +15,8 @@ import (
 type state struct {
 	path   string
 	values url.Values
+	// otherFilters names the parameter that holds the filters, if that is not filters.
+	otherFilters string
 }
 
 // A link is a text that leads somewhere.
@@ -43,7 +45,7 @@ func (s state) only(keys ...string) state {
 	return s
 }
 
-func (s state) on(path string) state { return state{path, s.values} }
+func (s state) on(path string) state { return state{path: path, values: s.values} }
 
 // With links to this page with some parameters changed. An empty value removes one.
 func (s state) With(pairs ...string) string { return s.path + "?" + s.with(pairs...).values.Encode() }

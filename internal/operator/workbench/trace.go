@@ -7,6 +7,7 @@ import (
 	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/chart"
 	"picket/internal/core/query"
 )
 
@@ -68,7 +69,7 @@ func (v *investigation) seenWith(d *catalog.Dataset, members answer.Record) (all
 		switch inner := m.Value.(type) {
 		case answer.Record:
 			heading := fmt.Sprintf("%s: %s, from %s",
-				m.Key, number(inner.Get("count")), terminal.Flatten(inner.Get("first")))
+				m.Key, chart.Number(inner.Get("count")), terminal.Flatten(inner.Get("first")))
 			all = append(all, fact{Name: heading})
 			all = append(all, v.seenWith(d, inner)...)
 

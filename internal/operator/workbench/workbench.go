@@ -4,7 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"embed"
-	"fmt"
+	"errors"
 	"html/template"
 	"io/fs"
 	"maps"
@@ -13,10 +13,11 @@ import (
 	"path"
 	"strings"
 
+	"picket/internal/core/chart"
 	"picket/internal/core/config"
-	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/eval"
 	"picket/internal/operator/writeup"
+	"picket/internal/tools/toolkit"
 )
 
 var (
@@ -57,16 +58,15 @@ func New(lab *eval.Lab, options Options) *Workbench {
 	w := &Workbench{Token: rand.Text(), lab: lab, options: options}
 
 	functions := template.FuncMap{
-		"number": number,
-		"plain":  newGlossary(lab.Tools).plain,
 		"join":   strings.Join,
 		"list":   func(s ...string) []string { return s },
-		"static": func(pattern string) ([]string, error) { return fs.Glob(static, "static/"+pattern) },
+		"static": staticURLs,
 	}
-	w.templates = template.Must(template.New("").Funcs(functions).ParseFS(pageFiles, "pages/*.html"))
+	w.templates = template.Must(chart.Templates(toolkit.NamesOf(lab.Tools)).Funcs(functions).ParseFS(pageFiles, "pages/*.html"))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(static))
+	mux.Handle("GET /chart/", http.StripPrefix("/chart", http.FileServerFS(chart.Static)))
 	mux.Handle("GET /switch", w.serve(page{}, w.switchPersona))
 	mux.Handle("GET /job", w.serve(page{}, onlyFrame))
 	mux.Handle("GET /questions.yaml", w.serve(page{}, exportQuestions))
@@ -80,6 +80,21 @@ func New(lab *eval.Lab, options Options) *Workbench {
 
 	w.routes = http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, 32<<20))
 	return w
+}
+
+// staticURLs lists the files that match a pattern: the charts' first, so that the workbench's styles prevail.
+func staticURLs(pattern string) ([]string, error) {
+	ofCharts, chartErr := fs.Glob(chart.Static, "static/"+pattern)
+	own, ownErr := fs.Glob(static, "static/"+pattern)
+
+	var urls []string
+	for _, name := range ofCharts {
+		urls = append(urls, "/chart/"+name)
+	}
+	for _, name := range own {
+		urls = append(urls, "/"+name)
+	}
+	return urls, errors.Join(chartErr, ownErr)
 }
 
 // Close stops any running job, and waits for it.
@@ -119,14 +134,3 @@ func (w *Workbench) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 }
 
 func (w *Workbench) admits(token string) bool { return hmac.Equal([]byte(token), []byte(w.Token)) }
-
-var thousands = lazyregexp.New(`^(\d+)(\d{3})\b`)
-
-// number marks thousands.
-func number(n any) string {
-	text := fmt.Sprint(n)
-	for thousands().MatchString(text) {
-		text = thousands().ReplaceAllString(text, "$1,$2")
-	}
-	return text
-}

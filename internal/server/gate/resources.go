@@ -20,18 +20,8 @@ const readResource = "resources/read"
 
 // Read answers with a resource, and writes one audit record.
 func (s *Session) Read(ctx context.Context, uri string, trace Trace) Reply {
-	describe := func(record *audit.Record) {
-		record.Toolset = toolkit.CatalogSet
-		record.Tool = readResource
-		record.ArgKeys = []string{"uri"}
-		if s.gate.Config.Audit.Arguments {
-			arguments := jsonobject.Object[string]{{Key: "uri", Value: clip(uri)}}
-			record.Arguments, _ = jsonobject.Marshal(arguments) // A string always encodes.
-		}
-	}
-
 	unknown := false
-	reply := s.audited(ctx, trace, describe, func(context.Context, *audit.Record) (toolkit.Output, error) {
+	reply := s.auditedRead(ctx, uri, trace, func(context.Context, *audit.Record) (toolkit.Output, error) {
 		content, err := s.resource(uri)
 		if err != nil {
 			unknown = true
@@ -43,6 +33,26 @@ func (s *Session) Read(ctx context.Context, uri string, trace Trace) Reply {
 
 	reply.Unknown = unknown
 	return reply
+}
+
+// ReadFixed is Read for a resource whose text is the same for every caller.
+func (s *Session) ReadFixed(ctx context.Context, uri, text string, trace Trace) Reply {
+	return s.auditedRead(ctx, uri, trace, func(context.Context, *audit.Record) (toolkit.Output, error) {
+		return toolkit.Output{Text: []byte(text)}, nil
+	})
+}
+
+func (s *Session) auditedRead(ctx context.Context, uri string, trace Trace, answer answerFunc) Reply {
+	describe := func(record *audit.Record) {
+		record.Toolset = toolkit.CatalogSet
+		record.Tool = readResource
+		record.ArgKeys = []string{"uri"}
+		if s.gate.Config.Audit.Arguments {
+			arguments := jsonobject.Object[string]{{Key: "uri", Value: clip(uri)}}
+			record.Arguments, _ = jsonobject.Marshal(arguments) // A string always encodes.
+		}
+	}
+	return s.audited(ctx, trace, describe, answer)
 }
 
 func (s *Session) resource(uri string) (any, error) {

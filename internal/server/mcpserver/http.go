@@ -50,6 +50,8 @@ type verifiedRequest struct {
 	session *gate.Session
 	// ended is the request's own context. The SDK does not follow it for older clients.
 	ended context.Context
+	// showsApps is set for an older client that declared MCP Apps.
+	showsApps bool
 }
 
 type requestKey struct{}
@@ -137,7 +139,7 @@ func (s *Service) authenticated(next http.Handler) http.Handler {
 			return
 		}
 
-		verified := verifiedRequest{session: session, ended: r.Context()}
+		verified := verifiedRequest{session: session, ended: r.Context(), showsApps: recallApps(w, r)}
 		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, verified)))
 	})
 }
@@ -222,7 +224,7 @@ func guard(cfg config.HTTP, next http.Handler) http.Handler {
 				"Access-Control-Allow-Origin":   {origin},
 				"Vary":                          {"Origin"},
 				"Access-Control-Allow-Headers":  {"Authorization, *"},
-				"Access-Control-Expose-Headers": {"WWW-Authenticate"},
+				"Access-Control-Expose-Headers": {"WWW-Authenticate, " + sessionHeader},
 			})
 			if r.Method == http.MethodOptions {
 				return

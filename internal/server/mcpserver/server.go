@@ -8,6 +8,9 @@
 // version of the catalog. Calls and reads never reach its handlers. A middleware finds the request's
 // session and hands them to the gate, so that even a call of an unknown tool is answered in picket's
 // words and recorded. The gate's reply is text, which goes out as it is.
+//
+// A client that declares MCP Apps also gets a view for some tools, and a chart of that text beside it.
+// Nothing on the path of any other client knows of them.
 package mcpserver
 
 import (
@@ -81,6 +84,10 @@ func newServer(listed *gate.Session, version string, find sessionFinder) *mcp.Se
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			session, ctx, done := find(ctx, server)
 			defer done()
+
+			if showsApps(ctx, req) {
+				return handlers{session}.routeWithApps(ctx, method, req, next)
+			}
 			return handlers{session}.route(ctx, method, req, next)
 		}
 	})
@@ -159,17 +166,21 @@ func (h handlers) callTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.
 func (h handlers) readResource(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	uri := req.Params.URI
 	reply := h.session.Read(ctx, uri, traceOf(req.Params.Meta))
+	return resourceResult(reply, mcp.ResourceContents{URI: uri, MIMEType: jsonType})
+}
 
+// resourceResult gives some contents the reply's text.
+func resourceResult(reply gate.Reply, contents mcp.ResourceContents) (*mcp.ReadResourceResult, error) {
 	switch {
 	case reply.Unknown:
-		notFound, _ := errors.AsType[*jsonrpc.Error](mcp.ResourceNotFoundError(uri))
+		notFound, _ := errors.AsType[*jsonrpc.Error](mcp.ResourceNotFoundError(contents.URI))
 		notFound.Message = reply.Text
 		return nil, notFound
 	case reply.Refused:
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: reply.Text}
 	default:
-		contents := []*mcp.ResourceContents{{URI: uri, MIMEType: jsonType, Text: reply.Text}}
-		return &mcp.ReadResourceResult{Cacheable: private, Contents: contents}, nil
+		contents.Text = reply.Text
+		return &mcp.ReadResourceResult{Cacheable: private, Contents: []*mcp.ResourceContents{&contents}}, nil
 	}
 }
 

@@ -59,7 +59,7 @@ func rowNote(row processes.Row) answer.Value {
 		applies bool
 		text    string
 	}{
-		{row.Picked, "picked"},
+		{row.Picked, answer.PickedNote},
 		{row.Evidence == processes.FromChild, "known only from its child's event"},
 		{row.Evidence == processes.FromActivity, "known only from what it did"},
 		{row.Circular, "its logged parent is its own descendant"},
@@ -74,7 +74,7 @@ func rowNote(row processes.Row) answer.Value {
 	if notes == nil {
 		return nil
 	}
-	return strings.Join(notes, "; ")
+	return strings.Join(notes, answer.NoteSeparator)
 }
 
 // decodedCommands returns the payloads of the column command, which several fields may have filled.

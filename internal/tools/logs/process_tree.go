@@ -27,13 +27,9 @@ func processTreeTool() toolkit.Tool {
 		Name:        "process_tree",
 		Toolset:     toolkit.SIEMSet,
 		Description: "What started the matching processes, and what they started.",
-		Offered:     func(v *catalog.View) bool { return len(withProcesses(v)) > 0 },
+		Offered:     func(v *catalog.View) bool { return len(v.ProcessLogs()) > 0 },
 		Handler:     toolkit.Handle(processTree),
 	}
-}
-
-func withProcesses(v *catalog.View) []*catalog.Dataset {
-	return slices.DeleteFunc(v.Logs(), func(d *catalog.Dataset) bool { return len(d.Processes) == 0 })
 }
 
 func processTree(ctx context.Context, c *toolkit.Call, a processTreeArgs) (answer.Answer, error) {
@@ -85,7 +81,7 @@ func treeRequest(ctx context.Context, c *toolkit.Call, a processTreeArgs) (proce
 	}
 	if len(d.Processes) == 0 {
 		return processes.Request{}, refusal.New(refusal.Invalid, "%s has no process ancestry for you. Use one of: %s.",
-			d.Name, refusal.List(catalog.DatasetNames(withProcesses(c.View))))
+			d.Name, refusal.List(catalog.DatasetNames(c.View.ProcessLogs())))
 	}
 
 	request := processes.Request{Up: depth, Down: depth, Most: c.Limits.Rows}

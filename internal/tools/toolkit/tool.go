@@ -38,6 +38,14 @@ type Tool struct {
 	Handler
 }
 
+// NamesOf returns the name of each tool.
+func NamesOf(tools []Tool) (names []string) {
+	for _, t := range tools {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
 // A Handler is a tool's arguments, and the function that answers them.
 type Handler struct {
 	parameters []parameter

@@ -44,22 +44,5 @@ function enhanceHistogram(chart) {
   }
 }
 
-/** Hides each label that would run into the one before it, or past the chart's end. */
-function fitTicks() {
-  for (const axis of document.querySelectorAll(".ticks")) {
-    let taken = 0;
-    for (const tick of axis.querySelectorAll("span")) {
-      const { left } = tick.getBoundingClientRect();
-      const right = left + tick.scrollWidth;
-      const fits = tick.textContent !== "" && left >= taken && right <= axis.getBoundingClientRect().right;
-      tick.style.visibility = fits ? "" : "hidden";
-      if (fits) taken = right + 8;
-    }
-  }
-}
-
-fitTicks();
-addEventListener("resize", fitTicks);
-
 const chart = document.getElementById("histogram");
 if (chart) enhanceHistogram(chart);

@@ -1,5 +1,5 @@
 // Follows a running job without reloading the page, so that what is being typed stays.
-import { fitTables } from "./tables.js";
+export {};
 
 /**
  * Replaces some elements of this page by those of the same id in another.
@@ -21,7 +21,7 @@ async function follow() {
     await renew(`/job${location.search}`, "#job");
   }
   if (document.querySelector("[data-live]")) await renew(location.href, "[data-live]");
-  fitTables();
+  dispatchEvent(new Event("resize")); // Tables fit themselves.
 }
 
 follow().catch(() => document.getElementById("job")?.replaceChildren("The workbench no longer answers."));

@@ -1,4 +1,5 @@
 // A table in a .fit box that would scroll sideways becomes a list of records, each value with its column's name.
+export {};
 
 /** @param {HTMLTableElement} table */
 function labelCells(table) {
@@ -11,7 +12,7 @@ function labelCells(table) {
   }
 }
 
-export function fitTables() {
+function fitTables() {
   for (const box of document.querySelectorAll(".fit")) {
     box.classList.remove("records");
     if (box.scrollWidth <= box.clientWidth) continue;

@@ -1,4 +1,4 @@
-package workbench
+package chart
 
 import (
 	"regexp"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"picket/internal/core/lazyregexp"
-	"picket/internal/tools/toolkit"
 )
 
 // A glossary rewords for a person what the tools say to a model. It changes only how a notice reads:
@@ -16,11 +15,11 @@ type glossary struct {
 	names *regexp.Regexp
 }
 
-func newGlossary(tools []toolkit.Tool) glossary {
+func newGlossary(tools []string) glossary {
 	names := []string{"next_cursor", "next_offset", "char_offset", "max_chars", "incident_id", "seen_with"}
-	for _, t := range tools {
-		if strings.Contains(t.Name, "_") { // The others are plain words.
-			names = append(names, t.Name)
+	for _, name := range tools {
+		if strings.Contains(name, "_") { // The others are plain words.
+			names = append(names, name)
 		}
 	}
 	return glossary{regexp.MustCompile(`\b(` + strings.Join(names, "|") + `)\b`)}
@@ -34,9 +33,16 @@ var (
 	// pageWords are the page's terms for the tools'. A line's start is marked by \n.
 	pageWords = strings.NewReplacer(
 		"\ntz: ", "Zone: ", "\nstart: ", "Start: ", "\nend: ", "End: ", "\nstart ", "The start ",
-		"\nfilters: ", "Filters: ", "\nfields: ", "Columns: ", "\nvalue: ", "", "\ntext: ", "Words: ", "\n", "",
+		"\nfilters: ", "Filters: ", "\nfields: ", "Columns: ", "\nvalue: ", "", "\ntext: ", "Words: ",
 		"text removed", "The words removed", "send words in `text`", "search for words", " (see incomplete)", "",
-		"use filters with contains", "add a filter that says “contains”", "Send ", "Use ", " send ", " use ",
+		"use filters with contains", "add a filter that says “contains”",
+		"\nfirst: ", "First: ", "\nthen: ", "Then: ", "\nwithin: ", "Within: ", "\nby: ", "",
+		"matches first.", "matches the first step.", "matches then.", "matches the second step.",
+		"that match first:", "of the first step:", "; then:", "; of the second:",
+		" of first ", " of the first step ", " of then", " of the second step", " have in by.", " have.",
+		"text names a program", "The words name a program", "No time: no start", "Where a process has no time, no start",
+		"Send just one in datasets, or use value or text", "Choose one, or use a value or words",
+		"\n", "", "Send ", "Use ", " send ", " use ",
 	)
 )
 
