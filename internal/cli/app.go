@@ -47,7 +47,6 @@ func (a *app) personaFlag(cmd *cobra.Command) {
 // userFlag is for the commands that reach a back end.
 func (a *app) userFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.user, "user", accountName(), "the `name` to run as, where a login impersonates")
-	cmd.Flags().Lookup("user").DefValue = "your account's"
 }
 
 func (a *app) completePersona(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -43,7 +43,11 @@ func TestAPseudonymIsFoundWithoutReadingTheEvents(t *testing.T) {
 
 	// Only reading could show that no value has it which the index left out, or respelled.
 	const unknown = `{%s,"filters":{%q:"anon-0123456789abcdef"}}`
-	Contains(t, c.Answer("count_events", unknown, onDay, "mail").Why(), "longer than 256")
+	if OnElasticsearch(t) { // It marks the events that have one.
+		Equal(t, "unknown", c.Ask("count_events", unknown, onDay, "mail").Total, 0)
+	} else {
+		Contains(t, c.Answer("count_events", unknown, onDay, "mail").Why(), "longer than 256")
+	}
 	Contains(t, c.Refusal("count_events", unknown, onDay, "ip"), "Narrow the window")
 }
 

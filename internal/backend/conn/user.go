@@ -24,9 +24,6 @@ type user struct {
 	refused error
 }
 
-// ErrImpersonation is behind the refusal of a user whom picket will not or cannot run as.
-var ErrImpersonation = errors.New("impersonation refused")
-
 // firstUser returns whom a connection runs as until As is called.
 func (s subject) firstUser(login config.Login, account string) user {
 	return s.user(user{impersonated: login.Impersonate, account: account}, "")
@@ -48,8 +45,8 @@ func (s subject) user(of user, name string) user {
 func (s subject) cannotRunAs(name, why string) error {
 	return s.denied(
 		"runs each request as its caller, and cannot run one as you: "+why,
-		fmt.Sprintf("cannot run requests as the user %q: %s", name, why),
-		fmt.Errorf("%w: %s", ErrImpersonation, why))
+		fmt.Sprintf("cannot run requests as the user %q", name),
+		errors.New(why))
 }
 
 // flawOf says why an engine might take a name for another, or for none. It returns "" for a sound name.

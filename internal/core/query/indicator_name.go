@@ -49,7 +49,7 @@ func (in Indicator) between(f *catalog.Field, before, after string) Presence {
 		return bareBetween(f, before, after)
 	case downLevel, principal:
 		return in.accountBetween(before, after)
-	case hash, address:
+	case hash, address, pseudonym:
 	}
 	return wholeIf(before == "" && after == "")
 }
