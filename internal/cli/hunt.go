@@ -81,6 +81,7 @@ func (a *app) huntCommand() *cobra.Command {
 	flags.DurationVar(&timeout, "timeout", 10*time.Minute, "how long to search")
 	flags.BoolVar(&verbose, "verbose", false, "name every rule that could not be run, even on a terminal")
 	a.personaFlag(cmd)
+	a.userFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +25,7 @@ const (
 	serviceAccount = "picket_service"
 	securityAPI    = "/_plugins/_security/api/"
 	thatDay        = `"dataset":"ev","start":"2026-03-01","end":"2026-03-02"`
+	anyHostRule    = `{title: any, id: any, level: high, logsource: {product: app}, detection: {s: {host|endswith: host}, condition: s}}`
 )
 
 // An office has two callers of one persona, ana and bo. Each may read only their own team's events and rows.
@@ -63,6 +66,7 @@ func newOffice(t *testing.T) office {
 	db := config.Login{User: o.dbAccount, PasswordFile: logs.PasswordFile, Impersonate: true}
 
 	text := o.events.Catalog("team: {type: keyword}", "host: {type: keyword, entity: host}", "note: {type: keyword}") + fmt.Sprintf(`
+    logsource: {product: app}
   rows: {source: cmdb, table: %s.rows, allowed: [l1_analyst], fields: {id: {type: integer, use: id}, team: {type: text}}}
   me:
     source: cmdb
@@ -77,7 +81,12 @@ func newOffice(t *testing.T) office {
 		source.URL += "&pool_max_conns=1" // Every transaction follows another caller's on one connection.
 		cfg.Sources["cmdb"] = source
 	}
-	o.Server = Serve(t, Setup{Catalog: text, Edit: edit, Extra: "audit: {arguments: true}\nlimits: {calls_per_minute: 60000}"})
+
+	rules := filepath.Join(t.TempDir(), "rules.yml")
+	Must(t, os.WriteFile(rules, []byte(anyHostRule), 0o600))
+
+	extra := fmt.Sprintf("audit: {arguments: true}\nlimits: {calls_per_minute: 60000}\nsigma: {rules: [%q]}", rules)
+	o.Server = Serve(t, Setup{Catalog: text, Edit: edit, Extra: extra})
 	return o
 }
 
@@ -128,6 +137,7 @@ func TestTwoCallersOfOnePersonaEachGetOnlyTheirOwn(t *testing.T) {
 		n := int64(ownEvents[own])
 		Equal(t, "events", c.Ask("count_events", `{%s}`, thatDay).Total, n)
 		Equal(t, "top", c.Ask("top_values", `{%s,"field":"host"}`, thatDay).Table(), fmt.Sprintf("%s-host %d", own, n))
+		Equal(t, "hunt", Column("count", c.Ask("hunt", `{%s}`, thatDay)), []string{fmt.Sprint(n)})
 		Equal(t, "rows", c.Ask("query_table", `{"dataset":"rows"}`).Total, n)
 
 		pages := c.Pages(`{`+thatDay+`,"fields":["team"],"limit":7}`, nil)
