@@ -32,7 +32,7 @@ func (p Printer) Answer(text string) {
 
 	if cursor := members.Get("next_cursor"); cursor != nil {
 		p.Blank()
-		p.Line(Faint, "next_cursor  %s", Flatten(cursor))
+		p.Line(Faint, "next_cursor  %s", answer.Flatten(cursor))
 	}
 	p.Warnings(text)
 }
@@ -67,11 +67,11 @@ func factsOf(members answer.Record) (facts [][]string) {
 			sightings, _ := m.Value.([]answer.Value) // Only a trace has them.
 			for _, item := range sightings {
 				if sighting, _ := item.(answer.Record); len(sighting) > 0 {
-					facts = appendFacts(facts, Flatten(sighting.Get("dataset"))+" ", sighting[1:])
+					facts = appendFacts(facts, answer.Flatten(sighting.Get("dataset"))+" ", sighting[1:])
 				}
 			}
 		default:
-			facts = append(facts, []string{m.Key, Flatten(m.Value)})
+			facts = append(facts, []string{m.Key, answer.Flatten(m.Value)})
 		}
 	}
 	return facts
@@ -83,7 +83,7 @@ func appendFacts(facts [][]string, prefix string, members answer.Record) [][]str
 		if inner, ok := m.Value.(answer.Record); ok {
 			facts = appendFacts(facts, prefix+m.Key+" ", inner)
 		} else {
-			facts = append(facts, []string{prefix + m.Key, Flatten(m.Value)})
+			facts = append(facts, []string{prefix + m.Key, answer.Flatten(m.Value)})
 		}
 	}
 	return facts
@@ -129,6 +129,3 @@ func (p Printer) Warnings(text string) {
 		p.Line(Warning, "incomplete: %s", reason)
 	}
 }
-
-// Flatten is answer.Flatten.
-func Flatten(value answer.Value) string { return answer.Flatten(value) }

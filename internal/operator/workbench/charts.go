@@ -3,7 +3,6 @@ package workbench
 import (
 	"strings"
 
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/chart"
 	"picket/internal/core/window"
@@ -75,7 +74,7 @@ func drawGraph(a answer.Impact, s state) (g graph) {
 		isRoot := parent.Y == 0
 		for i, row := range a.Rows {
 			// A service that was reached through a hidden one hangs from the root.
-			via := terminal.Flatten(row[last])
+			via := answer.Flatten(row[last])
 			if placed[i] || (via != name && (via != "" || !isRoot)) {
 				continue
 			}
@@ -83,14 +82,14 @@ func drawGraph(a answer.Impact, s state) (g graph) {
 
 			var facts []string
 			for j := 2; j < last; j++ {
-				facts = append(facts, a.Columns[j]+" "+terminal.Flatten(row[j]))
+				facts = append(facts, a.Columns[j]+" "+answer.Flatten(row[j]))
 			}
-			place(n, terminal.Flatten(row[0]), strings.Join(facts, " · "))
+			place(n, answer.Flatten(row[0]), strings.Join(facts, " · "))
 		}
 	}
 
 	for _, root := range a.Of {
-		place(node{X: 8 - nodeIndent}, terminal.Flatten(root), "")
+		place(node{X: 8 - nodeIndent}, answer.Flatten(root), "")
 	}
 	return g
 }

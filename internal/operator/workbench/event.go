@@ -9,7 +9,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/chart"
@@ -22,14 +21,14 @@ const mostEventCalls = 40
 
 // EventURL links to one event, whole. It is empty for an event whose id or time the persona cannot read.
 func (s state) EventURL(dataset string, id, at answer.Value) string {
-	if terminal.Flatten(id) == "" || terminal.Flatten(at) == "" {
+	if answer.Flatten(id) == "" || answer.Flatten(at) == "" {
 		return ""
 	}
 
 	if s.path != "/" || s.Get("dataset") != dataset { // Only then do its filters suit the event's links.
 		s = s.only("as", "tz", "incident", "start", "end")
 	}
-	return s.on("/event").Keeping("dataset", dataset, "id", terminal.Flatten(id), "at", terminal.Flatten(at))
+	return s.on("/event").Keeping("dataset", dataset, "id", answer.Flatten(id), "at", answer.Flatten(at))
 }
 
 // A wholeEvent is every field of an event that the persona may read.
@@ -151,7 +150,7 @@ func (e *wholeEvent) readOn(q *inquiry, args arguments, field int) error {
 		if err != nil {
 			return err
 		}
-		text = head + terminal.Flatten(rest.Rows[0][0])
+		text = head + answer.Flatten(rest.Rows[0][0])
 		m.Value = text
 	}
 	return nil
@@ -163,7 +162,7 @@ func (e *wholeEvent) title() string {
 
 	var parts []string
 	for _, f := range e.dataset.Summary().Fields {
-		if text := terminal.Flatten(e.fields.Get(f.Name)); text != "" {
+		if text := answer.Flatten(e.fields.Get(f.Name)); text != "" {
 			parts = append(parts, text)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/query"
@@ -168,7 +167,9 @@ func describe(c condition) string {
 	case err != nil || operand == nil:
 		return asJSON
 	case c.Key == query.TraceKey:
-		return "any field holds " + terminal.Flatten(operand)
+		return "any field holds " + answer.Flatten(operand)
+	case c.Key == query.RuleKey:
+		return "matches the rule " + answer.Flatten(operand)
 	case strings.HasPrefix(c.Key, "$"):
 		return asJSON
 	}
@@ -190,7 +191,7 @@ func describe(c condition) string {
 		switch {
 		case !slices.Equal(t.operators, operators):
 		case t.operand == nil:
-			return c.Key + " " + t.Name + " " + cmp.Or(terminal.Flatten(operand), `""`)
+			return c.Key + " " + t.Name + " " + cmp.Or(answer.Flatten(operand), `""`)
 		case t.operand == operand:
 			return c.Key + " " + t.Name
 		}

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
@@ -81,7 +80,7 @@ func (q *inquiry) incidentTitle() (title string) {
 	}
 
 	for _, f := range q.view.Incidents.Dataset.Defaults {
-		if text := terminal.Flatten(q.Incident.Answer.Fields.Get(f.Name)); isMoreLikeTitle(text, title) {
+		if text := answer.Flatten(q.Incident.Answer.Fields.Get(f.Name)); isMoreLikeTitle(text, title) {
 			title = text
 		}
 	}

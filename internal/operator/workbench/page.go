@@ -48,6 +48,7 @@ func (w *Workbench) allPages() []page {
 		{Name: "timeline", Title: "Timeline", Path: "/timeline", show: timeline, listed: hasLogs},
 		{Name: "processes", Title: "Processes", Path: "/processes", show: processes, listed: hasProcesses},
 		{Name: "sequences", Title: "Sequences", Path: "/sequences", show: sequences, listed: hasLogs},
+		{Name: "hunt", Title: "Hunt", Path: "/hunt", show: w.showHunt, listed: hasRules},
 		{Name: "event", Title: "Event", Path: "/event", show: w.showEvent, listed: never},
 		{Name: "writeup", Title: "Write-up", Path: "/writeup", show: w.showWriteUp, change: w.changeWriteUp},
 		{Name: "trail", Title: "Trail", Path: "/trail", show: w.showTrail, change: w.changeTrail},

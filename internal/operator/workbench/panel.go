@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"picket/internal/client/mcpclient"
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/chart"
@@ -37,7 +36,7 @@ func (r *reply) said() *reply { return r }
 
 func (r *reply) call() string { return r.Tool + " " + r.args.String() }
 
-func (r *reply) nextCursor() string { return terminal.Flatten(r.members.Get("next_cursor")) }
+func (r *reply) nextCursor() string { return answer.Flatten(r.members.Get("next_cursor")) }
 
 func (r *reply) without(keys ...string) answer.Record {
 	return slices.DeleteFunc(slices.Clone(r.members), func(m jsonobject.Member[answer.Value]) bool {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/jsonobject"
 	"picket/internal/operator/writeup"
@@ -42,8 +41,8 @@ func (q *inquiry) pinButton(id string, pairs ...string) pinButton {
 
 // PinEvent returns the button for an event.
 func (q *inquiry) PinEvent(dataset string, id, at answer.Value) pinButton {
-	name := terminal.Flatten(id)
-	when := terminal.Flatten(at)
+	name := answer.Flatten(id)
+	when := answer.Flatten(at)
 	if name == "" || when == "" {
 		return pinButton{}
 	}
@@ -64,7 +63,7 @@ func (q *inquiry) pinFinding(r *reply, row, title string, at answer.Value) pinBu
 	if r.Refusal != "" {
 		return pinButton{}
 	}
-	return q.pinButton(findingID(r, row), "receipt", r.Receipt, "row", row, "title", title, "at", terminal.Flatten(at))
+	return q.pinButton(findingID(r, row), "receipt", r.Receipt, "row", row, "title", title, "at", answer.Flatten(at))
 }
 
 // eventEntry reads the event that the state names.

@@ -2,6 +2,7 @@ package workbench_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -112,4 +113,27 @@ func TestASequenceIsBuiltByPicking(t *testing.T) {
 	Contains(t, b.text(".empty"), "No source.ip has both 99999")
 	b.click("nav a", "Write-up")
 	Contains(t, b.text("main"), "event.outcome is failure, then event.outcome is success")
+}
+
+func TestAHuntLeadsToItsEvents(t *testing.T) {
+	rules := filepath.Join(estatetest.Shared(t).Home(), "rules.yml")
+	b := open(t, Setup{OwnLogins: true, Extra: fmt.Sprintf("sigma: {rules: [%q]}\n", rules)})
+	b.visit("/hunt?start=now-7d")
+	Contains(t, b.text(".finding"), "critical", "SSH login after many failures")
+	Lacks(t, b.text("#leads"), "edr")
+
+	b.visit("/hunt?start=now-7d&as=" + L3)
+	b.look("hunt")
+	b.choose("[name=dataset]", "edr")
+	title := b.text(".finding b")
+	count := b.text(".finding .count")
+	b.pin(".finding")
+	b.click(".finding a.list", "edr")
+	Equal(t, "the rule's events", b.text("#total"), count)
+	Contains(t, b.text("#chips"), "matches the rule")
+	b.click("nav a", "Write-up")
+	Contains(t, b.text("main"), title)
+
+	b.visit("/hunt?start=now-1h&level=critical")
+	Contains(t, b.text(".empty"), "None of the rules that ran matched")
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"picket/internal/client/terminal"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
 	"picket/internal/core/chart"
@@ -46,7 +45,7 @@ func (v *investigation) trace(value string) {
 	}
 
 	if name := asset.Get("hostname"); name != nil && v.view.Dependencies != nil {
-		v.Blast = v.Keeping("impact", terminal.Flatten(name))
+		v.Blast = v.Keeping("impact", answer.Flatten(name))
 	}
 }
 
@@ -69,7 +68,7 @@ func (v *investigation) seenWith(d *catalog.Dataset, members answer.Record) (all
 		switch inner := m.Value.(type) {
 		case answer.Record:
 			heading := fmt.Sprintf("%s: %s, from %s",
-				m.Key, chart.Number(inner.Get("count")), terminal.Flatten(inner.Get("first")))
+				m.Key, chart.Number(inner.Get("count")), answer.Flatten(inner.Get("first")))
 			all = append(all, fact{Name: heading})
 			all = append(all, v.seenWith(d, inner)...)
 

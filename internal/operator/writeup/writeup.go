@@ -69,7 +69,7 @@ func (e Entry) Evidence() string {
 	}
 
 	for _, m := range e.Seen {
-		text.WriteString(terminal.Visible(m.Key+": "+terminal.Flatten(m.Value)) + "\n")
+		text.WriteString(terminal.Visible(m.Key+": "+answer.Flatten(m.Value)) + "\n")
 	}
 	return text.String()
 }

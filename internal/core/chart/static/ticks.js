@@ -6,8 +6,9 @@ function fitTicks() {
   for (const axis of document.querySelectorAll(".ticks")) {
     let taken = 0;
     for (const tick of axis.querySelectorAll("span")) {
-      const { left } = tick.getBoundingClientRect();
-      const right = left + tick.scrollWidth;
+      const text = document.createRange();
+      text.selectNodeContents(tick);
+      const { left, right } = text.getBoundingClientRect();
       const fits = tick.textContent !== "" && left >= taken && right <= axis.getBoundingClientRect().right;
       tick.style.visibility = fits ? "" : "hidden";
       if (fits) taken = right + 8;
