@@ -29,7 +29,6 @@ xpack.security.enabled: true
 const elasticsearchJVMOptions = `-Xms512m
 -Xmx512m
 -XX:+UseSerialGC
--XX:TieredStopAtLevel=1
 -XX:-UsePerfData
 -XX:+ExitOnOutOfMemoryError
 -Djava.io.tmpdir=%s

@@ -26,9 +26,9 @@ import (
 //go:embed opensearch
 var openSearchTemplates embed.FS
 
-// jvmOptions favour a quick start and a small footprint over peak speed.
+// jvmOptions favour a small footprint.
 var jvmOptions = []string{
-	"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
+	"-XX:+UseSerialGC", "-XX:-UsePerfData",
 	"-XX:+ExitOnOutOfMemoryError", "-Djava.awt.headless=true", "-Dfile.encoding=UTF-8", "-Djna.nosys=true",
 	"-Djava.locale.providers=SPI,CLDR", "-Dio.netty.noUnsafe=true", "-Dio.netty.noKeySetOptimization=true",
 	"-Dlog4j.shutdownHookEnabled=false", "-Dlog4j2.disable.jmx=true",

@@ -45,7 +45,7 @@ func TestEachConditionHasItsToolsAndAWrongModelScoresNothing(t *testing.T) {
 		offered = append(offered, fmt.Sprint(len(names), slices.Contains(names, "run_sql"), strings.Contains(chat.Messages[0].Content, "1 is business critical")))
 		return Say("ANSWER: 173, 73, network, platform, checkout, billing, analytics, a@example.com")
 	})}, &journal))
-	Equal(t, "tools, instrument, catalog", slices.Compact(offered), []string{"2 true false", "6 true false", "4 true false", "2 true true", "14 false false"})
+	Equal(t, "tools, instrument, catalog", slices.Compact(offered), []string{"2 true false", "6 true false", "4 true false", "2 true true", "16 false false"})
 	Equal(t, "runs", len(journal.Results), 45)
 	for _, r := range journal.Results {
 		Equal(t, r.Question, fmt.Sprint(*r.Correct, r.Score, r.Expected == "0"), "false 0 false")
