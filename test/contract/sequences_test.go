@@ -79,6 +79,36 @@ func TestAnAddressIsOneKeyWhateverItsPort(t *testing.T) {
 	Equal(t, "rows", sequencesIn(a), "local 5 10:00:00 10:00:09; 10.0.0.7 4 10:00:00 10:00:09; 2001:db8::1 3 10:00:00 10:00:09")
 }
 
+func TestTheSpellingsOfANameAreOneKey(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, loginMapping, slices.Concat(
+		attempts(`"ANN"`, "fail", 0, 2), attempts(`"CORP\\ann"`, "fail", 2, 2), attempts(`"ann@corp.example"`, "fail", 4, 2),
+		attempts(`"Ann"`, "ok", 9, 1),
+		attempts(`"bob@one.example"`, "fail", 0, 9), attempts(`"bob@two.example"`, "ok", 9, 1),
+		attempts(`"ws1.corp.example"`, "fail", 0, 5), attempts(`"WS1"`, "ok", 9, 1),
+	)...)
+	const call = `{%s,"by":"user","at_least":5,"within":"1m"}`
+
+	for _, c := range readingOrNot(t, x, "user: {type: keyword, entity: user}", loginFields[1]) {
+		a := c.Ask("find_sequences", call, failsThenGets)
+		Contains(t, a.Text, `other spellings of these keys: ANN, CORP\\ann, ann@corp.example.`)
+		Equal(t, "accounts", sequencesIn(a), "Ann 6 10:00:00 10:00:09")
+	}
+
+	hosts := x.Client("user: {type: keyword, entity: host}", loginFields[1]).Ask("find_sequences", call, failsThenGets)
+	Equal(t, "hosts", sequencesIn(hosts), "WS1 5 10:00:00 10:00:09")
+
+	for _, user := range []string{loginFields[0], "user: {type: keyword, entity: user, masked_for: [l1_analyst]}"} {
+		a := x.Client(user, loginFields[1]).Ask("find_sequences", call, failsThenGets)
+		Contains(t, a.Empty, "Values of user that differ in letter case or domain are different keys")
+	}
+
+	x.Add("a", attempts(`"bob"`, "ok", 9, 1)...)
+	either := x.Client("user: {type: keyword, entity: user}", loginFields[1]).Answer("find_sequences", call, failsThenGets)
+	Contains(t, either.Why(), "occurs in several domains")
+	Equal(t, "keys", either.Total, 1)
+}
+
 func TestSequencesOfBusyKeysAreCountedNotRead(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 2, loginMapping, slices.Concat(

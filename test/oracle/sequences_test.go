@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -70,6 +71,20 @@ func newSequence(t *rapid.T) sequence {
 	}
 }
 
+// accountField holds one key in any letter case.
+const accountField = "user.name"
+
+func (s sequence) keysOf(e event) []string {
+	accounts := slices.Clone(e.values[accountField])
+	for i, account := range accounts {
+		accounts[i] = strings.ToLower(account)
+	}
+
+	e.values = maps.Clone(e.values)
+	e.values[accountField] = accounts
+	return e.combinations(s.by)
+}
+
 // in returns each key's count, start and end, by trying every pair of events.
 func (s sequence) in(events []event) map[string]string {
 	events = slices.SortedFunc(slices.Values(events), func(a, b event) int { return a.time.Compare(b.time) })
@@ -81,11 +96,11 @@ func (s sequence) in(events []event) map[string]string {
 	bests, rows := map[string]best{}, map[string]string{}
 
 	for _, end := range events {
-		for _, key := range end.combinations(s.by) {
+		for _, key := range s.keysOf(end) {
 			var before []event
 			for _, e := range events {
 				isNear := !e.time.After(end.time) && end.time.Sub(e.time) <= s.within
-				if isNear && e.id != end.id && s.first.passes(e) && slices.Contains(e.combinations(s.by), key) {
+				if isNear && e.id != end.id && s.first.passes(e) && slices.Contains(s.keysOf(e), key) {
 					before = append(before, e)
 				}
 			}
@@ -119,6 +134,10 @@ func (s sequence) check(t testing.TB, c *Client, w world, q question, want map[s
 	Equal(t, arguments+": rows", len(a.Rows), min(len(want), 50))
 
 	for _, row := range a.Rows {
+		if i := slices.Index(s.by, accountField); i >= 0 {
+			row[i] = strings.ToLower(fmt.Sprint(row[i]))
+		}
+
 		key, rest := fmt.Sprintln(row[:len(s.by)]...), row[len(s.by):]
 		start, _ := time.Parse(time.RFC3339Nano, fmt.Sprint(rest[1]))
 		end, _ := time.Parse(time.RFC3339Nano, fmt.Sprint(rest[2]))

@@ -38,6 +38,8 @@ type Match struct {
 	Count int64
 	Start time.Time
 	Then  query.Scanned
+	// Spellings has, for each field of the key, the values that count as its own.
+	Spellings [][]query.Value
 }
 
 // Found holds the matches in no order, and the numbers that explain why there are no more.
@@ -61,6 +63,8 @@ type search struct {
 	reader *analysis.Reader
 	// isFirst tells a first event among the others.
 	isFirst query.And
+	// names has an entry for each field of the key.
+	names []names
 	// byKey is set if the log store can select the events of a key.
 	byKey bool
 	// unread is what is left of scan_events.
@@ -83,6 +87,16 @@ func Find(ctx context.Context, reader *analysis.Reader, req Request) (Found, err
 		return found, nil
 	}
 
+	s.names = make([]names, len(s.By))
+	for i, p := range s.By {
+		if !HoldsNames(p) {
+			continue
+		}
+		if s.names[i], err = s.learnNames(ctx, p); err != nil {
+			return Found{}, err
+		}
+	}
+
 	candidates, err := s.candidates(ctx, &found)
 	if err != nil {
 		return Found{}, err
@@ -90,6 +104,12 @@ func Find(ctx context.Context, reader *analysis.Reader, req Request) (Found, err
 	found.Candidates = len(candidates)
 
 	found.Matches, err = s.matches(ctx, candidates)
+	for i := range found.Matches {
+		m := &found.Matches[i]
+		for j, value := range m.Key {
+			m.Spellings = append(m.Spellings, s.names[j].all(value))
+		}
+	}
 	return found, err
 }
 

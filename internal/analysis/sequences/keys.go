@@ -146,7 +146,7 @@ func (s *search) hasAny(keys []candidate) query.Node {
 				values = append(values, c.key[i])
 			}
 		}
-		all = append(all, hasAnySpelling(p, values))
+		all = append(all, hasAnySpelling(p, s.names[i].all(values...)))
 	}
 	return all
 }
@@ -157,13 +157,13 @@ func (s *search) plainly(values []query.Value) []query.Value {
 	for i, p := range s.By {
 		list, isList := values[i].([]query.Value)
 		if !isList {
-			plain[i] = plainValue(p, values[i])
+			plain[i] = s.names[i].plain(plainValue(p, values[i]))
 			continue
 		}
 
 		items := make([]query.Value, len(list))
 		for j, item := range list {
-			items[j] = plainValue(p, item)
+			items[j] = s.names[i].plain(plainValue(p, item))
 		}
 		plain[i] = items
 	}

@@ -6,6 +6,7 @@
 // [Find] puts one question to a log store: did enough events of one kind come shortly before one of
 // another? It first counts both kinds by key, which rules out most keys unread (keys.go). The events of
 // the others are read onto tracks (read.go), unless a key has so many that counting is cheaper (count.go).
+// The spellings of one account or host are one key (names.go).
 package sequences
 
 import (

@@ -11,6 +11,7 @@ import (
 
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 	"picket/internal/core/window"
 )
 
@@ -174,9 +175,10 @@ func (w *walker) nextHost(ctx context.Context, log loginLog, since span) error {
 	}}
 
 	return ask(ctx, w, q, func(a answer.Events) string {
+		isFirst := query.Test{Predicate: query.NewInHosts(f.FirstHost)}
 		for i := range a.Rows {
 			row := a.Record(i)
-			if host := cell(row, log.host); host != "" && host != f.FirstHost {
+			if host := cell(row, log.host); host != "" && !isFirst.Holds(host) {
 				f.NextHost = host
 				return fmt.Sprintf("To %s, at %s.", host, cell(row, log.Time.Name))
 			}

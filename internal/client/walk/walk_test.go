@@ -50,6 +50,24 @@ func TestTheStepsFollowFromTheAnswers(t *testing.T) {
 	}
 }
 
+func TestAnotherSpellingOfAHostIsNotTheNextHost(t *testing.T) {
+	var logins []string
+	for i, login := range []string{"failure ws1", "failure ws1", "failure ws1", "success ws1", "success WS1.corp.example", "success db1"} {
+		outcome, host, _ := strings.Cut(login, " ")
+		logins = append(logins, fmt.Sprintf(
+			`{"@timestamp":"2026-03-01T10:00:0%dZ","ip":"203.0.113.7","user":"ann","host":%q,"outcome":%q}`, i, host, outcome))
+	}
+
+	x := NewIndexes(t)
+	x.Create("a", 1, `"ip":{"type":"ip"},"user":{"type":"keyword"},"host":{"type":"keyword"},"outcome":{"type":"keyword"}`, logins...)
+	s := Serve(t, Setup{Catalog: x.Catalog("ip: {type: ip, entity: ip}", "user: {type: keyword, entity: user}",
+		"host: {type: keyword, entity: host}", "outcome: {type: keyword}", "    outcome_field: outcome")})
+
+	report, err := s.Walk(t, L1, walk.Subject{Value: "203.0.113.7", Start: "2026-03-01", End: "2026-03-02"})
+	Must(t, err)
+	Equal(t, "the next host", report.Findings.NextHost, "db1")
+}
+
 func TestOnlyARefusalThatLeavesNothingToGoOnEndsAWalk(t *testing.T) {
 	few := Serve(t, Setup{Edit: func(c *config.Config) { c.Limits.Buckets = 1 }})
 	report, err := few.Walk(t, L1, walk.Subject{Incident: "INC-0042"})

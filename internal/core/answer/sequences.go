@@ -6,6 +6,7 @@ type Sequences struct {
 	Tally
 	Table
 	Decoded []Decoded `json:"decoded,omitempty"`
+	Note    string    `json:"note,omitempty"`
 	Hint    string    `json:"hint,omitempty"`
 	Receipted
 }

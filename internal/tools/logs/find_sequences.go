@@ -65,6 +65,7 @@ func findSequences(ctx context.Context, c *toolkit.Call, a sequenceArgs) (answer
 
 	return c.Fit(ctx, len(table.Rows), func(n int) answer.Answer {
 		shown := &answer.Sequences{Tally: tally, Table: table.Head(n), Decoded: payloads.Head(n)}
+		shown.Note = spellingsNote(show, req.By, found.Matches[:n])
 		if n < total {
 			shown.Hint = "These have the highest counts. For the others, raise limit or leave these out with filters."
 		}
@@ -138,6 +139,29 @@ func sequenceTable(show toolkit.Display, req sequences.Request, matches []sequen
 	return project(all, filled(all, heading, heading)), show.Payloads(slices.Concat(req.By, req.Columns), values)
 }
 
+// spellingsNote names the other spellings of some keys, which a filter on the key would miss.
+func spellingsNote(show toolkit.Display, by []catalog.Path, matches []sequences.Match) string {
+	const most = 10
+
+	var others []string
+	for _, m := range matches {
+		for i, spellings := range m.Spellings {
+			for _, spelling := range spellings[1:] {
+				others = append(others, fmt.Sprint(show.Value(by[i].Field, spelling)))
+			}
+		}
+	}
+	if others == nil {
+		return ""
+	}
+
+	others = slices.Compact(slices.Sorted(slices.Values(others)))
+	if more := len(others) - most; more > 0 {
+		others = append(others[:most], fmt.Sprintf("and %d more", more))
+	}
+	return "Also counted, as other spellings of these keys: " + strings.Join(others, ", ") + "."
+}
+
 // whyNoSequence names the first step that left nothing.
 func whyNoSequence(ctx context.Context, c *toolkit.Call, req sequences.Request, found sequences.Found) (string, error) {
 	switch {
@@ -161,6 +185,13 @@ func whyNoSequence(ctx context.Context, c *toolkit.Call, req sequences.Request, 
 	default:
 		why += fmt.Sprintf("Keys with enough of both: %d, but never %d of first in the %s before one of then.",
 			found.Candidates, req.AtLeast, window.Span(req.Within))
+	}
+
+	for _, p := range req.By {
+		isExact := p.Masked || p.Entity != catalog.IP && !sequences.HoldsNames(p)
+		if p.Kind == catalog.Keyword && isExact && !found.First.Keyless && !found.Then.Keyless {
+			why += fmt.Sprintf(" Values of %s that differ in letter case or domain are different keys.", p)
+		}
 	}
 
 	if c.Incomplete != nil {
