@@ -185,14 +185,17 @@ func (s *spread) differs() bool { return len(s.counts) > 1 }
 // values does not count the lack of one.
 func (s *spread) values() int { return len(s.counts) - min(1, s.counts[""]) }
 
-func (s *spread) valueIn(e *event) string {
+// cellIn returns an empty cell for an event that lacks the slot.
+func (s *spread) cellIn(e *event) cell {
 	for _, c := range e.cells {
 		if c.slot == s.slot {
-			return c.text
+			return *c
 		}
 	}
-	return ""
+	return cell{slot: s.slot}
 }
+
+func (s *spread) valueIn(e *event) string { return s.cellIn(e).text }
 
 func (s *spread) isRare(value string) bool { return s.counts[value]*rarity <= s.events }
 

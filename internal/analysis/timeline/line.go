@@ -24,6 +24,8 @@ type cell struct {
 	slot
 	role role
 	text string
+	// whole is set if text is only the wording of a text beside the line.
+	whole string
 }
 
 // An event is all that is kept of one.
@@ -49,6 +51,16 @@ func (e *event) users() []string {
 		}
 	}
 	return names
+}
+
+// valueOf returns what the event's line shows for a field, or "".
+func (e *event) valueOf(f *catalog.Field) string {
+	for _, p := range e.line {
+		if p.field == f {
+			return p.text
+		}
+	}
+	return ""
 }
 
 // A part is a field of a line.
@@ -96,7 +108,7 @@ func newLineReader(d *catalog.Dataset, show func(*catalog.Field, query.Value) st
 			Field:   p.Field,
 			place:   i,
 			inLine:  roleInLine(p.Field, r.summary),
-			beside:  roleBeside(p.Field),
+			beside:  roleBeside(p.Field, r.summary),
 			isProse: isProse(p.Field),
 			shown:   map[string]string{},
 		}
@@ -111,7 +123,7 @@ func (r *lineReader) read(scanned query.Scanned) *event {
 	inLine := r.chooseLine(scanned)
 
 	for _, c := range inLine {
-		p := part{cell: r.cell(cell{slot{field: c.Field}, c.inLine, r.text(scanned, c)})}
+		p := part{cell: r.cell(cell{slot: slot{field: c.Field}, role: c.inLine, text: r.text(scanned, c)})}
 		p.meaning, _ = r.decode(scanned, c)
 		e.line = append(e.line, p)
 
@@ -124,8 +136,14 @@ func (r *lineReader) read(scanned query.Scanned) *event {
 		if c.beside == ignored || scanned.Values[c.place] == nil || slices.Contains(inLine, c) {
 			continue
 		}
-		if text := r.text(scanned, c); text != "" {
-			e.cells = append(e.cells, r.cell(cell{slot{field: c.Field}, c.beside, text}))
+
+		beside := cell{slot: slot{field: c.Field}, role: c.beside, text: r.text(scanned, c)}
+		if c.isProse {
+			beside.whole = beside.text
+			beside.text = wording(beside.whole, e.users())
+		}
+		if beside.text != "" {
+			e.cells = append(e.cells, r.cell(beside))
 		}
 	}
 
@@ -219,7 +237,7 @@ func (r *lineReader) openWords(p part) []*cell {
 	var cells []*cell
 	for _, piece := range p.pieces {
 		if piece.role != fixed {
-			cells = append(cells, r.cell(cell{slot{p.field, len(cells) + 1}, piece.role, piece.text}))
+			cells = append(cells, r.cell(cell{slot: slot{p.field, len(cells) + 1}, role: piece.role, text: piece.text}))
 		}
 	}
 	return cells

@@ -30,7 +30,7 @@ func Columns(d *catalog.Dataset) []catalog.Path {
 
 	var columns []catalog.Path
 	for _, f := range d.Fields {
-		if slices.Contains(summary.Fields, f) || roleBeside(f) != ignored || isProse(f) {
+		if slices.Contains(summary.Fields, f) || roleBeside(f, summary) != ignored || isProse(f) {
 			columns = append(columns, catalog.Path{Field: f})
 		}
 	}
@@ -65,9 +65,14 @@ func roleInLine(f *catalog.Field, summary catalog.Summary) role {
 }
 
 // roleBeside is a field's role where a line does not show it.
-func roleBeside(f *catalog.Field) role {
+// Default fields were not chosen to tell events apart, so beside them a text may be all that does.
+func roleBeside(f *catalog.Field, summary catalog.Summary) role {
 	switch {
-	case isProse(f), strings.HasSuffix(f.Name, ".keyword"), f.Kind == catalog.Instant, noiseName().MatchString(f.Name):
+	case strings.HasSuffix(f.Name, ".keyword"), f.Kind == catalog.Instant, noiseName().MatchString(f.Name):
+		return ignored
+	case isProse(f) && summary.IsDefault:
+		return varying
+	case isProse(f):
 		return ignored
 	case f.Entity != "":
 		return varying

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -32,7 +33,7 @@ func (r Row) Summary(cut func(string) string) (summary string, from []string) {
 
 	var fields []string
 	for _, p := range slices.Concat(line, r.beside(spreads)) {
-		from = append(from, p.text)
+		from = append(from, cmp.Or(p.whole, p.text))
 
 		s := bySlot[p.slot]
 		switch {
@@ -78,7 +79,11 @@ func (r Row) beside(spreads []*spread) []part {
 	for _, s := range spreads {
 		isInLine := slices.ContainsFunc(first.line, func(p part) bool { return p.field == s.field })
 		if !isInLine && (slices.Contains(r.telling, s.field) || s.role == varying && s.differs()) {
-			parts = append(parts, part{cell: &cell{s.slot, s.role, s.valueIn(first)}})
+			c := s.cellIn(first)
+			if r.Count() == 1 {
+				c.text = cmp.Or(c.whole, c.text)
+			}
+			parts = append(parts, part{cell: &c})
 		}
 	}
 	return parts

@@ -2,7 +2,8 @@
 //
 // An event becomes a line (line.go): the fields that its dataset's summary names, and the words of their
 // texts (words.go). Each value has a role (role.go). Events whose fixed values agree are of one kind, and
-// fold.go divides a kind until what is left are runs. summary.go then says what a run's events share.
+// fold.go divides a kind until what is left are runs. summary.go then says what a run's events share,
+// and turns.go finds where a long run ends in another outcome.
 //
 // Runs overlap in time, so no event marks where a page of rows ends. Events are therefore read a
 // [Stretch] at a time. A stretch is folded whole, and read again for each page of its rows.
@@ -14,6 +15,7 @@ package timeline
 import (
 	"context"
 	"iter"
+	"slices"
 	"time"
 
 	"picket/internal/core/catalog"
@@ -26,6 +28,8 @@ import (
 const (
 	fewEvents  = 2500
 	manyEvents = 40_000
+	// Up to patientEvents, it also doubles to see how a flood ends.
+	patientEvents = 10_000
 )
 
 // A Source is one dataset's events, oldest first, with the values of its [Columns].
@@ -128,7 +132,9 @@ func (r *reading) endsBefore(e *event) bool {
 	}
 
 	r.goal *= 2
-	return len(fold(r.events)) >= r.Rows
+	rows := fold(r.events)
+	mayYetTurn := func(row Row) bool { return row.mayYetTurn(r.events) }
+	return len(rows) >= r.Rows && (len(r.events) >= patientEvents || !slices.ContainsFunc(rows, mayYetTurn))
 }
 
 func (r *reading) isLate() bool { return !r.stopAt.IsZero() && time.Now().After(r.stopAt) }

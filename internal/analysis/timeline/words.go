@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"picket/internal/analysis/patterns"
 )
 
 // A piece is a word of a text that may differ within a run, or all that stands between two such words.
@@ -43,6 +45,18 @@ func split(text string, names []string) []piece {
 		at = end
 	}
 	return append(pieces, piece{text[done:], fixed})
+}
+
+// wording returns a text with a variable for each of its open words.
+func wording(text string, names []string) string {
+	var b strings.Builder
+	for _, p := range split(text, names) {
+		if p.role != fixed {
+			p.text = patterns.Variable
+		}
+		b.WriteString(p.text)
+	}
+	return strings.Join(strings.Fields(b.String()), " ")
 }
 
 // nextWord finds the first word from some place on. It is empty at the text's end. An IPv6 address is one word.

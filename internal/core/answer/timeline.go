@@ -12,6 +12,8 @@ type Timeline struct {
 	Total int64 `json:"total"`
 	// Table has time, dataset, count, summary, last and _id. last is null for a single event, and _id is the first's.
 	Table
+	// Later shows ahead of their pages a long run and the other outcome that follows it, in the table's columns.
+	Later      [][]Value `json:"later,omitempty"`
 	Decoded    []Decoded `json:"decoded,omitempty"`
 	NextCursor string    `json:"next_cursor,omitempty"`
 	Coverage

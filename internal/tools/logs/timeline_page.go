@@ -3,6 +3,7 @@ package logs
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"picket/internal/analysis/timeline"
@@ -20,6 +21,8 @@ const (
 	summaryChars = 140
 	// briefBytes is what the rows of a page take if the caller sets no limit.
 	briefBytes = 2500
+	// mostTurns is how many a page shows ahead.
+	mostTurns = 2
 )
 
 // A timelinePlace is where a page of a timeline starts. It is zero for the first.
@@ -84,10 +87,12 @@ func (p timelinePage) answer(ctx context.Context, limit int) (answer.Answer, err
 	}
 	table := p.table(limit)
 	payloads := p.payloads(len(table.Rows))
+	turns := p.stretch.Turns(mostTurns)
 
 	return p.Fit(ctx, len(table.Rows), func(n int) answer.Answer {
 		page := head
 		page.Table = table.Head(n)
+		page.Later = p.later(turns, n)
 		page.Decoded = payloads.Head(n)
 		if next, goesOn := p.after(n, head.Total); goesOn {
 			page.NextCursor = nextCursor(p.Call, p.mark, place{position: next.encode()})
@@ -148,6 +153,28 @@ func (p timelinePage) table(limit int) answer.Table {
 		table.Rows = append(table.Rows, shown)
 	}
 	return table
+}
+
+// later returns the rows of some turns that come after the first n of a stretch's first page.
+// Unrelated events would otherwise keep the success that ends a flood of failures many pages away.
+func (p timelinePage) later(turns []timeline.Turn, n int) [][]answer.Value {
+	if p.at.row > 0 {
+		return nil
+	}
+
+	var places []int
+	for _, turn := range turns {
+		places = append(places, turn.Run, turn.Then)
+	}
+	slices.Sort(places)
+
+	var rows [][]answer.Value
+	for _, i := range slices.Compact(places) {
+		if i >= n {
+			rows = append(rows, p.row(p.stretch.Rows[i]))
+		}
+	}
+	return rows
 }
 
 // payloads decodes the commands of the page's first n rows.
