@@ -113,6 +113,11 @@ func TestAncestry(t *testing.T) {
 		"a circle": {[]string{
 			"02T10:00:00 id=1 guid=w image=whoami pguid=c", "02T10:00:00 id=1 guid=c image=cmd pguid=w",
 		}, "-1 cmd, 0 whoami*"},
+		"a process that replaces its command, and keeps its ids": {[]string{
+			"02T09:00:00 id=1 guid=c pid=32 image=sh cmd=login pguid=s ppid=16 pimage=sshd",
+			"02T10:00:00 id=1 guid=c pid=32 image=sh cmd=whoami pguid=s ppid=16 pimage=sshd",
+			"02T10:00:00 id=1 guid=c pid=32 image=sh cmd=whoami;id pguid=s ppid=16 pimage=sshd",
+		}, "-1 sshd?, 0 sh*, 0 sh*"},
 		"shared ancestors": {[]string{
 			whoami, "02T10:05:00 id=4688 newpid=0x40 newimage=whoami pid=0x20 pimage=cmd",
 		}, "-1 cmd?, 0 whoami*, 0 whoami*"},
@@ -146,16 +151,34 @@ func TestATreeSaysWhereItIsCut(t *testing.T) {
 	near = c.Ask("process_tree", `{%s,"filters":{"guid":"c"},"direction":"ancestors","depth":1}`, secondOfMarch)
 	Equal(t, "above", Column("note", near), []string{"more above", "picked"})
 
-	wide := c.Answer("process_tree", `{%s,"text":"shell"}`, secondOfMarch)
+	wide := c.Answer("process_tree", `{%s,"text":"shell","depth":10}`, secondOfMarch)
 	Equal(t, "rows", len(wide.Rows), 50)
 	Contains(t, outline(wide), "-2 boot?, -1 top, 0 shell*, 1 loop, 2 kid, 2 kid")
 	Contains(t, wide.Why(), "600 start events", "cut at 50 processes")
 
 	small := func(cfg *config.Config) { cfg.Limits.AnswerBytes = 2000 }
 	many := Serve(t, Setup{Catalog: windowsCatalog(t, lines...), Edit: small}).As(t, L1).
-		Answer("process_tree", `{%s,"text":"kid"}`, secondOfMarch)
+		Answer("process_tree", `{%s,"text":"kid","depth":10}`, secondOfMarch)
 	Contains(t, many.Why(), "500 of the 600", fmt.Sprintf("cut at %d processes", len(many.Rows)))
 	Contains(t, outline(many), "-4 boot?, -3 top, -2 shell, -1 loop, 0 kid*")
+}
+
+func TestALongTreeFoldsLikeSiblings(t *testing.T) {
+	lines := []string{"02T09:00:00 id=1 guid=b image=browser cmd=open", "02T09:30:00 id=1 guid=x image=shell pguid=w7"}
+	for i := range 20 {
+		lines = append(lines, fmt.Sprintf("02T09:01:%02d id=1 guid=w%[1]d image=browser pguid=b cmd=tab%[1]d%s", i, strings.Repeat("-x", 150)))
+	}
+	for i, command := range strings.Fields("user group view ping ping ping") {
+		lines = append(lines, fmt.Sprintf("02T09:02:%02d id=1 guid=n%[1]d image=net pguid=b cmd=%s", i, command))
+	}
+	c := windowsLog(t, lines...)
+
+	brief := c.Ask("process_tree", `{%s,"filters":{"guid":"b"}}`, secondOfMarch)
+	Equal(t, "the tree", outline(brief), "0 browser*, 1 browser, 1 browser, 2 shell, 1 net, 1 net, 1 net, 1 net")
+	Contains(t, brief.Text, "and 18 more of this program, with 19 commands in all", "and 2 more like it", "Set depth")
+
+	whole := c.Ask("process_tree", `{%s,"filters":{"guid":"b"},"depth":10}`, secondOfMarch)
+	Equal(t, "rows", len(whole.Rows), len(lines))
 }
 
 func TestATreeUsesOnlyWhatThePersonaMayRead(t *testing.T) {

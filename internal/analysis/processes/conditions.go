@@ -3,7 +3,6 @@ package processes
 import (
 	"slices"
 	"strconv"
-	"time"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
@@ -56,16 +55,6 @@ func (r *eventReader) onHosts(of []Description) query.Node {
 		}
 	}
 	return either
-}
-
-func (r *eventReader) between(start, end time.Time) query.Node {
-	return query.Test{
-		Path: catalog.Path{Field: r.dataset.Time},
-		Predicate: query.Range{
-			Min: &query.Bound{Value: query.Instant(start), Inclusive: true},
-			Max: &query.Bound{Value: query.Instant(end)},
-		},
-	}
 }
 
 // anyEquals tests whether one of some fields has one of the values that it can hold.

@@ -7,6 +7,8 @@ import (
 // A Row is a process in its place in the tree.
 type Row struct {
 	*Process
+	// Parent is nil for a root.
+	Parent *Process
 	// Root numbers the unrelated trees, from 1.
 	Root int
 	// Depth is 0 for the highest picked process under its root, and one more than its parent's for each other.
@@ -50,7 +52,7 @@ func (t *Tree) family(shown []*Process, row Row) []Row {
 	rows := []Row{row}
 	for _, p := range shown {
 		if t.parents[p] == row.Process {
-			rows = append(rows, t.family(shown, Row{Process: p, Root: row.Root, Depth: row.Depth + 1})...)
+			rows = append(rows, t.family(shown, Row{Process: p, Parent: row.Process, Root: row.Root, Depth: row.Depth + 1})...)
 		}
 	}
 	return rows

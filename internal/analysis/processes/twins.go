@@ -17,7 +17,7 @@ const (
 // twinOf returns the process of which another event has told the same start, or nil.
 func (h *history) twinOf(e event) *Process {
 	for _, p := range h.byGUID[e.self.guid] {
-		if p.Evidence == FromStart && p.mayBe(&e.self) {
+		if p.mayHaveStartedIn(&e) {
 			return p
 		}
 	}
@@ -32,10 +32,17 @@ func (h *history) twinOf(e event) *Process {
 	return nearest
 }
 
+// mayHaveStartedIn reports whether nothing in a start says that it is another.
+// A process that replaces its command keeps its ids, and its log then tells of two starts.
+func (p *Process) mayHaveStartedIn(e *event) bool {
+	isReplaced := slices.Equal(p.sources, []source{e.source}) && !agree(p.plainCommand(), e.self.plainCommand())
+	return p.Evidence == FromStart && p.mayBe(&e.self) && !isReplaced
+}
+
 // isToldBy reports whether a start that was logged some time apart is this process's.
 func (p *Process) isToldBy(e *event, gap time.Duration) bool {
 	isRepeat := gap > 0 && slices.Contains(p.sources, e.source)
-	if gap > twinGap || isRepeat || p.Evidence != FromStart || !p.mayBe(&e.self) {
+	if gap > twinGap || isRepeat || !p.mayHaveStartedIn(e) {
 		return false
 	}
 	if p.PID.Value != nil && e.self.PID.Value != nil {

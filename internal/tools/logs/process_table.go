@@ -7,15 +7,37 @@ import (
 	"picket/internal/analysis/processes"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/jsonobject"
 	"picket/internal/core/query"
 	"picket/internal/tools/toolkit"
 )
 
-// treePayloadChars shows what a payload is. search_events shows all of it.
-const treePayloadChars = 160
+const (
+	// treeChars shows what a payload or a command is. search_events shows all of it.
+	treeChars = 160
+	// briefTreeBytes is the size from which a table is made shorter, unless the caller has set a depth.
+	briefTreeBytes = 3500
+)
+
+// briefly folds like siblings if their table is long. If it still is, the display that it returns cuts values shorter.
+func briefly(show toolkit.Display, d *catalog.Dataset, all []processes.Row) (toolkit.Display, []treeRow) {
+	isLong := func(rows []treeRow) bool {
+		encoded, _ := jsonobject.Marshal(processTable(show, d, rows)) // It holds only text and numbers.
+		return len(encoded) > briefTreeBytes
+	}
+
+	rows := unfolded(all)
+	if isLong(rows) {
+		rows = foldSiblings(show.Composer(), all)
+	}
+	if isLong(rows) {
+		show.Chars = min(treeChars, show.Chars)
+	}
+	return show, rows
+}
 
 // processTable has the column tree only if there are several.
-func processTable(show toolkit.Display, d *catalog.Dataset, rows []processes.Row) answer.Table {
+func processTable(show toolkit.Display, d *catalog.Dataset, rows []treeRow) answer.Table {
 	table := answer.Table{
 		Columns: []string{"depth", "time", "host", "user", "image", "command", "pid", "note"},
 		Rows:    make([][]answer.Value, len(rows)),
@@ -53,7 +75,7 @@ func processTable(show toolkit.Display, d *catalog.Dataset, rows []processes.Row
 }
 
 // rowNote returns nil if there is nothing to say.
-func rowNote(row processes.Row) answer.Value {
+func rowNote(row treeRow) answer.Value {
 	var notes []string
 	for _, n := range []struct {
 		applies bool
@@ -65,6 +87,7 @@ func rowNote(row processes.Row) answer.Value {
 		{row.Circular, "its logged parent is its own descendant"},
 		{row.MoreAbove, "more above"},
 		{row.MoreBelow, "more below"},
+		{row.others != nil, row.foldNote()},
 	} {
 		if n.applies {
 			notes = append(notes, n.text)
@@ -78,7 +101,7 @@ func rowNote(row processes.Row) answer.Value {
 }
 
 // decodedCommands returns the payloads of the column command, which several fields may have filled.
-func decodedCommands(show toolkit.Display, rows []processes.Row) []answer.Decoded {
+func decodedCommands(show toolkit.Display, rows []treeRow) []answer.Decoded {
 	var fields []catalog.Path
 	commands := make([][]query.Value, len(rows))
 	for i, row := range rows {
@@ -94,7 +117,7 @@ func decodedCommands(show toolkit.Display, rows []processes.Row) []answer.Decode
 		commands[i][slices.IndexFunc(fields, isOwn)] = row.Command.Value
 	}
 
-	decoded := show.Payloads(fields, commands).CutAt(min(treePayloadChars, show.Chars)).Head(len(rows))
+	decoded := show.Payloads(fields, commands).CutAt(min(treeChars, show.Chars)).Head(len(rows))
 	for i := range decoded {
 		decoded[i].Fields = []string{"command"}
 	}

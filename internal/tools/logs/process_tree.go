@@ -15,7 +15,6 @@ import (
 
 const defaultTreeDepth, deepestTree = 10, 50
 
-// processTreeArgs are a scope's, without the description of text that the other tools have given.
 type processTreeArgs struct {
 	toolkit.ScopeArgs
 	Direction string `arg:"direction" enum:"ancestors,descendants,both"`
@@ -50,7 +49,6 @@ func processTree(ctx context.Context, c *toolkit.Call, a processTreeArgs) (answe
 		c.Note("Some kinds of process start in this dataset need fields that you may not read, and are left out.")
 	}
 	reasons := slices.Clip(c.Incomplete)
-	show := c.Display(request.Scope.Window.Start.Location())
 
 	return c.Fit(ctx, min(tree.Len(), request.Most), func(n int) answer.Answer {
 		c.Incomplete = reasons
@@ -59,7 +57,11 @@ func processTree(ctx context.Context, c *toolkit.Call, a processTreeArgs) (answe
 				"Pick fewer with filters, or choose a direction or depth.", n))
 		}
 
-		rows := tree.Rows(n)
+		show := c.Display(request.Scope.Window.Start.Location())
+		rows := unfolded(tree.Rows(n))
+		if a.Depth == nil {
+			show, rows = briefly(show, request.Scope.Dataset, tree.Rows(n))
+		}
 		return &answer.Processes{
 			Tally:   tally,
 			Picked:  tree.Picked,
@@ -96,7 +98,7 @@ func treeRequest(ctx context.Context, c *toolkit.Call, a processTreeArgs) (proce
 	return request, err
 }
 
-func treeNote(tree *processes.Tree, rows []processes.Row) string {
+func treeNote(tree *processes.Tree, rows []treeRow) string {
 	var notes []string
 	if tree.Matched > 0 && tree.Picked == 0 {
 		notes = append(notes, "None of these events gives the id of a process.")
@@ -105,7 +107,10 @@ func treeNote(tree *processes.Tree, rows []processes.Row) string {
 		notes = append(notes, fmt.Sprintf(
 			"text names a program: %d events of other processes only mention it, and picked none.", tree.Mentions))
 	}
-	if slices.ContainsFunc(rows, func(row processes.Row) bool { return row.Evidence != processes.FromStart }) {
+	if slices.ContainsFunc(rows, func(row treeRow) bool { return row.others != nil }) {
+		notes = append(notes, "Like siblings share a row. Set depth to list each.")
+	}
+	if slices.ContainsFunc(rows, func(row treeRow) bool { return row.Evidence != processes.FromStart }) {
 		notes = append(notes, fmt.Sprintf("No time: no start was found, looking back up to %s.", processes.Reach))
 	}
 	return strings.Join(notes, " ")
