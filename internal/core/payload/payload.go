@@ -44,8 +44,9 @@ var (
 	flagBefore  = lazyregexp.New(`(?i)(?:^|[\s"',])(?:--|[-/–—―])(?:e[cn]? |enc[a-z]*[\s"',:\\])[\s"',\\]*$`)
 	decoderCall = lazyregexp.New(`frombase64|b(?:ase)?64[_.]?decode|base64["']?[\s,]+(?:-\w+[\s,]+)*["']?(?:-i?d|--d)|-d +-base64`)
 
-	inputBefore = lazyregexp.New(`(?:64\w*\(b?|<<<)[\s"'\\]*$`)
-	pipeAfter   = lazyregexp.New(`^[\s"'\\}]*\|`)
+	// A decoder's input is quoted, unlike a variable's name, or else it goes straight to the decoder.
+	inputBefore = lazyregexp.New(`(?:64\w*\(\s*b?\\*["']|<<<)[\s"'\\]*$`)
+	pipeAfter   = lazyregexp.New(`^[\s"'\\}]*\|[^|;&]{0,40}base64`)
 )
 
 // A Payload is one run of base64. It has several parts if markers interrupt it.

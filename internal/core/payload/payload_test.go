@@ -77,6 +77,8 @@ func TestWhatIsAPayload(t *testing.T) {
 		"FromBase64String($x); $a=SEtVALue; $b=MAJOR; $c=ADD":                    "",
 		"echo " + narrow(script) + " | base64":                                   "",
 		"curl -H X-Id:" + narrow(script):                                         "",
+		"FromBase64String($x); $keys = ls HKCU:SEtV | sort; $a.TWFu|iex":         "",
+		"python -c 'exec(base64.b64decode(blah))'; b64decode(YWJj)":              "",
 		"grep -e something /usr/local/share/applications":                        "",
 		"powershell -ExecutionPolicy Unrestricted -Encoding utf8":                "",
 		"base64 -d /home/someone/Documents/archive/notes":                        "",
