@@ -46,6 +46,16 @@ func TestNothingOfOnePersonaOutlastsASwitch(t *testing.T) {
 	Contains(t, b.text("main"), "Trace of "+seen, "event in edr")
 }
 
+func TestAPseudonymLeadsToItsEvents(t *testing.T) {
+	b := open(t, Setup{OwnLogins: true})
+	b.visit("/?as=" + L3 + "&incident=INC-0042&dataset=web&field=user.email")
+	pseudonym := b.text("#who a.only")
+	Contains(t, pseudonym, "anon-")
+
+	b.click("#who a.only", pseudonym)
+	Equal(t, "the values left", b.count("#who a.only")+" "+b.text("#who a.only"), "1 "+pseudonym)
+}
+
 func TestControlsMatchTheDataAfterBack(t *testing.T) {
 	b := open(t, Setup{OwnLogins: true})
 	b.visit("/?as=" + L3 + "&incident=INC-0042&dataset=edr&field=process.name")

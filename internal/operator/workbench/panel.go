@@ -108,7 +108,7 @@ func (r *reply) cell(s state, f *catalog.Field, value answer.Value) chart.Cell {
 	}
 
 	_, isList := value.([]answer.Value)
-	if f == nil || f.Masked || c.Text == "" || isList || altered().MatchString(c.Text) {
+	if f == nil || c.Text == "" || isList || altered().MatchString(c.Text) {
 		return c
 	}
 
