@@ -41,7 +41,7 @@ func Cells(t answer.Table, show func(column string, value answer.Value) Cell) []
 		}
 	}
 
-	if column := slices.Index(t.Columns, "count"); column >= 0 {
+	if column := countColumn(t); column >= 0 {
 		setShares(rows, column)
 	}
 	return rows

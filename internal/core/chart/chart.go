@@ -5,7 +5,7 @@
 // links and buttons, which the workbench fills in and a [Viewer] leaves empty.
 //
 //	{{template "histogram" h}}    a [Histogram]
-//	{{template "top values" p}}   anything with an Answer of top_values, and its Cells
+//	{{template "top values" t}}   a [Top]
 //	{{template "lanes" t}}        a [Timeline] as a picture
 //	{{template "story" t}}        and as rows
 //	{{template "tree" t}}         a [Tree]

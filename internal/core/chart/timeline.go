@@ -57,7 +57,7 @@ type Run struct {
 }
 
 // Clock is the time of day of the first event.
-func (r *Run) Clock() string { return r.First.Format("15:04:05.999") }
+func (r *Run) Clock() string { return strings.TrimSuffix(r.First.Format("15:04:05.000"), ".000") }
 
 // Lasted is empty for a run within one second.
 func (r *Run) Lasted() string {

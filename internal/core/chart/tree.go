@@ -18,6 +18,8 @@ type Process struct {
 	IsPicked                   bool
 	Notes                      []string
 	Children                   []*Process
+	// IsOnParentsHost is set if the host goes without saying.
+	IsOnParentsHost bool
 	// IsDeep is set if its children get a narrow indent.
 	IsDeep bool
 
@@ -34,7 +36,8 @@ func (p *Process) Name() string {
 
 // ShowsImage reports whether the image says more than the name and the command do.
 func (p *Process) ShowsImage() bool {
-	isInCommand := strings.HasPrefix(strings.TrimPrefix(p.Command.Text, `"`), p.Image.Text)
+	command := strings.ToLower(strings.TrimPrefix(p.Command.Text, `"`))
+	isInCommand := strings.HasPrefix(command, strings.ToLower(p.Image.Text))
 	return p.Image.Flagged || (p.Image.Text != p.Name() && !isInCommand)
 }
 
@@ -59,6 +62,7 @@ func NewTree(a answer.Processes) (t Tree) {
 		} else {
 			parent := ancestors[len(ancestors)-1]
 			parent.Children = append(parent.Children, p)
+			p.IsOnParentsHost = p.Host == parent.Host
 		}
 
 		p.IsDeep = len(ancestors) >= widelyIndented

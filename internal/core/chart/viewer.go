@@ -21,7 +21,7 @@ func drawn(tool string) func(*figure, []byte) error {
 	case "event_histogram":
 		return layOut(NewHistogram)
 	case "top_values":
-		return layOut(newTopValues)
+		return layOut(newPlainTop)
 	case "timeline":
 		return layOut(NewTimeline)
 	case "process_tree":
@@ -94,20 +94,8 @@ func layOut[A, C any](newChart func(A) C) func(*figure, []byte) error {
 	}
 }
 
-type topValues struct {
-	Answer  answer.Top
-	Cells   [][]Cell
-	Decoded []Cell
-}
-
-func newTopValues(a answer.Top) topValues {
-	show := func(_ string, value answer.Value) Cell { return NewCell(value, a.Caveats) }
-
-	top := topValues{Answer: a, Cells: Cells(a.Table, show)}
-	for _, payload := range a.Decoded {
-		top.Decoded = append(top.Decoded, NewCell(payload.Text, a.Caveats))
-	}
-	return top
+func newPlainTop(a answer.Top) Top {
+	return NewTop(a, Cells(a.Table, func(_ string, value answer.Value) Cell { return NewCell(value, a.Caveats) }))
 }
 
 // document puts the styles and scripts inline. Its content policy names the scripts by their hashes.

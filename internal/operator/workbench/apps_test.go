@@ -101,6 +101,8 @@ func TestChartsInAChat(t *testing.T) {
 		Contains(t, c.show("event_histogram", `{"dataset":"auth","interval":"10m",`+incident+`}`), "events in auth", "in 10m")
 		Equal(t, "bars", c.countInView(".bar"), "12")
 		Contains(t, c.show("top_values", `{"dataset":"auth","field":"source.ip",`+incident+`}`), "203.0.113.77 1,501")
+		Contains(t, c.show("top_values", `{"dataset":"auth","field":"source.ip","by":"event.outcome","distinct":"user.name",`+incident+`}`),
+			"source.ip and event.outcome", "203.0.113.77 failure 1,500 distinct user.name 30")
 		Contains(t, c.show("timeline", `{"value":"203.0.113.77",`+incident+`}`), "1,500×", "Accepted password for svc_backup")
 		Contains(t, c.show("process_tree", `{"dataset":"edr","start":"now-7d","filters":{"event.action":"lookup"}}`),
 			"sshd", "decoded tar cz", "perl picked")

@@ -31,6 +31,7 @@ type investigation struct {
 	Fields    []string
 	Reading   logs.WindowReport
 	Chart     histogram
+	Ranking   chart.Top
 	Queue     []incidentLine
 	Sightings []sightingBlock
 	// Blast links to the blast radius of the traced asset.
@@ -162,11 +163,11 @@ func (v *investigation) topValues() {
 
 	args := v.scope("field", v.Get("field"), "order", v.Get("order"), "limit", strconv.Itoa(limit))
 	v.Top = panelOf[answer.Top](v.call("top_values", args))
-	v.Top.Cells = v.Top.cells(v.state, v.Dataset, v.Top.Answer.Table)
+	v.Ranking = chart.NewTop(v.Top.Answer, v.Top.cells(v.state, v.Dataset, v.Top.Answer.Table))
 }
 
 // HasMoreValues reports whether there are values beyond the top ones that are shown.
 func (v *investigation) HasMoreValues() bool {
-	shown := len(v.Top.Cells)
+	shown := len(v.Ranking.Rows)
 	return shown >= min(fewTopValues, v.limits.Rows) && int64(shown) < v.Top.Answer.Distinct
 }

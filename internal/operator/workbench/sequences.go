@@ -110,7 +110,7 @@ func (p *sequencePage) line(d *catalog.Dataset, row, keys int) sequenceLine {
 	title := fmt.Sprintf("%s: %s× %s, then %s", strings.Join(names, ", "), line.Count, p.step("first"), p.step("then"))
 	line.Actions = rowActions{
 		Open: p.EventURL(d.Name, id, line.Then),
-		List: p.earlierEvents(search, line, values),
+		List: link{"first events", p.earlierEvents(search, line, values)},
 		Pin:  p.PinRow(p.Found, row, title, line.Then),
 	}
 	return line

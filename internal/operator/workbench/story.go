@@ -11,9 +11,10 @@ import (
 
 // rowActions are what can be done with a row of a chart, or of a table of findings. A link may be empty.
 type rowActions struct {
-	// Open leads to the row's event, and List to all the events behind it.
-	Open, List string
-	Pin        pinButton
+	// Open leads to the row's event, and List to a search for those around it.
+	Open string
+	List link
+	Pin  pinButton
 }
 
 func hasLogs(b eval.Bench) bool { return len(b.View.Logs()) > 0 }

@@ -59,7 +59,6 @@ func TestATimelineHasPagesAndLanes(t *testing.T) {
 	b.click("a[rel=next]", "")
 	Equal(t, "marks on the second page", b.count(".lanes circle"), "10")
 
-	b.choose("[name=dataset]", "ev")
 	b.pick("filters", "f", "<img src=x>7")
 	b.click("button", "Add filter")
 	Equal(t, "filtered", b.text("#total"), "1")
@@ -121,6 +120,8 @@ func TestAHuntLeadsToItsEvents(t *testing.T) {
 	b.visit("/hunt?start=now-7d")
 	Contains(t, b.text(".finding"), "critical", "SSH login after many failures")
 	Lacks(t, b.text("#leads"), "edr")
+	b.click(".finding a.list", "auth")
+	Contains(t, b.text("#events"), "203.0.113.77")
 
 	b.visit("/hunt?start=now-7d&as=" + L3)
 	b.look("hunt")

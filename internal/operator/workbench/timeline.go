@@ -22,6 +22,9 @@ type timelinePage struct {
 
 func (w *Workbench) showTimeline(r *http.Request, b eval.Bench, s state) (any, error) {
 	p := &timelinePage{inquiry: w.inquire(r, b, s)}
+	if len(p.Datasets) == 1 { // Filters can then be picked at once.
+		p.preset("dataset", p.Datasets[0])
+	}
 
 	args := p.window("value", s.Get("value"), "text", s.Get("text"), "filters", s.Get("filters"))
 	args["limit"] = strconv.Itoa(p.limits.Rows)
@@ -54,9 +57,9 @@ func (p *timelinePage) actions(row int, run *chart.Run) rowActions {
 	a.Pin = p.PinRow(p.Timeline, row, title, at)
 
 	search := p.searchIn(dataset).during(run.First, run.Last).with("text", p.Get("text"), "filters", p.Get("filters"))
-	a.List = search.With()
+	a.List = link{"meanwhile", search.With()}
 	if value := p.Get("value"); value != "" {
-		a.List = search.narrowed(query.TraceKey, value)
+		a.List.URL = search.narrowed(query.TraceKey, value)
 	}
 	return a
 }
