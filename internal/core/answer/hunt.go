@@ -14,6 +14,8 @@ type Hunt struct {
 	Total int `json:"total"`
 	// Page has rule, title, level, author, count, first, hosts and dataset.
 	Page
+	// RestsOn gives the steps of each correlation on the page, by its id.
+	RestsOn jsonobject.Object[Steps] `json:"rests_on,omitempty"`
 	// NoLogSource names the datasets for which the catalog does not say which rules apply.
 	NoLogSource []string `json:"no_logsource,omitempty"`
 	// BeyondRetention gives the retention of each dataset that does not reach back to the window's start.
@@ -21,6 +23,9 @@ type Hunt struct {
 	Hint            string                    `json:"hint,omitempty"`
 	Receipted
 }
+
+// Steps are the ids of the rules that select a correlation's events, by dataset.
+type Steps = jsonobject.Object[[]string]
 
 // RuleCounts accounts for the rules that a hunt was asked to run. Each is counted once.
 type RuleCounts struct {

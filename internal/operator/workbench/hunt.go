@@ -70,9 +70,22 @@ func (p *huntPage) lead(row int) lead {
 		l.Hosts = append(l.Hosts, show(host))
 	}
 	for dataset := range strings.SplitSeq(answer.Flatten(found.Get("dataset")), ", ") {
-		l.Events = append(l.Events, link{dataset, p.searchIn(dataset).narrowed(query.RuleKey, found.Get("rule"))})
+		l.Events = append(l.Events, link{dataset, p.eventsOf(answer.Flatten(found.Get("rule")), dataset)})
 	}
 	return l
+}
+
+// eventsOf links to a rule's events or, for a correlation, to those of all its steps.
+func (p *huntPage) eventsOf(rule, dataset string) string {
+	var steps []answer.Record
+	for _, id := range p.Hunt.Answer.RestsOn.Get(rule).Get(dataset) {
+		steps = append(steps, operator(query.RuleKey, id))
+	}
+
+	if steps == nil {
+		return p.searchIn(dataset).narrowed(query.RuleKey, rule)
+	}
+	return p.searchIn(dataset).narrowed("$or", steps)
 }
 
 // Levels returns those of rules, the lowest first.

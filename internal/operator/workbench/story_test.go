@@ -121,7 +121,8 @@ func TestAHuntLeadsToItsEvents(t *testing.T) {
 	Contains(t, b.text(".finding"), "critical", "SSH login after many failures")
 	Lacks(t, b.text("#leads"), "edr")
 	b.click(".finding a.list", "auth")
-	Contains(t, b.text("#events"), "203.0.113.77")
+	Contains(t, b.text("main"), "203.0.113.77")
+	Equal(t, "refusals of a correlation's link", b.count(".refused"), "0")
 
 	b.visit("/hunt?start=now-7d&as=" + L3)
 	b.look("hunt")

@@ -158,8 +158,26 @@ func showHunt(
 	return c.FitPage(ctx, table, slice, func(page answer.Page) answer.Answer {
 		whole := *head
 		whole.Page = page
+		for _, f := range findings[min(slice.Offset, len(findings)):][:len(page.Rows)] {
+			if id := show.Text(f.Rule.ID); f.Rule.Correlation != nil && whole.RestsOn.Get(id) == nil {
+				whole.RestsOn.Add(id, showSteps(show, f))
+			}
+		}
 		return &whole
 	})
+}
+
+func showSteps(show toolkit.Display, f *hunt.Finding) (steps answer.Steps) {
+	for _, d := range f.Datasets {
+		var ids []string
+		for _, step := range f.Rule.Correlation.Steps() {
+			if sigma.NewTarget(d, nil).Serves(step.Rule) {
+				ids = append(ids, show.Text(step.Rule.ID))
+			}
+		}
+		steps.Add(d.Name, ids)
+	}
+	return steps
 }
 
 func showHosts(show toolkit.Display, f *hunt.Finding) []string {
