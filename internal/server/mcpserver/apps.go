@@ -163,5 +163,6 @@ func recallApps(w http.ResponseWriter, r *http.Request) bool {
 	}
 
 	w.Header().Set(sessionHeader, appsSession+rand.Text())
+	w.Header().Add("Access-Control-Expose-Headers", sessionHeader) // For a page of an allowed origin.
 	return true
 }

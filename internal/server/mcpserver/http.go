@@ -224,7 +224,7 @@ func guard(cfg config.HTTP, next http.Handler) http.Handler {
 				"Access-Control-Allow-Origin":   {origin},
 				"Vary":                          {"Origin"},
 				"Access-Control-Allow-Headers":  {"Authorization, *"},
-				"Access-Control-Expose-Headers": {"WWW-Authenticate, " + sessionHeader},
+				"Access-Control-Expose-Headers": {"WWW-Authenticate"},
 			})
 			if r.Method == http.MethodOptions {
 				return

@@ -10,7 +10,7 @@
 // words and recorded. The gate's reply is text, which goes out as it is.
 //
 // A client that declares MCP Apps also gets a view for some tools, and a chart of that text beside it.
-// Nothing on the path of any other client knows of them.
+// Any other client gets nothing of this.
 package mcpserver
 
 import (
