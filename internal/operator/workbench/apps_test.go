@@ -1,6 +1,7 @@
 package workbench_test
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -52,6 +53,9 @@ func openChat(t *testing.T, script string, setup Setup) chat {
 
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		// A server closes a request's body once the reply starts, which would cut off a proxy that still reads it.
+		body, _ := io.ReadAll(r.In.Body)
+		r.Out.Body = io.NopCloser(bytes.NewReader(body))
 		r.Out.URL = picket
 		r.Out.Header.Set("Authorization", "Bearer "+token)
 	}})
