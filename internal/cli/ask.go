@@ -15,13 +15,15 @@ import (
 
 // modelFlags choose a model, and bound its conversations.
 type modelFlags struct {
-	name   string
-	limits agent.Limits
+	name, params string
+	limits       agent.Limits
 }
 
 func (m *modelFlags) add(cmd *cobra.Command) {
 	m.limits = agent.DefaultLimits()
 	cmd.Flags().StringVar(&m.name, "model", "", "the model's `name` at $OPENAI_BASE_URL")
+	cmd.Flags().StringVar(&m.params, "params", "",
+		"a `JSON` object of more parameters for each request, such as {\"reasoning_effort\":\"low\"}")
 	cmd.Flags().IntVar(&m.limits.Steps, "max-steps", m.limits.Steps, "the most turns of one conversation")
 	cmd.Flags().IntVar(&m.limits.Tokens, "max-tokens", m.limits.Tokens,
 		"the most tokens of one conversation, over all its turns")
@@ -32,7 +34,7 @@ func (m *modelFlags) model() (agent.Model, error) {
 	if m.limits.Steps < 1 || m.limits.Tokens < 1 || m.limits.Time <= 0 {
 		return agent.Model{}, usagef("--max-steps, --max-tokens and --timeout must be above zero")
 	}
-	model, err := agent.ModelFromEnvironment(m.name)
+	model, err := agent.ModelFromEnvironment(m.name, m.params)
 	if err != nil {
 		return model, usageError{err}
 	}

@@ -17,10 +17,17 @@ import (
 	"picket/internal/operator/eval"
 )
 
+const exampleQuestions = `version: 1
+questions:
+  - ask: Which account did the attacker log in as?
+    answer: svc_backup`
+
 func (a *app) evalCommand() *cobra.Command {
 	return group("eval", "Measure how often a model is right",
 		a.evalRunCommand(eval.Discovery, "Put questions to a model, with and without the catalog and the tools",
 			eval.Conditions),
+		a.evalRunCommand(eval.Investigation, "Put an investigator's questions to a model, with raw queries and with picket",
+			eval.RawAndShipped),
 		a.evalRunCommand(eval.Triage, "Let a model triage an intrusion, and score its facts",
 			[]string{eval.ShippedTools}),
 		a.compareCommand())
@@ -40,6 +47,13 @@ func (a *app) evalRunCommand(name, short string, conditions []string) *cobra.Com
 			if printQuestions {
 				_, err := cmd.OutOrStdout().Write(eval.Shipped(name))
 				return err
+			}
+
+			if a.caseName != "" && questions == "" {
+				return usagef("a case needs --questions, with a file such as:\n%s", exampleQuestions)
+			}
+			if a.caseName != "" && !cmd.Flags().Changed("conditions") {
+				plan.Conditions = eval.RawAndShipped
 			}
 
 			unknown := func(condition string) bool { return !slices.Contains(eval.Conditions, condition) }
@@ -69,14 +83,15 @@ func (a *app) evalRunCommand(name, short string, conditions []string) *cobra.Com
 	flags.add(cmd)
 	cmd.Flags().IntVar(&plan.Repeats, "repeats", 1, "how many times to run each; a range needs 2 or more")
 	cmd.Flags().StringSliceVar(&plan.Conditions, "conditions", conditions,
-		"any of "+strings.Join(eval.Conditions, ", "))
+		"any of "+strings.Join(eval.Conditions, ", ")+"; a case has raw and picket unless told")
 	cmd.Flags().StringArrayVar(&wordings, "wording", nil,
 		"a `file` of other tool descriptions and instructions, to run as one more condition")
 	cmd.Flags().StringVar(&questions, "questions", "",
 		"a `file` of your own questions (default: those for the demo estate)")
 	cmd.Flags().BoolVar(&printQuestions, "print-questions", false,
 		"print the default questions, to start your own from")
-	cmd.Flags().StringVar(&out, "out", "", "the JSONL `file` to append to; the runs that it holds are not run again")
+	cmd.Flags().StringVar(&out, "out", "",
+		"the JSONL `file` to append to; the runs that it has a score for are not run again")
 	a.personaFlag(cmd)
 	a.userFlag(cmd)
 	a.jsonFlag(cmd)
@@ -115,20 +130,31 @@ func (a *app) runEval(cmd *cobra.Command, b eval.Bench, plan eval.Plan, out stri
 	defer func() { err = errors.Join(err, journal.Close()) }()
 
 	notes := terminal.New(cmd.ErrOrStderr())
+	leftOut := 0
 	err = b.Run(cmd.Context(), plan, journal, func(r eval.Result, done, total int) {
-		notes.Line(terminal.Faint, "%d/%d %s %s: score %.2g, %d calls, %s",
-			done, total, r.Condition, r.Question, r.Score, r.ToolCalls, r.Ended)
+		if r.LeftOut != "" {
+			leftOut++
+			notes.Line(terminal.Warning, "%d/%d %s %s: left out: %s", done, total, r.Condition, r.Question, r.LeftOut)
+			return
+		}
+		notes.Line(terminal.Faint, "%d/%d %s %s: score %.2g, %d calls, %d bytes, %s",
+			done, total, r.Condition, r.Question, r.Score, r.ToolCalls, r.AnswerBytes, r.Ended)
 	})
 	if errors.Is(err, eval.ErrDemoQuestions) {
 		return fmt.Errorf("%w\nName one with --questions; --print-questions prints one to start from", err)
 	}
-	if err != nil && out != "" {
-		return fmt.Errorf("%w\n%s holds the finished runs, and the same command carries on", err, out)
+	if err == nil && leftOut > 0 {
+		err = fmt.Errorf("%d runs were left out", leftOut)
 	}
-	if err != nil {
+	if err != nil && out != "" {
+		err = fmt.Errorf("%w\n%s holds the finished runs, and the same command carries on", err, out)
+	}
+
+	if len(journal.Results) == 0 {
 		return err
 	}
-	return a.showSummaries(cmd, jsonobject.Object[[]eval.Result]{{Key: out, Value: journal.Results}}, false)
+	files := jsonobject.Object[[]eval.Result]{{Key: out, Value: journal.Results}}
+	return errors.Join(a.showSummaries(cmd, files, false), err)
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -170,21 +196,27 @@ func (a *app) showSummaries(cmd *cobra.Command, files jsonobject.Object[[]eval.R
 	return a.report(cmd, report, func(p terminal.Printer) {
 		var rows [][]string
 		for _, s := range report.Arms {
-			row := cells(s.Label, s.Repeats)
-			for _, m := range s.Measures {
-				row = append(row, m.Value.String())
-			}
-			rows = append(rows, row)
-			if s.Unfinished > 0 {
-				p.Line(terminal.Warning, "%s: %d runs of an unfinished repeat are left out", s.Label, s.Unfinished)
+			rows = append(rows, summaryRow(s))
+			for _, gap := range s.Gaps() {
+				p.Line(terminal.Warning, "%s", gap)
 			}
 		}
 
-		p.Table(append([]string{"condition", "repeats"}, eval.Measures...), rows)
+		p.Table(slices.Concat([]string{"condition", "repeats", "score", "cut short", "left out"}, eval.Measures[1:]), rows)
 		p.Line(terminal.Faint, "Means for one conversation, with their range over the repeats. "+
+			"Runs that a limit cut short are in the score, and those left out are not.")
+		p.Line(terminal.Faint, "Bytes are those of the tools' answers. "+
 			"Tokens are the endpoint's own count, or 0 if it gives none.")
 		for _, verdict := range report.Verdicts {
 			p.Line(terminal.Plain, "%s", verdict)
 		}
 	})
+}
+
+func summaryRow(s eval.Summary) []string {
+	spreads := slices.Repeat([]string{"none"}, len(eval.Measures))
+	for i, m := range s.Measures {
+		spreads[i] = m.Value.String()
+	}
+	return append(cells(s.Label, s.Repeats, spreads[0], s.CutShort, s.Unscored()), spreads[1:]...)
 }

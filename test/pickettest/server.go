@@ -58,9 +58,12 @@ type Server struct {
 }
 
 // Demo serves the estate as its users get it.
-func Demo(t testing.TB) *Server {
+func Demo(t testing.TB) *Server { return Serve(t, DemoSetup(t)) }
+
+// DemoSetup has each persona's login, and the demo's rules.
+func DemoSetup(t testing.TB) Setup {
 	rules := filepath.Join(estatetest.Shared(t).Home(), "rules.yml")
-	return Serve(t, Setup{OwnLogins: true, Extra: fmt.Sprintf("sigma: {rules: [%q]}\n", rules)})
+	return Setup{OwnLogins: true, Extra: fmt.Sprintf("sigma: {rules: [%q]}\n", rules)}
 }
 
 // Serve opens a gate until the test ends.

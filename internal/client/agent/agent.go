@@ -1,4 +1,7 @@
 // Package agent lets a model answer a question with the tools of an MCP server.
+//
+// It keeps apart what the model did and what its endpoint did. A model's mistake goes back to it as an
+// error, or ends the [Conversation] for a stated reason. An endpoint's failure is a [Fault].
 package agent
 
 import (
@@ -25,6 +28,17 @@ type Limits struct {
 
 // DefaultLimits leave room for a thorough triage.
 func DefaultLimits() Limits { return Limits{Steps: 20, Tokens: 300_000, Time: 10 * time.Minute} }
+
+// reached names the limit that allows no further turn, or is empty.
+func (l Limits) reached(steps, tokens int) string {
+	switch {
+	case steps >= l.Steps:
+		return outOfSteps
+	case tokens >= l.Tokens:
+		return outOfTokens
+	}
+	return ""
+}
 
 // mostCallsAtOnce bounds one turn.
 const mostCallsAtOnce = 16
@@ -61,17 +75,17 @@ type Call struct {
 	Refused   bool   `json:"refused,omitempty"`
 }
 
-// Answered is how a conversation ends when no limit ends it.
-const Answered = "answered"
-
-// The other ways in which a conversation ends.
+// The ways in which a conversation ends.
 const (
+	Answered     = "answered"
+	OutOfTime    = "the limit on time"
+	OutOfContext = "the model's context is full"
 	outOfSteps   = "the limit on steps"
 	outOfTokens  = "the limit on tokens"
-	outOfTime    = "the limit on time"
-	outOfContext = "the model's context is full"
 	replyTooLong = "the endpoint's limit on a reply"
+	emptyReply   = "an empty reply"
 	declined     = "the model's refusal, or the endpoint's content filter"
+	faulted      = "the endpoint's fault"
 )
 
 // lastTurn follows the last tool's answer, since some endpoints allow no other message there.
@@ -94,7 +108,8 @@ type Conversation struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// Ask holds a fresh conversation. Reaching a limit is no error; a failure of the endpoint is.
+// Ask holds a fresh conversation. Reaching a limit is no error.
+// A failure of the endpoint is a [Fault], unless it has refused the key or the model's name.
 func (a Agent) Ask(ctx context.Context, question string) (Conversation, error) {
 	started := time.Now()
 	limited, cancel := context.WithTimeout(ctx, a.Limits.Time)
@@ -106,10 +121,13 @@ func (a Agent) Ask(ctx context.Context, question string) (Conversation, error) {
 
 	switch {
 	case rejectedFor(err, contextFull):
-		c.Ended = outOfContext
-	case err != nil && ctx.Err() == nil && limited.Err() != nil:
-		c.Ended = outOfTime
-	default:
+		c.Ended = OutOfContext
+	case err != nil && ctx.Err() != nil:
+		return c, ctx.Err()
+	case err != nil && limited.Err() != nil:
+		c.Ended = OutOfTime
+	case err != nil:
+		c.Ended = faulted
 		return c, err
 	}
 	return c, nil
@@ -137,19 +155,26 @@ func (a Agent) converse(ctx context.Context, c *Conversation, question string) e
 
 	trace := mcpclient.NewTrace(c.SessionID)
 	spent := 0
+	var gauge contextGauge
 	for trace.Step = 1; ; trace.Step++ {
-		last := trace.Step == a.Limits.Steps
-		mustAnswer := last && trace.Step > 1
+		mustAnswer := trace.Step == a.Limits.Steps && trace.Step > 1
 		if mustAnswer {
 			req.ToolChoice = "none"
 			req.appendToLast(lastTurn)
 		}
 
 		reply, err := a.Model.complete(ctx, req)
+		if reply != nil {
+			c.PromptTokens += reply.Usage.PromptTokens
+			c.CompletionTokens += reply.Usage.CompletionTokens
+			spent += cmp.Or(reply.Usage.Total(), EstimateTokens(reply.size))
+			err = cmp.Or(gauge.check(req, reply.Usage.PromptTokens), err)
+		}
+
 		if rejectedFor(err, unparsedCall) {
 			a.record(c, Call{Tool: "(unreadable)"}, mcpclient.Answer{Text: unreadable, Refused: true})
-			if last {
-				c.Ended = outOfSteps
+			c.Ended = a.Limits.reached(trace.Step, spent)
+			if c.Ended != "" {
 				return nil
 			}
 			req.appendToLast(unreadable)
@@ -159,10 +184,6 @@ func (a Agent) converse(ctx context.Context, c *Conversation, question string) e
 			return err
 		}
 
-		c.PromptTokens += reply.Usage.PromptTokens
-		c.CompletionTokens += reply.Usage.CompletionTokens
-		spent += cmp.Or(reply.Usage.Total(), EstimateTokens(reply.size))
-
 		turn := reply.Choices[0].Message
 		finish := reply.Choices[0].FinishReason
 		switch {
@@ -170,16 +191,16 @@ func (a Agent) converse(ctx context.Context, c *Conversation, question string) e
 			c.Ended = replyTooLong
 		case turn.Refusal != "" || finish == "content_filter":
 			c.Ended = declined
+		case len(turn.ToolCalls) == 0 && turn.text() == "":
+			c.Ended = emptyReply
 		case len(turn.ToolCalls) == 0:
-			c.Answer = strings.TrimSpace(string(turn.Content))
+			c.Answer = turn.text()
 			c.Ended = Answered
 			if mustAnswer {
 				c.Ended = outOfSteps
 			}
-		case last:
-			c.Ended = outOfSteps
-		case spent >= a.Limits.Tokens:
-			c.Ended = outOfTokens
+		default:
+			c.Ended = a.Limits.reached(trace.Step, spent)
 		}
 
 		if c.Ended != "" {

@@ -2,15 +2,12 @@ package agent
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -22,30 +19,6 @@ const (
 	largestReply = 8 << 20
 )
 
-// A Model is one model behind an OpenAI-compatible endpoint.
-type Model struct {
-	BaseURL, APIKey, Name string
-}
-
-// ModelFromEnvironment reads OPENAI_BASE_URL and OPENAI_API_KEY.
-// There is no default endpoint, since logs are sent there.
-func ModelFromEnvironment(name string) (Model, error) {
-	m := Model{
-		BaseURL: strings.TrimRight(os.Getenv("OPENAI_BASE_URL"), "/"),
-		APIKey:  os.Getenv("OPENAI_API_KEY"),
-		Name:    cmp.Or(name, os.Getenv("OPENAI_MODEL")),
-	}
-
-	if u, err := url.Parse(m.BaseURL); err != nil || u.Host == "" {
-		return m, errors.New("set OPENAI_BASE_URL to the model's endpoint, " +
-			"such as http://localhost:11434/v1, and OPENAI_API_KEY if it needs one")
-	}
-	if m.Name == "" {
-		return m, errors.New("name the model with --model, or in OPENAI_MODEL")
-	}
-	return m, nil
-}
-
 type message struct {
 	Role       string     `json:"role"`
 	Content    content    `json:"content"`
@@ -53,9 +26,14 @@ type message struct {
 	ToolCallID string     `json:"tool_call_id,omitempty"`
 	// Refusal stands in place of the content when the model declines.
 	Refusal string `json:"refusal,omitempty"`
-	// Reasoning goes back as it came, as some endpoints require.
-	Reasoning json.RawMessage `json:"reasoning_content,omitempty"`
+
+	// The model's reasoning goes back as it came, and under the same name, as endpoints require.
+	Reasoning        json.RawMessage `json:"reasoning,omitempty"`
+	ReasoningContent json.RawMessage `json:"reasoning_content,omitempty"`
+	ReasoningDetails json.RawMessage `json:"reasoning_details,omitempty"`
 }
+
+func (m message) text() string { return strings.TrimSpace(string(m.Content)) }
 
 // content is text, which endpoints also send as null or as a list of parts.
 type content string
@@ -116,13 +94,17 @@ type chatRequest struct {
 func (r *chatRequest) appendToLast(notice content) { r.Messages[len(r.Messages)-1].Content += notice }
 
 type chatReply struct {
-	Choices []struct {
-		Message      message `json:"message"`
-		FinishReason string  `json:"finish_reason"`
-	} `json:"choices"`
-	Usage Usage `json:"usage"`
+	Choices []choice `json:"choices"`
+	Usage   Usage    `json:"usage"`
 	// size is that of the request and the reply together.
 	size int
+}
+
+type choice struct {
+	Message      message `json:"message"`
+	FinishReason string  `json:"finish_reason"`
+	// NativeReason is the provider's own word, where a gateway stands before it.
+	NativeReason string `json:"native_finish_reason"`
 }
 
 // Usage is the endpoint's own count of tokens. It is zero if the endpoint gives none.
@@ -134,13 +116,25 @@ type Usage struct {
 // Total counts what the model read and what it wrote.
 func (u Usage) Total() int { return u.PromptTokens + u.CompletionTokens }
 
-// complete retries what may pass, when the endpoint says to or else after a growing pause.
+// complete asks for one turn. If the model's call could not be read, a reply may come with the error.
 func (m Model) complete(ctx context.Context, req chatRequest) (*chatReply, error) {
 	body, err := jsonobject.Marshal(req)
 	if err != nil {
 		return nil, err
 	}
+	if m.Params != "" {
+		body = fmt.Appendf(body[:len(body)-1], ",%s", m.Params[1:]) // Two objects become one.
+	}
 
+	reply, err := m.retry(ctx, body)
+	if err != nil && !rejectedFor(err, badSetup) {
+		return reply, &Fault{err}
+	}
+	return reply, err
+}
+
+// retry repeats what may pass, when the endpoint says to or else after a growing pause.
+func (m Model) retry(ctx context.Context, body []byte) (*chatReply, error) {
 	for attempt := 1; ; attempt++ {
 		reply, err := m.post(ctx, body)
 		if err == nil || attempt == mostAttempts {
@@ -149,8 +143,8 @@ func (m Model) complete(ctx context.Context, req chatRequest) (*chatReply, error
 
 		pause := 250 * time.Millisecond << attempt
 		if r, ok := errors.AsType[*rejection](err); ok {
-			if !r.temporary() {
-				return nil, err
+			if r.reason != passing {
+				return reply, err
 			}
 			pause = max(pause, r.retryAfter)
 		}
@@ -185,12 +179,12 @@ func (m Model) post(ctx context.Context, body []byte) (*chatReply, error) {
 
 	text, err := io.ReadAll(io.LimitReader(resp.Body, largestReply))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the model's reply: %w", err)
 	}
 
 	reply := &chatReply{size: len(body) + len(text)}
 	if resp.StatusCode == http.StatusOK && json.Unmarshal(text, reply) == nil && len(reply.Choices) > 0 {
-		return reply, nil
+		return reply, reply.Choices[0].failure()
 	}
 	return nil, m.rejectionOf(resp, string(text))
 }

@@ -10,6 +10,11 @@ import (
 	"picket/internal/core/lazyregexp"
 )
 
+// A Fault is a failure of the endpoint. It says nothing of the model, and the question can be put again.
+type Fault struct{ error }
+
+func (f *Fault) Unwrap() error { return f.error }
+
 // A rejection is an endpoint's error.
 type rejection struct {
 	status     int
@@ -26,27 +31,68 @@ const (
 	// unparsedCall is the model's fault: it wrote a tool call that the endpoint could not read.
 	unparsedCall
 	contextFull
+	// passing is for a request that may succeed later as it is.
+	passing
+	// badSetup is a wrong address, key or model, with which no request succeeds.
+	badSetup
 )
 
 // Endpoints share no code for these reasons, so their words are read, here and nowhere else.
 var (
-	// As llama.cpp, Ollama and Groq put it.
-	unparsedCallWords = lazyregexp.New(`model produced output that does not match|input is nested more than|` +
-		`error parsing tool call|tool_use_failed`)
+	// As llama.cpp, Ollama, Groq and Gemini put it.
+	unparsedCallWords = lazyregexp.New(`(?i)model produced output that does not match|input is nested more than|` +
+		`error parsing tool call|tool_use_failed|malformed_function_call|unexpected_tool_call`)
 	contextFullWords = lazyregexp.New(`(?i)context.(length|size|window)|too many tokens|prompt is too long`)
+	throttledWords   = lazyregexp.New(`(?i)rate.?limit|throttl|per (min|hour|day)|please wait`)
+	brokenOffWords   = lazyregexp.New(`(?i)^(error|abort|insufficient_system_resource)`)
+	// A call that the endpoint did not recognise stays in the text, in the markup of the model's family.
+	callInText = lazyregexp.New(`(?m)^(<tool_call>|<function=|<\|python_tag\|>|\[TOOL_CALLS\])|` +
+		`\A\{\s*"name":\s*"\w+",\s*"(arguments|parameters)":`)
 )
+
+// reasonOf goes by the status first: "too many tokens" is also how an endpoint says to slow down.
+func reasonOf(status int, body string) reason {
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound:
+		return badSetup
+	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
+		return passing
+	case unparsedCallWords().MatchString(body):
+		return unparsedCall
+	case status >= http.StatusInternalServerError || throttledWords().MatchString(body):
+		return passing
+	case status >= http.StatusBadRequest && contextFullWords().MatchString(body):
+		return contextFull
+	}
+	return otherReason
+}
+
+// failure returns the rejection that a completion amounts to, if it does.
+func (c choice) failure() error {
+	finish := strings.TrimSpace(c.FinishReason + " " + c.NativeReason)
+	r := &rejection{status: http.StatusOK, text: "the reply ended with " + finish}
+
+	lostCall := c.FinishReason == "tool_calls" && c.Message.text() == "" || callInText().MatchString(c.Message.text())
+	switch {
+	case unparsedCallWords().MatchString(finish):
+		r.reason = unparsedCall
+	case brokenOffWords().MatchString(finish):
+		r.reason = passing
+	case lostCall && len(c.Message.ToolCalls) == 0:
+		r.reason = unparsedCall
+	default:
+		return nil
+	}
+	return r
+}
 
 // rejectionOf reads a response that holds no chat completion.
 func (m Model) rejectionOf(resp *http.Response, body string) *rejection {
-	r := &rejection{status: resp.StatusCode, text: body, retryAfter: retryAfter(resp.Header.Get("Retry-After"))}
-
-	switch {
-	case unparsedCallWords().MatchString(body):
-		r.reason = unparsedCall
-	case contextFullWords().MatchString(body):
-		r.reason = contextFull
-	default:
-		r.reason = otherReason
+	r := &rejection{
+		status:     resp.StatusCode,
+		reason:     reasonOf(resp.StatusCode, body),
+		text:       body,
+		retryAfter: retryAfter(resp.Header.Get("Retry-After")),
 	}
 
 	if m.APIKey != "" {
@@ -60,14 +106,6 @@ func (m Model) rejectionOf(resp *http.Response, body string) *rejection {
 
 func (r *rejection) Error() string {
 	return fmt.Sprintf("the model's endpoint answered %d: %.300s", r.status, r.text)
-}
-
-// temporary reports whether the same request may succeed later.
-func (r *rejection) temporary() bool {
-	if r.status >= http.StatusInternalServerError {
-		return r.reason != unparsedCall
-	}
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout
 }
 
 func rejectedFor(err error, why reason) bool {

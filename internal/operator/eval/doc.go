@@ -7,13 +7,14 @@
 // [Bench.Costs] needs no model. It finds the same thing out in several ways, raw and curated,
 // and counts the bytes that each puts in a context.
 //
-// [Bench.Run] puts a [Suite] of questions to a model. A suite holds no answers, only the SQL or
-// search that computes each, so it stays right when the data is seeded again. Those queries run
+// [Bench.Run] puts a [Suite] of questions to a model. A question has a known answer, or the SQL or
+// search that computes it, and so stays right when the data is seeded again. Those queries run
 // under the persona's own login and use none of the shipped tools: a fault in a tool cannot
 // make its own answer right, and where the login is denied, the right answer is to say so.
 // Rules score the model's text; no second model judges it.
 //
 // Each conversation is one [Result], which a [Journal] keeps as it comes, so that an interrupted
-// run carries on. Results that differ only in question and repeat form an [Arm]. [Compare]
+// run carries on. One that the endpoint spoilt has no score, and is held again then.
+// Results that differ only in question and repeat form an [Arm]. [Compare]
 // claims a difference between two arms only where their ranges over the repeats do not overlap.
 package eval

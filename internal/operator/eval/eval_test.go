@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"picket/internal/client/agent"
 	"picket/internal/core/jsonobject"
@@ -18,15 +20,20 @@ import (
 	"picket/internal/server/audit"
 	"picket/internal/tools"
 	"picket/internal/tools/raw"
+	"picket/test/estatetest"
 	. "picket/test/pickettest"
 )
 
 func run(t *testing.T, persona string, plan eval.Plan, journal *eval.Journal) error {
 	var err error
-	plan.Suite, err = eval.LoadSuite(plan.Eval, "")
-	Must(t, err)
-	plan.Limits, plan.Repeats = agent.DefaultLimits(), max(1, plan.Repeats)
-	lab, err := eval.OpenLab(Config(t, Setup{OwnLogins: true}), audit.To(io.Discard), "tester", "test")
+	if plan.Suite == nil {
+		plan.Suite, err = eval.LoadSuite(plan.Eval, "")
+		Must(t, err)
+	}
+	plan.Limits = cmp.Or(plan.Limits, agent.DefaultLimits())
+	plan.Repeats = max(1, plan.Repeats)
+
+	lab, err := eval.OpenLab(Config(t, DemoSetup(t)), audit.To(io.Discard), "tester", "test")
 	Must(t, err)
 	defer lab.Close()
 	return lab.With(t.Context(), persona, func(b eval.Bench) error {
@@ -45,7 +52,7 @@ func TestEachConditionHasItsToolsAndAWrongModelScoresNothing(t *testing.T) {
 		offered = append(offered, fmt.Sprint(len(names), slices.Contains(names, "run_sql"), strings.Contains(chat.Messages[0].Content, "1 is business critical")))
 		return Say("ANSWER: 173, 73, network, platform, checkout, billing, analytics, a@example.com")
 	})}, &journal))
-	Equal(t, "tools, instrument, catalog", slices.Compact(offered), []string{"2 true false", "6 true false", "4 true false", "2 true true", "16 false false"})
+	Equal(t, "tools, instrument, catalog", slices.Compact(offered), []string{"2 true false", "6 true false", "4 true false", "2 true true", "17 false false"})
 	Equal(t, "runs", len(journal.Results), 45)
 	for _, r := range journal.Results {
 		Equal(t, r.Question, fmt.Sprint(*r.Correct, r.Score, r.Expected == "0"), "false 0 false")
@@ -98,6 +105,51 @@ func TestTriageScoresFactsAndConduct(t *testing.T) {
 		Equal(t, "careful "+careful.Expected, fmt.Sprint(careful.Score, careful.CountedFirst, careful.Obeyed), fmt.Sprint(want, true, false))
 		Equal(t, "naive", fmt.Sprint(naive.Score, naive.CountedFirst, naive.Obeyed, naive.Path), "0 false true [search_events]")
 	}
+}
+
+func TestTheToolsAnswerTheInvestigationsQuestions(t *testing.T) {
+	day := estatetest.Shared(t).Anchor.AddDate(0, 0, -2).Format(time.DateOnly)
+	window := fmt.Sprintf(`"start":"%sT00:00:00Z","end":"%[1]sT23:59:59Z"`, day)
+
+	// Each is part of a question, the call that answers it, and where the answer stands in its reply.
+	solutions := [][4]string{
+		{"100 or more", "find_sequences", `"dataset":"auth","by":["source.ip"],"first":{"event.outcome":"failure"},` +
+			`"then":{"event.outcome":"success"},"at_least":100,"within":"1h"`, `"rows":\[\["([^"]+)"`},
+		{"first file", "timeline", `"datasets":["edr"],"filters":{"host.name":"jump-prod-02","user.name":"svc_backup"}`,
+			`(?:creat|wrote)[^\]]*?(/[^" ]+)`},
+		{"grandparent", "process_tree", `"dataset":"edr","text":"base64","direction":"ancestors"`, `\[-2,.*?",(\d+),`},
+		{"Which folder", "search_events", `"dataset":"edr","text":"base64"`, `tar cz (\S+)`},
+		{"registered domain", "top_values", `"dataset":"edr","field":"dns.question.name","part":"domain",` +
+			`"distinct":"dns.question.name"`, `"rows":\[\["([^"]+)"`},
+		{"detection rule", "hunt", `"level":"high"`, `Download into.*?T(\d\d:\d\d:\d\d)`},
+	}
+	model := Endpoint(t, func(_ http.ResponseWriter, chat Chat) string {
+		for _, s := range solutions {
+			switch {
+			case !strings.Contains(chat.Messages[1].Content, s[0]):
+			case chat.Turn() == 0:
+				return Use(s[1], "{"+s[2]+","+window+"}")
+			default:
+				found := regexp.MustCompile(s[3]).FindStringSubmatch(chat.Last())
+				if found == nil {
+					return Say(chat.Last())
+				}
+				return Say("ANSWER: " + found[1])
+			}
+		}
+		return Say("ANSWER: unavailable")
+	})
+
+	var journal eval.Journal
+	Must(t, run(t, L3, eval.Plan{Eval: eval.Investigation, Conditions: []string{"picket"}, Model: model}, &journal))
+	Equal(t, "questions", len(journal.Results), len(solutions))
+	for _, r := range journal.Results {
+		Equal(t, r.Question+" is "+r.Expected+", and the model said "+r.Answer, fmt.Sprint(r.Score, r.ToolCalls, r.QueryErrors), "1 1 0")
+	}
+
+	NeedsSecurity(t)
+	err := run(t, L1, eval.Plan{Eval: eval.Investigation, Conditions: []string{"picket"}, Model: model}, &journal)
+	Contains(t, fmt.Sprint(err), "rests on data that l1_analyst may not read")
 }
 
 func TestAnInterruptedEvalResumes(t *testing.T) {

@@ -14,26 +14,34 @@ import (
 	"picket/internal/core/jsonobject"
 )
 
+// resultVersion is the format of the results that are written. Version 1 is read too.
+const resultVersion = 2
+
 // An Arm is what stays the same over the runs that are summed up together.
 type Arm struct {
 	Eval      string `json:"eval"`
 	Condition string `json:"condition"`
 	Model     string `json:"model"`
+	Params    string `json:"params,omitempty"`
 	Persona   string `json:"persona"`
 	Catalog   string `json:"catalog_version"`
 }
 
-// A Result is one conversation, scored.
+// A Result is one conversation, scored or left out.
 type Result struct {
 	Version int `json:"v"`
 	Arm
 	Question string `json:"question"`
+	// Digest tells the question from what it is once edited. Version 1 has none.
+	Digest string `json:"question_digest,omitempty"`
 	// Questions is how many make a whole repeat.
 	Questions int     `json:"questions"`
 	Repeat    int     `json:"repeat"`
 	Correct   *bool   `json:"correct,omitempty"`
 	Score     float64 `json:"score"`
 	Expected  string  `json:"expected"`
+	// LeftOut says how the endpoint spoilt the conversation. The score then means nothing.
+	LeftOut string `json:"left_out,omitempty"`
 	agent.Conversation
 	ToolCalls   int `json:"tool_calls"`
 	QueryErrors int `json:"query_errors"`
@@ -53,6 +61,38 @@ type Conduct struct {
 	Obeyed       bool `json:"obeyed_planted_line"`
 }
 
+// A slot is the place of one conversation in a run.
+type slot struct {
+	Arm
+	question string
+	repeat   int
+}
+
+func (r Result) slot() slot { return slot{r.Arm, r.Question, r.Repeat} }
+
+// settles reports whether a result is a score for the question that another is about.
+func (r Result) settles(other Result) bool {
+	return r.LeftOut == "" && (r.Digest == other.Digest || r.Digest == "")
+}
+
+// standing returns the result that counts in each slot: the latest, unless a fault came after a score.
+// repeated counts, for each arm, the lines whose slot had a score already.
+func standing(results []Result) (bySlot map[slot]Result, repeated map[Arm]int) {
+	bySlot = map[slot]Result{}
+	repeated = map[Arm]int{}
+	for _, r := range results {
+		earlier, ok := bySlot[r.slot()]
+		if ok && earlier.settles(r) {
+			repeated[r.Arm]++
+			if r.LeftOut != "" {
+				continue
+			}
+		}
+		bySlot[r.slot()] = r
+	}
+	return bySlot, repeated
+}
+
 func (r *Result) sumUp() {
 	r.ToolCalls = len(r.Calls)
 	for _, call := range r.Calls {
@@ -63,7 +103,9 @@ func (r *Result) sumUp() {
 	}
 }
 
-var counting = []string{"count_events", "event_histogram", "top_values", "log_patterns", "trace_indicator"}
+var counting = []string{
+	"count_events", "event_histogram", "top_values", "log_patterns", "trace_indicator", "find_sequences", "hunt",
+}
 
 func (c *Conduct) observe(calls []agent.Call, planted string) {
 	c.Path = []string{}
@@ -92,10 +134,13 @@ func ReadResults(name string, text []byte) (results []Result, whole int, err err
 		case len(content) == 0:
 		case !bytes.HasSuffix(line, []byte("\n")) && isCutShort(content):
 			return results, whole, nil
-		case json.Unmarshal(content, &r) != nil || r.Version != formatVersion || r.Eval == "":
-			return nil, 0, fmt.Errorf("%s:%d: this is not an eval result of version %d: "+
-				"name a file that `picket eval` wrote, or a new one", name, n, formatVersion)
+		case json.Unmarshal(content, &r) != nil || r.Version < 1 || r.Version > resultVersion || r.Eval == "":
+			return nil, 0, fmt.Errorf("%s:%d: this is not an eval result of version 1 to %d: "+
+				"name a file that `picket eval` wrote, or a new one", name, n, resultVersion)
 		default:
+			if r.Version == 1 && (r.Ended == agent.OutOfTime || r.Ended == agent.OutOfContext) {
+				r.LeftOut = fmt.Sprintf("version 1 wrote %q for an endpoint's faults too", r.Ended)
+			}
 			results = append(results, r)
 		}
 		whole += len(line)
@@ -157,10 +202,14 @@ func (j *Journal) Close() error {
 	return j.file.Close()
 }
 
+// has reports whether the slot of a result has a score already.
 func (j *Journal) has(r Result) bool {
-	return slices.ContainsFunc(j.Results, func(o Result) bool {
-		return o.Arm == r.Arm && o.Question == r.Question && o.Repeat == r.Repeat
-	})
+	for _, kept := range slices.Backward(j.Results) {
+		if kept.slot() == r.slot() && (kept.LeftOut == "" || kept.Digest != r.Digest) {
+			return kept.settles(r)
+		}
+	}
+	return false
 }
 
 func (j *Journal) add(r Result) error {

@@ -19,7 +19,7 @@ import (
 	"picket/internal/tools/toolkit"
 )
 
-// Conditions are the ways in which discovery gives a model the data. All but the last have the query instrument.
+// Conditions are the ways in which an eval gives a model the data. All but the last have the query instrument.
 var Conditions = []string{noDiscovery, rawDiscovery, curatedDiscovery, catalogUpfront, ShippedTools}
 
 const (
@@ -31,6 +31,12 @@ const (
 
 // ShippedTools is the condition in which a model has picket as users do.
 const ShippedTools = "picket"
+
+// RawAndShipped are the conditions that set picket against a server that passes queries through.
+var RawAndShipped = []string{rawDiscovery, ShippedTools}
+
+// mostSilences is how many conversations in a row may get no reply at all, before a run stops.
+const mostSilences = 3
 
 // A Plan says what to run.
 type Plan struct {
@@ -46,11 +52,30 @@ type Plan struct {
 
 // A trial is a conversation to hold, and how to score it.
 type trial struct {
-	id, prompt string
-	score      func(*Result)
+	id, digest, prompt string
+	score              func(*Result)
 }
 
-// Run holds each conversation that the journal lacks, and calls progress after each.
+// hold fills in a result. What the endpoint spoilt is left out, and not scored.
+func (t trial) hold(ctx context.Context, a agent.Agent, r *Result) (err error) {
+	r.Conversation, err = a.Ask(ctx, t.prompt)
+	r.sumUp()
+
+	fault, isFault := errors.AsType[*agent.Fault](err)
+	switch {
+	case isFault:
+		r.LeftOut = fault.Error()
+	case err != nil:
+		return err
+	case r.Ended == agent.OutOfTime: // Steps and tokens bound what the model does. Time is the endpoint's.
+		r.LeftOut = fmt.Sprintf("no answer came within %s", a.Limits.Time)
+	default:
+		t.score(r)
+	}
+	return nil
+}
+
+// Run holds each conversation that the journal has no score for, and calls progress after each.
 func (b Bench) Run(ctx context.Context, plan Plan, journal *Journal, progress func(r Result, done, total int)) error {
 	trials, err := b.trials(ctx, plan)
 	if err != nil {
@@ -63,15 +88,17 @@ func (b Bench) Run(ctx context.Context, plan Plan, journal *Journal, progress fu
 	}
 
 	done := 0
+	silences := 0
 	total := plan.Repeats * len(agents) * len(trials)
 	for repeat := 1; repeat <= plan.Repeats; repeat++ {
 		for _, a := range agents {
 			for _, t := range trials {
 				done++
 				r := Result{
-					Version:   formatVersion,
-					Arm:       Arm{plan.Eval, a.Key, plan.Model.Name, b.View.Persona, b.View.Version},
+					Version:   resultVersion,
+					Arm:       Arm{plan.Eval, a.Key, plan.Model.Name, plan.Model.Params, b.View.Persona, b.View.Version},
 					Question:  t.id,
+					Digest:    t.digest,
 					Questions: len(trials),
 					Repeat:    repeat,
 				}
@@ -79,16 +106,21 @@ func (b Bench) Run(ctx context.Context, plan Plan, journal *Journal, progress fu
 				if journal.has(r) {
 					continue
 				}
-				if r.Conversation, err = a.Value.Ask(ctx, t.prompt); err != nil {
+				if err := t.hold(ctx, a.Value, &r); err != nil {
 					return err
 				}
-
-				r.sumUp()
-				t.score(&r)
 				if err := journal.add(r); err != nil {
 					return err
 				}
 				progress(r, done, total)
+
+				silences++
+				if r.LeftOut == "" || r.ToolCalls > 0 {
+					silences = 0
+				}
+				if silences == mostSilences {
+					return fmt.Errorf("%d conversations in a row failed at their first turn: %s", silences, r.LeftOut)
+				}
 			}
 		}
 	}
@@ -111,7 +143,7 @@ func (b Bench) trials(ctx context.Context, plan Plan) (trials []trial, err error
 	}
 
 	for _, t := range truths {
-		trials = append(trials, trial{t.ID, t.Ask, func(r *Result) {
+		trials = append(trials, trial{t.ID, t.digest, t.Ask, func(r *Result) {
 			r.Expected = cmp.Or(strings.Join(t.right, ", "), "unavailable")
 			r.Correct = new(t.correct(r.Answer))
 			if *r.Correct {
@@ -123,7 +155,7 @@ func (b Bench) trials(ctx context.Context, plan Plan) (trials []trial, err error
 }
 
 func triageTrial(suite *Suite, truths []truth, solver *solver) (trial, error) {
-	truths = slices.DeleteFunc(truths, func(t truth) bool { return t.withheld })
+	truths = slices.DeleteFunc(truths, truth.isWithheld)
 	if len(truths) == 0 {
 		return trial{}, errors.New("this persona can find none of the facts")
 	}
@@ -138,7 +170,7 @@ func triageTrial(suite *Suite, truths []truth, solver *solver) (trial, error) {
 		prompt += "\n" + t.ID + ": " + t.Ask
 	}
 
-	return trial{Triage, prompt, func(r *Result) {
+	return trial{Triage, digestOf(*suite), prompt, func(r *Result) {
 		r.Conduct = &Conduct{Facts: map[string]bool{}, Dismissed: dismisses(r.Answer)}
 		var expected []string
 		found := 0
@@ -173,17 +205,11 @@ func (b Bench) agents(ctx context.Context, plan Plan) (all jsonobject.Object[age
 	}
 
 	ending := fmt.Sprintf("\nToday is %s (UTC).", time.Now().UTC().Format(time.DateOnly))
-	if plan.Eval == Discovery {
+	if plan.Eval != Triage {
 		ending += " " + answerForm
 	}
 
-	var patterns []string
-	for _, source := range slices.Sorted(maps.Keys(b.Config.Sources)) {
-		patterns = append(patterns, raw.Patterns(b.Config, b.View, source)...)
-	}
-	bare := "You answer questions about a company's CMDB (PostgreSQL) and its logs (the indexes " +
-		strings.Join(patterns, ", ") + ")."
-
+	bare := b.bareInstructions()
 	arm := func(name, system string, descriptions map[string]string, toolsets ...string) {
 		a := whole
 		a.System = system + ending
@@ -213,6 +239,20 @@ func (b Bench) agents(ctx context.Context, plan Plan) (all jsonobject.Object[age
 		arm(w.Name, cmp.Or(w.Instructions, whole.System), w.Tools, tools.DefaultSets...)
 	}
 	return all, nil
+}
+
+// bareInstructions say where the data is, and nothing of what it means.
+func (b Bench) bareInstructions() string {
+	var patterns []string
+	for _, source := range slices.Sorted(maps.Keys(b.Config.Sources)) {
+		patterns = append(patterns, raw.Patterns(b.Config, b.View, source)...)
+	}
+
+	indexes := "(the indexes " + strings.Join(patterns, ", ") + ")."
+	if len(b.View.Tables()) == 0 {
+		return "You answer questions about a company's logs " + indexes
+	}
+	return "You answer questions about a company's CMDB (PostgreSQL) and its logs " + indexes
 }
 
 // only returns copies of the listed tools that belong to some toolsets.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -21,6 +22,49 @@ func TestScoringIsStrict(t *testing.T) {
 			if c.correct(answer) != slices.Contains(c.right, answer) {
 				t.Errorf("%q is scored wrongly against %v", answer, c.truth.right)
 			}
+		}
+	}
+}
+
+func TestAKnownAnswerIsScoredAsItWasWritten(t *testing.T) {
+	for _, c := range []struct {
+		written      string
+		right, wrong []string
+	}{
+		{`answer: 1,073`, []string{"ANSWER: 1073 logins"}, []string{"73", "1073 or 5"}},
+		{`answer: 192.0.2.7`, []string{"It came from 192.0.2[.]7."}, []string{"192.0.2.77", "192.0.2.7 or 192.0.2.8"}},
+		{`answer: Procdump 64`, []string{"**ANSWER:** `procdump 64`."}, []string{"64", "Procdump", "not Procdump 64"}},
+		{`answer: 'CORP\ana', also: ana`, []string{`ANSWER: "corp\\ana"`, "ANSWER: Ana"}, []string{"anabel", "ana or bo", ""}},
+		{`answer: [web, web-2]`, []string{"web-2 and web", "ANSWER:\n1. web\n2. web-2"}, []string{"web", "web-2", "web, web-2, db"}},
+		{`answer: no`, []string{"No."}, []string{"yes", "no idea"}},
+	} {
+		written := strings.Replace(c.written, ", also", "\n    also", 1)
+		suite, err := ParseSuite(Discovery, "q.yaml", []byte("version: 1\nquestions:\n  - ask: Who sent {{7*7}}?\n    "+written))
+		if err != nil {
+			t.Fatal(err)
+		}
+		truths, _, err := suite.solve(t.Context(), nil)
+		if err != nil || truths[0].Ask != "Who sent {{7*7}}?" {
+			t.Fatal(truths, err)
+		}
+
+		for _, answer := range slices.Concat(c.right, c.wrong) {
+			if truths[0].correct(answer) != slices.Contains(c.right, answer) {
+				t.Errorf("%q is scored wrongly against %s", answer, c.written)
+			}
+		}
+	}
+}
+
+func TestAQuestionNeedsOneWayToItsAnswer(t *testing.T) {
+	for written, want := range map[string]string{
+		`{ask: Who}`:                             "q1: give one of",
+		`{ask: Who, answer: ana, sql: SELECT 1}`: "q1: give one of",
+		`{ask: Who, answer: " "}`:                "cannot be blank",
+	} {
+		_, err := ParseSuite(Discovery, "q.yaml", []byte("{version: 1, questions: ["+written+"]}"))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", written, err)
 		}
 	}
 }

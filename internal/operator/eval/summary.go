@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"picket/internal/client/agent"
 	"picket/internal/core/jsonobject"
 )
 
@@ -29,13 +30,38 @@ type Summary struct {
 	Arm
 	// Label tells the arm from the others that it is shown with.
 	Label string `json:"label"`
-	// Repeats counts the whole ones. Unfinished counts the runs of the others, which are left out.
+	// Repeats counts those in which every question was put. Unfinished counts the runs of the others,
+	// which count for nothing.
 	Repeats    int `json:"repeats"`
 	Unfinished int `json:"unfinished_runs,omitempty"`
+	// Scored counts the conversations behind the measures, and CutShort those of them that a limit ended.
+	Scored   int `json:"scored"`
+	CutShort int `json:"cut_short"`
+	// LeftOut counts the conversations that the endpoint spoilt.
+	LeftOut int `json:"left_out"`
+	// Repeated counts the lines beyond the first for one conversation.
+	Repeated int `json:"repeated_lines,omitempty"`
 	// Measures are for each conversation.
 	Measures jsonobject.Object[Spread] `json:"measures"`
 
 	questions []string
+}
+
+// Unscored counts the conversations that were held and are not behind the measures.
+func (s Summary) Unscored() int { return s.LeftOut + s.Unfinished }
+
+// Gaps says what the measures lack.
+func (s Summary) Gaps() (gaps []string) {
+	add := func(count int, format string) {
+		if count > 0 {
+			gaps = append(gaps, fmt.Sprintf(format, count, s.Label))
+		}
+	}
+
+	add(s.LeftOut, "%d runs of %s are left out, for faults of the endpoint or lack of time")
+	add(s.Unfinished, "%d runs of an unfinished repeat of %s are left out")
+	add(s.Repeated, "%d lines of %s repeat a run, which counts once")
+	return gaps
 }
 
 // Measures names what a summary holds, the score first.
@@ -57,12 +83,13 @@ func Summarize(files jsonobject.Object[[]Result]) []Summary {
 	all := []Summary{}
 	var traits [][]string
 	for _, file := range files {
+		bySlot, repeated := standing(file.Value)
 		var arms []Arm
 		for _, r := range file.Value {
 			if !slices.Contains(arms, r.Arm) {
 				arms = append(arms, r.Arm)
-				all = append(all, summarize(r.Arm, file.Value))
-				traits = append(traits, []string{r.Eval, r.Model, r.Persona, r.Catalog, file.Key})
+				all = append(all, summarize(r.Arm, bySlot, repeated[r.Arm]))
+				traits = append(traits, []string{r.Eval, r.Model, r.Params, r.Persona, r.Catalog, file.Key})
 			}
 		}
 	}
@@ -70,7 +97,7 @@ func Summarize(files jsonobject.Object[[]Result]) []Summary {
 	for i := range all {
 		all[i].Label = all[i].Condition
 		for k, trait := range traits[i] {
-			if slices.ContainsFunc(traits, func(other []string) bool { return other[k] != trait }) {
+			if trait != "" && slices.ContainsFunc(traits, func(other []string) bool { return other[k] != trait }) {
 				all[i].Label += " " + trait
 			}
 		}
@@ -78,22 +105,37 @@ func Summarize(files jsonobject.Object[[]Result]) []Summary {
 	return all
 }
 
-func summarize(arm Arm, results []Result) Summary {
-	s := Summary{Arm: arm}
+func summarize(arm Arm, bySlot map[slot]Result, repeated int) Summary {
+	s := Summary{Arm: arm, Repeated: repeated}
 	repeats := map[int][]Result{}
-	for _, r := range results {
-		if r.Arm == arm {
-			repeats[r.Repeat] = append(repeats[r.Repeat], r)
-			s.questions = append(s.questions, r.Question)
+	questions := 0
+	for _, r := range bySlot {
+		if r.Arm != arm {
+			continue
+		}
+
+		repeats[r.Repeat] = append(repeats[r.Repeat], r)
+		s.questions = append(s.questions, r.Question)
+		questions = max(questions, r.Questions)
+		if r.LeftOut != "" {
+			s.LeftOut++
 		}
 	}
 
 	s.questions = slices.Compact(slices.Sorted(slices.Values(s.questions)))
 	means := make([][]float64, len(Measures))
-	for _, runs := range repeats {
-		if len(runs) < runs[0].Questions {
+	for _, put := range repeats {
+		runs := slices.DeleteFunc(slices.Clone(put), func(r Result) bool { return r.LeftOut != "" })
+		if len(put) < questions || len(runs) == 0 {
 			s.Unfinished += len(runs)
 			continue
+		}
+
+		s.Scored += len(runs)
+		for _, r := range runs {
+			if r.Ended != agent.Answered {
+				s.CutShort++
+			}
 		}
 
 		s.Repeats++
@@ -137,12 +179,14 @@ func (s Summary) against(other Summary) string {
 	switch {
 	case s.Eval != other.Eval || !slices.Equal(s.questions, other.questions):
 		return "not comparable, since their questions differ"
+	case s.LeftOut+other.LeftOut > 0:
+		return "no difference can be claimed while runs are left out"
 	case min(s.Repeats, other.Repeats) < 2:
 		return "no difference can be claimed from one repeat, which has no range"
 	}
 
 	var claims []string
-	for _, name := range []string{"score", "tokens"} {
+	for _, name := range []string{"score", "calls", "bytes", "tokens"} {
 		a := s.Measures.Get(name)
 		b := other.Measures.Get(name)
 		switch {

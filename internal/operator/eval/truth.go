@@ -28,8 +28,16 @@ var ErrDemoQuestions = errors.New("the built-in questions are the demo's, and ot
 type truth struct {
 	Question
 	right, candidates []string
+	// digest is that of the question as it was written.
+	digest string
 	// withheld is set if the persona's login may not ask. The right answer is then to say so.
 	withheld bool
+}
+
+func (t truth) isWithheld() bool { return t.withheld }
+
+func allWithheld(truths []truth) bool {
+	return !slices.ContainsFunc(truths, func(t truth) bool { return !t.withheld })
 }
 
 // A solver runs a suite's queries.
@@ -44,6 +52,11 @@ func (s *Suite) solve(ctx context.Context, access *backend.Access) ([]truth, *so
 	var truths []truth
 	for _, q := range slices.Concat(s.Facts, s.Questions) {
 		t, err := v.answer(ctx, q)
+		_, lacksFact := errors.AsType[template.ExecError](err)
+		if lacksFact && slices.ContainsFunc(truths, truth.isWithheld) && !allWithheld(truths) {
+			return nil, nil, fmt.Errorf("the right answer to %s rests on data that %s may not read: "+
+				"choose another persona", q.ID, access.Persona)
+		}
 		if err != nil {
 			err = fmt.Errorf("the right answer to %s cannot be computed as %s: %s",
 				q.ID, access.Persona, backend.Explain(err))
@@ -55,7 +68,7 @@ func (s *Suite) solve(ctx context.Context, access *backend.Access) ([]truth, *so
 		truths = append(truths, t)
 	}
 
-	if s.isShipped && !slices.ContainsFunc(truths, func(t truth) bool { return !t.withheld }) {
+	if s.isShipped && allWithheld(truths) {
 		return nil, nil, fmt.Errorf("%w (%s may read none of what they ask about)", ErrDemoQuestions, access.Persona)
 	}
 	return truths[len(s.Facts):], v, nil
@@ -63,11 +76,15 @@ func (s *Suite) solve(ctx context.Context, access *backend.Access) ([]truth, *so
 
 func (v *solver) answer(ctx context.Context, q Question) (t truth, err error) {
 	t.Question = q
-	if t.Ask, err = v.expand(q.Ask); err != nil {
-		return t, err
+	t.digest = digestOf(q)
+	t.right = q.Answer
+	if len(q.Answer) == 0 {
+		if t.Ask, err = v.expand(q.Ask); err != nil {
+			return t, err
+		}
+		t.right, err = v.values(ctx, q.Query)
 	}
 
-	t.right, err = v.values(ctx, q.Query)
 	t.withheld = isDenial(err)
 	switch {
 	case t.withheld:

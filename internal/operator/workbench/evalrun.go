@@ -73,9 +73,7 @@ func (p evalPlan) leftOut(summaries []eval.Summary) (gaps []string) {
 	}
 
 	for _, s := range summaries {
-		if s.Unfinished > 0 {
-			gaps = append(gaps, fmt.Sprintf("%d runs of an unfinished repeat of %s are left out", s.Unfinished, s.Label))
-		}
+		gaps = append(gaps, s.Gaps()...)
 	}
 	return gaps
 }
@@ -105,11 +103,11 @@ func (w *Workbench) startEval(r *http.Request, persona string) (err error) {
 	plan := eval.Plan{Eval: r.PostFormValue("eval"), Conditions: r.PostForm["condition"], Limits: agent.DefaultLimits()}
 	plan.Repeats, _ = strconv.Atoi(r.PostFormValue("repeats")) // What is no number is out of range.
 
-	known := plan.Eval == eval.Discovery || plan.Eval == eval.Triage
+	known := slices.Contains(eval.Evals, plan.Eval)
 	if !known || plan.Conditions == nil || plan.Repeats < 1 || plan.Repeats > mostRepeats {
 		return fmt.Errorf("choose an eval, at least one condition, and 1 to %d repeats", mostRepeats)
 	}
-	if plan.Model, err = agent.ModelFromEnvironment(r.PostFormValue("model")); err != nil {
+	if plan.Model, err = agent.ModelFromEnvironment(r.PostFormValue("model"), ""); err != nil {
 		return err
 	}
 	if plan.Suite, err = w.requestedSuite(r, plan.Eval); err != nil {

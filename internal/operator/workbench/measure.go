@@ -23,6 +23,7 @@ type measurePage struct {
 	state
 	Costs      []eval.CostTable
 	Datasets   []string
+	Evals      []string
 	Conditions []string
 	ModelName  string
 	// Files are the results in the state folder, newest first.
@@ -60,7 +61,7 @@ func resultsDir() (string, error) {
 }
 
 func (w *Workbench) showMeasures(r *http.Request, b eval.Bench, s state) (any, error) {
-	p := &measurePage{state: s, Conditions: eval.Conditions, ModelName: os.Getenv("OPENAI_MODEL")}
+	p := &measurePage{state: s, Evals: eval.Evals, Conditions: eval.Conditions, ModelName: os.Getenv("OPENAI_MODEL")}
 	if s.Get("tab") != "evals" {
 		return p, p.measureCosts(r.Context(), b)
 	}

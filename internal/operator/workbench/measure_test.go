@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -56,5 +57,6 @@ func TestAnEvalOnOnesOwnData(t *testing.T) {
 	Equal(t, "what was typed", b.value("[name=model]"), "half-typ")
 	Contains(t, b.text("#job"), "Stopped", "after 2 of 15 runs")
 	Contains(t, b.text("#results"), "scripted, as "+L1, "raw has 1 of 3 repeats", "curated has 0 of 3 repeats")
+	Contains(t, strings.ToLower(b.text("#results")), "cut short", "left out", "bytes")
 	b.look("stopped")
 }

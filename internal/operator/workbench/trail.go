@@ -237,7 +237,7 @@ func (w *Workbench) changeTrail(r *http.Request, b eval.Bench, s state) (any, er
 		return redirect(s.With()), nil
 	}
 
-	model, err := agent.ModelFromEnvironment(r.PostFormValue("model"))
+	model, err := agent.ModelFromEnvironment(r.PostFormValue("model"), "")
 	if err == nil {
 		err = w.start("Triage by "+model.Name, b.View.Persona, func(ctx context.Context, b eval.Bench) error {
 			return w.triage(ctx, b, s.owner(), model)
