@@ -4,6 +4,7 @@ package catalog
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -24,8 +25,8 @@ type Catalog struct {
 	Version  string
 	Datasets []*DatasetSpec
 
-	roles Roles
-	file  *yamlfile.File
+	roles   Roles
+	outline yamlfile.Outline
 }
 
 // A DatasetSpec is a dataset as the operator wrote it.
@@ -91,8 +92,31 @@ func (p *Prose) UnmarshalYAML(node *yaml.Node) error {
 	return err
 }
 
+const (
+	// outlineDepth reaches a dataset's fields and a role's details.
+	outlineDepth = 4
+	// largeCatalog is the number of fields from which parsing takes more memory than all the rest of a server.
+	largeCatalog = 5000
+)
+
 // Load reads the catalog that a configuration names, and checks it against that configuration.
 func Load(cfg *config.Config) (*Catalog, error) {
+	c, err := read(cfg)
+	if err != nil {
+		return nil, err
+	}
+
+	fields := 0
+	for _, d := range c.Datasets {
+		fields += len(d.Fields)
+	}
+	if fields >= largeCatalog {
+		debug.FreeOSMemory() // An idle process would keep it for minutes.
+	}
+	return c, nil
+}
+
+func read(cfg *config.Config) (*Catalog, error) {
 	var doc struct {
 		Version  int                     `yaml:"version"`
 		Datasets map[string]*DatasetSpec `yaml:"datasets"`
@@ -102,33 +126,47 @@ func Load(cfg *config.Config) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{roles: doc.Roles, file: file}
-	for _, name := range file.Keys("datasets") {
+
+	c := &Catalog{roles: doc.Roles, outline: file.Outline(outlineDepth)}
+	for _, name := range c.outline.Keys("datasets") {
 		d := orZero(doc.Datasets[name])
-		d.Name, d.Backend = name, cfg.Sources[d.Source].Type
-		for _, fieldName := range file.Keys("datasets", name, "fields") {
-			if d.FieldsByName == nil {
-				break // The mapping did not decode, which is already reported.
-			}
-			f := orZero(d.FieldsByName[fieldName])
-			f.Name = fieldName
-			f.foldCase()
-			d.FieldsByName[fieldName], d.Fields = f, append(d.Fields, f)
-		}
+		d.Name = name
+		d.Backend = cfg.Sources[d.Source].Type
+		d.listFields(c.outline.Keys("datasets", name, "fields"))
 		c.Datasets = append(c.Datasets, d)
 	}
-	c.check(cfg)
+
+	c.check(cfg, file)
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256(yamlfile.JSON(file.Node()))
-	c.Version = hex.EncodeToString(sum[:6])
+
+	sum := sha256.New()
+	if err := yamlfile.WriteJSON(sum, file.Node()); err != nil {
+		return nil, err
+	}
+	c.Version = hex.EncodeToString(sum.Sum(nil)[:6])
 	return c, nil
 }
 
-// Position returns "file:line" for a dataset, or for a path of keys within it.
+// listFields fills in Fields, given their names in order.
+func (d *DatasetSpec) listFields(names []string) {
+	if d.FieldsByName == nil {
+		return // The mapping did not decode, which is already reported.
+	}
+
+	for _, name := range names {
+		f := orZero(d.FieldsByName[name])
+		f.Name = name
+		f.foldCase()
+		d.FieldsByName[name] = f
+		d.Fields = append(d.Fields, f)
+	}
+}
+
+// Position returns "file:line" for a dataset, for one of its keys, or for "fields" and a name.
 func (c *Catalog) Position(dataset string, keys ...string) string {
-	return c.file.Position(append([]string{"datasets", dataset}, keys...)...)
+	return c.outline.Position(append([]string{"datasets", dataset}, keys...)...)
 }
 
 // Grants reports whether the persona may use the field of this dataset.

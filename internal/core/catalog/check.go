@@ -11,6 +11,7 @@ import (
 
 	"picket/internal/core/config"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/yamlfile"
 )
 
 var (
@@ -24,15 +25,16 @@ var (
 type checker struct {
 	*Catalog
 	cfg *config.Config
+	file *yamlfile.File
 	d   *DatasetSpec
 }
 
-func (c *Catalog) check(cfg *config.Config) {
+func (c *Catalog) check(cfg *config.Config, file *yamlfile.File) {
 	if len(c.Datasets) == 0 {
-		c.file.Problem([]string{"datasets"}, "datasets is missing: describe at least one")
+		file.Problem([]string{"datasets"}, "datasets is missing: describe at least one")
 	}
 	for _, d := range c.Datasets {
-		k := checker{c, cfg, d}
+		k := checker{c, cfg, file, d}
 		k.location()
 		k.access()
 		k.namedFields()
@@ -45,7 +47,7 @@ func (c *Catalog) check(cfg *config.Config) {
 			k.family(f)
 		}
 	}
-	c.checkRoles()
+	c.checkRoles(file)
 }
 
 func (k checker) problem(key, format string, args ...any) {
@@ -173,7 +175,7 @@ func (k checker) field(f *FieldSpec) {
 
 func oneOf[T ~string](k checker, f *FieldSpec, key string, value T, valid ...T) {
 	if value != "" && !slices.Contains(valid, value) {
-		k.fieldProblem(f, "%s %q is not one of %v", key, value, valid)
+		k.fieldProblem(f, "%s %q is not one of %v", key, value, slices.Clone(valid)) // So that valid stays on the stack.
 	}
 }
 

@@ -94,7 +94,7 @@ func newDataset(spec *DatasetSpec, persona string) *Dataset {
 	d := &Dataset{
 		Name: spec.Name, Description: strings.TrimSpace(spec.Description), Grain: spec.Grain, RowRules: spec.RowRules, Notes: spec.Notes,
 		Source: spec.Source, Backend: spec.Backend, Index: spec.Index, Table: spec.Table, Select: spec.Select,
-		Retention: spec.Retention, Incomplete: spec.Incomplete, byName: map[string]*Field{}, spec: spec,
+		Retention: spec.Retention, Incomplete: spec.Incomplete, byName: make(map[string]*Field, len(spec.Fields)), spec: spec,
 	}
 	for _, fieldSpec := range spec.Fields {
 		if spec.Grants(persona, fieldSpec) {

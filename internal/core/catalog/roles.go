@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"picket/internal/core/yamlfile"
 )
 
 // Roles say which datasets stand for what the shaped tools ask about.
@@ -142,7 +144,7 @@ func narrow[R any, P interface {
 			*s.path = ""
 		}
 	}
-	for _, label := range c.file.Keys("roles", name, "details") {
+	for _, label := range c.outline.Keys("roles", name, "details") {
 		if _, err := role.Dataset.Path(role.DetailPaths[label]); err == nil {
 			role.Details = append(role.Details, Detail{label, role.DetailPaths[label]})
 		}
@@ -151,22 +153,22 @@ func narrow[R any, P interface {
 	return narrowed
 }
 
-func (c *Catalog) checkRoles() {
+func (c *Catalog) checkRoles(file *yamlfile.File) {
 	r := c.roles
 	for _, role := range []slotted{r.Incidents, r.Assets, r.Addresses, r.Networks, r.Services, r.Dependencies} {
 		if !reflect.ValueOf(role).IsNil() {
-			c.checkRole(role)
+			c.checkRole(role, file)
 		}
 	}
 	if r.Incidents != nil && r.Incidents.Status != "" && len(r.Incidents.Active) == 0 {
-		c.file.Problem([]string{"roles", "incidents"}, "role incidents: active is missing: list the statuses that mean unresolved")
+		file.Problem([]string{"roles", "incidents"}, "role incidents: active is missing: list the statuses that mean unresolved")
 	}
 }
 
-func (c *Catalog) checkRole(r slotted) {
+func (c *Catalog) checkRole(r slotted, file *yamlfile.File) {
 	name, role, slots := r.slots()
 	problem := func(key, format string, args ...any) {
-		c.file.Problem([]string{"roles", name, key}, "role %s: %s", name, fmt.Sprintf(format, args...))
+		file.Problem([]string{"roles", name, key}, "role %s: %s", name, fmt.Sprintf(format, args...))
 	}
 	d := c.dataset(role.DatasetName)
 	switch {

@@ -1,7 +1,6 @@
 package yamlfile
 
 import (
-	"encoding/json"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -18,7 +17,8 @@ func Entries(node *yaml.Node) []Entry {
 		return nil
 	}
 
-	var own, merged []Entry
+	own := make([]Entry, 0, len(node.Content)/2)
+	var merged []Entry
 	for pair := range slices.Chunk(node.Content, 2) {
 		key := pair[0]
 		value := resolve(pair[1])
@@ -34,61 +34,27 @@ func Entries(node *yaml.Node) []Entry {
 		}
 	}
 
-	var inherited []Entry
+	if merged == nil {
+		return own
+	}
+	return append(inherited(merged, own), own...)
+}
+
+// inherited returns the merged entries that neither an earlier one nor one of the mapping's own overrides.
+func inherited(merged, own []Entry) []Entry {
+	taken := map[string]bool{}
+	for _, e := range own {
+		taken[e.Key.Value] = true
+	}
+
+	var kept []Entry
 	for _, e := range merged {
-		sameKey := func(o Entry) bool { return o.Key.Value == e.Key.Value }
-		if !slices.ContainsFunc(own, sameKey) && !slices.ContainsFunc(inherited, sameKey) {
-			inherited = append(inherited, e)
+		if !taken[e.Key.Value] {
+			taken[e.Key.Value] = true
+			kept = append(kept, e)
 		}
 	}
-	return append(inherited, own...)
-}
-
-// JSON renders a node with its order and spelling kept: 007 stays "007".
-func JSON(node *yaml.Node) json.RawMessage { return appendJSON(nil, node) }
-
-func appendJSON(b []byte, node *yaml.Node) []byte {
-	node = resolve(node)
-	switch node.Kind {
-	case yaml.MappingNode:
-		b = append(b, '{')
-		for i, e := range Entries(node) {
-			b = appendString(comma(b, i), e.Key.Value)
-			b = append(b, ':')
-			b = appendJSON(b, e.Value)
-		}
-		return append(b, '}')
-	case yaml.SequenceNode:
-		b = append(b, '[')
-		for i, item := range node.Content {
-			b = appendJSON(comma(b, i), item)
-		}
-		return append(b, ']')
-	default:
-		return appendScalar(b, node)
-	}
-}
-
-func appendScalar(b []byte, node *yaml.Node) []byte {
-	switch tag := node.ShortTag(); {
-	case tag == "!!null":
-		return append(b, "null"...)
-	case tag != "!!str" && json.Valid([]byte(node.Value)):
-		return append(b, node.Value...)
-	}
-	return appendString(b, node.Value)
-}
-
-func appendString(b []byte, s string) []byte {
-	quoted, _ := json.Marshal(s) // A string always encodes.
-	return append(b, quoted...)
-}
-
-func comma(b []byte, i int) []byte {
-	if i > 0 {
-		return append(b, ',')
-	}
-	return b
+	return kept
 }
 
 func resolve(node *yaml.Node) *yaml.Node {
@@ -100,14 +66,34 @@ func resolve(node *yaml.Node) *yaml.Node {
 
 // circular returns an alias that refers to one of its own parents, or nil.
 // Such a document has no end, so nothing else may walk it.
-func circular(node *yaml.Node, parents []*yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode && slices.Contains(parents, node.Alias) {
+func circular(node *yaml.Node, openAnchors map[*yaml.Node]bool) *yaml.Node {
+	if node.Kind == yaml.AliasNode && openAnchors[node.Alias] {
 		return node
 	}
+	if node.Anchor != "" {
+		openAnchors[node] = true
+		defer delete(openAnchors, node)
+	}
+
 	for _, child := range node.Content {
-		if alias := circular(child, append(parents, node)); alias != nil {
+		if alias := circular(child, openAnchors); alias != nil {
 			return alias
 		}
 	}
 	return nil
+}
+
+// mayRepeatKey reports whether some mapping has a key twice, or one that is not plain text.
+// lastIn has the mapping in which each key was last seen.
+func mayRepeatKey(node *yaml.Node, lastIn map[string]*yaml.Node) bool {
+	if node.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(node.Content, 2) {
+			key := pair[0]
+			if key.Kind != yaml.ScalarNode || key.Style&yaml.TaggedStyle != 0 || lastIn[key.Value] == node {
+				return true
+			}
+			lastIn[key.Value] = node
+		}
+	}
+	return slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return mayRepeatKey(child, lastIn) })
 }

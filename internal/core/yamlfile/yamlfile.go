@@ -20,6 +20,8 @@ type File struct {
 	path     string
 	root     *yaml.Node
 	problems []problem
+	// byKey indexes the mappings that have been searched, since a wide one can have a problem at every key.
+	byKey map[*yaml.Node]map[string]Entry
 }
 
 type problem struct {
@@ -40,7 +42,7 @@ func Read(path string, version int, out any) (*File, error) {
 
 // Parse is Read for a file's content.
 func Parse(path string, data []byte, version int, out any) (*File, error) {
-	f := &File{path: path}
+	f := &File{path: path, byKey: map[*yaml.Node]map[string]Entry{}}
 	var doc yaml.Node
 	if err := yaml.Load(data, &doc); err != nil {
 		f.addYAMLError(err)
@@ -48,14 +50,17 @@ func Parse(path string, data []byte, version int, out any) (*File, error) {
 	}
 
 	f.root = doc.Content[0]
-	if alias := circular(f.root, nil); alias != nil {
+	if alias := circular(f.root, map[*yaml.Node]bool{}); alias != nil {
 		return nil, fmt.Errorf("%s:%d: the alias *%s lies inside its own anchor", path, alias.Line, alias.Value)
 	}
 	if got := f.Node("version"); got == nil || got.Value != fmt.Sprint(version) {
 		f.Problem([]string{"version"}, "this picket reads files that say `version: %d`", version)
 		return nil, f.Err()
 	}
-	if err := doc.Load(out, yaml.WithKnownFields()); err != nil {
+
+	// The library compares each key with every other, which takes seconds where there are thousands.
+	uniqueKeys := yaml.WithUniqueKeys(mayRepeatKey(f.root, map[string]*yaml.Node{}))
+	if err := doc.Load(out, yaml.WithKnownFields(), uniqueKeys); err != nil {
 		f.addYAMLError(err)
 	}
 	return f, nil
@@ -77,12 +82,6 @@ func (f *File) Keys(path ...string) []string {
 		keys = append(keys, e.Key.Value)
 	}
 	return keys
-}
-
-// Position returns "file:line" of a path of keys, or of its nearest parent.
-func (f *File) Position(path ...string) string {
-	_, line, _ := f.find(path)
-	return fmt.Sprintf("%s:%d", f.path, line)
 }
 
 // Problem records a mistake at a path of keys, or at its nearest parent.
@@ -107,15 +106,24 @@ func (f *File) find(path []string) (node *yaml.Node, line int, found bool) {
 	node = f.root
 	line = 1
 	for _, key := range path {
-		entries := Entries(node)
-		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Key.Value == key })
-		if i < 0 {
+		e, ok := f.index(node)[key]
+		if !ok {
 			return nil, line, false
 		}
-		node = entries[i].Value
-		line = entries[i].Key.Line
+		node = e.Value
+		line = e.Key.Line
 	}
 	return node, line, true
+}
+
+func (f *File) index(node *yaml.Node) map[string]Entry {
+	if f.byKey[node] == nil {
+		f.byKey[node] = map[string]Entry{}
+		for _, e := range slices.Backward(Entries(node)) {
+			f.byKey[node][e.Key.Value] = e
+		}
+	}
+	return f.byKey[node]
 }
 
 // plainWords turns the library's messages, which speak of Go types, into advice.

@@ -1,0 +1,89 @@
+package yamlfile
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// JSON renders a node with its order and spelling kept: 007 stays "007".
+func JSON(node *yaml.Node) json.RawMessage {
+	var text bytes.Buffer
+	_ = WriteJSON(&text, node) // A buffer takes all.
+	return text.Bytes()
+}
+
+// WriteJSON writes what JSON returns, without holding it.
+func WriteJSON(w io.Writer, node *yaml.Node) error {
+	out := jsonWriter{bufio.NewWriter(w)}
+	out.node(node)
+	return out.buffer.Flush()
+}
+
+type jsonWriter struct{ buffer *bufio.Writer }
+
+func (w jsonWriter) node(node *yaml.Node) {
+	node = resolve(node)
+	switch node.Kind {
+	case yaml.MappingNode:
+		w.raw("{")
+		for i, e := range Entries(node) {
+			w.comma(i)
+			w.quoted(e.Key.Value)
+			w.raw(":")
+			w.node(e.Value)
+		}
+		w.raw("}")
+	case yaml.SequenceNode:
+		w.raw("[")
+		for i, item := range node.Content {
+			w.comma(i)
+			w.node(item)
+		}
+		w.raw("]")
+	default:
+		w.scalar(node)
+	}
+}
+
+func (w jsonWriter) scalar(node *yaml.Node) {
+	switch tag := node.ShortTag(); {
+	case tag == "!!null":
+		w.raw("null")
+	case tag != "!!str" && json.Valid([]byte(node.Value)):
+		w.raw(node.Value)
+	default:
+		w.quoted(node.Value)
+	}
+}
+
+// quoted spells text as json.Marshal does, on which every catalog's version depends.
+func (w jsonWriter) quoted(text string) {
+	if strings.ContainsFunc(text, mayNeedEscape) {
+		escaped, _ := json.Marshal(text) // A string always encodes.
+		w.raw(string(escaped))
+		return
+	}
+
+	w.raw(`"`)
+	w.raw(text)
+	w.raw(`"`)
+}
+
+func mayNeedEscape(r rune) bool {
+	return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '<' || r == '>' || r == '&'
+}
+
+func (w jsonWriter) comma(i int) {
+	if i > 0 {
+		w.raw(",")
+	}
+}
+
+func (w jsonWriter) raw(text string) {
+	_, _ = w.buffer.WriteString(text) // Flush has the error.
+}
