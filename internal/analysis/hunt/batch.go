@@ -28,6 +28,8 @@ type column struct {
 	byText         map[string]int32
 	// rows has the place in values of each event's.
 	rows []int32
+	// grams has the folded values, once they have been searched.
+	grams *gramSet
 }
 
 type verdict uint8
@@ -73,6 +75,14 @@ func (c *column) add(v query.Value) int {
 
 	c.rows = append(c.rows, at)
 	return len(text)
+}
+
+// possible returns those of some folded texts that a value may hold. No value may be added after it.
+func (c *column) possible(parts []string) []string {
+	if c.grams == nil {
+		c.grams = newGramSet(c.folded)
+	}
+	return c.grams.possible(parts)
 }
 
 func folded(v query.Value) query.Value {

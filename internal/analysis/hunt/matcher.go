@@ -104,9 +104,12 @@ func without(rows, some []int32) []int32 {
 
 // byValue decides a test once for each distinct value among the rows.
 func (b *batch) byValue(test query.Test, c *column) matcher {
-	holds := onColumn(test, c)
-
 	return func(rows []int32) (passing []int32) {
+		holds := onColumn(test, c)
+		if holds == nil {
+			return nil
+		}
+
 		b.verdicts = slices.Grow(b.verdicts[:0], len(c.values))[:len(c.values)]
 		clear(b.verdicts)
 
@@ -127,16 +130,27 @@ func (b *batch) byValue(test query.Test, c *column) matcher {
 }
 
 // onColumn returns a test of a column's values, which uses their folded spelling rather than fold each anew.
+// It serves until the batch is reset, and is nil if no value can pass.
 func onColumn(test query.Test, c *column) func(at int32) bool {
 	onFolded := func(p query.Predicate) func(int32) bool {
 		exact := query.Test{Path: catalog.Path{Field: anyText}, Predicate: p}
 		return func(at int32) bool { return exact.Holds(c.folded[at]) }
 	}
 
+	hasPart := func(place query.Place, parts []string) func(int32) bool {
+		if place == query.Anywhere {
+			parts = c.possible(parts)
+		}
+		if len(parts) == 0 {
+			return nil
+		}
+		return onFolded(query.Substring{Place: place, Values: parts})
+	}
+
 	switch p := test.Predicate.(type) {
 	case query.Substring:
 		if p.IgnoreCase {
-			return onFolded(query.Substring{Place: p.Place, Values: p.Values})
+			return hasPart(p.Place, p.Values)
 		}
 	case query.Equals:
 		if p.IgnoreCase {
@@ -144,7 +158,10 @@ func onColumn(test query.Test, c *column) func(at int32) bool {
 		}
 	case query.Pattern:
 		if p.Needles != nil {
-			mayHold := onFolded(query.Substring{Values: p.Needles})
+			mayHold := hasPart(query.Anywhere, p.Needles)
+			if mayHold == nil {
+				return nil
+			}
 			return func(at int32) bool { return mayHold(at) && test.Holds(c.values[at]) }
 		}
 	default:

@@ -16,7 +16,10 @@ import (
 
 var (
 	fields = []*catalog.Field{{Name: "a", Kind: catalog.Keyword}, {Name: "b", Kind: catalog.Keyword}, {Name: "n", Kind: catalog.Integer}}
-	texts  = rapid.SampledFrom([]string{"", "1", "ab", "AB", "abc", "É", "é", "red", "x [redacted password]"})
+	texts  = rapid.SampledFrom([]string{
+		"", "1", "ab", "AB", "abc", "É", "é", "red", "x [redacted password]",
+		"abcd", "xABCDe", "bcde", "ÉÉ", "éé.",
+	})
 )
 
 func anyValue(t *rapid.T) query.Value {
