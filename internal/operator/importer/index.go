@@ -94,7 +94,13 @@ func (x *index) readFields(prefix string, object mapping) {
 	for step, m := range object.Properties {
 		name := prefix + step
 		if m.Type != "" && m.Type != "object" {
-			x.fields[name] = &field{name: name, typeName: m.Type, mapped: m.Type, twin: m.Fields != nil}
+			x.fields[name] = &field{
+				name:        name,
+				typeName:    m.Type,
+				mapped:      m.Type,
+				twin:        m.Fields != nil,
+				mappedLimit: m.Fields["keyword"].IgnoreAbove > 0,
+			}
 		}
 		x.readFields(name+".", m)
 	}
@@ -137,10 +143,10 @@ func (x *index) mapping() mapping {
 	for name, f := range x.fields {
 		m := mapping{Type: f.typeName}
 		switch {
-		case f.typeName == textType && f.twin:
-			// A plain keyword has no such limit, which would make every search read all events.
-			// A longer value makes it text instead.
+		case f.needsLimit():
 			m.Fields = map[string]mapping{"keyword": {Type: keywordType, IgnoreAbove: longestKeyword}}
+		case f.typeName == textType && f.twin:
+			m.Fields = map[string]mapping{"keyword": {Type: keywordType}}
 		case f.typeName == wholeType, f.typeName == decimalType:
 			m.Coerce = new(false) // Or 1.5 would be counted as 1.
 		}

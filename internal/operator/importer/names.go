@@ -47,10 +47,18 @@ type field struct {
 	name, typeName string
 	// twin is set for text that is also held whole.
 	twin bool
+	// mappedLimit is set if an earlier import made the twin leave out long values.
+	mappedLimit bool
 	// longest is the length of the longest value in this import.
 	longest int
 	// mapped is its type from an earlier import, or "".
 	mapped string
+}
+
+// needsLimit reports whether a twin must leave out values that are too long for it. Without need it gets no
+// limit, since that makes every count and hunt on the field read all events, to find what was left out.
+func (f *field) needsLimit() bool {
+	return f.typeName == textType && f.twin && (f.mappedLimit || f.longest > longestKeyword)
 }
 
 // A layout gives the columns of a dataset's files their places in its index.

@@ -21,10 +21,11 @@ func (x *index) holder() string {
 	return x.name
 }
 
-// isOutgrown reports whether a field needs a wider type than it has, which only a new index can give it.
+// isOutgrown reports whether a field needs a wider type than it has, or a limit for its twin.
+// Only a new index can give the one, and servers that remember the mapping must notice the other.
 func (x *index) isOutgrown() bool {
 	for _, f := range x.fields {
-		if f.mapped != "" && f.mapped != f.typeName {
+		if f.mapped != "" && (f.mapped != f.typeName || f.needsLimit() != f.mappedLimit) {
 			return true
 		}
 	}
