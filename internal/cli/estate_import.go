@@ -86,7 +86,7 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().StringVar(&zone, "tz", "UTC", "the `zone` of times without an offset")
 	cmd.Flags().StringVar(&order, "date-order", "", "the `order` in dates such as 01/02/2026: dmy or mdy")
 	cmd.Flags().IntVar(&opts.Year, "year", 0, "the `year` of dates that have none")
-	cmd.Flags().StringVar(&charset, "encoding", "", "the `encoding` of files that are not UTF-8, such as windows-1252")
+	cmd.Flags().StringVar(&charset, "encoding", "", "the `encoding` of all the text files, such as windows-1252 (default UTF-8)")
 	cmd.Flags().StringArrayVar(&rules, "rules", nil, "a `path` of Sigma rules for the case's hunts (repeatable)")
 	a.jsonFlag(cmd)
 	return cmd

@@ -46,6 +46,8 @@ const (
 type column struct {
 	// lower is its name in small letters, and bare what format 1 had of it.
 	name, lower, bare string
+	// rank is its place among the file's columns, by name.
+	rank int
 	// zone is the one that its name or its format gives to times, or "".
 	zone string
 	// tellsTime is set if it holds the event's time or a part of it, and isTime if that time takes its place.

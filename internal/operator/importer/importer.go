@@ -1,7 +1,7 @@
 // Package importer loads evidence into indexes, so that nothing is lost, bent or doubled.
 //
 // Package evidence finds the files, and package format reads each as records. The rest happens here, in two
-// passes over every file, with one row in memory at a time:
+// passes over every file, with few rows in memory at a time:
 //
 //  1. Admit and study. A sample gives the file's kind, and so its dataset, and the field with its time. The
 //     whole file then gives the types of its columns, the order of its dates, and a sum of its rows.

@@ -20,6 +20,7 @@ import (
 func (x *target) behind(fault func(*http.Request) (status int, reply string)) *conn.HTTP {
 	relay := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		status, text := fault(r)
 		reply := []byte(text)
 		if status == 0 {

@@ -26,7 +26,7 @@ type Options struct {
 	// Without them, a file that needs them is refused.
 	DateOrder DateOrder
 	Year      int
-	// Encoding is that of the files that are not UTF-8. Without it, they are refused.
+	// Encoding is that of every text file without a byte-order mark. Nil means UTF-8, and refuses a table that is not.
 	Encoding encoding.Encoding
 	// Begin is told each dataset's name, index and time field before the first write. Its error stops the import.
 	Begin func(datasets []Dataset) error

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -56,7 +57,11 @@ type reader struct {
 
 	leaves  []leaf
 	tooDeep bool
+	// ranked is how many columns there were when they were last ranked.
+	ranked int
+
 	scratch []byte
+	keys    []uint64
 }
 
 func (f *file) newReader() *reader {
@@ -190,16 +195,9 @@ func (r *reader) flaw(text string, err error) (reason, example string) {
 // content sums the row up. It does not depend on the order or the letter case of its names, on their types in
 // an index, on how its times are spelt, or on any option.
 func (r *reader) content(m moment) digest {
-	slices.SortStableFunc(r.leaves, func(a, b leaf) int {
-		if a.column.lower == b.column.lower {
-			return strings.Compare(a.column.name, b.column.name)
-		}
-		return strings.Compare(a.column.lower, b.column.lower)
-	})
-
 	b := binary.BigEndian.AppendUint64(r.scratch[:0], uint64(m.written().UnixNano()))
-	for _, l := range r.leaves {
-		if !l.column.tellsTime {
+	for _, key := range r.leavesByName() {
+		if l := &r.leaves[uint32(key)]; !l.column.tellsTime {
 			b = appendSized(b, l.column.lower)
 			b = binary.AppendUvarint(b, l.item)
 			b = appendSized(b, r.plainSpelling(l.value))
@@ -208,6 +206,31 @@ func (r *reader) content(m moment) digest {
 
 	r.scratch = b
 	return digestOf(b)
+}
+
+// leavesByName returns a key for each leaf, in order. It has the column's rank in its upper half, and the
+// leaf's place in its lower, since numbers sort several times faster than names.
+func (r *reader) leavesByName() []uint64 {
+	if r.ranked != len(r.columns) {
+		r.rankColumns()
+	}
+
+	r.keys = r.keys[:0]
+	for i := range r.leaves {
+		r.keys = append(r.keys, uint64(r.leaves[i].column.rank)<<32|uint64(i))
+	}
+	slices.Sort(r.keys)
+	return r.keys
+}
+
+func (r *reader) rankColumns() {
+	byName := func(a, b *column) int {
+		return cmp.Or(strings.Compare(a.lower, b.lower), strings.Compare(a.name, b.name))
+	}
+	for rank, c := range slices.SortedFunc(maps.Values(r.columns), byName) {
+		c.rank = rank
+	}
+	r.ranked = len(r.columns)
 }
 
 // plainSpelling returns one text for the ways in which a spreadsheet may save a value again.

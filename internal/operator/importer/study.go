@@ -53,6 +53,8 @@ type findings struct {
 	shownAt map[DateOrder]int
 	// unread has the first time that could not be read, for each reason.
 	unread map[error]error
+	// escapedAt is the first place with bytes that are not UTF-8.
+	escapedAt int
 	// broken is why the file cannot be read to its end.
 	broken error
 }
@@ -80,13 +82,20 @@ func (m *importer) study(ctx context.Context, f *file) error {
 
 	r := f.newReader()
 	var sum digest
-	for rec, err := range f.log.Records {
+	for rec, err := range readAhead(f.log.Records) {
+		if _, isRefusal := errors.AsType[record.Refusal](err); isRefusal {
+			return err
+		}
 		if err != nil {
 			f.broken = err
 			break
 		}
 		if rec.Flaw != "" || rec.Heading {
 			continue
+		}
+
+		if rec.Escaped {
+			f.escapedAt = cmp.Or(f.escapedAt, rec.Place)
 		}
 
 		r.take(rec)
@@ -181,8 +190,9 @@ func (m *importer) settle(ctx context.Context, f *file) error {
 		return cmp.Or(f.broken, f.unread[errNotTime], errors.New("no row has a time that can be read"))
 	}
 
-	if f.log.Assumed != "" {
-		f.Assumed = append(f.Assumed, f.log.Assumed)
+	if f.escapedAt > 0 && m.Encoding == nil {
+		const kept = `it is UTF-8, and bytes that are not, from %s %d on, are kept as \xe9 (--encoding)`
+		f.Assumed = append(f.Assumed, fmt.Sprintf(kept, f.Unit, f.escapedAt))
 	}
 	if f.noZone {
 		f.Assumed = append(f.Assumed, fmt.Sprintf("times that give no zone are in %s (--tz)", f.calendar.zone))

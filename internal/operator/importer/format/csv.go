@@ -7,11 +7,11 @@ import (
 	"iter"
 	"strings"
 
+	"golang.org/x/text/encoding"
+
 	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/importer/record"
 )
-
-const csvTitle = "CSV"
 
 var (
 	errOpenQuote  = errors.New("a quotation mark is not closed: close it, and double any inside a value")
@@ -44,7 +44,7 @@ func csvLog(file record.File, start []byte) (record.Log, error) {
 			"put a name for each column above the rows, separated by commas, semicolons or tabs")
 	}
 
-	format := record.Format{Title: csvTitle, Unit: "line", FreeComma: separator != ','}
+	format := record.Format{Title: "CSV", Unit: "line", FreeComma: separator != ','}
 	return best.log(file, format, func(yield func(row, error) bool) {
 		content, err := file.Open()
 		if err != nil {
@@ -98,6 +98,10 @@ func csvRows(text io.Reader, separator byte) iter.Seq2[row, error] {
 			}
 		}
 
+		if errors.Is(c.err, encoding.ErrInvalidUTF8) {
+			c.pass(len(c.ahead))
+			c.err = notUTF8(c.line)
+		}
 		if c.err != nil {
 			yield(row{}, c.err)
 		}

@@ -13,7 +13,7 @@ import (
 func TestANamedEncoding(t *testing.T) {
 	for _, c := range []struct{ encoding, content, want string }{
 		{"windows-1252", "ts,a\n1,\xe9\x80\n", "2 ts=1|a=é€"},
-		{"windows-1252", "ts,a\n1,é€\n", "2 ts=1|a=é€"},
+		{"windows-1252", "\ufeffts,a\n1,é€\n", "2 ts=1|a=é€"},
 		{"shift_jis", "{\"a\":\"\x95\x5c\"}", `1 a="表"`},
 		{"utf-16le", "t\x00s\x00,\x00a\x00\n\x001\x00,\x00\xe9\x00", "2 ts=1|a=é"},
 		{"utf-8", "ts,a\n1,\xe9\n", `2 ts=1|a=\xe9`},
@@ -33,14 +33,6 @@ func TestANamedEncoding(t *testing.T) {
 	}
 }
 
-func TestAnUnknownEncodingRefusesAWholeTable(t *testing.T) {
-	checkAll(t, []example{
-		{"table", "ts,a\n@T,e\n@T,\xe9\n", []string{"error: line 3 is not UTF-8"}},
-		{"late", "ts,a\n" + strings.Repeat("@T,e\n", 20_000) + "@T,\xe9", []string{"error: line 20002 is not UTF-8"}},
-		{"among UTF-8", "ts,a\n@T,é\n@T,\xe9\n", []string{"error: line 3 is not UTF-8"}},
-	})
-}
-
 func TestStrayBytesCostNoEvent(t *testing.T) {
 	const up = `timestamp="@T"|message="up"`
 	checkAll(t, []example{
@@ -50,14 +42,4 @@ func TestStrayBytesCostNoEvent(t *testing.T) {
 		{"log after a crash", "@T up\n\x00\x00\x00@T up\n", []string{"1 " + up, "2 " + up}},
 		{"JSON after a crash", "{\"t\":\"@T\"}\n\x00\x00{\"t\":\"@T\"}", []string{`1 t="@T"`, `2 t="@T"`}},
 	})
-}
-
-func TestStrayBytesAreAnnounced(t *testing.T) {
-	logs, err := format.Logs(fileOf("{\"a\":1}\n{\"a\":\"\xe9\"}\n"), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := logs[0].Assumed; !strings.Contains(got, "from line 2") || !strings.Contains(got, "--encoding") {
-		t.Errorf("assumed %q", got)
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"io"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
 
 	"picket/internal/operator/importer/format/lines"
 	"picket/internal/operator/importer/format/windows"
@@ -36,9 +37,9 @@ var (
 )
 
 // Logs finds what a file holds: one log, or one for each table of a workbook or of joined Zeek files.
-// Text that is not UTF-8 is read in the legacy encoding. If that is nil, its records are only an error.
+// Text without a byte-order mark is in the named encoding, or in UTF-8 if that is nil.
 // The error that Logs returns says why the file is passed over.
-func Logs(file record.File, legacy encoding.Encoding) ([]record.Log, error) {
+func Logs(file record.File, named encoding.Encoding) ([]record.Log, error) {
 	raw, err := readStart(file)
 	if err != nil {
 		return nil, err
@@ -56,11 +57,12 @@ func Logs(file record.File, legacy encoding.Encoding) ([]record.Log, error) {
 	if log, ok := windows.Detect(file, raw); ok && isBinary(raw) {
 		return []record.Log{log}, nil
 	}
-	return decodedLogs(file, legacy)
+	return textLogs(file, named)
 }
 
 // textLogs finds the format of a file that opens as text.
-func textLogs(text record.File) ([]record.Log, error) {
+func textLogs(file record.File, named encoding.Encoding) ([]record.Log, error) {
+	text := asText(file, named)
 	start, err := readStart(text)
 	if err != nil {
 		return nil, err
@@ -82,7 +84,11 @@ func textLogs(text record.File) ([]record.Log, error) {
 		return logs, nil
 	}
 
-	log, err := csvLog(text, start)
+	table := text
+	if named == nil {
+		table = through(text, func() transform.Transformer { return encoding.UTF8Validator })
+	}
+	log, err := csvLog(table, start)
 	if err == nil {
 		return []record.Log{log}, nil
 	}

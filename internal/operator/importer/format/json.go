@@ -255,6 +255,8 @@ func (r *jsonReader) flawOf(err error) error {
 }
 
 func (r *jsonReader) emit(event record.Record) error {
+	event.Escaped = r.parser.escaped
+	r.parser.escaped = false
 	if !r.yield(event, nil) {
 		return errStopped
 	}

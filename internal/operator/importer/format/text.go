@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -17,11 +18,23 @@ const (
 	byteOrderMark = "\ufeff"
 	// debris may stand before a record: joined files keep their marks, and a crash leaves NULs.
 	debris = byteOrderMark + "\x00"
+	// readBytes saves calls to the system, since a transformer asks for only 4 kB at a time.
+	readBytes = 64 << 10
 )
 
 // asText returns a file that opens as UTF-8, with \n line ends and no byte-order mark.
-// It is in the given encoding unless it has such a mark.
-func asText(file record.File, unmarked encoding.Encoding) record.File {
+// Such a mark overrides the named encoding.
+func asText(file record.File, named encoding.Encoding) record.File {
+	if named == nil || named == unicode.UTF8 {
+		named = encoding.Nop // The decoder of UTF-8 would replace stray bytes, which are evidence.
+	}
+
+	decoded := through(file, func() transform.Transformer { return unicode.BOMOverride(named.NewDecoder()) })
+	return through(decoded, func() transform.Transformer { return &lineEnds{} })
+}
+
+// through returns a file whose content passes a new transformer each time that it is opened.
+func through(file record.File, transformer func() transform.Transformer) record.File {
 	open := file.Open
 	file.Open = func() (io.ReadCloser, error) {
 		content, err := open()
@@ -29,11 +42,10 @@ func asText(file record.File, unmarked encoding.Encoding) record.File {
 			return nil, err
 		}
 
-		decoded := transform.NewReader(content, unicode.BOMOverride(unmarked.NewDecoder()))
 		return struct {
 			io.Reader
 			io.Closer
-		}{transform.NewReader(decoded, &lineEnds{}), content}, nil
+		}{transform.NewReader(bufio.NewReaderSize(content, readBytes), transformer()), content}, nil
 	}
 	return file
 }

@@ -18,6 +18,8 @@ import (
 type parser struct {
 	decoder jsontext.Decoder
 	values  int
+	// escaped is set by a value with bytes that are not UTF-8, for the caller to clear.
+	escaped bool
 	// members is a stack for the open objects, so that each is allocated once.
 	members []record.Member
 }
@@ -35,6 +37,7 @@ func (p *parser) parse(text []byte) (record.Value, int, error) {
 	case errors.Is(err, io.EOF):
 		err = io.ErrUnexpectedEOF
 	case err == nil && !utf8.Valid(text[:length]):
+		p.escaped = true
 		value, _, err = p.parse([]byte(lines.EscapeInvalid(string(text[:length]), `\\x`)))
 	}
 	return value, length, err

@@ -19,7 +19,8 @@ type File struct {
 type Log struct {
 	File
 	Format
-	// Records reads the file from its start each time. An error ends it, and the records before it stand.
+	// Records reads the file from its start each time. An error ends it.
+	// The records before the error stand, unless it is a Refusal.
 	Records iter.Seq2[Record, error]
 }
 
@@ -37,11 +38,14 @@ type Format struct {
 	UTC bool
 	// Local is set where the file says that its times are local, though its kind's are usually in UTC.
 	Local bool
-	// Assumed says what the file left unsaid about its form, and what was taken for it. It may be empty.
-	Assumed string
 	// FreeComma is set where a comma in a cell may mark decimals.
 	FreeComma bool
 }
+
+// A Refusal is found partway through a file, and casts doubt on all of it.
+type Refusal struct{ Reason string }
+
+func (r Refusal) Error() string { return r.Reason }
 
 // A Skipped file holds no events that can be read.
 type Skipped struct {

@@ -44,6 +44,8 @@ type Record struct {
 	Flaw string
 	// Heading is set for a line above a table's header, which is no event.
 	Heading bool
+	// Escaped is set for an event of a log that has bytes that are not UTF-8, which are spelt as \xe9.
+	Escaped bool
 }
 
 // Leaves yields each value that is no list, object or null, under its dotted name.

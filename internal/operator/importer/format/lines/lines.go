@@ -11,6 +11,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -102,6 +103,7 @@ func records(f record.File, newParser func() parser) iter.Seq2[record.Record, er
 				return
 			}
 
+			escaped := !utf8.ValidString(line)
 			var next parsed
 			if len(line) > maxEvent {
 				next.flaw = tooLong
@@ -110,6 +112,7 @@ func records(f record.File, newParser func() parser) iter.Seq2[record.Record, er
 			}
 			if next.continues {
 				next.flaw = held.extend(line)
+				held.record.Escaped = held.record.Escaped || escaped
 			}
 			if next.fields == nil && next.flaw == "" {
 				continue
@@ -118,7 +121,7 @@ func records(f record.File, newParser func() parser) iter.Seq2[record.Record, er
 			if !held.release(yield) {
 				return
 			}
-			held = pending{record: record.Record{Place: place, Fields: next.fields, Flaw: next.flaw}}
+			held = pending{record: record.Record{Place: place, Fields: next.fields, Flaw: next.flaw, Escaped: escaped}}
 		}
 	}
 }
