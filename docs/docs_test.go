@@ -16,12 +16,19 @@ import (
 	. "picket/test/pickettest"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated table in tools.md")
+var update = flag.Bool("update", false, "rewrite the table of tools, and the answers of examples")
 
 func read(t *testing.T, path string) string {
 	text, err := os.ReadFile(path)
 	Must(t, err)
 	return string(text)
+}
+
+// pages lists the manual's files.
+func pages(t *testing.T) []string {
+	found, err := filepath.Glob("*.md")
+	Must(t, err)
+	return append(found, "../README.md", "../CONTRIBUTING.md", "../CHANGELOG.md")
 }
 
 func TestTheTableOfToolsIsTheRegistrys(t *testing.T) {
@@ -52,12 +59,19 @@ func TestTheTableOfToolsIsTheRegistrys(t *testing.T) {
 	}
 }
 
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	_, contents, _ := strings.Cut(read(t, "../README.md"), "\n## Manual\n")
+	for _, page := range pages(t) {
+		if page != "../README.md" {
+			Contains(t, contents, "]("+filepath.Join("docs", page)+")")
+		}
+	}
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
-	pages, err := filepath.Glob("*.md")
-	Must(t, err)
 	link, heading := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
 	anchorOf := strings.NewReplacer(" ", "-", ",", "", "'", "", "`", "", ".", "").Replace
-	for _, page := range append(pages, "../README.md", "../CONTRIBUTING.md", "../CHANGELOG.md") {
+	for _, page := range pages(t) {
 		for _, m := range link.FindAllStringSubmatch(read(t, page), -1) {
 			target := page
 			if m[1] != "" {
