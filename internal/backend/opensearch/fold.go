@@ -94,9 +94,12 @@ func (f *fold) read(ctx context.Context, after json.RawMessage) error {
 	first := wire.Aggregations{"first": {Min: &wire.FieldRef{Field: f.plan.Dataset.Time.Name}}}
 	aggs := wire.Aggregations{"values": {Composite: composite, Aggs: first}}
 
+	// The last page is let go of first, since each takes several times its text.
+	f.page = nil
+	f.redacted = map[string]string{}
+
 	var err error
 	f.page, err = f.plan.search(ctx, wire.Request{Query: f.plan.query(f.among), TrackTotalHits: after == nil, Aggs: aggs})
-	f.redacted = map[string]string{}
 	return err
 }
 
