@@ -57,7 +57,7 @@ const (
 )
 
 // SuspectForms finds e-mail addresses, phone numbers and credentials among all of a field's values,
-// however rare. It matches whole values, and reads the same in Lucene's and PostgreSQL's syntax.
+// however rare. It matches whole values, and reads the same in Lucene, PostgreSQL and Go.
 const SuspectForms = `.*[a-zA-Z0-9]\@[a-zA-Z0-9\-]+\.[a-zA-Z].*` +
 	`|\+[0-9][0-9 ().\-]{7,20}` +
 	`|(AIza|eyJ|gh[pousr]_|xox[abprs]\-|[sr]k[_\-]|Bearer |\-\-\-\-\-BEGIN).*`

@@ -22,7 +22,8 @@ import (
 // largestReply bounds the memory that one reply can take.
 const largestReply = 32 << 20
 
-var errTooLarge = errors.New("the reply is too large")
+// ErrTooLarge is the cause of a refusal for a reply that is too large to hold.
+var ErrTooLarge = errors.New("the reply is too large")
 
 // HTTP talks to OpenSearch or Elasticsearch. It is safe for concurrent use.
 type HTTP struct {
@@ -128,7 +129,7 @@ func (h *HTTP) Do(ctx context.Context, method, path string, payload []byte) (sta
 
 // hostFailed reports whether the engine never answered, so that another host may do better.
 func hostFailed(err error) bool {
-	if Engine(err).Types != nil || errors.Is(err, errTooLarge) {
+	if Engine(err).Types != nil || errors.Is(err, ErrTooLarge) {
 		return false
 	}
 	return refusal.Is(err, refusal.Timeout) || refusal.Is(err, refusal.Unavailable)
@@ -215,7 +216,7 @@ func readReply(ctx context.Context, resp *http.Response) ([]byte, error) {
 func replyTooLarge() error {
 	what := fmt.Sprintf("sent a reply that is too large, over %d MB", largestReply>>20)
 	const advice = "This is not an empty result. Narrow the question, or ask for less at a time."
-	return logStore.fault(refusal.Unavailable, what, advice, errTooLarge)
+	return logStore.fault(refusal.Unavailable, what, advice, ErrTooLarge)
 }
 
 // withoutURL drops the URL from an error, since it holds the names that the caller asked for.

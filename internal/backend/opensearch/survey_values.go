@@ -3,16 +3,24 @@ package opensearch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"picket/internal/backend"
+	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
+	"picket/internal/core/lazyregexp"
 	"picket/internal/core/refusal"
 )
+
+// mostListed is how many of a field's values are quicker to fetch than to have the engine test.
+const mostListed = 500
+
+var suspectForms = lazyregexp.New(`(?s)^(?:` + backend.SuspectForms + `)$`)
 
 // countValues finds the top values of the filled fields, and the first and last of dates.
 func (c *Cluster) countValues(ctx context.Context, inv *backend.Inventory) error {
@@ -30,11 +38,50 @@ func (c *Cluster) countValues(ctx context.Context, inv *backend.Inventory) error
 		return err
 	}
 
-	// The engine is slow to compile SuspectForms, so it is spared the fields whose every value is known by now.
+	// The engine is slow to compile SuspectForms, and does so for each field. So it is spared those whose
+	// every value is known by now, and those with few enough values to be listed and tested here.
 	partlyKnown := slices.DeleteFunc(countable, func(f *backend.Field) bool {
 		return !f.MoreValues || cmp.Or(f.Twin, f).Type != "keyword"
 	})
-	return c.countEach(ctx, inv, partlyKnown, suspectQuestion)
+	tested, err := c.testListedValues(ctx, inv, partlyKnown)
+	if err != nil {
+		return err
+	}
+
+	untested := slices.DeleteFunc(partlyKnown, func(f *backend.Field) bool { return tested[f] })
+	return c.countEach(ctx, inv, untested, suspectQuestion)
+}
+
+// testListedValues finds the suspects of the fields that have few values, and returns which those are.
+func (c *Cluster) testListedValues(
+	ctx context.Context, inv *backend.Inventory, fields []*backend.Field,
+) (tested map[*backend.Field]bool, err error) {
+	ask := func(f *backend.Field, _ catalog.Kind) wire.Aggregations {
+		return wire.Aggregations{"listed": {Terms: &wire.TermsAgg{Field: cmp.Or(f.Twin, f).Name, Size: mostListed}}}
+	}
+
+	tested = map[*backend.Field]bool{}
+	keep := func(f *backend.Field, result func(name string) *wire.Aggregated) {
+		listed := result("listed")
+		if listed.Other > 0 {
+			return
+		}
+
+		tested[f] = true
+		for _, bucket := range listed.Buckets {
+			value := fmt.Sprint(bucket.Key)
+			if len(f.Suspects) < backend.MostSuspects && suspectForms().MatchString(value) {
+				f.Suspects = append(f.Suspects, value)
+			}
+		}
+	}
+
+	// Long values can make a reply too large. What is not tested by then is left to the engine.
+	err = c.countEach(ctx, inv, fields, valueQuestion{ask, keep})
+	if errors.Is(err, conn.ErrTooLarge) {
+		return tested, nil
+	}
+	return tested, err
 }
 
 // A valueQuestion is something to learn of a field's values.
