@@ -129,6 +129,19 @@ func TestDoctorNamesTheMissingPermission(t *testing.T) {
 		"auth (logs-auth-*): the login lacks the permission indices:admin/resolve/index", "incidents (incidents): the login lacks the permission indices:data/read/search")
 }
 
+func TestDoctorFailsADatasetThatLacksEvents(t *testing.T) {
+	text := edited(t, demoCatalog(t), "\n  auth:\n", "\n  auth:\n    incomplete: An import was interrupted.\n")
+	cfg := Config(t, Setup{OwnLogins: true, Catalog: text})
+	c, err := gate.LoadCatalog(cfg)
+	Must(t, err)
+
+	var problems []string
+	for _, d := range check.Doctor(t.Context(), cfg, c, []string{L1}) {
+		problems = append(problems, d.Problems...)
+	}
+	Equal(t, "problems", problems, []string{"auth is incomplete: An import was interrupted."})
+}
+
 func TestAnExampleThatAGroupInAWhereHidesIsFound(t *testing.T) {
 	const hosts = `version: 1
 datasets:

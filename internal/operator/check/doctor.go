@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -41,6 +42,12 @@ func Doctor(ctx context.Context, cfg *config.Config, c *catalog.Catalog, persona
 				Problems: []string{},
 				Warnings: []string{},
 			}
+			for _, dataset := range datasets[source] {
+				if dataset.Incomplete != "" {
+					d.Problems = append(d.Problems, fmt.Sprintf("%s is incomplete: %s", dataset.Name, dataset.Incomplete))
+				}
+			}
+
 			if err := d.examine(ctx, cfg, datasets[source]); err != nil {
 				d.Problems = append(d.Problems, backend.Explain(err))
 			}
