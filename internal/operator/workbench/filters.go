@@ -3,15 +3,12 @@ package workbench
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
 	"picket/internal/core/answer"
 	"picket/internal/core/jsonobject"
 	"picket/internal/core/query"
-	"picket/internal/operator/eval"
 )
 
 // filters are conditions that must all hold. Here, unlike in JSON, a field may have several.
@@ -119,34 +116,6 @@ var filterTests = []filterTest{
 	{Name: "is at most", operators: []string{"lte"}},
 	{Name: "is filled", operators: []string{"exists"}, operand: true},
 	{Name: "is missing", operators: []string{"exists"}, operand: false},
-}
-
-// FilterTests returns the tests to choose from.
-func (state) FilterTests() []filterTest { return filterTests }
-
-// pickedTest returns the JSON of a test that the page offers.
-func pickedTest(name, value string) (any, error) {
-	i := slices.IndexFunc(filterTests, func(t filterTest) bool { return t.Name == name })
-	if i < 0 {
-		return nil, errors.New("choose one of the tests that the page offers")
-	}
-
-	test := cmp.Or(filterTests[i].operand, any(value))
-	for _, name := range slices.Backward(filterTests[i].operators) {
-		test = operator(name, test)
-	}
-	return test, nil
-}
-
-// addFilter goes back to Investigate with the field, the test and the value that were picked.
-func addFilter(_ *http.Request, _ eval.Bench, s state) (any, error) {
-	test, err := pickedTest(s.Get("test"), s.Get("value"))
-	if err != nil {
-		return nil, err
-	}
-
-	search := s.with("subject", "", "test", "", "value", "").on("/")
-	return redirect(search.narrowed(s.Get("subject"), test)), nil
 }
 
 // Chips returns each filter, with the link that removes it.

@@ -17,9 +17,9 @@ import (
 
 func (b tab) filter(field, test, value string) {
 	b.t.Helper()
-	b.fill("#filter [name=subject]", field)
-	b.fill("#filter [name=test]", test)
-	b.fill("#filter [name=value]", value)
+	b.fill(`[name="filters.subject"]`, field)
+	b.fill(`[name="filters.test"]`, test)
+	b.fill(`[name="filters.value"]`, value)
 	b.click("button", "Add filter")
 }
 
@@ -107,8 +107,8 @@ func TestFiltersAddUp(t *testing.T) {
 	b.click("#who a.without", "")
 	b.filter("user", "does not contain", "9")
 	Equal(t, "what is left of the network", b.text("#total"), "7")
-	Equal(t, "chips", b.text("#chips"), "ip is 10.0.0.0/24 ×user does not contain 9 ×ip is not 10.0.0.0, 10.0.0.1 ×")
-	b.click("#chips a", "10.0.0.0/24")
+	Equal(t, "chips", b.text("#filter .chips"), "ip is 10.0.0.0/24 ×user does not contain 9 ×ip is not 10.0.0.0, 10.0.0.1 ×")
+	b.click("#filter .chips a", "10.0.0.0/24")
 	Equal(t, "without the network", b.text("#total"), "9")
 
 	for _, bad := range []string{`{"ip":null}`, `{"ip":{"not":null}}`, `{"$and":null}`, `{"$trace":7}`, `[1`} {

@@ -118,7 +118,8 @@ func (w *Workbench) changeMeasures(r *http.Request, b eval.Bench, s state) (any,
 		w.jobs.stop()
 		return redirect(s.With()), nil
 	case "run":
-		if err = w.startEval(r, b.View.Persona); err == nil {
+		err = w.startEval(r, b.View.Persona)
+		if err == nil {
 			return redirect(s.With()), nil
 		}
 	}

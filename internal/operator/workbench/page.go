@@ -39,12 +39,13 @@ type page struct {
 // allPages returns them in the order of the navigation.
 func (w *Workbench) allPages() []page {
 	never := func(eval.Bench) bool { return false }
+	investigate := withPickers(w.investigate, "filters")
 	timeline := withPickers(w.showTimeline, "filters")
 	processes := withPickers(w.showProcesses, "filters")
 	sequences := withPickers(w.showSequences, "first", "then")
 
 	return []page{
-		{Name: "investigate", Title: "Investigate", Path: "/", show: w.investigate},
+		{Name: "investigate", Title: "Investigate", Path: "/", show: investigate},
 		{Name: "timeline", Title: "Timeline", Path: "/timeline", show: timeline, listed: hasLogs},
 		{Name: "processes", Title: "Processes", Path: "/processes", show: processes, listed: hasProcesses},
 		{Name: "sequences", Title: "Sequences", Path: "/sequences", show: sequences, listed: hasLogs},

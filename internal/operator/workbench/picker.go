@@ -1,8 +1,10 @@
 package workbench
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
+	"slices"
 
 	"picket/internal/core/catalog"
 	"picket/internal/operator/eval"
@@ -25,6 +27,23 @@ func (q *inquiry) Picker(name, label string) picker {
 		p.Fields = choices(d)
 	}
 	return p
+}
+
+// FilterTests returns the tests to choose from.
+func (picker) FilterTests() []filterTest { return filterTests }
+
+// pickedTest returns the JSON of a test that the page offers.
+func pickedTest(name, value string) (any, error) {
+	i := slices.IndexFunc(filterTests, func(t filterTest) bool { return t.Name == name })
+	if i < 0 {
+		return nil, errors.New("choose one of the tests that the page offers")
+	}
+
+	test := cmp.Or(filterTests[i].operand, any(value))
+	for _, name := range slices.Backward(filterTests[i].operators) {
+		test = operator(name, test)
+	}
+	return test, nil
 }
 
 // withPickers takes each filter that a page's pickers sent into its parameter, before the page is built.

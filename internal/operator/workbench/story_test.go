@@ -132,7 +132,7 @@ func TestAHuntLeadsToItsEvents(t *testing.T) {
 	b.pin(".finding")
 	b.click(".finding a.list", "edr")
 	Equal(t, "the rule's events", b.text("#total"), count)
-	Contains(t, b.text("#chips"), "matches the rule")
+	Contains(t, b.text("#filter .chips"), "matches the rule")
 	b.click("nav a", "Write-up")
 	Contains(t, b.text("main"), title)
 

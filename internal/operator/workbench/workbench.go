@@ -70,7 +70,6 @@ func New(lab *eval.Lab, options Options) *Workbench {
 	mux.Handle("GET /switch", w.serve(page{}, w.switchPersona))
 	mux.Handle("GET /job", w.serve(page{}, onlyFrame))
 	mux.Handle("GET /questions.yaml", w.serve(page{}, exportQuestions))
-	mux.Handle("GET /filter", w.serve(page{}, addFilter))
 	mux.Handle("GET /trail.md", w.serve(page{}, w.exportTrail))
 	mux.Handle("GET /writeup.md", w.serve(page{}, w.exportWriteUp((*writeup.WriteUp).Markdown, markdownType)))
 	mux.Handle("GET /writeup.csv", w.serve(page{}, w.exportWriteUp((*writeup.WriteUp).CSV, csvType)))
