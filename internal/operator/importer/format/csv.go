@@ -45,16 +45,8 @@ func csvLog(file record.File, start []byte) (record.Log, error) {
 	}
 
 	format := record.Format{Title: "CSV", Unit: "line", FreeComma: separator != ','}
-	return best.log(file, format, func(yield func(row, error) bool) {
-		content, err := file.Open()
-		if err != nil {
-			yield(row{}, err)
-			return
-		}
-		defer content.Close()
-
-		csvRows(content, separator)(yield)
-	}), nil
+	rows := func(text io.Reader) iter.Seq2[row, error] { return csvRows(text, separator) }
+	return best.log(file, format, record.Read(file, rows)), nil
 }
 
 // isTextLog reports whether a header is only a banner above lines of a log, which have separators by chance.

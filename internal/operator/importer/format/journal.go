@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
 	"strconv"
 
 	"picket/internal/core/lazyregexp"
@@ -67,14 +68,12 @@ func journalExportLog(file record.File) record.Log {
 	log := record.Log{File: file, Format: record.Format{Title: "Export", Unit: "record"}}
 	journal().describe(&log.Format)
 
-	log.Records = func(yield func(record.Record, error) bool) {
-		content, err := file.Open()
-		if err != nil {
-			yield(record.Record{}, err)
-			return
-		}
-		defer content.Close()
+	log.Records = record.Read(file, journalRecords)
+	return log
+}
 
+func journalRecords(content io.Reader) records {
+	return func(yield func(record.Record, error) bool) {
 		c := newCursor(content)
 		for place := 1; !c.atEnd() || c.err != nil; place++ {
 			fields, err := readJournalEvent(c)
@@ -84,7 +83,6 @@ func journalExportLog(file record.File) record.Log {
 			c.passAny("\n")
 		}
 	}
-	return log
 }
 
 func readJournalEvent(c *cursor) (fields []record.Member, err error) {

@@ -44,7 +44,7 @@ func jsonLog(file record.File) record.Log {
 
 	const sampled = 20
 	seen := 0
-	for r, err := range jsonRecords(file) {
+	for r, err := range record.Read(file, jsonRecords) {
 		seen++
 		if err != nil || len(r.Fields) > 0 || seen == sampled {
 			jsonDialect(r.Fields).describe(&log.Format)
@@ -53,7 +53,7 @@ func jsonLog(file record.File) record.Log {
 	}
 
 	log.Records = func(yield func(record.Record, error) bool) {
-		for r, err := range jsonRecords(file) {
+		for r, err := range record.Read(file, jsonRecords) {
 			if restoreJSON(&r) && !yield(r, err) {
 				return
 			}
@@ -63,17 +63,10 @@ func jsonLog(file record.File) record.Log {
 }
 
 // jsonRecords yields the objects of a file, out of any lists and wrappers.
-func jsonRecords(file record.File) records {
+func jsonRecords(content io.Reader) records {
 	return func(yield func(record.Record, error) bool) {
-		content, err := file.Open()
-		if err != nil {
-			yield(record.Record{}, err)
-			return
-		}
-		defer content.Close()
-
 		r := jsonReader{cursor: newCursor(content), yield: yield}
-		err = r.readAll()
+		err := r.readAll()
 		if !errors.Is(err, errStopped) && cmp.Or(r.err, err) != nil {
 			yield(record.Record{}, cmp.Or(r.err, err))
 		}

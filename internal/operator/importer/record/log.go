@@ -15,6 +15,21 @@ type File struct {
 	Open func() (io.ReadCloser, error)
 }
 
+// Read yields what parse makes of a file's content, which it opens afresh for each pass.
+func Read[T any](f File, parse func(io.Reader) iter.Seq2[T, error]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		content, err := f.Open()
+		if err != nil {
+			var none T
+			yield(none, err)
+			return
+		}
+		defer content.Close()
+
+		parse(content)(yield)
+	}
+}
+
 // A Log is a file whose format is known.
 type Log struct {
 	File

@@ -79,18 +79,12 @@ func firstLines(start []byte) []string {
 
 func newLog(f record.File, format record.Format, newParser func() parser) record.Log {
 	format.Unit = "line"
-	return record.Log{File: f, Format: format, Records: records(f, newParser)}
+	parse := func(content io.Reader) iter.Seq2[record.Record, error] { return records(content, newParser) }
+	return record.Log{File: f, Format: format, Records: record.Read(f, parse)}
 }
 
-func records(f record.File, newParser func() parser) iter.Seq2[record.Record, error] {
+func records(content io.Reader, newParser func() parser) iter.Seq2[record.Record, error] {
 	return func(yield func(record.Record, error) bool) {
-		content, err := f.Open()
-		if err != nil {
-			yield(record.Record{}, err)
-			return
-		}
-		defer content.Close()
-
 		reader := bufio.NewReaderSize(content, 64<<10)
 		parse := newParser()
 		var held pending

@@ -39,15 +39,8 @@ const copyAgain = "; copy or export the log again if you can"
 var le = binary.LittleEndian
 
 // evtxRecords reads every chunk that is there: in a log that was not closed, the header counts too few.
-func evtxRecords(f record.File) iter.Seq2[record.Record, error] {
+func evtxRecords(content io.Reader) iter.Seq2[record.Record, error] {
 	return func(yield func(record.Record, error) bool) {
-		content, err := f.Open()
-		if err != nil {
-			yield(record.Record{}, err)
-			return
-		}
-		defer content.Close()
-
 		place := 0
 		for next, err := range readChunks(content) {
 			place++

@@ -25,10 +25,10 @@ func Detect(f record.File, start []byte) (record.Log, bool) {
 	switch {
 	case bytes.HasPrefix(start, []byte(fileMagic)), hasAt(start, fileHeaderSize, chunkMagic):
 		log.Title = "Windows event log"
-		log.Records = evtxRecords(f)
+		log.Records = record.Read(f, evtxRecords)
 	case isEventXML(start):
 		log.Title = "Windows event XML"
-		log.Records = xmlRecords(f)
+		log.Records = record.Read(f, xmlRecords)
 	default:
 		return record.Log{}, false
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"regexp"
 	"strconv"
@@ -34,15 +35,8 @@ func isEventXML(start []byte) bool {
 }
 
 // xmlRecords parses each event by itself, so that no root is needed and a broken event costs no other.
-func xmlRecords(f record.File) iter.Seq2[record.Record, error] {
+func xmlRecords(content io.Reader) iter.Seq2[record.Record, error] {
 	return func(yield func(record.Record, error) bool) {
-		content, err := f.Open()
-		if err != nil {
-			yield(record.Record{}, err)
-			return
-		}
-		defer content.Close()
-
 		events := bufio.NewScanner(content)
 		events.Buffer(make([]byte, 64<<10), maxEventXML)
 		events.Split(splitEvents)
@@ -61,7 +55,7 @@ func xmlRecords(f record.File) iter.Seq2[record.Record, error] {
 			}
 		}
 
-		err = events.Err()
+		err := events.Err()
 		if errors.Is(err, bufio.ErrTooLong) {
 			err = errors.New("an event does not end within 8 MB; export the log again, best as .evtx")
 		}
