@@ -18,6 +18,7 @@ import (
 
 	"picket/internal/client/mcpclient"
 	"picket/internal/client/terminal"
+	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/window"
 	"picket/internal/estate"
@@ -123,6 +124,20 @@ func (a *app) configAsPersona() (*config.Config, error) {
 	return cfg, nil
 }
 
+// configAndView also returns what that persona sees of the catalog.
+func (a *app) configAndView() (*config.Config, *catalog.View, error) {
+	cfg, err := a.configAsPersona()
+	if err != nil {
+		return nil, nil, err
+	}
+
+	c, err := gate.LoadCatalog(cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	return cfg, c.View(a.persona), nil
+}
+
 // accountName is that of the account that runs this process, or empty if it has none.
 func accountName() string {
 	account, err := user.Current()
@@ -161,10 +176,10 @@ func withGate(opts gate.Options, toolsets []string, use func(*gate.Gate) error) 
 
 // withClient runs use with an MCP client of a gate in this process.
 func withClient(
-	ctx context.Context, cfg *config.Config, persona string, toolsets []string, use func(*mcpclient.Client) error,
+	ctx context.Context, opts gate.Options, persona string, toolsets []string, use func(*mcpclient.Client) error,
 ) error {
-	return withGate(gate.Options{Config: cfg}, toolsets, func(g *gate.Gate) error {
-		session, err := g.Enter(localCaller(cfg, persona))
+	return withGate(opts, toolsets, func(g *gate.Gate) error {
+		session, err := g.Enter(localCaller(opts.Config, persona))
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"picket/internal/client/agent"
 	"picket/internal/client/mcpclient"
 	"picket/internal/client/terminal"
+	"picket/internal/server/gate"
 	"picket/internal/tools"
 )
 
@@ -77,7 +78,8 @@ func (a *app) converse(cmd *cobra.Command, flags modelFlags, question func(*mcpc
 		return err
 	}
 
-	return withClient(cmd.Context(), cfg, a.persona, tools.DefaultSets, func(client *mcpclient.Client) error {
+	options := gate.Options{Config: cfg}
+	return withClient(cmd.Context(), options, a.persona, tools.DefaultSets, func(client *mcpclient.Client) error {
 		text, err := question(client)
 		if err != nil {
 			return err

@@ -14,7 +14,6 @@ import (
 	"picket/internal/core/refusal"
 	"picket/internal/server/audit"
 	"picket/internal/server/gate"
-	"picket/internal/server/mcpserver"
 	"picket/internal/tools"
 )
 
@@ -94,18 +93,9 @@ func (a *app) callTool(
 	observe := func(r audit.Record) { reasons <- refusal.Reason(r.Reason) }
 	options.Observers = append(options.Observers, observe)
 
-	err = withGate(options, toolsets, func(g *gate.Gate) error {
-		session, err := g.Enter(localCaller(options.Config, a.persona))
-		if err != nil {
-			return err
-		}
-		client, err := mcpclient.InMemory(ctx, mcpserver.New(session, Version()))
-		if err != nil {
-			return err
-		}
-
+	err = withClient(ctx, options, a.persona, toolsets, func(client *mcpclient.Client) (err error) {
 		result.Answer, err = client.Call(ctx, tool, arguments)
-		return errors.Join(err, client.Close())
+		return err
 	})
 
 	select {

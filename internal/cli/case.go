@@ -50,6 +50,15 @@ func (a *app) openCase(progress io.Writer) (*demo.Estate, *estate.Case, error) {
 	return e, c, err
 }
 
+// existingCase fails for one that no import has made.
+func existingCase(e *demo.Estate, name string) (*estate.Case, error) {
+	c, err := e.Case(name)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.Check()
+}
+
 func completeCase(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
 	cases, _ := listCases() // Without them, there is nothing to complete.
 	for _, c := range cases {

@@ -6,7 +6,6 @@ import (
 	"picket/internal/client/terminal"
 	"picket/internal/core/catalog"
 	"picket/internal/core/jsonobject"
-	"picket/internal/server/gate"
 	catalogtools "picket/internal/tools/catalog"
 )
 
@@ -21,16 +20,10 @@ func (a *app) catalogShowCommand() *cobra.Command {
 		Short: "Show what a persona sees of the catalog, or of one dataset",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cfg, err := a.configAsPersona()
+			_, view, err := a.configAndView()
 			if err != nil {
 				return err
 			}
-			c, err := gate.LoadCatalog(cfg)
-			if err != nil {
-				return err
-			}
-
-			view := c.View(a.persona)
 			if len(args) == 0 {
 				return a.report(cmd, catalogtools.DescribeView(view), func(p terminal.Printer) { showView(p, view) })
 			}

@@ -35,11 +35,7 @@ func (a *app) bringUp(ctx context.Context, e *demo.Estate, opts estate.Options) 
 // startEstate brings up what --demo or --case needs.
 func (a *app) startEstate(cmd *cobra.Command, e *demo.Estate, opts estate.Options) error {
 	if a.caseName != "" {
-		c, err := e.Case(a.caseName)
-		if err != nil {
-			return err
-		}
-		if err := c.Check(); err != nil {
+		if _, err := existingCase(e, a.caseName); err != nil {
 			return err
 		}
 	}
@@ -151,11 +147,8 @@ func (a *app) showStatus(cmd *cobra.Command, e *demo.Estate) error {
 	}
 
 	if a.caseName != "" {
-		c, err := e.Case(a.caseName)
+		c, err := existingCase(e, a.caseName)
 		if err != nil {
-			return err
-		}
-		if err := c.Check(); err != nil {
 			return err
 		}
 		s.Config = c.ConfigPath()

@@ -54,15 +54,10 @@ func (a *app) investigate(cmd *cobra.Command, subject walk.Subject, flags modelF
 		}
 	}
 
-	cfg, err := a.configAsPersona()
+	cfg, view, err := a.configAndView()
 	if err != nil {
 		return err
 	}
-	c, err := gate.LoadCatalog(cfg)
-	if err != nil {
-		return err
-	}
-	view := c.View(a.persona)
 	if subject.Incident != "" && view.Incidents == nil {
 		return fmt.Errorf("%s has no queue of incidents: start from an indicator instead, with --value", a.persona)
 	}
@@ -82,7 +77,8 @@ func (a *app) investigate(cmd *cobra.Command, subject walk.Subject, flags modelF
 func (a *app) walk(cmd *cobra.Command, cfg *config.Config, view *catalog.View, subject walk.Subject) error {
 	p := terminal.New(cmd.OutOrStdout())
 	steps := 0
-	return withClient(cmd.Context(), cfg, a.persona, tools.DefaultSets, func(client *mcpclient.Client) error {
+	options := gate.Options{Config: cfg}
+	return withClient(cmd.Context(), options, a.persona, tools.DefaultSets, func(client *mcpclient.Client) error {
 		report, err := walk.Run(cmd.Context(), client, view, subject, func(step walk.Step) {
 			steps++
 			if !a.json {

@@ -75,9 +75,6 @@ func (c *Case) path(name ...string) string {
 	return c.estate.path(casesDir, c.Name, filepath.Join(name...))
 }
 
-// Folder holds all of the case but its events.
-func (c *Case) Folder() string { return c.path() }
-
 // ConfigPath is the case's picket.yaml.
 func (c *Case) ConfigPath() string { return c.path(configFile) }
 

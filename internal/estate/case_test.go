@@ -2,6 +2,7 @@ package estate
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -10,7 +11,7 @@ func TestACaseFollowsTheEngine(t *testing.T) {
 	e, st := Open(t.TempDir(), Contents{}, nil), newState()
 	c, err := e.Case("Acme")
 	must(t, err)
-	must(t, os.MkdirAll(c.Folder(), 0o700))
+	must(t, os.MkdirAll(filepath.Dir(c.ConfigPath()), 0o700))
 	must(t, c.setUp(t.Context(), st))
 
 	configOn := func(port int) string {

@@ -56,18 +56,7 @@ func TestSearchesInStringsAgreeWithTheOracle(t *testing.T) {
 
 	var outcomes tally
 	rapid.Check(t, func(rt *rapid.T) {
-		tb := property{t, rt}
-		events, catalog := newStrings(rt, tb)
-
-		// Few events are simply read. A low limit makes picket use the index, as it does for many.
-		scanEvents := rapid.SampledFrom([]int{20, 40, 100_000}).Draw(rt, "scan_events")
-		client := Serve(tb, Setup{
-			Catalog: catalog,
-			Now:     clockChange.AddDate(0, 0, 1),
-			Edit:    func(c *config.Config) { c.Limits.ScanEvents = scanEvents },
-		}).As(tb, L1)
-
-		s := stringTrial{rt: rt, t: tb, client: client, events: events, mustBeExact: scanEvents > 200, outcomes: &outcomes}
+		s := newStringTrial(t, rt, &outcomes, 20, 40, 100_000)
 		for range 2 * questionsPerWorld {
 			s.filters()
 			s.text()
@@ -158,6 +147,22 @@ type stringTrial struct {
 	events      []event
 	mustBeExact bool
 	outcomes    *tally
+}
+
+// newStringTrial serves new events under one of some limits on scan_events.
+// Few events are simply read. A low limit makes picket use the index, as it does for many.
+func newStringTrial(t *testing.T, rt *rapid.T, outcomes *tally, limits ...int) stringTrial {
+	tb := property{t, rt}
+	events, catalog := newStrings(rt, tb)
+
+	scanEvents := rapid.SampledFrom(limits).Draw(rt, "scan_events")
+	client := Serve(tb, Setup{
+		Catalog: catalog,
+		Now:     clockChange.AddDate(0, 0, 1),
+		Edit:    func(c *config.Config) { c.Limits.ScanEvents = scanEvents },
+	}).As(tb, L1)
+
+	return stringTrial{rt: rt, t: tb, client: client, events: events, mustBeExact: scanEvents > 200, outcomes: outcomes}
 }
 
 const allDay = `"start":"2026-10-25T00:00:00Z","end":"2026-10-26T00:00:00Z"`

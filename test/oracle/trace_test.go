@@ -11,7 +11,6 @@ import (
 	"pgregory.net/rapid"
 
 	"picket/internal/core/answer"
-	"picket/internal/core/config"
 	. "picket/test/pickettest"
 )
 
@@ -53,17 +52,7 @@ func TestTracesAgreeWithTheOracle(t *testing.T) {
 
 	var outcomes tally
 	rapid.Check(t, func(rt *rapid.T) {
-		tb := property{t, rt}
-		events, catalog := newStrings(rt, tb)
-
-		scanEvents := rapid.SampledFrom([]int{5, 40, 100_000, 100_000}).Draw(rt, "scan_events")
-		client := Serve(tb, Setup{
-			Catalog: catalog,
-			Now:     clockChange.AddDate(0, 0, 1),
-			Edit:    func(c *config.Config) { c.Limits.ScanEvents = scanEvents },
-		}).As(tb, L1)
-
-		s := stringTrial{rt: rt, t: tb, client: client, events: events, mustBeExact: scanEvents > 200, outcomes: &outcomes}
+		s := newStringTrial(t, rt, &outcomes, 5, 40, 100_000, 100_000)
 		indicators := rapid.SampledFrom(slices.Sorted(maps.Keys(spellings)))
 		for range questionsPerWorld / 2 {
 			s.traceOne(indicators.Draw(rt, "indicator"))

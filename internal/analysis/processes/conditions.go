@@ -67,7 +67,7 @@ func anyEquals(fields []*catalog.Field, values []string) query.Or {
 	var either query.Or
 	for _, f := range fields {
 		held := slices.Compact(slices.Sorted(slices.Values(values)))
-		if f.Kind == catalog.Integer || f.Kind == catalog.Decimal {
+		if f.Kind.IsNumber() {
 			held = slices.DeleteFunc(held, isNoInteger)
 		}
 		if len(held) > 0 {

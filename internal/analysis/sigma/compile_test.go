@@ -36,7 +36,7 @@ func ruleText(logsource, detection string) string {
 
 func oneRule(t *testing.T, text string) *Rule {
 	t.Helper()
-	set := Parse("rule.yml", text)
+	set := setOf("rule.yml", text)
 	if len(set.Rules) != 1 || set.Problems != nil {
 		t.Fatalf("%s: %v", text, set.Problems)
 	}

@@ -153,7 +153,8 @@ func (e *evaluation) stretches(track *sequences.Track) iter.Seq2[int, int] {
 		end := 0
 		if !e.limits.canBeExceeded() {
 			for w := range track.Slide(e.Timespan) {
-				if end += len(w.Latest); !yield(end-len(w.Events), end) {
+				end += len(w.Latest)
+				if !yield(end-len(w.Events), end) {
 					return
 				}
 			}
@@ -235,7 +236,8 @@ func (t *tally) move(events []sequences.Event, start, end int) {
 
 	for ; t.start < start; t.start++ {
 		for _, thing := range t.of(events[t.start]) {
-			if t.things[thing]--; t.things[thing] == 0 {
+			t.things[thing]--
+			if t.things[thing] == 0 {
 				delete(t.things, thing)
 			}
 		}

@@ -21,7 +21,7 @@ const stepRules = `
 // It returns the hits of the last rule, each as its group, start and end.
 func hitsOf(t *testing.T, correlations, events string) string {
 	t.Helper()
-	set := Parse("rules.yml", stepRules+correlations)
+	set := setOf("rules.yml", stepRules+correlations)
 	if set.Problems != nil {
 		t.Fatal(set.Problems)
 	}
@@ -85,7 +85,7 @@ func TestCorrelate(t *testing.T) {
 }
 
 func TestStepsAreQuietUnlessGenerated(t *testing.T) {
-	set := Parse("rules.yml", stepRules+`
+	set := setOf("rules.yml", stepRules+`
 {name: c, correlation: {type: temporal, rules: [a, b], timespan: 1m}}
 ---
 {name: d, generate: true, correlation: {type: temporal, rules: [b], timespan: 1m}}`)

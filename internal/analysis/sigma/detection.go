@@ -34,7 +34,8 @@ func parseDetection(node *yaml.Node, others ...string) (condition, *Problem) {
 				return nil, problem
 			}
 
-			if size += s.size; size > mostNodes {
+			size += s.size
+			if size > mostNodes {
 				return nil, errTooManyValues()
 			}
 			parser.searches = append(parser.searches, s)
@@ -126,7 +127,8 @@ func (s *search) parseItem(key string, values []*yaml.Node) (condition, *Problem
 			problem.Detail = s.name + ": " + key + ": " + problem.Detail
 			return nil, problem
 		}
-		if s.size += 1 + current.size - before; s.size > mostNodes {
+		s.size += 1 + current.size - before
+		if s.size > mostNodes {
 			return nil, errTooManyValues()
 		}
 	}

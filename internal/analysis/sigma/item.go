@@ -137,7 +137,7 @@ func (it *item) tests(f *catalog.Field) []query.Test {
 		add(query.InNetworks{Networks: it.networks})
 	}
 	for _, p := range it.predicates {
-		if _, isRange := p.(query.Range); !isRange || isText(f.Kind) || isNumber(f.Kind) {
+		if _, isRange := p.(query.Range); !isRange || isText(f.Kind) || f.Kind.IsNumber() {
 			add(p)
 		}
 	}
@@ -179,7 +179,7 @@ func (it *item) wholesAs(kind catalog.Kind) query.Predicate {
 // typed spells a value as a field of numbers, truth values or times holds it.
 func typed(kind catalog.Kind, text string) (value string, ok bool) {
 	switch {
-	case isNumber(kind):
+	case kind.IsNumber():
 		return asNumber(text)
 	case kind == catalog.Boolean:
 		truth, err := strconv.ParseBool(text)
@@ -221,5 +221,4 @@ func asInRFC3339(parts []string) []string {
 	return slices.Compact(spelled)
 }
 
-func isText(kind catalog.Kind) bool   { return kind == catalog.Keyword || kind == catalog.Text }
-func isNumber(kind catalog.Kind) bool { return kind == catalog.Integer || kind == catalog.Decimal }
+func isText(kind catalog.Kind) bool { return kind == catalog.Keyword || kind == catalog.Text }

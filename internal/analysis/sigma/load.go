@@ -50,15 +50,6 @@ func Load(ctx context.Context, paths []string) (*Set, error) {
 	return newSet(files), nil
 }
 
-// Parse reads the text of one file.
-func Parse(name, text string) *Set {
-	f := &file{name: name}
-	if !f.skim(text) {
-		f.parse(text)
-	}
-	return newSet([]*file{f})
-}
-
 func newSet(files []*file) *Set {
 	s := &Set{}
 	known := index{}

@@ -99,7 +99,7 @@ func TestLoadReadsFoldersAndArchives(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	set := Parse("rules.yml", usualRule+"---\n"+strings.Replace(usualRule, "12ab", "12cd", 1))
+	set := setOf("rules.yml", usualRule+"---\n"+strings.Replace(usualRule, "12ab", "12cd", 1))
 
 	if r, err := set.Find("12C"); err != nil || r.ID != "12cd" {
 		t.Errorf("a unique start: %v, %v", r, err)
@@ -163,7 +163,7 @@ func unusableRules() map[string]Reason {
 
 func TestEachUnusableRuleHasItsReason(t *testing.T) {
 	for text, want := range unusableRules() {
-		set := Parse("rule.yml", text)
+		set := setOf("rule.yml", text)
 		problems := set.Problems
 		for _, r := range set.Rules {
 			if problem := r.Check(); problem != nil {
@@ -189,7 +189,7 @@ func FuzzParse(f *testing.F) {
 	target := mappedTarget(querytest.Logs(f, windowsFields))
 
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, r := range Parse("rule.yml", text).Rules {
+		for _, r := range setOf("rule.yml", text).Rules {
 			c := target.Compile(r)
 			matches(t, c, `"Image":"c:\\a.exe","Port":1,"Created":"2022-01-02T03:04:05Z"`)
 			if c.Outcome == Runs && r.Check() != nil {
@@ -206,4 +206,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+// setOf reads the text of one file, as Load would.
+func setOf(name, text string) *Set {
+	f := &file{name: name}
+	if !f.skim(text) {
+		f.parse(text)
+	}
+	return newSet([]*file{f})
 }

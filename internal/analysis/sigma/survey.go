@@ -142,7 +142,8 @@ func requiredFields(node query.Node) []string {
 		}
 
 		passesWithout := part.Eval(func(catalog.Path) query.Value { return nil })
-		if own = slices.Compact(own); len(own) != 1 || passesWithout {
+		own = slices.Compact(own)
+		if len(own) != 1 || passesWithout {
 			return nil
 		}
 		names = append(names, own[0])

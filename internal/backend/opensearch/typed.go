@@ -18,7 +18,7 @@ func (l *leaf) typedFit() fit {
 	h := l.held
 	unsure := atMost(wire.Exists(h.name))
 	sameKind := l.Kind == h.kind || (l.Kind == catalog.Integer && h.kind == catalog.Decimal)
-	isNumber := h.kind == catalog.Integer || h.kind == catalog.Decimal
+	isNumber := h.kind.IsNumber()
 
 	switch p := l.Predicate.(type) {
 	case query.Exists:

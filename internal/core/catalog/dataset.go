@@ -99,7 +99,8 @@ func newDataset(spec *DatasetSpec, persona string) *Dataset {
 	for _, fieldSpec := range spec.Fields {
 		if spec.Grants(persona, fieldSpec) {
 			f := d.newField(fieldSpec, !spec.grantsClear(persona, fieldSpec))
-			d.byName[f.Name], d.Fields = f, append(d.Fields, f)
+			d.byName[f.Name] = f
+			d.Fields = append(d.Fields, f)
 		}
 	}
 	if len(d.Fields) == 0 {
@@ -108,8 +109,10 @@ func newDataset(spec *DatasetSpec, persona string) *Dataset {
 	if !d.IsTable() && spec.FieldsByName[EventID] == nil {
 		d.byName[EventID] = &Field{Dataset: d, Name: EventID, Type: "keyword", Kind: Keyword, Use: UseID}
 	}
+
 	d.Withheld = len(spec.Fields) - len(d.Fields)
-	d.Time, d.Outcome = d.byName[spec.TimeField], d.byName[spec.OutcomeField]
+	d.Time = d.byName[spec.TimeField]
+	d.Outcome = d.byName[spec.OutcomeField]
 	d.Where = spec.whereFor(persona)
 	d.addProcesses()
 	d.daily, _ = parseDaily(spec.Index, spec.Daily) // Load has checked it.
@@ -163,7 +166,8 @@ func (d *Dataset) Path(name string) (Path, error) {
 	var p Path
 	at, rest := d, name
 	for {
-		if p.Field = at.byName[rest]; p.Field != nil {
+		p.Field = at.byName[rest]
+		if p.Field != nil {
 			return p, nil
 		}
 		step, after, _ := strings.Cut(rest, ".")
@@ -172,7 +176,8 @@ func (d *Dataset) Path(name string) (Path, error) {
 			break
 		}
 		p.Via = append(p.Via, at.Fields[i])
-		at, rest = at.Fields[i].References.Dataset, after
+		at = at.Fields[i].References.Dataset
+		rest = after
 	}
 
 	advice := ""

@@ -133,7 +133,8 @@ func narrow[R any, P interface {
 	}
 	narrowed := P(new(*spec))
 	name, role, slots := narrowed.slots()
-	if role.Dataset = v.named(role.DatasetName); role.Dataset == nil {
+	role.Dataset = v.named(role.DatasetName)
+	if role.Dataset == nil {
 		return nil
 	}
 	for _, s := range slots {

@@ -42,7 +42,8 @@ func (v *View) link(c *Catalog, spec *FieldSpec, f *Field) {
 		return
 	}
 	if target, key := c.referenced(spec.References); target.grantsClear(v.Persona, key) {
-		f.References, f.As = v.named(target.Name).byName[key.Name], spec.As
+		f.References = v.named(target.Name).byName[key.Name]
+		f.As = spec.As
 	}
 }
 

@@ -68,6 +68,9 @@ const (
 	Object
 )
 
+// IsNumber reports whether the kind is Integer or Decimal.
+func (k Kind) IsNumber() bool { return k == Integer || k == Decimal }
+
 var indexKinds = kindsByType(map[Kind]string{
 	Keyword: "keyword, constant_keyword, wildcard, version",
 	Text:    "text, match_only_text, search_as_you_type",

@@ -23,7 +23,7 @@ func (p Range) holds(f *catalog.Field, v Value) bool {
 	const below, above = -1, 1
 
 	value := Spell(v)
-	if kind := rangeKind(f.Kind); kind == catalog.Integer || kind == catalog.Decimal {
+	if rangeKind(f.Kind).IsNumber() {
 		value = plainNumber(value)
 	}
 	return p.Min.admits(f.Kind, value, above) && p.Max.admits(f.Kind, value, below)

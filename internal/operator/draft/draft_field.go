@@ -52,7 +52,7 @@ func draftField(inv *backend.Inventory, f *backend.Field, known logkind.Term) *F
 		if kind == catalog.Keyword || kind == catalog.Address {
 			d.Entity = survey.EntityOf(inv, f, known)
 		}
-		if kind != catalog.Boolean && (!isNumber(kind) || !f.MoreValues) {
+		if kind != catalog.Boolean && (!kind.IsNumber() || !f.MoreValues) {
 			d.Examples = examplesOf(f)
 		}
 		d.outcome = known.Outcome || (known.Desc == "" && outcomeKey().MatchString(name) && !f.MoreValues)
@@ -98,8 +98,6 @@ func (f *Field) askForMeaning() {
 	}
 }
 
-func isNumber(kind catalog.Kind) bool { return kind == catalog.Integer || kind == catalog.Decimal }
-
 func useOf(inv *backend.Inventory, f *backend.Field, kind catalog.Kind, known logkind.Term) catalog.Use {
 	name := survey.Words(f.Name)
 	switch {
@@ -113,7 +111,7 @@ func useOf(inv *backend.Inventory, f *backend.Field, kind catalog.Kind, known lo
 		return catalog.UseTime
 	case f.PrimaryKey || known.Use == catalog.UseID || name == "id":
 		return catalog.UseID
-	case isNumber(kind) && (known.Use == catalog.UseMetric || metricName().MatchString(name)):
+	case kind.IsNumber() && (known.Use == catalog.UseMetric || metricName().MatchString(name)):
 		return catalog.UseMetric
 	}
 	return catalog.UseFilter

@@ -160,7 +160,8 @@ func (v *solver) values(ctx context.Context, q Query) ([]string, error) {
 func (v *solver) search(ctx context.Context, q Query) ([]string, error) {
 	text, err := v.expand(cmp.Or(q.Search.Body, "{}"))
 	var body map[string]json.RawMessage
-	if err = cmp.Or(err, json.Unmarshal([]byte(text), &body)); err != nil || body == nil {
+	err = cmp.Or(err, json.Unmarshal([]byte(text), &body))
+	if err != nil || body == nil {
 		return nil, fmt.Errorf("its body is not a JSON object: %w", err)
 	}
 

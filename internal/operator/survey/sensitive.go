@@ -95,7 +95,7 @@ func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict
 		return Verdict{catalog.PII, "its name suggests phone numbers"}
 	case kind == catalog.Integer && share(f.Values(), isCardNumber) > 0.9:
 		return Verdict{catalog.Secret, holdsNumbers}
-	case kind == catalog.Integer || kind == catalog.Decimal:
+	case kind.IsNumber():
 		return Verdict{}
 	case secretName().MatchString(name) && isSecretName(f, name, known), name == "key" && secretName().MatchString(qualified):
 		return Verdict{catalog.Secret, "its name suggests a secret"}

@@ -105,7 +105,8 @@ func operandsOf(t query.Test) (texts []string, anyCase query.Predicate) {
 func nearValues(wanted []string, present []query.Counted) []query.Counted {
 	const far = 3
 	distance := func(v query.Counted) int {
-		have, best := strings.ToLower(fmt.Sprint(v.Value)), far
+		have := strings.ToLower(fmt.Sprint(v.Value))
+		best := far
 		for _, w := range wanted[:min(len(wanted), mostSuggested)] {
 			want := strings.ToLower(strings.Trim(w, "*%"))
 			switch {
