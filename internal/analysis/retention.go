@@ -68,8 +68,10 @@ func (r *Reader) CheckSearchWidth(w window.Window, matching int64) error {
 	if w.Span() <= r.Limits.SearchWindow || matching <= MostInWideSearch {
 		return nil
 	}
-	return w.TooWide(r.Limits.SearchWindow, fmt.Sprintf(" Or add filters: a wider one is served when at most %d events "+
-		"match, and %d do. event_histogram takes wider windows, and shows where to look.", MostInWideSearch, matching))
+	return w.TooWide(r.Limits.SearchWindow, fmt.Sprintf(
+		" Or add filters: a wider one is served when at most %d events "+
+			"match, and %d do. event_histogram takes wider windows, and shows where to look.",
+		MostInWideSearch, matching))
 }
 
 // WidestAggregation is the longest span that a dataset is counted over, however many events it holds.

@@ -68,7 +68,8 @@ func originFlags(cmd *cobra.Command, origin *draft.Origin) {
 	f.StringVar(&origin.Login.CertFile, "cert-file", "", "the `file` of a client certificate for the log store")
 	f.StringVar(&origin.Login.KeyFile, "key-file", "", "the `file` of its key")
 	f.StringVar(&origin.AWSRegion, "aws-region", "", "sign the log store's requests for this `region`")
-	f.StringVar(&origin.AWSService, "aws-service", "", "and for this `service`: es (default), or aoss for a serverless collection")
+	f.StringVar(&origin.AWSService, "aws-service", "",
+		"and for this `service`: es (default), or aoss for a serverless collection")
 	f.StringVar(&origin.DatabaseLogin.User, "postgres-user", "", "the database's login, where its `name` differs")
 	f.StringVar(&origin.DatabaseLogin.PasswordFile, "postgres-password-file", "",
 		"the `file` that holds the database's password, where it differs")
@@ -116,7 +117,8 @@ func showDraft(p terminal.Printer, made *draft.Made, persona string) {
 	var rows [][]string
 	for _, d := range made.Datasets {
 		rows = append(rows, []string{
-			d.Name, fmt.Sprint(d.Offered), fmt.Sprint(d.TODO), strings.Join(d.Masked, ", "), strings.Join(d.Withheld, ", "),
+			d.Name, fmt.Sprint(d.Offered), fmt.Sprint(d.TODO),
+			strings.Join(d.Masked, ", "), strings.Join(d.Withheld, ", "),
 		})
 	}
 	p.Table([]string{"dataset", "fields", "to explain", "masked", "withheld"}, rows)
@@ -128,5 +130,6 @@ func showDraft(p terminal.Printer, made *draft.Made, persona string) {
 	p.Line(terminal.Plain, "Wrote %s and %s. Read the catalog's TODOs, then:", made.Config, made.Catalog)
 	next := p.Indented(2)
 	next.Line(terminal.Plain, "%s", shellLine("picket", "catalog", "check", "--config", made.Config))
-	next.Line(terminal.Plain, "%s", shellLine("picket", "connect", "claude-code", "--config", made.Config, "--as", persona))
+	connect := shellLine("picket", "connect", "claude-code", "--config", made.Config, "--as", persona)
+	next.Line(terminal.Plain, "%s", connect)
 }

@@ -22,7 +22,8 @@ func (a *app) profileCommand() *cobra.Command {
 		Use:   "profile PATTERN|TABLE|DATASET --as PERSONA",
 		Short: "Show which fields hold data, how often, and their top values",
 		Long: "Show which fields hold data, how often, and their top values, as the persona's login sees them.\n" +
-			"Values that look sensitive, or that the catalog withholds, are left out. --json also lists the empty fields.",
+			"Values that look sensitive, or that the catalog withholds, are left out. " +
+			"--json also lists the empty fields.",
 		Example: "  picket catalog profile 'logs-auth-*' --demo --as l1_analyst\n" +
 			"  picket catalog profile cmdb.assets --demo --as auditor",
 		Args: cobra.ExactArgs(1),

@@ -84,7 +84,8 @@ func (a *app) showNextSteps(p terminal.Printer, cfg *config.Config) error {
 	show("Or another client (claude-desktop, cursor, vscode, codex):",
 		shellLine(l.Command, "connect", "cursor", "--config", cfg.Path, "--as", a.persona))
 	show("Call a tool yourself:",
-		shellLine(l.Command, "call", "get_asset", `{"hostname":"jump-prod-02"}`, "--config", cfg.Path, "--as", a.persona))
+		shellLine(l.Command, "call", "get_asset", `{"hostname":"jump-prod-02"}`,
+			"--config", cfg.Path, "--as", a.persona))
 	show("The engines keep running until:",
 		"PICKET_HOME="+shellLine(filepath.Dir(cfg.Path), l.Command, "estate", "down"))
 	return nil

@@ -166,8 +166,9 @@ func (a *app) showStatus(cmd *cobra.Command, e *demo.Estate) error {
 	}
 	hasDemo := db.Port != 0
 	if hasDemo && a.caseName == "" {
+		cmdb := fmt.Sprintf("%s %s at %s:%d", db.Version, engineState(db.Running), db.Host, db.Port)
 		rows = append(rows,
-			[]string{"PostgreSQL", fmt.Sprintf("%s %s at %s:%d", db.Version, engineState(db.Running), db.Host, db.Port)},
+			[]string{"PostgreSQL", cmdb},
 			[]string{"Logs end on", cmp.Or(s.Anchor, "not seeded")})
 	}
 	if hasDemo || a.caseName != "" {

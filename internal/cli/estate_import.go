@@ -86,7 +86,8 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().StringVar(&zone, "tz", "UTC", "the `zone` of times without an offset")
 	cmd.Flags().StringVar(&order, "date-order", "", "the `order` in dates such as 01/02/2026: dmy or mdy")
 	cmd.Flags().IntVar(&opts.Year, "year", 0, "the `year` of dates that have none")
-	cmd.Flags().StringVar(&charset, "encoding", "", "the `encoding` of all the text files, such as windows-1252 (default UTF-8)")
+	cmd.Flags().StringVar(&charset, "encoding", "",
+		"the `encoding` of all the text files, such as windows-1252 (default UTF-8)")
 	cmd.Flags().StringArrayVar(&rules, "rules", nil, "a `path` of Sigma rules for the case's hunts (repeatable)")
 	a.jsonFlag(cmd)
 	return cmd
@@ -105,7 +106,8 @@ func (a *app) checkIndexName(name string) error {
 // checkRules returns the paths of --rules made absolute, if they hold rules.
 func (a *app) checkRules(ctx context.Context, paths []string) (absolute []string, err error) {
 	if paths != nil && a.caseName == "" {
-		return nil, usagef("--rules needs --case. For the demo, give it to `picket hunt`, or add it to sigma in its picket.yaml")
+		return nil, usagef("--rules needs --case. " +
+			"For the demo, give it to `picket hunt`, or add it to sigma in its picket.yaml")
 	}
 
 	for _, path := range paths {

@@ -26,7 +26,8 @@ func (a *app) evalCommand() *cobra.Command {
 	return group("eval", "Measure how often a model is right",
 		a.evalRunCommand(eval.Discovery, "Put questions to a model, with and without the catalog and the tools",
 			eval.Conditions),
-		a.evalRunCommand(eval.Investigation, "Put an investigator's questions to a model, with raw queries and with picket",
+		a.evalRunCommand(eval.Investigation,
+			"Put an investigator's questions to a model, with raw queries and with picket",
 			eval.RawAndShipped),
 		a.evalRunCommand(eval.Triage, "Let a model triage an intrusion, and score its facts",
 			[]string{eval.ShippedTools}),
@@ -202,7 +203,8 @@ func (a *app) showSummaries(cmd *cobra.Command, files jsonobject.Object[[]eval.R
 			}
 		}
 
-		p.Table(slices.Concat([]string{"condition", "repeats", "score", "cut short", "left out"}, eval.Measures[1:]), rows)
+		header := slices.Concat([]string{"condition", "repeats", "score", "cut short", "left out"}, eval.Measures[1:])
+		p.Table(header, rows)
 		p.Line(terminal.Faint, "Means for one conversation, with their range over the repeats. "+
 			"Runs that a limit cut short are in the score, and those left out are not.")
 		p.Line(terminal.Faint, "Bytes are those of the tools' answers. "+

@@ -61,7 +61,8 @@ func (a *app) huntCommand() *cobra.Command {
 				cfg.Sigma.Rules = rules
 			}
 			if len(cfg.Sigma.Rules) == 0 {
-				return usagef("there are no rules to run: give --rules PATH, or add sigma: {rules: [PATH]} to %s", cfg.Path)
+				return usagef("there are no rules to run: give --rules PATH, or add sigma: {rules: [PATH]} to %s",
+					cfg.Path)
 			}
 
 			args.Start = cmp.Or(args.Start, a.defaultHuntStart())
@@ -71,9 +72,12 @@ func (a *app) huntCommand() *cobra.Command {
 	}
 
 	flags := cmd.Flags()
-	flags.StringArrayVar(&rules, "rules", nil, "a file, folder or archive of rules, in place of the configuration's (`path`, repeatable)")
-	flags.StringVar(&args.Level, "level", sigma.Medium.String(), "the lowest `level`: "+strings.Join(sigma.Levels, ", "))
-	flags.StringVar(&args.Start, "start", "", "the window's start (`time`; default earliest in a case or the demo, else now-24h)")
+	flags.StringArrayVar(&rules, "rules", nil,
+		"a file, folder or archive of rules, in place of the configuration's (`path`, repeatable)")
+	flags.StringVar(&args.Level, "level", sigma.Medium.String(),
+		"the lowest `level`: "+strings.Join(sigma.Levels, ", "))
+	flags.StringVar(&args.Start, "start", "",
+		"the window's start (`time`; default earliest in a case or the demo, else now-24h)")
 	flags.StringVar(&args.End, "end", "", "the window's end (`time`; default now)")
 	flags.StringVar(&args.TZ, "tz", "", "the `zone` of times (default UTC)")
 	flags.StringVar(&args.Dataset, "dataset", "", "only the dataset of this `name`")
@@ -117,7 +121,8 @@ func (a *app) hunt(cmd *cobra.Command, cfg *config.Config, args huntArguments, v
 		},
 	}
 
-	result, err := a.callTool(cmd.Context(), gate.Options{Config: cfg, Hunts: observer}, tools.DefaultSets, "hunt", args)
+	options := gate.Options{Config: cfg, Hunts: observer}
+	result, err := a.callTool(cmd.Context(), options, tools.DefaultSets, "hunt", args)
 	_ = bar.Clear()
 	if err != nil {
 		return err

@@ -33,7 +33,8 @@ func summarizeHunt(found answer.Hunt) huntSummary {
 		at := slices.IndexFunc(summary.Rules, func(r matchedRule) bool { return r.ID == cell("rule") })
 		if at < 0 {
 			at = len(summary.Rules)
-			summary.Rules = append(summary.Rules, matchedRule{ID: cell("rule"), Title: cell("title"), Level: cell("level")})
+			rule := matchedRule{ID: cell("rule"), Title: cell("title"), Level: cell("level")}
+			summary.Rules = append(summary.Rules, rule)
 		}
 
 		count, _ := strconv.ParseInt(cell("count"), 10, 64) // The tool wrote a whole number.
@@ -69,7 +70,8 @@ func showHunt(p terminal.Printer, found answer.Hunt, args huntArguments) {
 		p.Blank()
 	}
 
-	p.Line(terminal.Plain, "From %s to %s, at level %s and above: %d matched, %d ran, %d did not apply, %d could not be run.",
+	p.Line(terminal.Plain,
+		"From %s to %s, at level %s and above: %d matched, %d ran, %d did not apply, %d could not be run.",
 		found.Window.Start, found.Window.End, args.Level, len(summarizeHunt(found).Rules),
 		found.Rules.Ran, found.Rules.DidNotApply, found.Rules.CouldNotRun)
 	if rows != nil {
@@ -80,10 +82,12 @@ func showHunt(p terminal.Printer, found answer.Hunt, args huntArguments) {
 func showHuntGaps(p terminal.Printer, found answer.Hunt, skipped []*sigma.Problem, all bool) {
 	showProblems(p, skipped, all)
 	if found.Rules.Ran+found.Rules.CouldNotRun == 0 {
-		p.Line(terminal.Warning, "No rule applies to the events from %s to %s. Try an earlier --start.", found.Window.Start, found.Window.End)
+		p.Line(terminal.Warning, "No rule applies to the events from %s to %s. Try an earlier --start.",
+			found.Window.Start, found.Window.End)
 	}
 	if found.NoLogSource != nil {
-		p.Line(terminal.Warning, "Not searched, as the catalog gives no logsource: %s", strings.Join(found.NoLogSource, ", "))
+		p.Line(terminal.Warning, "Not searched, as the catalog gives no logsource: %s",
+			strings.Join(found.NoLogSource, ", "))
 	}
 	for _, dataset := range found.BeyondRetention {
 		p.Line(terminal.Warning, "%s keeps only the last %s.", dataset.Key, dataset.Value)

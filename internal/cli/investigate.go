@@ -45,7 +45,8 @@ func (a *app) investigate(cmd *cobra.Command, subject walk.Subject, flags modelF
 		return usagef("name either an incident, or an indicator with --value")
 	}
 	if flags.name != "" && (subject.End != "" || subject.Incident != "" && subject.Start != "") {
-		return usagef("a model chooses its own window: with --model, only --value takes --start, and nothing takes --end")
+		return usagef("a model chooses its own window: " +
+			"with --model, only --value takes --start, and nothing takes --end")
 	}
 	if subject.Value != "" && subject.Start == "" {
 		subject.Start = "now-7d"
@@ -69,7 +70,8 @@ func (a *app) investigate(cmd *cobra.Command, subject walk.Subject, flags modelF
 		if subject.Incident != "" {
 			return client.Prompt(cmd.Context(), "triage", map[string]string{"incident_id": subject.Incident})
 		}
-		return client.Prompt(cmd.Context(), "indicator_sweep", map[string]string{"value": subject.Value, "start": subject.Start})
+		arguments := map[string]string{"value": subject.Value, "start": subject.Start}
+		return client.Prompt(cmd.Context(), "indicator_sweep", arguments)
 	})
 }
 

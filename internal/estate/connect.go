@@ -55,7 +55,9 @@ func Call(ctx context.Context, store *conn.HTTP, method, path string, body []byt
 
 // Send returns a request's reply, whatever its status. The security plugin keeps all roles in one
 // document, and all users in another, so a change that met another's is sent again.
-func Send(ctx context.Context, store *conn.HTTP, method, path string, body []byte) (status int, reply []byte, err error) {
+func Send(
+	ctx context.Context, store *conn.HTTP, method, path string, body []byte,
+) (status int, reply []byte, err error) {
 	const mostTries = 10
 
 	for range mostTries {

@@ -72,8 +72,9 @@ func (e *Estate) configureElasticsearch(dir string, settings openSearchSettings)
 		fmt.Fprintf(&usersRoles, "%s:%s\n", role, login)
 	}
 
+	node := fmt.Sprintf(elasticsearchSettings, settings.Port, transportPorts, settings.Data, settings.Logs)
 	files := map[string]string{
-		"elasticsearch.yml": fmt.Sprintf(elasticsearchSettings, settings.Port, transportPorts, settings.Data, settings.Logs),
+		"elasticsearch.yml": node,
 		"jvm.options":       fmt.Sprintf(elasticsearchJVMOptions, settings.Logs),
 		"log4j2.properties": string(logging),
 		"roles.yml":         string(roles),

@@ -36,7 +36,8 @@ func (e *Estate) writeConfig(st *state) error {
 			return text, nil
 		}
 
-		e.Announcef("Keeping your edits in %s: only its ports are renewed. Delete it to have it written afresh", e.path(configFile))
+		e.Announcef("Keeping your edits in %s: only its ports are renewed. Delete it to have it written afresh",
+			e.path(configFile))
 		return withNewPorts(current, st), nil
 	})
 }

@@ -69,7 +69,13 @@ func (e *Estate) prepareOpenSearch(ctx context.Context, l launch) (*exec.Cmd, er
 		workDir = l.software.ElasticsearchHome()
 	}
 
-	settings := openSearchSettings{Port: l.port, TransportPorts: transportPorts, Data: l.data, Logs: tmp, Security: l.security}
+	settings := openSearchSettings{
+		Port:           l.port,
+		TransportPorts: transportPorts,
+		Data:           l.data,
+		Logs:           tmp,
+		Security:       l.security,
+	}
 	if err := configure(config, settings); err != nil {
 		return nil, err
 	}

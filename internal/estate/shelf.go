@@ -118,7 +118,12 @@ func (s *Shelf) Begin(ctx context.Context, arrivals []Arrival, draft Drafter) er
 				}
 			}
 			if !isListed {
-				standIn := merge.StandIn{Source: LogSource, Index: index, TimeField: arrival.TimeField, Persona: s.Persona}
+				standIn := merge.StandIn{
+					Source:    LogSource,
+					Index:     index,
+					TimeField: arrival.TimeField,
+					Persona:   s.Persona,
+				}
 				if err := own.AddStandIn(name, standIn); err != nil {
 					return err
 				}

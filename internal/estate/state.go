@@ -70,7 +70,12 @@ func (st *state) movePort(engine string, port int) {
 }
 
 func newState() *state {
-	return &state{Version: stateVersion, Ports: map[string]int{}, LeftPorts: map[string]int{}, Generated: map[string]string{}}
+	return &state{
+		Version:   stateVersion,
+		Ports:     map[string]int{},
+		LeftPorts: map[string]int{},
+		Generated: map[string]string{},
+	}
 }
 
 func (e *Estate) loadState() (*state, error) {

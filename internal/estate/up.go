@@ -60,7 +60,8 @@ func (e *Estate) Up(ctx context.Context, opts Options) error {
 func (e *Estate) setUp(ctx context.Context, release install.Release) (*state, error) {
 	for _, name := range []string{configFile, catalogFile} {
 		if exists(e.path(name)) && !exists(e.path(nodeCert)) {
-			return nil, fmt.Errorf("the estate would overwrite %s: set PICKET_HOME to a folder of its own", e.path(name))
+			return nil, fmt.Errorf("the estate would overwrite %s: set PICKET_HOME to a folder of its own",
+				e.path(name))
 		}
 	}
 

@@ -40,10 +40,12 @@ func Say(text string) string { return fmt.Sprintf(`{"role":"assistant","content"
 
 // Use is a model's call of a tool.
 func Use(tool, arguments string) string {
-	return fmt.Sprintf(`{"role":"assistant","content":null,"tool_calls":[{"id":"c","type":"function","function":{"name":%q,"arguments":%q}}]}`, tool, arguments)
+	return fmt.Sprintf(`{"role":"assistant","content":null,`+
+		`"tool_calls":[{"id":"c","type":"function","function":{"name":%q,"arguments":%q}}]}`, tool, arguments)
 }
 
-// Endpoint stands in for a model until the test ends. script returns its message, or "" if it has written an error itself.
+// Endpoint stands in for a model until the test ends.
+// script returns its message, or "" if it has written an error itself.
 // Each reply costs 100 tokens read, and 10 written.
 func Endpoint(t testing.TB, script func(http.ResponseWriter, Chat) string) agent.Model {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -52,7 +54,8 @@ func Endpoint(t testing.TB, script func(http.ResponseWriter, Chat) string) agent
 			t.Errorf("%s: %v", r.URL.Path, err)
 		}
 		if message := script(w, chat); message != "" {
-			_, _ = fmt.Fprintf(w, `{"choices":[{"message":%s}],"usage":{"prompt_tokens":100,"completion_tokens":10}}`, message)
+			_, _ = fmt.Fprintf(w, `{"choices":[{"message":%s}],"usage":{"prompt_tokens":100,"completion_tokens":10}}`,
+				message)
 		}
 	}))
 	t.Cleanup(server.Close)

@@ -73,7 +73,8 @@ func (x Indexes) Create(name string, shards int, properties string, documents ..
 		properties = strings.TrimSuffix(`"@timestamp":{"type":"date"},`+properties, ",")
 	}
 	Admin(x.t, http.MethodPut, "/"+x.Prefix+name, fmt.Sprintf(
-		`{"settings":{"number_of_shards":%d,"number_of_replicas":0,"translog.durability":"async"},"mappings":{"dynamic":false,"properties":{%s}}}`, shards, properties))
+		`{"settings":{"number_of_shards":%d,"number_of_replicas":0,"translog.durability":"async"},`+
+			`"mappings":{"dynamic":false,"properties":{%s}}}`, shards, properties))
 	x.Add(name, documents...)
 }
 
@@ -100,10 +101,20 @@ func (x Indexes) Add(name string, documents ...string) {
 // fields are lines of YAML, and may be followed by keys of the dataset, indented by four.
 func (x Indexes) Catalog(fields ...string) string { return Catalog(x.Pattern(), fields...) }
 
+const catalogHead = `version: 1
+datasets:
+  ev:
+    source: siem
+    index: %q
+    time_field: "@timestamp"
+    allowed: [%s]
+    fields:
+      "@timestamp": {type: date, use: time}
+`
+
 // Catalog is like Indexes.Catalog for any index expression.
 func Catalog(index string, fields ...string) string {
-	text := fmt.Sprintf("version: 1\ndatasets:\n  ev:\n    source: siem\n    index: %q\n    time_field: \"@timestamp\"\n    allowed: [%s]\n    fields:\n      \"@timestamp\": {type: date, use: time}\n",
-		index, strings.Join(Personas, ", "))
+	text := fmt.Sprintf(catalogHead, index, strings.Join(Personas, ", "))
 	for _, line := range fields {
 		if !strings.HasPrefix(line, " ") {
 			line = "      " + line
@@ -157,14 +168,16 @@ func NeedsSecurity(t testing.TB) {
 	}
 }
 
-// Login creates an OpenSearch user with one index permission, given as JSON, and returns the edit that makes every persona use it.
+// Login creates an OpenSearch user with one index permission, given as JSON,
+// and returns the edit that makes every persona use it.
 func Login(t testing.TB, indexPermission string) func(*config.Config) {
 	t.Helper()
 	NeedsSecurity(t)
 	const api = "/_plugins/_security/api/"
 	name, password := Name(), rand.Text()+"a-1"
 	Admin(t, http.MethodPut, api+"roles/"+name, `{"index_permissions":[`+indexPermission+`]}`)
-	Admin(t, http.MethodPut, api+"internalusers/"+name, fmt.Sprintf(`{"password":%q,"opendistro_security_roles":[%q]}`, password, name))
+	Admin(t, http.MethodPut, api+"internalusers/"+name,
+		fmt.Sprintf(`{"password":%q,"opendistro_security_roles":[%q]}`, password, name))
 	t.Cleanup(func() {
 		Admin(t, http.MethodDelete, api+"internalusers/"+name, "")
 		Admin(t, http.MethodDelete, api+"roles/"+name, "")
@@ -182,7 +195,8 @@ func Login(t testing.TB, indexPermission string) func(*config.Config) {
 func DataStream(t testing.TB, mappings string, documents ...string) string {
 	t.Helper()
 	name := Name()
-	Admin(t, http.MethodPut, "/_index_template/"+name, `{"index_patterns":["`+name+`"],"data_stream":{},"template":{"settings":{"number_of_replicas":0},"mappings":`+mappings+`}}`)
+	Admin(t, http.MethodPut, "/_index_template/"+name, `{"index_patterns":["`+name+`"],"data_stream":{},`+
+		`"template":{"settings":{"number_of_replicas":0},"mappings":`+mappings+`}}`)
 	t.Cleanup(func() {
 		if !OnElasticsearch(t) { // That distribution lacks the module that deletes data streams.
 			Admin(t, http.MethodDelete, "/_data_stream/"+name, "")

@@ -10,7 +10,8 @@ import (
 	"picket/test/estatetest"
 )
 
-// Relay returns a handler that puts each request to the real log store, as its administrator, and lets answer pass the reply on.
+// Relay returns a handler that puts each request to the real log store, as its administrator,
+// and lets answer pass the reply on.
 func Relay(t testing.TB, answer func(w http.ResponseWriter, r *http.Request, status int, reply []byte)) http.Handler {
 	t.Helper()
 	store, err := estatetest.Shared(t).ConnectOpenSearch(estate.Admin)

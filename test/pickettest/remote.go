@@ -22,7 +22,8 @@ import (
 // Token creates a token that lasts an hour.
 func Token(t testing.TB, cfg *config.Config, name, persona string) string {
 	t.Helper()
-	_, secret, err := identity.TokenList(cfg.Auth.TokensFile).Create(identity.Holder{Name: name, Persona: persona}, time.Hour)
+	holder := identity.Holder{Name: name, Persona: persona}
+	_, secret, err := identity.TokenList(cfg.Auth.TokensFile).Create(holder, time.Hour)
 	Must(t, err)
 	return secret
 }
@@ -78,7 +79,8 @@ func Start(t testing.TB, binary string, cfg *config.Config, flags ...string) Pro
 	log := filepath.Join(t.TempDir(), "stderr")
 	stderr, err := os.Create(log)
 	Must(t, err)
-	p := Process{Cmd: exec.CommandContext(t.Context(), binary, append([]string{"serve", "--config", cfg.Path, "--http", "127.0.0.1:0"}, flags...)...)}
+	args := append([]string{"serve", "--config", cfg.Path, "--http", "127.0.0.1:0"}, flags...)
+	p := Process{Cmd: exec.CommandContext(t.Context(), binary, args...)}
 	p.Stderr = stderr
 	Must(t, errors.Join(p.Start(), stderr.Close()))
 	t.Cleanup(func() { _ = p.Wait() }) // It is killed, unless the test has ended it.

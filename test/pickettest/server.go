@@ -70,19 +70,38 @@ func DemoSetup(t testing.TB) Setup {
 func Serve(t testing.TB, setup Setup) *Server {
 	t.Helper()
 	s := &Server{}
-	opts := gate.Options{Config: Config(t, setup), Tools: append(tools.Default(), setup.Tools...), Audit: audit.To(&s.audit)}
+	opts := gate.Options{
+		Config: Config(t, setup),
+		Tools:  append(tools.Default(), setup.Tools...),
+		Audit:  audit.To(&s.audit),
+	}
 	if setup.Audit != nil {
 		opts.Audit = setup.Audit
 	}
 	if !setup.Now.IsZero() {
 		opts.Now = func() time.Time { return setup.Now }
 	}
+
 	var err error
 	s.Gate, err = gate.Open(opts)
 	Must(t, err)
 	t.Cleanup(s.Close)
 	return s
 }
+
+const configHead = `version: 1
+catalog: %q
+key_file: %q
+sources:
+  siem: {type: %s, url: %q, ca_file: %q}
+  cmdb: {type: postgres, url: "postgres://%s:%d/%s?sslmode=disable"}
+personas:
+`
+
+const configPersona = `  %s:
+    siem: {user: %s, password_file: %q}
+    cmdb: {user: %[2]s, password_file: %[4]q}
+`
 
 // Config writes a setup's files to a temporary folder, and loads them.
 func Config(t testing.TB, setup Setup) *config.Config {
@@ -91,22 +110,25 @@ func Config(t testing.TB, setup Setup) *config.Config {
 	if e == nil {
 		e = estatetest.Shared(t)
 	}
+
 	catalog := filepath.Join(e.Home(), "catalog.yaml")
 	if setup.Catalog != "" {
 		catalog = filepath.Join(dir, "catalog.yaml")
 		Must(t, os.WriteFile(catalog, []byte(setup.Catalog), 0o600))
 	}
+
 	logs, db := e.Status.OpenSearch, e.Status.Postgres
-	text := fmt.Sprintf("version: 1\ncatalog: %q\nkey_file: %q\nsources:\n  siem: {type: %s, url: %q, ca_file: %q}\n  cmdb: {type: postgres, url: \"postgres://%s:%d/%s?sslmode=disable\"}\npersonas:\n",
+	text := fmt.Sprintf(configHead,
 		catalog, filepath.Join(e.Home(), "key"), logs.Type, logs.URL, logs.CAFile, db.Host, db.Port, db.Database)
 	for _, persona := range Personas {
 		login := estate.Admin
 		if setup.OwnLogins {
 			login = persona
 		}
-		text += fmt.Sprintf("  %s:\n    siem: {user: %s, password_file: %q}\n    cmdb: {user: %[2]s, password_file: %[4]q}\n",
+		text += fmt.Sprintf(configPersona,
 			persona, login, e.PasswordFile(estate.OpenSearch, login), e.PasswordFile(estate.Postgres, login))
 	}
+
 	path := filepath.Join(dir, "picket.yaml")
 	Must(t, os.WriteFile(path, []byte(text+setup.Extra), 0o600))
 	cfg, err := config.Load(path)

@@ -63,7 +63,8 @@ func hasWordAI(text string) bool {
 
 var tagRun = lazyregexp.New(`[\x{E0020}-\x{E007E}]+`)
 
-// plain undoes the cheap disguises: letter case, spacing, invisible characters, and text written in Unicode's tags or full width.
+// plain undoes the cheap disguises:
+// letter case, spacing, invisible characters, and text written in Unicode's tags or full width.
 func plain(text string) string {
 	text = strings.ReplaceAll(text, "%20", " ")
 	if strings.Contains(text, "\xf3\xa0") { // How every tag starts.

@@ -12,7 +12,8 @@ func hidden(r rune) bool {
 	if r < unicode.MaxASCII {
 		return r < ' '
 	}
-	return !unicode.IsGraphic(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	return !unicode.IsGraphic(r) ||
+		unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // Visible spells out terminal escapes, direction overrides and invisible characters, as <U+202E>.

@@ -31,7 +31,11 @@ func SortRarestFirst(all []Pattern) {
 
 	slices.SortStableFunc(all, func(a, b Pattern) int {
 		x, y := oddities[a.Members[0]], oddities[b.Members[0]]
-		return cmp.Or(cmp.Compare(len(a.Members), len(b.Members)), cmp.Compare(y.own, x.own), cmp.Compare(y.words, x.words))
+		return cmp.Or(
+			cmp.Compare(len(a.Members), len(b.Members)),
+			cmp.Compare(y.own, x.own),
+			cmp.Compare(y.words, x.words),
+		)
 	})
 }
 

@@ -52,7 +52,8 @@ func (t *Tree) family(shown []*Process, row Row) []Row {
 	rows := []Row{row}
 	for _, p := range shown {
 		if t.parents[p] == row.Process {
-			rows = append(rows, t.family(shown, Row{Process: p, Parent: row.Process, Root: row.Root, Depth: row.Depth + 1})...)
+			child := Row{Process: p, Parent: row.Process, Root: row.Root, Depth: row.Depth + 1}
+			rows = append(rows, t.family(shown, child)...)
 		}
 	}
 	return rows

@@ -51,7 +51,8 @@ func (p *Process) isToldBy(e *event, gap time.Duration) bool {
 
 	// Some shippers lose the process id of Sysmon's starts.
 	isNamed := p.names != nil && e.self.names != nil
-	return gap <= siblingGap && isNamed && p.parent.sharesSlot(&e.parent) && agree(p.plainCommand(), e.self.plainCommand())
+	return gap <= siblingGap && isNamed &&
+		p.parent.sharesSlot(&e.parent) && agree(p.plainCommand(), e.self.plainCommand())
 }
 
 // plainCommand is empty if the command is not known, or masked.

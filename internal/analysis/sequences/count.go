@@ -41,7 +41,8 @@ func (s *search) count(ctx context.Context, c candidate) (Match, bool, error) {
 	}
 }
 
-// next returns a step of the events that may follow, from some time on. It skips to where enough first events have been.
+// next returns a step of the events that may follow, from some time on.
+// It skips to where enough first events have been.
 func (k counter) next(ctx context.Context, from time.Time) ([]query.Scanned, error) {
 	end := k.Then.Window.End
 
@@ -147,7 +148,8 @@ func (k counter) confirm(ctx context.Context, tied []query.Scanned) (Match, bool
 func (k counter) head(
 	ctx context.Context, scope query.Scope, from, to time.Time, n int, columns []catalog.Path,
 ) (events []query.Scanned, total int64, err error) {
-	stream, err := k.reader.Stream(ctx, query.Scan{Scope: scope.And(scope.During(from, to)), Columns: columns, Most: math.MaxInt})
+	scan := query.Scan{Scope: scope.And(scope.During(from, to)), Columns: columns, Most: math.MaxInt}
+	stream, err := k.reader.Stream(ctx, scan)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -57,7 +57,8 @@ func (s *search) read(ctx context.Context, keys []candidate) ([]Match, error) {
 	if err != nil || len(following) == 0 {
 		return nil, err
 	}
-	if _, err := s.readOnto(ctx, tracks, first, s.First.And(ofKeys...).And(s.shortlyBefore(following)), nil); err != nil {
+	preceding := s.First.And(ofKeys...).And(s.shortlyBefore(following))
+	if _, err := s.readOnto(ctx, tracks, first, preceding, nil); err != nil {
 		return nil, err
 	}
 
@@ -94,7 +95,8 @@ func only(keys []candidate, tracks Tracks) Tracks {
 func (s *search) readOnto(
 	ctx context.Context, tracks Tracks, role int, scope query.Scope, columns []catalog.Path,
 ) ([]query.Scanned, error) {
-	stream, err := s.reader.Stream(ctx, query.Scan{Scope: scope, Columns: slices.Concat(s.By, columns), Most: math.MaxInt})
+	scan := query.Scan{Scope: scope, Columns: slices.Concat(s.By, columns), Most: math.MaxInt}
+	stream, err := s.reader.Stream(ctx, scan)
 	if err != nil {
 		return nil, err
 	}

@@ -73,7 +73,8 @@ func (s subject) tooSlow(cause error) error {
 	if s == database { // Most tools that ask it take neither.
 		advice = "Retry shortly; if it lasts, tell picket's operator."
 	}
-	return s.fault(refusal.Timeout, "timed out, and the query was cancelled", "This is not an empty result. "+advice, cause)
+	return s.fault(refusal.Timeout, "timed out, and the query was cancelled",
+		"This is not an empty result. "+advice, cause)
 }
 
 // unreachable explains a failure below the back end's own protocol.

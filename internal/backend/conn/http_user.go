@@ -65,8 +65,10 @@ func (h *HTTP) confirmUser(ctx context.Context, host string) error {
 
 	switch {
 	case status == http.StatusForbidden:
-		return logStore.cannotRunAs(h.user.name, "it has no such user, or picket's service account may not impersonate them")
-	case status == http.StatusUnauthorized, status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
+		return logStore.cannotRunAs(h.user.name,
+			"it has no such user, or picket's service account may not impersonate them")
+	case status == http.StatusUnauthorized, status == http.StatusTooManyRequests,
+		status >= http.StatusInternalServerError:
 		return rejection(status, reply)
 	case cmp.Or(who.OpenSearchName, who.ElasticsearchName) != h.user.name:
 		return logStore.cannotRunAs(h.user.name,

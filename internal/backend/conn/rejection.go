@@ -142,7 +142,8 @@ func rejection(status int, body []byte) error {
 		return logStore.fault(refusal.Mismatch, what, "Use top_values.", e)
 	case e.Has(NoExpensiveQueries):
 		const what = "forbids the patterns or nested queries that this needs (search.allow_expensive_queries is false)"
-		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Use other fields, or tell picket's operator.", e)
+		return logStore.fault(refusal.Mismatch, what,
+			"This is not an empty result. Use other fields, or tell picket's operator.", e)
 	case e.Has(NoSequenceNumbers):
 		const what = "keeps no sequence numbers for some of these events (index.disable_sequence_numbers)"
 		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Start again, without a cursor.", e)

@@ -19,7 +19,8 @@ func For(sourceType config.SourceType) (backend.Driver, error) {
 	case config.Postgres:
 		return postgres.Driver{}, nil
 	}
-	return nil, fmt.Errorf("picket has no driver for the type %q: use opensearch, elasticsearch or postgres", sourceType)
+	return nil, fmt.Errorf("picket has no driver for the type %q: use opensearch, elasticsearch or postgres",
+		sourceType)
 }
 
 // Open opens a source with the driver for its type. It does not connect.

@@ -75,7 +75,8 @@ func (w *walker) traceLead(ctx context.Context, value string) (lead, error) {
 		for _, s := range a.Datasets {
 			if !w.isQueue(s.Dataset) {
 				l.sightings = append(l.sightings, s)
-				seen = append(seen, fmt.Sprintf("%d in %s, from %s to %s.", s.Count+s.Mentions, s.Dataset, s.First, s.Last))
+				seen = append(seen, fmt.Sprintf("%d in %s, from %s to %s.",
+					s.Count+s.Mentions, s.Dataset, s.First, s.Last))
 			}
 		}
 		return cmp.Or(strings.Join(seen, " "), "In no log that was searched, within the window.")
@@ -84,7 +85,11 @@ func (w *walker) traceLead(ctx context.Context, value string) (lead, error) {
 }
 
 func (w *walker) timeline(ctx context.Context, value string, when span) error {
-	q := question{text: "What is the story of " + value + "?", tool: "timeline", arguments: arguments{Value: value, span: when}}
+	q := question{
+		text:      "What is the story of " + value + "?",
+		tool:      "timeline",
+		arguments: arguments{Value: value, span: when},
+	}
 
 	return ask(ctx, w, q, func(a answer.Timeline) string {
 		if a.NextCursor != "" {

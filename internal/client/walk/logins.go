@@ -148,7 +148,8 @@ func (w *walker) failuresOverTime(ctx context.Context, log loginLog) error {
 		if a.Peak == nil {
 			return a.Empty
 		}
-		return fmt.Sprintf("%d failures, peaking at %d in the %s from %s.", a.Total, a.Peak.Count, a.Interval, a.Peak.Start)
+		return fmt.Sprintf("%d failures, peaking at %d in the %s from %s.",
+			a.Total, a.Peak.Count, a.Interval, a.Peak.Start)
 	})
 }
 

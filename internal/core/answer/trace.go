@@ -33,7 +33,8 @@ type Sighting struct {
 
 	Fields      []string `json:"fields,omitempty"`
 	MentionedIn []string `json:"mentioned_in,omitempty"`
-	// With maps each other field to its top values and their counts. If the dataset has outcomes, it does so under each.
+	// With maps each other field to its top values and their counts.
+	// If the dataset has outcomes, it does so under each.
 	With Record `json:"seen_with,omitempty"`
 }
 

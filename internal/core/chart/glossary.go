@@ -40,7 +40,8 @@ var (
 		"matches first.", "matches the first step.", "matches then.", "matches the second step.",
 		"that match first:", "of the first step:", "; then:", "; of the second:",
 		" of first ", " of the first step ", " of then", " of the second step", " have in by.", " have.",
-		"text names a program", "The words name a program", "No time: no start", "Where a process has no time, no start",
+		"text names a program", "The words name a program", "No time: no start",
+		"Where a process has no time, no start",
 		"Send just one in datasets, or use value or text", "Choose one, or use a value or words",
 		"\n", "", "Send ", "Use ", " send ", " use ",
 	)
@@ -62,7 +63,9 @@ func (g glossary) plain(notice string) string {
 	}
 
 	notice = pageWords.Replace("\n" + strings.Join(strings.Fields(kept.String()), " "))
-	notice = g.names.ReplaceAllStringFunc(notice, func(name string) string { return strings.ReplaceAll(name, "_", " ") })
+	notice = g.names.ReplaceAllStringFunc(notice, func(name string) string {
+		return strings.ReplaceAll(name, "_", " ")
+	})
 	return standIn().ReplaceAllStringFunc(notice, func(mark string) string {
 		i, _ := strconv.Atoi(strings.Trim(mark, "\x00")) // It was written above.
 		return quotations[i]

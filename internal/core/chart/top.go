@@ -34,7 +34,12 @@ func NewTop(a answer.Top, cells [][]Cell) Top {
 
 	top := Top{Fields: strings.Join(a.Columns[:count], " and "), Note: a.Note}
 	for i, row := range cells {
-		r := Ranked{Value: row[0], Partners: row[1:count], Count: row[count], Decoded: DecodedIn(i, a.Decoded, a.Caveats)}
+		r := Ranked{
+			Value:    row[0],
+			Partners: row[1:count],
+			Count:    row[count],
+			Decoded:  DecodedIn(i, a.Decoded, a.Caveats),
+		}
 		for j := count + 1; j < len(row); j++ {
 			r.Measures = append(r.Measures, a.Columns[j]+" "+Number(row[j].Text))
 		}

@@ -120,7 +120,8 @@ func (o *OIDC) check(c *Config, problem report) {
 		}
 		if o.NameClaim == "" && c.Personas[g.Persona].Impersonates() {
 			problem("name_claim", "name_claim is missing, and %s impersonates: "+
-				"name the claim that holds each caller's user in the back ends, and that callers cannot edit", g.Persona)
+				"name the claim that holds each caller's user in the back ends, and that callers cannot edit",
+				g.Persona)
 		}
 	}
 }

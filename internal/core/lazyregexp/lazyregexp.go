@@ -1,4 +1,5 @@
-// Package lazyregexp compiles a package's patterns when they are first used. Together they would take a quarter of the time to start.
+// Package lazyregexp compiles a package's patterns when they are first used.
+// Together they would take a quarter of the time to start.
 package lazyregexp
 
 import (

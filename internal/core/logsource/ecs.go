@@ -47,7 +47,8 @@ func ecs() []Source {
 
 		for _, c := range categories {
 			when := []Selection{{"host.os.type": {product}, "event.category": {c.category}, "event.type": {c.kind}}}
-			sources = append(sources, Source{Name: Name{Product: product, Category: c.name}, When: when, Naming: naming})
+			name := Name{Product: product, Category: c.name}
+			sources = append(sources, Source{Name: name, When: when, Naming: naming})
 		}
 	}
 	return sources

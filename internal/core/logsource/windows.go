@@ -32,7 +32,8 @@ var providers = map[string]List{
 	"windefend":          {"Microsoft-Windows-Windows Defender"},
 }
 
-// In System, rules mean by Channel the log that event 104 says was cleared. So a mapping gives both under other names too.
+// In System, rules mean by Channel the log that event 104 says was cleared.
+// So a mapping gives both under other names too.
 const eventLog, clearedLog = "EventLog", "ClearedLog"
 
 func windowsNaming(prefixes ...string) Naming {

@@ -70,7 +70,8 @@ func wideLength(text string) (n int) {
 // decodePart also takes base64 that a log has cut short.
 func (f *Finder) decodePart(encoded string, start int) (Part, bool) {
 	p := Part{start: start, end: start + len(encoded)}
-	p.data, _ = base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=")) // It returns all but a stray last character.
+	// On an error it has decoded all but a stray last character.
+	p.data, _ = base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
 
 	data := bytes.TrimLeft(p.data, "\x00") // As the After of a Place has them.
 	p.skipped = len(p.data) - len(data)

@@ -25,7 +25,10 @@ const (
 )
 
 // Hints holds a part of every text that has a payload, in small letters.
-var Hints = []string{"base64", "b64dec", "-e ", "-ec ", "-en ", "-enc", "/e ", "/ec ", "/en ", "/enc", "–e", "—e", "―e"}
+var Hints = []string{
+	"base64", "b64dec",
+	"-e ", "-ec ", "-en ", "-enc", "/e ", "/ec ", "/en ", "/enc", "–e", "—e", "―e",
+}
 
 // IsHinted reports whether a text may have a payload.
 func IsHinted(text string) bool {

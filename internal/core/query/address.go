@@ -32,7 +32,8 @@ func addressesIn(text string) iter.Seq[netip.Addr] {
 			}
 		}
 
-		for start, end := range runsOf(text, func(c byte) bool { return isDigit(c) || ('a' <= c && c <= 'f') || c == ':' }) {
+		isInIPv6 := func(c byte) bool { return isDigit(c) || ('a' <= c && c <= 'f') || c == ':' }
+		for start, end := range runsOf(text, isInIPv6) {
 			previous, _ := utf8.DecodeLastRuneInString(text[:start])
 			if addr, ok := ipv6In(text[start:end], joinsWord(previous)); ok && !yield(addr) {
 				return
@@ -51,7 +52,8 @@ func ipv4In(run string) (netip.Addr, bool) {
 	return addr, err == nil
 }
 
-// ipv6In reads a run of hexadecimal digits and colons, which may begin with the end of a label (src:) and end with a port.
+// ipv6In reads a run of hexadecimal digits and colons,
+// which may begin with the end of a label (src:) and end with a port.
 func ipv6In(run string, afterLetter bool) (netip.Addr, bool) {
 	if afterLetter || !strings.HasPrefix(run, "::") && strings.HasPrefix(run, ":") {
 		_, run, _ = strings.Cut(run, ":")

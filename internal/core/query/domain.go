@@ -9,7 +9,8 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// HostName returns the host that a value names, in one spelling: by itself, with a port, in a URL or in an e-mail address.
+// HostName returns the host that a value names, in one spelling:
+// by itself, with a port, in a URL or in an e-mail address.
 // It is not ok for other text.
 func HostName(value string) (name string, ok bool) {
 	name = strings.TrimSpace(value)

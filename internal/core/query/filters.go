@@ -65,7 +65,8 @@ func (r *filterReader) readAll(filters Filters, depth int) (And, error) {
 
 func (r *filterReader) readGroup(key string, raw json.RawMessage, depth int) (And, error) {
 	if depth > deepestGroup {
-		return nil, refusal.New(refusal.OverLimit, "filters: $or, $and and $not go at most %d deep. Flatten them.", deepestGroup)
+		return nil, refusal.New(refusal.OverLimit, "filters: $or, $and and $not go at most %d deep. Flatten them.",
+			deepestGroup)
 	}
 
 	members, err := groupMembers(key, raw)
@@ -104,7 +105,8 @@ func groupMembers(key string, raw json.RawMessage) ([]Filters, error) {
 	var members []Filters
 	err := json.Unmarshal(raw, &members)
 	if twice, ok := errors.AsType[*jsonobject.DuplicateError](err); ok {
-		return nil, invalid("%s: %s appears twice in one object. Send it once, or join the two with $and.", key, refusal.Quote(twice.Key))
+		return nil, invalid("%s: %s appears twice in one object. Send it once, or join the two with $and.",
+			key, refusal.Quote(twice.Key))
 	}
 	if err != nil || len(members) == 0 || slices.ContainsFunc(members, func(f Filters) bool { return len(f) == 0 }) {
 		return nil, invalid("%s takes %s.", key, form)

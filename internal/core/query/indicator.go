@@ -56,7 +56,8 @@ var (
 func ReadIndicator(value string) (Indicator, error) {
 	if len(value) > longestIndicator {
 		return Indicator{}, refusal.New(refusal.OverLimit,
-			"%d bytes is over the limit of %d. Send one address, host, user, domain or hash.", len(value), longestIndicator)
+			"%d bytes is over the limit of %d. Send one address, host, user, domain or hash.",
+			len(value), longestIndicator)
 	}
 
 	value = defanged.Replace(strings.TrimSpace(value))
@@ -84,7 +85,8 @@ func readName(value string) (Indicator, error) {
 		return Indicator{}, invalid("send one whole address, host, user, domain or hash, not a pattern. " +
 			"For part of a value, use count_events with a contains filter.")
 	case strings.Trim(value, "0123456789./") == "" && strings.Count(value, ".") >= 2:
-		return Indicator{}, invalid("%s is not an address. Send a whole one, or CIDR such as 10.0.0.0/24.", refusal.Quote(value))
+		return Indicator{}, invalid("%s is not an address. Send a whole one, or CIDR such as 10.0.0.0/24.",
+			refusal.Quote(value))
 	}
 
 	name := Fold(value)

@@ -126,7 +126,8 @@ func (in Indicator) accountBetween(before, after string) Presence {
 	return Absent
 }
 
-// runsOn reports whether a name goes on into the text after it: with a letter or a digit, or with a joiner and then one.
+// runsOn reports whether a name goes on into the text after it:
+// with a letter or a digit, or with a joiner and then one.
 func runsOn(after, joiners string) bool {
 	if after != "" && strings.IndexByte(joiners, after[0]) >= 0 {
 		after = after[1:]

@@ -69,7 +69,8 @@ func ObjectsAround(f *catalog.Field) []string {
 	return catalog.Parents(strings.TrimSuffix(f.Name, ".keyword"))
 }
 
-// Bind rewrites conditions so that those which stand side by side, and test fields below one object, are met by one item of it.
+// Bind rewrites conditions so that those which stand side by side, and test fields below one object,
+// are met by one item of it.
 // It also returns each OneItem that it made, at any depth.
 //
 // A negated test beside a plain one is about the same item. Negated tests alone pick no item, and so are about all.

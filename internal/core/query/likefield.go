@@ -16,7 +16,8 @@ type LikeField struct {
 	IgnoreCase bool
 }
 
-// On returns the condition for a field. It tests the other field too, so that whoever reads the tested fields reads both.
+// On returns the condition for a field.
+// It tests the other field too, so that whoever reads the tested fields reads both.
 func (p LikeField) On(f *catalog.Field) Node {
 	return And{Has(p.Other), Test{Path: catalog.Path{Field: f}, Predicate: p}}
 }

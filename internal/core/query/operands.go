@@ -69,7 +69,8 @@ func (f fieldFilter) network(value string) (netip.Prefix, bool) {
 	return parseNetwork(value)
 }
 
-// readsAsNetwork reports whether an address or CIDR means more than its spelling. Many schemas keep addresses as keywords.
+// readsAsNetwork reports whether an address or CIDR means more than its spelling.
+// Many schemas keep addresses as keywords.
 func (f fieldFilter) readsAsNetwork(value string) bool {
 	if f.path.Kind != catalog.Keyword {
 		return f.path.Kind == catalog.Address
@@ -155,12 +156,15 @@ func (f fieldFilter) bound(side rangeSide, value string) (*Bound, error) {
 	_, isNumber := parseNumber(value)
 	kind := f.path.Kind
 
-	if kind == catalog.Boolean || kind == catalog.Text || (kind == catalog.Keyword && !isNumber && !clockType().MatchString(f.path.Type)) {
-		return nil, invalid("%s compares numbers, times and addresses, and this field is of type %s. Send values, contains or prefix.",
+	isWord := kind == catalog.Keyword && !isNumber && !clockType().MatchString(f.path.Type)
+	if kind == catalog.Boolean || kind == catalog.Text || isWord {
+		return nil, invalid("%s compares numbers, times and addresses, and this field is of type %s. "+
+			"Send values, contains or prefix.",
 			side.name, f.path.Type)
 	}
 	if kind == catalog.Instant && window.IsDate(value) && side.lower != side.inclusive {
-		return nil, invalid("%s with the date %s could mean that day's start or its end. Send gte or lt with a date, or add a time.",
+		return nil, invalid("%s with the date %s could mean that day's start or its end. "+
+			"Send gte or lt with a date, or add a time.",
 			side.name, refusal.Quote(value))
 	}
 
@@ -184,7 +188,8 @@ func (f fieldFilter) canonical(value string) (string, error) {
 	case catalog.Address:
 		network, ok := parseNetwork(value)
 		if !ok || !network.IsSingleIP() {
-			return "", invalid("%s is not an address. Send a whole one such as 10.0.0.1, or, outside a range, CIDR such as 10.0.0.0/24.",
+			return "", invalid("%s is not an address. "+
+				"Send a whole one such as 10.0.0.1, or, outside a range, CIDR such as 10.0.0.0/24.",
 				refusal.Quote(value))
 		}
 		return network.Addr().String(), nil
@@ -209,7 +214,8 @@ func (f fieldFilter) number(value string) (string, error) {
 	n, ok := parseNumber(value)
 	switch {
 	case !ok:
-		return "", invalid(`%s is not a number. Send one, a list, or a range such as {"gte": 500, "lt": 600}.`, refusal.Quote(value))
+		return "", invalid(`%s is not a number. Send one, a list, or a range such as {"gte": 500, "lt": 600}.`,
+			refusal.Quote(value))
 	case f.path.Kind == catalog.Decimal:
 		return value, nil
 	case !n.IsInt():
@@ -221,7 +227,8 @@ func (f fieldFilter) number(value string) (string, error) {
 		magnitude = new(big.Int).Not(magnitude)
 	}
 	if !f.path.Dataset.IsTable() && magnitude.BitLen() >= cmp.Or(integerBits[f.path.Type], 64) {
-		return "", invalid("%s does not fit a field of type %s. Send a smaller number.", refusal.Quote(value), f.path.Type)
+		return "", invalid("%s does not fit a field of type %s. Send a smaller number.",
+			refusal.Quote(value), f.path.Type)
 	}
 	return n.Num().String(), nil
 }

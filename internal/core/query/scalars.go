@@ -54,7 +54,8 @@ func (f fieldFilter) scalars(raw json.RawMessage) ([]string, error) {
 func scalar(raw json.RawMessage) (string, error) {
 	switch {
 	case len(raw) == 0 || string(raw) == "null":
-		return "", invalid(`null is not a value. Send {"exists": false} to find where the field is absent, or leave it out.`)
+		return "", invalid(`null is not a value. ` +
+			`Send {"exists": false} to find where the field is absent, or leave it out.`)
 	case isObject(raw) || isList(raw):
 		return "", invalid("only a string, a number or a boolean can stand here, not a list or an object.")
 	case raw[0] != '"':
@@ -78,8 +79,9 @@ func checkEscapes(value string) error {
 	if !strings.ContainsAny(value, "\b\f\n\r\t") || !pathWithControl().MatchString(value) {
 		return nil
 	}
-	return invalid(`%s holds a control character, as a path does that is escaped once too few. In JSON write "%.100s"; `+
-		`inside a string of JSON, double each backslash again. To match a real tab or line break, send the text on either side of it.`,
+	return invalid(`%s holds a control character, as a path does that is escaped once too few. `+
+		`In JSON write "%.100s"; inside a string of JSON, double each backslash again. `+
+		`To match a real tab or line break, send the text on either side of it.`,
 		refusal.Quote(value), strings.ToValidUTF8(strings.Map(printable, underEscaped.Replace(value)), ""))
 }
 

@@ -22,7 +22,8 @@ type Builder struct {
 	Veil   veil.Veil
 	// Assets returns the names, or for an address field the addresses, of the assets that match. Nil refuses in_assets.
 	Assets func(catalog.Entity, Filters) ([]string, error)
-	// Rule returns the condition that the matches of a Sigma rule meet, among a dataset's events in Window. Nil refuses $rule.
+	// Rule returns the condition that the matches of a Sigma rule meet, among a dataset's events in Window.
+	// Nil refuses $rule.
 	Rule func(d *catalog.Dataset, w window.Window, id string) (Node, error)
 	// Window is that of the events which are filtered, if it is known.
 	Window window.Window
@@ -84,10 +85,12 @@ func (b Builder) Events(d *catalog.Dataset, w window.Window, text string, filter
 		return Scope{}, refusal.About("text", err)
 	}
 	if veil.PseudonymsIn(strings.ToLower(text)) != nil {
-		return Scope{}, invalid("text: a pseudonym is no word. Filter on its masked field, or send it as the value of a trace or a timeline.")
+		return Scope{}, invalid("text: a pseudonym is no word. " +
+			"Filter on its masked field, or send it as the value of a trace or a timeline.")
 	}
 	if s.Phrases != nil && s.SearchFields() == nil {
-		return Scope{}, invalid("text: %s has no field to search for words. Use filters; describe_dataset lists the fields.", d.Name)
+		return Scope{}, invalid("text: %s has no field to search for words. "+
+			"Use filters; describe_dataset lists the fields.", d.Name)
 	}
 	return s, nil
 }

@@ -51,5 +51,6 @@ type Scanned struct {
 
 // TooManyEvents refuses a scan that would pass its bound.
 func TooManyEvents(total int64, most int) error {
-	return refusal.New(refusal.OverLimit, "This would read %d events, over the limit of %d. Narrow the window, or add filters.", total, most)
+	return refusal.New(refusal.OverLimit,
+		"This would read %d events, over the limit of %d. Narrow the window, or add filters.", total, most)
 }

@@ -13,7 +13,8 @@ var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 // phrases splits text into its words and its "quoted words". Bare punctuation is dropped.
 func (b Builder) phrases(text string) ([]string, error) {
 	if n := utf8.RuneCountInString(text); n > b.Limits.TextChars {
-		return nil, refusal.New(refusal.OverLimit, "%d characters is over the limit of %d. Send only the words that matter.", n, b.Limits.TextChars)
+		return nil, refusal.New(refusal.OverLimit,
+			"%d characters is over the limit of %d. Send only the words that matter.", n, b.Limits.TextChars)
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
@@ -42,7 +43,8 @@ func (b Builder) phrases(text string) ([]string, error) {
 
 	phrases = slices.DeleteFunc(phrases, func(p string) bool { return !strings.ContainsFunc(p, isWordRune) })
 	if len(phrases) == 0 {
-		return nil, invalid("%s has no letter or digit, and only whole words can be searched. Send a word, or filter on a field.", refusal.Quote(text))
+		return nil, invalid("%s has no letter or digit, and only whole words can be searched. "+
+			"Send a word, or filter on a field.", refusal.Quote(text))
 	}
 	return phrases, nil
 }
@@ -51,7 +53,8 @@ func (b Builder) phrases(text string) ([]string, error) {
 func checkWord(word string, touchesQuote bool) error {
 	if strings.Contains(word, "*") || word == "OR" || word == "AND" || word == "NOT" {
 		return invalid("it needs all its words, whole, and has no wildcards or operators such as %s. "+
-			"For parts of words and alternatives, filter with contains and $or; or quote the word to search for it.", refusal.Quote(word))
+			"For parts of words and alternatives, filter with contains and $or; "+
+			"or quote the word to search for it.", refusal.Quote(word))
 	}
 
 	sign := rune(word[0])

@@ -33,6 +33,13 @@ func (p TimePart) holds(_ *catalog.Field, v Value) bool {
 
 	t = t.UTC()
 	_, week := t.ISOWeek()
-	parts := [...]int{Minute: t.Minute(), Hour: t.Hour(), Day: t.Day(), Week: week, Month: int(t.Month()), Year: t.Year()}
+	parts := [...]int{
+		Minute: t.Minute(),
+		Hour:   t.Hour(),
+		Day:    t.Day(),
+		Week:   week,
+		Month:  int(t.Month()),
+		Year:   t.Year(),
+	}
 	return p.Min <= parts[p.Unit] && parts[p.Unit] <= p.Max
 }

@@ -23,6 +23,7 @@ func Unsearchable(fields []*catalog.Field) error {
 	}
 	return refusal.New(refusal.Mismatch,
 		"The log store masks %s for your login, or has not indexed it: it cannot find a value that an event holds. "+
-			"This is not an empty result. Use another field, and tell picket's operator that the catalog may lack masked_for.",
+			"This is not an empty result. "+
+			"Use another field, and tell picket's operator that the catalog may lack masked_for.",
 		refusal.List(names)).Because(ErrUnsearchable)
 }

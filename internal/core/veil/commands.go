@@ -20,7 +20,8 @@ type command struct {
 	// after, if set, parts a user's name from the password within the flag's value.
 	after string
 
-	// find, if not nil, looks for a password that has no flag. Every text in which it may find one has one of the hints.
+	// find, if not nil, looks for a password that has no flag.
+	// Every text in which it may find one has one of the hints.
 	find  func(f *finder, arguments []span)
 	hints []string
 }
@@ -35,9 +36,16 @@ const (
 )
 
 var commands = []*command{
-	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlsh mariadb mariadb-dump", flags: "-p", style: joined},
+	{
+		names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlsh mariadb mariadb-dump",
+		flags: "-p", style: joined,
+	},
 	{names: "7z 7za rar unrar winrar", flags: "-p -hp", style: joined},
-	{names: "login sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh useradd usermod rdesktop", flags: "-p"},
+	{
+		names: "login sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh " +
+			"useradd usermod rdesktop",
+		flags: "-p",
+	},
 	{names: "sqlcmd osql bcp", flags: "-P /P"},
 	{names: "isql ipmitool zip unzip mosquitto_pub mosquitto_sub", flags: "-P"}, //nolint:misspell // The broker is so named.
 	{names: "redis-cli valkey-cli", flags: "-a"},

@@ -39,10 +39,13 @@ var hints = sync.OnceValue(func() [][][]string {
 	return append(forms, [][]string{alone}, [][]string{programs, fewest(flags, nil)})
 })
 
-// A stem stands for all the hints that hold it. The engine builds an automaton of every letter, for each field and shard.
+// A stem stands for all the hints that hold it.
+// The engine builds an automaton of every letter, for each field and shard.
 var (
-	nameStems    = strings.Fields("thoriz cooki pbkdf kcred urestr iexec bexec mexec bclie lclie sqlpl pdp jb3jp gzxiv glpat k_live")
-	programStems = strings.Fields("sql ldap snmp mosq mapex winr -cli rtuti ipmi riadb rdesk rpccl smbm chtask taskk taskl eminfo eerdp")
+	nameStems = strings.Fields("thoriz cooki pbkdf kcred urestr iexec bexec mexec bclie lclie " +
+		"sqlpl pdp jb3jp gzxiv glpat k_live")
+	programStems = strings.Fields("sql ldap snmp mosq mapex winr -cli rtuti ipmi riadb rdesk " +
+		"rpccl smbm chtask taskk taskl eminfo eerdp")
 )
 
 // fewest leaves out each part that holds another, or one of those that are looked for anyway.

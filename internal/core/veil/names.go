@@ -25,7 +25,8 @@ const (
 
 // nameHints has a part of every name that kindOf knows, with the mark after it where the name is short.
 var nameHints = []string{
-	"pass", "pw", "psk", "secret", "token", "cookie", "authorization", "sessid", "session", "t.sid", "sig=", "signature=",
+	"pass", "pw", "psk", "secret", "token", "cookie", "authorization",
+	"sessid", "session", "t.sid", "sig=", "signature=",
 	"_key", "-key", "apikey", "ntkey", "sskey", "tekey", "edkey", "thkey", "onkey", "erkey", "ngkey",
 	"ntlm", "nthash", "nt_hash", "lmhash", "lm_hash", "-hash", "/rc4", "/aes", "/krbtgt",
 }
@@ -60,7 +61,8 @@ func kindOf(name string) secretKind {
 		}
 		return password
 	case strings.HasSuffix(name, "key"):
-		if endsWithAny(withoutJoints.Replace(strings.TrimSuffix(name, "key")), keyStarts...) && containsAny(name, nameHints) {
+		start := withoutJoints.Replace(strings.TrimSuffix(name, "key"))
+		if endsWithAny(start, keyStarts...) && containsAny(name, nameHints) {
 			return password
 		}
 	case endsWithAny(name, "jsessionid", "sessid"):
@@ -94,7 +96,8 @@ func IsHarmlessName(name string) bool {
 	name = strings.ToLower(name)
 
 	// AWS marks a retry with clientToken, while Vault logs in with client_token.
-	return endsWithAny(withoutJoints.Replace(name), harmlessEnds...) || endsWithAny(name, "clienttoken", "--client-token")
+	return endsWithAny(withoutJoints.Replace(name), harmlessEnds...) ||
+		endsWithAny(name, "clienttoken", "--client-token")
 }
 
 // Member returns the marker for a value that an object holds under a key, or "" if the key names no secret.
@@ -133,7 +136,8 @@ var (
 func isSessionSecret(value string, assigned bool) bool {
 	const shortest = 12
 	return len(value) >= shortest && !strings.ContainsAny(value, ` \`) && strings.ContainsAny(value, "0123456789") &&
-		strings.Trim(value, "0123456789") != "" && !strings.HasPrefix(value, "0x") && (assigned || !guid().MatchString(value))
+		strings.Trim(value, "0123456789") != "" && !strings.HasPrefix(value, "0x") &&
+		(assigned || !guid().MatchString(value))
 }
 
 // findAfterName hides the value of the name between two places, if that is a secret's. It returns how far it read.

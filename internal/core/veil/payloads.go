@@ -31,7 +31,8 @@ func inPayloads(f *payload.Finder, text string, find func(string) []span) []span
 	return spans
 }
 
-// apart joins the spans that could share a group of base64, and all beyond a number: placing each takes a pass over the text.
+// apart joins the spans that could share a group of base64, and all beyond a number:
+// placing each takes a pass over the text.
 func apart(spans []span) []span {
 	const closest, most = 3, 100
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })

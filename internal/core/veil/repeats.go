@@ -49,7 +49,8 @@ type HiddenValue struct {
 
 // MayHoldAddress reports whether a hidden field is one that e-mail addresses are kept in.
 func MayHoldAddress(f *catalog.Field) bool {
-	return f.Sensitivity == catalog.PII && f.Kind != catalog.Address || strings.Contains(strings.ToLower(f.Name), "mail")
+	isPersonal := f.Sensitivity == catalog.PII && f.Kind != catalog.Address
+	return isPersonal || strings.Contains(strings.ToLower(f.Name), "mail")
 }
 
 // A span is a part of a text, and what takes its place.

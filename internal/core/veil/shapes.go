@@ -40,7 +40,8 @@ var shapes = []shape{
 	},
 	{
 		marker: tokenMarker,
-		hints:  oneOf("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "xox", "k_live_", "k_test_", "npm_", "hvs.", "picket_"),
+		hints: oneOf("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-",
+			"xox", "k_live_", "k_test_", "npm_", "hvs.", "picket_"),
 		pattern: lazyregexp.New(`\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|hvs\.)[\w-]{16,}|` +
 			`npm_[A-Za-z0-9]{36}|picket_[A-Z2-7]{52})`),
 	},
@@ -70,7 +71,8 @@ var shapes = []shape{
 	},
 	{
 		marker: hashMarker,
-		hints:  oneOf("$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon", "$krb5", "$dcc2", "pbkdf2_", "256$"),
+		hints: oneOf("$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$",
+			"$apr1$", "$argon", "$krb5", "$dcc2", "pbkdf2_", "256$"),
 		pattern: lazyregexp.New(`((?:\$(?:2[aby]|[156y]|apr1|argon2\w*)|pbkdf2_sha\d+|SCRAM-SHA-256)\$[\w./+=,:$]{20,}|` +
 			`\$(?:krb5[a-z]+|DCC2)\$[^\s"']{20,})`),
 	},

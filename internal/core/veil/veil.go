@@ -61,7 +61,7 @@ const sealedBase = 0xF0000
 // Seal makes each marker in a text unlike any word or part of the log's own. Tests compare sealed
 // texts: were "password" found in [redacted password], a match would tell what the secret is not.
 func Seal(text string) string {
-	if !strings.Contains(text, "[redacted") && !strings.Contains(text, "[withheld") && !strings.Contains(text, "anon-") {
+	if !containsAny(text, []string{"[redacted", "[withheld", "anon-"}) {
 		return text
 	}
 	return marker().ReplaceAllStringFunc(text, func(m string) string {
@@ -69,7 +69,8 @@ func Seal(text string) string {
 	})
 }
 
-// Plain returns the longest part of a sealed text that is surely the log's own, and whether the text has a marker at all.
+// Plain returns the longest part of a sealed text that is surely the log's own,
+// and whether the text has a marker at all.
 func Plain(sealed string) (longest string, hasMarker bool) {
 	if !strings.ContainsFunc(sealed, isSealed) {
 		return sealed, false

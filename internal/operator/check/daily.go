@@ -30,7 +30,8 @@ func (c *datasetCheck) daily(ctx context.Context, logs backend.LogSource) {
 	}
 
 	if wrong != nil {
-		c.fail("", "daily does not fit %d of its indexes (%s), which slows searches: remove daily, or correct its date pattern",
+		c.fail("", "daily does not fit %d of its indexes (%s), which slows searches: "+
+			"remove daily, or correct its date pattern",
 			len(wrong), slices.Min(wrong))
 	}
 }

@@ -44,7 +44,8 @@ func Doctor(ctx context.Context, cfg *config.Config, c *catalog.Catalog, persona
 			}
 			for _, dataset := range datasets[source] {
 				if dataset.Incomplete != "" {
-					d.Problems = append(d.Problems, fmt.Sprintf("%s is incomplete: %s", dataset.Name, dataset.Incomplete))
+					problem := fmt.Sprintf("%s is incomplete: %s", dataset.Name, dataset.Incomplete)
+					d.Problems = append(d.Problems, problem)
 				}
 			}
 

@@ -128,7 +128,8 @@ func (c *datasetCheck) masking(ctx context.Context, logs backend.LogSource, f *c
 	case f.Masked:
 		c.enforced(f.Name, "the field is masked", masked)
 	case masked:
-		c.fail(f.Name, "the back end masks it, so every filter on it would find nothing: add this persona to masked_for")
+		c.fail(f.Name,
+			"the back end masks it, so every filter on it would find nothing: add this persona to masked_for")
 	}
 }
 

@@ -14,8 +14,10 @@ func (c *datasetCheck) logSources() {
 
 	switch sources := sigma.NewTarget(c.view, nil).Sources; {
 	case sources == nil:
-		c.undecided("", "no Sigma rule applies: the fields that select the events of its logsource are not under fields")
+		c.undecided("",
+			"no Sigma rule applies: the fields that select the events of its logsource are not under fields")
 	case slices.ContainsFunc(sources, (*sigma.Source).IsWithheld):
-		c.undecided("", "some Sigma rules cannot be run: a field that selects the events of its logsource is withheld or masked")
+		c.undecided("", "some Sigma rules cannot be run: "+
+			"a field that selects the events of its logsource is withheld or masked")
 	}
 }

@@ -68,7 +68,9 @@ func (c *costMeter) search(ctx context.Context, s Search) CostTable {
 		c.require(ctx, "search_events", oneDay)
 	}
 
-	curated := []*Cost{c.onePage(ctx, oneDay), c.histogram(ctx, oneDay), c.topValues(ctx, oneDay, d.FirstToCount().Name)}
+	curated := []*Cost{
+		c.onePage(ctx, oneDay), c.histogram(ctx, oneDay), c.topValues(ctx, oneDay, d.FirstToCount().Name),
+	}
 	if c.err != nil {
 		return CostTable{}
 	}

@@ -18,7 +18,8 @@ type Vocabulary struct {
 // origin explains the fields that an import adds to each event.
 var origin = Terms{
 	"evidence.file": {Desc: "File that the event was imported from.", Use: catalog.UseOrigin, Aside: true},
-	"evidence.line": {Desc: "Its line in that file, or the number of its row or record.", Use: catalog.UseOrigin, Aside: true},
+	"evidence.line": {Desc: "Its line in that file, or the number of its row or record.",
+		Use: catalog.UseOrigin, Aside: true},
 }
 
 // VocabularyOf recognises an index by the names of its filled fields. Any index may use the names of ECS.

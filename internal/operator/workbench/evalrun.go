@@ -42,7 +42,8 @@ func readPlan(dir, results string) (plan evalPlan, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return plan, nil
 	case err != nil || json.Unmarshal(text, &plan) != nil || plan.Version != planVersion:
-		return evalPlan{}, fmt.Errorf("%s cannot be read, so it is not known whether the run is whole", results+planEnding)
+		return evalPlan{}, fmt.Errorf("%s cannot be read, so it is not known whether the run is whole",
+			results+planEnding)
 	}
 	return plan, nil
 }

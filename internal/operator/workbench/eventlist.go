@@ -45,7 +45,9 @@ func (v *investigation) listEvents() {
 	}
 
 	// Columns that were chosen in another dataset are passed over.
-	chosen := slices.DeleteFunc(slices.Clone(v.values["column"]), func(name string) bool { return field(d, name) == nil })
+	chosen := slices.DeleteFunc(slices.Clone(v.values["column"]), func(name string) bool {
+		return field(d, name) == nil
+	})
 	if len(chosen) > 0 {
 		fields := append([]string{d.Time.Name}, chosen...)
 		if field(d, catalog.EventID) != nil {

@@ -13,7 +13,8 @@ import (
 	"picket/internal/operator/eval"
 )
 
-// A builder returns what a page's template shows, a redirect or a download. With an error, it returns as much as there is.
+// A builder returns what a page's template shows, a redirect or a download.
+// With an error, it returns as much as there is.
 type builder func(*http.Request, eval.Bench, state) (any, error)
 
 // A redirect is a link to go on to.

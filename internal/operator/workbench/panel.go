@@ -133,7 +133,9 @@ func field(d *catalog.Dataset, name string) *catalog.Field {
 
 // cells shows a table, whose columns may be fields of a dataset.
 func (r *reply) cells(s state, d *catalog.Dataset, t answer.Table) [][]chart.Cell {
-	return chart.Cells(t, func(column string, value answer.Value) chart.Cell { return r.cell(s, field(d, column), value) })
+	return chart.Cells(t, func(column string, value answer.Value) chart.Cell {
+		return r.cell(s, field(d, column), value)
+	})
 }
 
 // fact shows a value whose name may be a field of a dataset.

@@ -109,7 +109,8 @@ func findingEntry(t trail, s state) (writeup.Entry, error) {
 	receipt := s.Get("receipt")
 	i := slices.IndexFunc(t.Steps, func(s step) bool { return slices.Contains(s.Receipts, receipt) })
 	if i < 0 {
-		return writeup.Entry{}, errors.New("that answer is no longer on the trail: go back, reload the page, and pin it again")
+		return writeup.Entry{}, errors.New("that answer is no longer on the trail: " +
+			"go back, reload the page, and pin it again")
 	}
 	r := t.Steps[i].reply
 

@@ -181,7 +181,12 @@ type trailPage struct {
 }
 
 func (w *Workbench) showTrail(r *http.Request, b eval.Bench, s state) (any, error) {
-	p := &trailPage{state: s, trail: w.trails.of(s.owner()), Incident: s.Get("incident"), ModelName: os.Getenv("OPENAI_MODEL")}
+	p := &trailPage{
+		state:     s,
+		trail:     w.trails.of(s.owner()),
+		Incident:  s.Get("incident"),
+		ModelName: os.Getenv("OPENAI_MODEL"),
+	}
 	estimateRaw(r.Context(), b, p.Steps)
 
 	own := route{Name: "Your path"}

@@ -62,7 +62,8 @@ func New(lab *eval.Lab, options Options) *Workbench {
 		"list":   func(s ...string) []string { return s },
 		"static": staticURLs,
 	}
-	w.templates = template.Must(chart.Templates(toolkit.NamesOf(lab.Tools)).Funcs(functions).ParseFS(pageFiles, "pages/*.html"))
+	charts := chart.Templates(toolkit.NamesOf(lab.Tools)).Funcs(functions)
+	w.templates = template.Must(charts.ParseFS(pageFiles, "pages/*.html"))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(static))

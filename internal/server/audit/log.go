@@ -9,7 +9,8 @@ import (
 	"time"
 )
 
-var errStalled = errors.New("the audit log took too long: another process holds its lock, or its disk or reader has stalled")
+var errStalled = errors.New("the audit log took too long: " +
+	"another process holds its lock, or its disk or reader has stalled")
 
 // A Log keeps records, one at a time. It is safe for concurrent use, and makes nobody wait beyond their context.
 type Log struct {

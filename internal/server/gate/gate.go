@@ -126,7 +126,8 @@ func LoadCatalog(cfg *config.Config) (*catalog.Catalog, error) {
 				problems = append(problems, fmt.Sprintf("%s: %s: where: %v", c.Position(d.Name, "where"), d.Name, err))
 			}
 			if err := query.CheckProcesses(d); err != nil {
-				problems = append(problems, fmt.Sprintf("%s: %s: process: %v", c.Position(d.Name, "process"), d.Name, err))
+				at := c.Position(d.Name, "process")
+				problems = append(problems, fmt.Sprintf("%s: %s: process: %v", at, d.Name, err))
 			}
 		}
 	}

@@ -158,7 +158,8 @@ func recallApps(w http.ResponseWriter, r *http.Request) bool {
 		Method string
 		Params mcp.InitializeParams
 	}
-	if json.Unmarshal(start, &greeting) != nil || greeting.Method != "initialize" || !declaresApps(greeting.Params.Capabilities) {
+	isGreeting := json.Unmarshal(start, &greeting) == nil && greeting.Method == "initialize"
+	if !isGreeting || !declaresApps(greeting.Params.Capabilities) {
 		return false
 	}
 

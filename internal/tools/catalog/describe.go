@@ -25,7 +25,8 @@ func DescribeWithin(d *catalog.Dataset, budget int) answer.Description {
 	p := fieldPage{head: headOf(d)}
 	p.rank(d, fieldrank.Usage{})
 	p.head.Incomplete = []string{
-		fmt.Sprintf("Only some of the %d fields fit. describe_dataset finds the others, with match or offset.", len(d.Fields)),
+		fmt.Sprintf("Only some of the %d fields fit. describe_dataset finds the others, with match or offset.",
+			len(d.Fields)),
 	}
 	p.cutProse(budget / 2)
 
@@ -69,10 +70,13 @@ func DescribeViewWithin(v *catalog.View, budget int) answer.View {
 
 	outline := func(n int) answer.View {
 		view := answer.View{Persona: v.Persona, Version: v.Version, Datasets: []answer.Description{}}
-		view.Incomplete = []string{"The fields do not fit. Each dataset's own resource has them, and so has describe_dataset."}
+		view.Incomplete = []string{
+			"The fields do not fit. Each dataset's own resource has them, and so has describe_dataset.",
+		}
 		if n < len(v.Datasets) {
 			view.Incomplete = append(view.Incomplete,
-				fmt.Sprintf("Only %d of %d datasets fit. list_datasets has the others, from offset %[1]d.", n, len(v.Datasets)))
+				fmt.Sprintf("Only %d of %d datasets fit. list_datasets has the others, from offset %[1]d.",
+					n, len(v.Datasets)))
 		}
 
 		for _, d := range v.Datasets[:n] {

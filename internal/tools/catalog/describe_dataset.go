@@ -72,7 +72,8 @@ func describeDataset(ctx context.Context, c *toolkit.Call, a describeArgs) (answ
 }
 
 func noMatch(d *catalog.Dataset, match string) string {
-	why := fmt.Sprintf("None of your %d fields has %s in its name, meaning or examples.", len(d.Fields), refusal.Quote(match))
+	why := fmt.Sprintf("None of your %d fields has %s in its name, meaning or examples.",
+		len(d.Fields), refusal.Quote(match))
 	if d.IsTable() {
 		return why
 	}

@@ -102,7 +102,8 @@ func meaning(f *catalog.Field) string {
 	case f.As != "":
 		return strings.TrimSpace(fmt.Sprintf("%s Joins %s as %s.", f.Desc, f.References.Dataset.Name, f.As))
 	case f.References != nil:
-		return strings.TrimSpace(fmt.Sprintf("%s Refers to %s.%s.", f.Desc, f.References.Dataset.Name, f.References.Name))
+		text := fmt.Sprintf("%s Refers to %s.%s.", f.Desc, f.References.Dataset.Name, f.References.Name)
+		return strings.TrimSpace(text)
 	}
 	return f.Desc
 }

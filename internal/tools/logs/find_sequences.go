@@ -122,7 +122,9 @@ func sortMatches(show toolkit.Display, by []catalog.Path, matches []sequences.Ma
 }
 
 // sequenceTable leaves out the columns that none of the events that followed has filled.
-func sequenceTable(show toolkit.Display, req sequences.Request, matches []sequences.Match) (answer.Table, toolkit.Payloads) {
+func sequenceTable(
+	show toolkit.Display, req sequences.Request, matches []sequences.Match,
+) (answer.Table, toolkit.Payloads) {
 	all := answer.Table{
 		Columns: slices.Concat(toolkit.Names(req.By), []string{"count", "first", "then"}, toolkit.Names(req.Columns)),
 	}

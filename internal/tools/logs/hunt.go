@@ -44,7 +44,8 @@ func huntWithRules(ctx context.Context, c *toolkit.Call, a huntArgs) (answer.Ans
 	}
 	level, ok := sigma.ParseLevel(cmp.Or(a.Level, sigma.Medium.String()))
 	if !ok {
-		return nil, refusal.New(refusal.Invalid, "level: %s is none of %s.", refusal.Quote(a.Level), refusal.List(sigma.Levels))
+		return nil, refusal.New(refusal.Invalid, "level: %s is none of %s.",
+			refusal.Quote(a.Level), refusal.List(sigma.Levels))
 	}
 
 	head := &answer.Hunt{}
@@ -150,7 +151,8 @@ func showHunt(
 			f := findings[i]
 			return []answer.Value{
 				show.Text(f.Rule.ID), show.Text(f.Rule.Title), f.Rule.Level.String(), show.Text(f.Rule.Author), f.Count,
-				window.Format(f.First.In(s.zone())), showHosts(show, f), strings.Join(catalog.DatasetNames(f.Datasets), ", "),
+				window.Format(f.First.In(s.zone())), showHosts(show, f),
+				strings.Join(catalog.DatasetNames(f.Datasets), ", "),
 			}
 		},
 	}
@@ -197,7 +199,8 @@ func huntHint(report *hunt.Report) string {
 	var hints []string
 	switch {
 	case report.Findings != nil:
-		hints = append(hints, `A match is a lead, not a verdict. For its events, send search_events the dataset and filters {"$rule":"ID"}.`)
+		hints = append(hints, `A match is a lead, not a verdict. `+
+			`For its events, send search_events the dataset and filters {"$rule":"ID"}.`)
 	case report.Ran+report.CouldNotRun == 0:
 		hints = append(hints, "The window has no events of the kinds that the rules are for, so nothing was tested.")
 	}

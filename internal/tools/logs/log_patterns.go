@@ -38,11 +38,12 @@ type logPatternsArgs struct {
 
 func logPatternsTool() toolkit.Tool {
 	return toolkit.Tool{
-		Name:        "log_patterns",
-		Toolset:     toolkit.SIEMSet,
-		Description: "Fold messages into templates with counts: what is usual, or with order rare, what is not. Samples over 5000 events.",
-		Offered:     hasLogs,
-		Handler:     toolkit.Handle(logPatterns),
+		Name:    "log_patterns",
+		Toolset: toolkit.SIEMSet,
+		Description: "Fold messages into templates with counts: what is usual, or with order rare, what is not. " +
+			"Samples over 5000 events.",
+		Offered: hasLogs,
+		Handler: toolkit.Handle(logPatterns),
 	}
 }
 
@@ -86,7 +87,8 @@ func logPatterns(ctx context.Context, c *toolkit.Call, a logPatternsArgs) (answe
 	if a.Order == "rare" {
 		patterns.SortRarestFirst(folded.patterns)
 		if a.Limit == nil {
-			slice.Limit = max(slice.Limit, table.RowsWithin(pageBytes, toolkit.Slice{Limit: c.Limits.Rows, Offset: slice.Offset}))
+			longest := toolkit.Slice{Limit: c.Limits.Rows, Offset: slice.Offset}
+			slice.Limit = max(slice.Limit, table.RowsWithin(pageBytes, longest))
 		}
 	}
 
@@ -177,7 +179,8 @@ func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field
 
 		lines := analysis.Texts([][]query.Value{event.Values}, 0)
 		if lines == nil {
-			c.Note("Some events have " + field + " in the log store's index but not in their stored text, and are in no pattern.")
+			c.Note("Some events have " + field + " in the log store's index but not in their stored text, " +
+				"and are in no pattern.")
 			continue
 		}
 
@@ -227,9 +230,12 @@ func messageField(d *catalog.Dataset, named string) (string, error) {
 		return named, nil
 	}
 
-	texts := slices.DeleteFunc(slices.Concat(d.Defaults, d.Fields), func(f *catalog.Field) bool { return !query.HoldsText(f) })
+	texts := slices.DeleteFunc(slices.Concat(d.Defaults, d.Fields), func(f *catalog.Field) bool {
+		return !query.HoldsText(f)
+	})
 	for _, name := range messageNames {
-		if i := slices.IndexFunc(texts, func(f *catalog.Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+		isNamed := func(f *catalog.Field) bool { return strings.EqualFold(f.Name, name) }
+		if i := slices.IndexFunc(texts, isNamed); i >= 0 {
 			return texts[i].Name, nil
 		}
 	}

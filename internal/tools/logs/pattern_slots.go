@@ -30,10 +30,12 @@ func slotValues(
 	switch {
 	case len(members) == 0 && len(folded.patterns) > 0:
 		return nil, refusal.New(refusal.Invalid,
-			"pattern: none of the %d messages that were read follows it. Send one as log_patterns returned it, for the same field and events.",
+			"pattern: none of the %d messages that were read follows it. "+
+				"Send one as log_patterns returned it, for the same field and events.",
 			len(folded.examples))
 	case template.Slots() == 0:
-		return nil, refusal.New(refusal.Invalid, "pattern: it has no %s, so all its messages are the same.", patterns.Variable)
+		return nil, refusal.New(refusal.Invalid, "pattern: it has no %s, so all its messages are the same.",
+			patterns.Variable)
 	}
 
 	var rows [][]answer.Value
@@ -74,7 +76,8 @@ func (f foldedMessages) following(c *toolkit.Call, shown string) (template patte
 		}
 	}
 	if len(f.whole) < len(f.examples) {
-		c.Note(fmt.Sprintf("The messages are long, so only %d were tried against the pattern. Narrow the window.", len(f.whole)))
+		c.Note(fmt.Sprintf("The messages are long, so only %d were tried against the pattern. Narrow the window.",
+			len(f.whole)))
 	}
 	return template, members
 }
@@ -104,7 +107,8 @@ func (f foldedMessages) countSlots(c *toolkit.Call, template patterns.Template, 
 	}
 
 	if left > 0 {
-		c.Note(fmt.Sprintf("The values of %d of the pattern's %d messages are not counted: they are too long, or spaced otherwise.",
+		c.Note(fmt.Sprintf("The values of %d of the pattern's %d messages are not counted: "+
+			"they are too long, or spaced otherwise.",
 			left, len(members)))
 	}
 	return slots

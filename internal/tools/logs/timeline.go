@@ -28,7 +28,8 @@ func timelineTool() toolkit.Tool {
 	return toolkit.Tool{
 		Name:    "timeline",
 		Toolset: toolkit.SIEMSet,
-		Description: "What happened, in order, across logs; like events fold into a row. value: an IP, host, user, domain or hash. " +
+		Description: "What happened, in order, across logs; like events fold into a row. " +
+			"value: an IP, host, user, domain or hash. " +
 			"search_events opens an _id.",
 		Offered: hasLogs,
 		Handler: toolkit.Handle(tellTimeline),

@@ -18,7 +18,8 @@ func (p *eventPage) wholeEvents(ctx context.Context, all answer.Table) (toolkit.
 		if p.firstEvent() == p.mark.event {
 			return p.partOfEvent(ctx, all, p.mark.column)
 		}
-		p.Note("The event that the last page began is no longer next: events arrived or were removed. Ask for it by its _id.")
+		p.Note("The event that the last page began is no longer next: events arrived or were removed. " +
+			"Ask for it by its _id.")
 	}
 
 	build := func(n int) answer.Answer {

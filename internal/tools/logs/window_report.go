@@ -56,7 +56,8 @@ func ReadWindowSince(
 
 	searching := "ok"
 	if w.Span() > limits.SearchWindow {
-		searching = fmt.Sprintf("over %s: ok if at most %d events match", limits.SearchWindow, analysis.MostInWideSearch)
+		searching = fmt.Sprintf("over %s: ok if at most %d events match",
+			limits.SearchWindow, analysis.MostInWideSearch)
 	}
 	report.Tools.Add("search_events", searching)
 

@@ -78,7 +78,9 @@ func (s *Set) listIndexes(ctx context.Context, c *toolkit.Call, a *backend.Acces
 	return &t, nil
 }
 
-func (s *Set) describeIndex(ctx context.Context, c *toolkit.Call, a *backend.Access, args nameArgs) (answer.Answer, error) {
+func (s *Set) describeIndex(
+	ctx context.Context, c *toolkit.Call, a *backend.Access, args nameArgs,
+) (answer.Answer, error) {
 	forbidden := false
 	for _, source := range slices.Sorted(maps.Keys(a.Logs)) {
 		mappings, denied, err := perIndex(ctx, a.Logs[source], args.Name, "/_mapping")
@@ -91,7 +93,9 @@ func (s *Set) describeIndex(ctx context.Context, c *toolkit.Call, a *backend.Acc
 		if err != nil {
 			return nil, err
 		}
-		maps.DeleteFunc(mappings, func(name string, _ json.RawMessage) bool { return !slices.Contains(reachable, name) })
+		maps.DeleteFunc(mappings, func(name string, _ json.RawMessage) bool {
+			return !slices.Contains(reachable, name)
+		})
 
 		if len(mappings) > 0 {
 			text, err := encodeMappings(mappings, c.Limits.RawBytes)

@@ -57,7 +57,8 @@ func runSQL(ctx context.Context, c *toolkit.Call, a *backend.Access, args sqlArg
 		return nil, err
 	}
 	if db.Impersonates() {
-		return nil, refusal.New(refusal.Forbidden, "Free SQL could leave your role, so a login that impersonates runs none.")
+		return nil, refusal.New(refusal.Forbidden,
+			"Free SQL could leave your role, so a login that impersonates runs none.")
 	}
 
 	t, err := Query(ctx, db, c.Limits.Rows, args.SQL)

@@ -53,10 +53,12 @@ func sharedNotes(lead Tool, l config.Limits) string {
 		return fmt.Sprintf("In all tools: stored text %s Limits: %d rows; values cut at %d characters.",
 			caveats, l.Rows, l.ValueChars)
 	}
-	return fmt.Sprintf("Window: up to %s, or wider if at most %d events match. In all tools: arguments are read as here; log text %s "+
+	return fmt.Sprintf("Window: up to %s, or wider if at most %d events match. "+
+		"In all tools: arguments are read as here; log text %s "+
 		"Limits: %d rows, %d buckets, windows of a dataset's retention (else %s), "+
 		"values cut at %d characters (max_chars up to %d).",
-		l.SearchWindow, analysis.MostInWideSearch, caveats, l.Rows, l.Buckets, l.AggregationWindow, l.ValueChars, l.MaxChars)
+		l.SearchWindow, analysis.MostInWideSearch, caveats,
+		l.Rows, l.Buckets, l.AggregationWindow, l.ValueChars, l.MaxChars)
 }
 
 const filterExample = `JSON: {"user":"root"}`
@@ -67,7 +69,8 @@ func filterGrammar(lead Tool, l config.Limits) string {
 		assets = ", in_assets (CMDB filters)"
 	}
 
-	return fmt.Sprintf(`JSON, e.g. {"user":["a","b"],"ip":"10.0.0.0/8","$or":[{"path":{"suffix":"\\x.exe"}},{"n":{"gte":5}}]}. `+
+	return fmt.Sprintf(`JSON, e.g. {"user":["a","b"],"ip":"10.0.0.0/8",`+
+		`"$or":[{"path":{"suffix":"\\x.exe"}},{"n":{"gte":5}}]}. `+
 		"All keys must hold. Values match whole, in exact case; a list means any. "+
 		"Tests: contains, prefix, suffix (any case, no wildcards), ignore_case, gt, gte, lt, lte, exists, not%s. "+
 		"Groups: $or, $and (lists), $not. Up to %d tests, %d values a list.", assets, l.Filters, l.ListValues)

@@ -129,8 +129,10 @@ func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, err
 	before, after, err := c.Nearest(ctx, scope)
 	at := func(t time.Time) string { return window.Format(t.In(w.Start.Location())) }
 	if !after.IsZero() && after.Before(w.End) {
-		return "", refusal.New(refusal.Mismatch, "%s has an event at %s, inside the window, that the search missed: it has just arrived. "+
-			"This is not an empty result. Retry; if it lasts, tell picket's operator.", d.Name, at(after)).Because(query.ErrUnsearchable)
+		return "", refusal.New(refusal.Mismatch,
+			"%s has an event at %s, inside the window, that the search missed: it has just arrived. "+
+				"This is not an empty result. Retry; if it lasts, tell picket's operator.",
+			d.Name, at(after)).Because(query.ErrUnsearchable)
 	}
 	var nearest []string
 	if !before.IsZero() {
@@ -142,7 +144,8 @@ func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, err
 	if nearest == nil {
 		return fmt.Sprintf("Nothing is in the window: %s has no events at all.", d.Name), err
 	}
-	return fmt.Sprintf("Nothing is in the window. The nearest event of %s %s.", d.Name, strings.Join(nearest, ", and ")), err
+	return fmt.Sprintf("Nothing is in the window. The nearest event of %s %s.",
+		d.Name, strings.Join(nearest, ", and ")), err
 }
 
 // mostWordsTried bounds the queries that one empty text search can cause.
@@ -168,8 +171,9 @@ func (c *Call) whichWords(ctx context.Context, scope query.Scope, left int64) (s
 		}
 
 		if found == 0 {
-			return fmt.Sprintf("%s None has %s in a field that you can read. Only whole words match: admin does not find "+
-				"administrator. For part of a word, use filters with contains.", why, refusal.Quote(phrase)), nil
+			return fmt.Sprintf("%s None has %s in a field that you can read. "+
+				"Only whole words match: admin does not find administrator. "+
+				"For part of a word, use filters with contains.", why, refusal.Quote(phrase)), nil
 		}
 	}
 	return why + " None has all the words together.", nil

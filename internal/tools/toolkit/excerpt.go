@@ -11,7 +11,8 @@ import (
 	"picket/internal/core/query"
 )
 
-// Excerpt is like Value for a caller who can read on: a long value is shown from an offset, and each cut gives the next.
+// Excerpt is like Value for a caller who can read on:
+// a long value is shown from an offset, and each cut gives the next.
 //
 // Offsets count the characters of a value as it is shown uncut, so none can start inside a secret.
 // A list's items count as if they were written one to a line.

@@ -107,7 +107,9 @@ func (c *Call) BuilderAt(ctx context.Context, clock window.Clock) query.Builder 
 }
 
 // Narrow adds the filters of a further argument to a scope.
-func (c *Call) Narrow(ctx context.Context, scope query.Scope, a WindowArgs, filters query.Filters) (query.Scope, error) {
+func (c *Call) Narrow(
+	ctx context.Context, scope query.Scope, a WindowArgs, filters query.Filters,
+) (query.Scope, error) {
 	clock, err := c.Clock(ctx, a)
 	if err != nil {
 		return query.Scope{}, err

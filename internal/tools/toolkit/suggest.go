@@ -123,13 +123,16 @@ func nearValues(wanted []string, present []query.Counted) []query.Counted {
 		}
 		return best
 	}
+
 	var byDistance [far + 1][]query.Counted
 	for _, v := range present {
 		d := distance(v)
-		if !slices.ContainsFunc(byDistance[d][:min(len(byDistance[d]), mostSuggested)], func(o query.Counted) bool { return o.Value == v.Value }) {
+		suggested := byDistance[d][:min(len(byDistance[d]), mostSuggested)]
+		if !slices.ContainsFunc(suggested, func(o query.Counted) bool { return o.Value == v.Value }) {
 			byDistance[d] = append(byDistance[d], v)
 		}
 	}
+
 	for _, near := range byDistance[:far] {
 		if near != nil {
 			return near[:min(len(near), mostSuggested)]
