@@ -24,9 +24,9 @@ var (
 // A checker reports the problems of one dataset.
 type checker struct {
 	*Catalog
-	cfg *config.Config
+	cfg  *config.Config
 	file *yamlfile.File
-	d   *DatasetSpec
+	d    *DatasetSpec
 }
 
 func (c *Catalog) check(cfg *config.Config, file *yamlfile.File) {
