@@ -10,12 +10,15 @@ import (
 	"picket/internal/core/refusal"
 )
 
+// fewRows are asked for first, so that too many are refused before they are read.
+const fewRows = 10_000
+
 // EveryRow reads some fields of all the rows in scope, or refuses if there are too many.
 // A field may be named twice.
 func (r *Reader) EveryRow(
 	ctx context.Context, scope query.Scope, most int, fields ...string,
 ) ([][]query.Value, error) {
-	q, err := scope.Rows(nil, most, 0)
+	q, err := scope.Rows(nil, min(most, fewRows), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -28,6 +31,10 @@ func (r *Reader) EveryRow(
 	}
 
 	found, err := r.Rows(ctx, q)
+	if err == nil && found.Total > int64(q.Limit) && found.Total <= int64(most) {
+		q.Limit = most
+		found, err = r.Rows(ctx, q)
+	}
 	if found.Total > int64(most) {
 		return nil, refusal.New(refusal.OverLimit,
 			"%d rows of %s are over the limit of %d. Narrow them with filters.",

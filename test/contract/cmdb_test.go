@@ -69,13 +69,13 @@ func TestLogsAreFilteredByCMDBFacts(t *testing.T) {
 	x.Create("a", 2, `"f":{"type":"keyword"},"ip":{"type":"keyword"}`, append(holding(`"web-1"`, `"WEB-1.corp"`, `"web-10"`, `"db.lan"`, `"db.other"`, `"db"`, `"dev"`),
 		atTen+`,"ip":"10.0.0.1"}`, atTen+`,"ip":"10.0.0.2"}`)...)
 	schema := Schema(t, `CREATE TABLE hosts AS SELECT * FROM (VALUES ('Web-1', '10.0.0.1/24'::inet, 'prod'), ('db.lan', NULL, 'prod'), ('dev', '10.0.0.2', 'dev')) v (name, ip, env)
-		UNION ALL SELECT 'many' || n, NULL, 'many' FROM generate_series(0, 10000) n`)
+		UNION ALL SELECT 'many' || n, NULL, 'many' FROM generate_series(0, 100000) n`)
 	c := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword, entity: host}", "ip: {type: keyword, entity: ip}") + `  hosts:
     {source: cmdb, table: ` + schema + `.hosts, allowed: [l1_analyst], fields: {name: {type: text}, ip: {type: inet}, env: {type: text}}}
 roles: {assets: {dataset: hosts, name: name, address: ip}}`}).As(t, L1)
 	counts(t, c, map[string]int64{`"f":{"in_assets":{"env":"prod"}}`: 4, `"f":{"not":{"in_assets":{"env":"prod"}},"exists":true}`: 3, `"ip":{"in_assets":{"env":"prod"}}`: 1})
 	const filtered = `{%s,"filters":{%q:{"in_assets":{"env":%q}}}}`
 	Contains(t, c.Refusal("count_events", filtered, onDay, "f", "Prod"), "no asset matches", `"prod"`)
-	Contains(t, c.Refusal("count_events", filtered, onDay, "f", "many"), "over the limit of 10000")
+	Contains(t, c.Refusal("count_events", filtered, onDay, "f", "many"), "over the limit of 100000")
 	Contains(t, c.Refusal("count_events", filtered, onDay, "@timestamp", "prod"), "a host's name or address")
 }

@@ -20,7 +20,7 @@ roles:
 `
 
 func TestServiceImpactAdvisesOnlyWhatItTakes(t *testing.T) {
-	many := Setup{Catalog: fmt.Sprintf(impactCatalog, "SELECT n AS a, n AS b FROM generate_series(0, 100000) n")}
+	many := Setup{Catalog: fmt.Sprintf(impactCatalog, "SELECT n AS a, n AS b FROM generate_series(0, 500000) n")}
 	slow := Setup{
 		Catalog: fmt.Sprintf(impactCatalog, "SELECT 1 AS a, 2 AS b FROM pg_sleep(5)"),
 		Edit:    func(cfg *config.Config) { cfg.Limits.CallTimeout = window.Span(time.Second) },

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"picket/internal/analysis"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
@@ -22,63 +21,87 @@ func checkNames(p catalog.Path) error {
 	return nil
 }
 
-// inDomains merges the groups whose first keys have one registered domain.
-// An event counts once for each of its names. It also returns how many different names each group has, by its identity.
-func inDomains(groups []query.Group) (merged []query.Group, names map[string]int) {
-	names = map[string]int{}
-	places := map[string]int{}
-	seen := map[[2]string]bool{}
-
-	for _, g := range groups {
-		value := query.Spell(g.Key[0])
-		key := slices.Concat([]query.Value{query.RegisteredDomain(value)}, g.Key[1:])
-		id := query.Identity(key)
-
-		if _, known := places[id]; !known {
-			places[id] = len(merged)
-			merged = append(merged, query.Group{Key: key})
-		}
-		merged[places[id]].Count += g.Count
-		merged[places[id]].Sum += g.Sum
-
-		if name, _ := query.HostName(value); !seen[[2]string{id, name}] {
-			seen[[2]string{id, name}] = true
-			names[id]++
-		}
-	}
-	return merged, names
+// inDomain returns a key with the registered domain in place of its first value.
+func inDomain(key []query.Value) []query.Value {
+	return slices.Concat([]query.Value{query.RegisteredDomain(query.Spell(key[0]))}, key[1:])
 }
 
-// listDomains is list for names that are counted by their domain. If asked, it scores each by its number of names.
-func (k Ranker) listDomains(ctx context.Context, q query.Groups, byNames bool) (*Ranking, error) {
-	if err := checkNames(q.Keys[0]); err != nil {
-		return nil, err
-	}
-	found, err := k.Reader.Groups(ctx, q)
-	if err != nil {
-		return nil, err
+// countsNames reports whether the distinct values are the names below each domain.
+func (c *contest) countsNames() bool { return c.ByDomain && c.Distinct == c.Field }
+
+// domains merges the groups whose first keys have one registered domain. An event counts once for each of its names.
+type domains struct {
+	merged []query.Group
+	places map[digest]int
+	// listed counts the groups that were added, and counted their events.
+	listed  int
+	counted int64
+	// names, if not nil, counts the different names of each merged group, and seen has them.
+	names map[digest]int32
+	seen  map[digest]struct{}
+}
+
+func (d *domains) add(g query.Group) {
+	if len(d.merged) > query.MostGroups {
+		return
 	}
 
-	var counted int64
-	for _, g := range found.Groups {
-		counted += g.Count
+	key := inDomain(g.Key)
+	id := digestOf(key...)
+	if _, known := d.places[id]; !known {
+		d.places[id] = len(d.merged)
+		d.merged = append(d.merged, query.Group{Key: key})
 	}
-	merged, names := inDomains(found.Groups)
 
-	// Where events hold lists, one with two names of a domain has been counted twice.
-	mayRepeat := counted > found.Total-found.Missing && len(merged) < len(found.Groups)
-	found.Groups = merged
-	if mayRepeat {
-		if found, err = k.recount(ctx, q, found); err != nil {
-			return nil, err
+	d.merged[d.places[id]].Count += g.Count
+	d.merged[d.places[id]].Sum += g.Sum
+	d.listed++
+	d.counted += g.Count
+	if d.names == nil {
+		return
+	}
+
+	name, _ := query.HostName(query.Spell(g.Key[0]))
+	named := digestOf(key, name)
+	if _, seen := d.seen[named]; !seen {
+		d.seen[named] = struct{}{}
+		d.names[id]++
+	}
+}
+
+// eachDomain is each for names that are counted by their domain.
+func (c *contest) eachDomain(ctx context.Context, q query.Groups, start func(), visit func(query.Group)) (query.Grouped, error) {
+	var d domains
+	reset := func() {
+		d = domains{places: map[digest]int{}}
+		if c.countsNames() {
+			c.distinct = map[digest]int32{}
+			d.names = c.distinct
+			d.seen = map[digest]struct{}{}
 		}
 	}
 
-	r := rankingOf(q, found)
-	if byNames {
-		r.scoreByDistinct(q.Keys[0].String(), func(id string) int { return names[id] })
+	found, err := each(ctx, c.Reader, q, reset, d.add)
+	if err != nil {
+		return found, err
 	}
-	return r, nil
+	if len(d.merged) > query.MostGroups {
+		return found, query.TooManyGroups(query.MostGroups)
+	}
+
+	// Where events hold lists, one with two names of a domain has been counted twice.
+	found.Groups = d.merged
+	if d.counted > found.Total-found.Missing && len(d.merged) < d.listed {
+		if found, err = c.recount(ctx, q, found); err != nil {
+			return found, err
+		}
+	}
+
+	start()
+	for _, g := range found.Groups {
+		visit(g)
+	}
+	return found, nil
 }
 
 // recount counts each event once for a domain. If there are too many to read, it keeps the rough counts and says so.
@@ -92,13 +115,4 @@ func (k Ranker) recount(ctx context.Context, q query.Groups, rough query.Grouped
 	k.Reader.Note(fmt.Sprintf("An event with several names of one domain in %s is counted for each: "+
 		"there are too many events to read. Narrow the window, or add filters.", q.Keys[0]))
 	return rough, nil
-}
-
-// groups lists the groups of a query for their keys alone.
-func (k Ranker) groups(ctx context.Context, reader *analysis.Reader, q query.Groups) (query.Grouped, error) {
-	found, err := reader.Groups(ctx, q)
-	if k.byDomain {
-		found.Groups, _ = inDomains(found.Groups)
-	}
-	return found, err
 }

@@ -2,18 +2,14 @@
 // distinct values of another field, by whether they are new, or by how regularly they occur.
 //
 // A back end ranks only by count. For every other order it lists all the groups, and they are ranked
-// here, so that a rare value is exactly that and not what a shard happened to keep.
+// here, so that a rare value is exactly that and not what a shard happened to keep. They pass by one at a
+// time (listing.go), and only the best so far are kept (podium.go).
 package ranking
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"picket/internal/analysis"
 	"picket/internal/core/catalog"
@@ -34,9 +30,6 @@ const (
 	// Regular puts the steadiest gaps between events first.
 	Regular Order = "regular"
 )
-
-// largestExactSum is where the log store's float64 starts to round whole numbers.
-const largestExactSum = 1 << 53
 
 // A Request says what to rank. Only Field, Order and Limit are required.
 type Request struct {
@@ -70,14 +63,18 @@ type Ranking struct {
 	Baseline *Baseline
 	// Note says how many groups the order kept.
 	Note string
+
+	// entered counts those groups.
+	entered int
 }
 
 // An Entry is one group, and what was measured of it beside its count.
 type Entry struct {
 	query.Group
 	Measures []query.Value
-	// The lowest score comes first.
+	// The lowest score comes first. name is the key as the caller sees it, once a tie has needed that.
 	score float64
+	name  string
 }
 
 // A Ranker makes rankings for one call.
@@ -86,51 +83,35 @@ type Ranker struct {
 	// Mask returns what the caller sees of a masked field's value. Ties are broken by that,
 	// since the order of the real values would give them away.
 	Mask func(*catalog.Field, query.Value) query.Value
-
-	byDomain bool
 }
 
 // Rank ranks the events in scope.
 func (k Ranker) Rank(ctx context.Context, scope query.Scope, req Request) (*Ranking, error) {
-	k.byDomain = req.ByDomain
 	if req.Order == Top && req.By == "" && req.Distinct == "" && req.Sum == "" && !req.ByDomain {
 		return k.mostFrequent(ctx, scope, req.Field, req.Limit)
 	}
 
-	r, q, err := k.measure(ctx, scope, req)
+	c, err := k.newContest(scope, req)
 	if err != nil {
 		return nil, err
 	}
 
 	switch req.Order {
-	case Top:
-	case Rare:
-		for i := range r.Entries {
-			r.Entries[i].score *= -1
-		}
+	case Top, Rare:
+		return c.rank(ctx, c.groups, everyGroup)
 	case New:
-		err = k.keepNew(ctx, r, q, req.Baseline)
+		return c.rankNew(ctx)
 	case Regular:
-		err = k.keepRegular(ctx, r, q)
-	default:
-		err = fmt.Errorf("ranking: unknown order %q", req.Order)
+		return c.rankRegular(ctx)
 	}
-	if err != nil {
-		return nil, err
-	}
-
-	k.sort(r)
-	return r, nil
+	return nil, fmt.Errorf("ranking: unknown order %q", req.Order)
 }
 
 // ByCount ranks every group of a request by its count.
 func (k Ranker) ByCount(ctx context.Context, q query.Groups) (*Ranking, error) {
-	r, err := k.list(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	k.sort(r)
-	return r, nil
+	q.Most = query.MostGroups
+	c := &contest{Ranker: k, Request: Request{Limit: query.MostStreamed}}
+	return c.rank(ctx, q, everyGroup)
 }
 
 // mostFrequent lets the back end rank, which takes one request however many values there are.
@@ -165,7 +146,7 @@ func (k Ranker) mostFrequent(ctx context.Context, scope query.Scope, field strin
 		DistinctEstimated: found.DistinctEstimated,
 	}
 	for _, counted := range found.Top {
-		r.add(query.Group{Key: []query.Value{counted.Value}, Count: counted.Count})
+		r.Entries = append(r.Entries, byCount(query.Group{Key: []query.Value{counted.Value}, Count: counted.Count}))
 	}
 
 	if q.Field.Masked { // Ties come in the order of the real values.
@@ -182,153 +163,4 @@ func (k Ranker) dropTies(found *query.Values) {
 	found.Other += lowest * int64(len(found.Top)-first)
 	found.Top = found.Top[:first]
 	k.Reader.Note(fmt.Sprintf("Too many masked values have a count of %d to list some of them. Narrow the window, or add filters.", lowest))
-}
-
-// list reads every group, in no order.
-func (k Ranker) list(ctx context.Context, q query.Groups) (*Ranking, error) {
-	found, err := k.Reader.Groups(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	return rankingOf(q, found), nil
-}
-
-func rankingOf(q query.Groups, found query.Grouped) *Ranking {
-	r := &Ranking{Keys: q.Keys, Total: found.Total, Missing: found.Missing, Distinct: int64(len(found.Groups))}
-	for _, g := range found.Groups {
-		r.add(g)
-	}
-	return r
-}
-
-// add scores a group by its count.
-func (r *Ranking) add(g query.Group) {
-	r.Entries = append(r.Entries, Entry{Group: g, score: -float64(g.Count)})
-}
-
-// measure lists every group with the measures asked for. It also returns the query that listed them.
-func (k Ranker) measure(ctx context.Context, scope query.Scope, req Request) (*Ranking, query.Groups, error) {
-	keys := []string{req.Field}
-	if req.By != "" {
-		keys = append(keys, req.By)
-	}
-	q, err := scope.Groups(keys...)
-	if err != nil {
-		return nil, q, err
-	}
-	if req.Sum != "" {
-		q, err = q.Summing(req.Sum)
-		if err != nil {
-			return nil, q, err
-		}
-	}
-
-	var r *Ranking
-	byNames := req.ByDomain && req.Distinct == req.Field
-	if req.ByDomain {
-		r, err = k.listDomains(ctx, q, byNames)
-	} else {
-		r, err = k.list(ctx, q)
-	}
-	if err != nil {
-		return nil, q, err
-	}
-
-	if req.Distinct != "" && !byNames {
-		if err := k.addDistinct(ctx, r, scope, keys, req.Distinct); err != nil {
-			return nil, q, err
-		}
-	}
-	if req.Sum != "" {
-		k.addSums(r, q.Sum)
-	}
-	return r, q, nil
-}
-
-// lastKeyValues returns the values of q's last key, by the identity of the keys before it.
-func (k Ranker) lastKeyValues(ctx context.Context, q query.Groups) (map[string][]query.Value, error) {
-	found, err := k.groups(ctx, k.Reader, q)
-	if err != nil {
-		return nil, err
-	}
-
-	last := len(q.Keys) - 1
-	values := map[string][]query.Value{}
-	for _, g := range found.Groups {
-		id := query.Identity(g.Key[:last])
-		values[id] = append(values[id], g.Key[last])
-	}
-	return values, nil
-}
-
-// addDistinct scores each entry by how many values of a field its events have.
-func (k Ranker) addDistinct(ctx context.Context, r *Ranking, scope query.Scope, keys []string, field string) error {
-	q, err := scope.Groups(append(keys, field)...)
-	if err != nil {
-		return err
-	}
-	values, err := k.lastKeyValues(ctx, q)
-	if err != nil {
-		return err
-	}
-
-	r.scoreByDistinct(field, func(id string) int { return len(values[id]) })
-	return nil
-}
-
-// scoreByDistinct takes the number of a field's values for the identity of each key.
-func (r *Ranking) scoreByDistinct(field string, distinct func(id string) int) {
-	r.Measures = append(r.Measures, "distinct "+field)
-	for i := range r.Entries {
-		e := &r.Entries[i]
-		n := distinct(query.Identity(e.Key))
-		e.Measures = append(e.Measures, n)
-		e.score = -float64(n)
-	}
-}
-
-// addSums scores each entry by the sum that came with its group.
-func (k Ranker) addSums(r *Ranking, field catalog.Path) {
-	r.Measures = append(r.Measures, "sum "+field.String())
-	for i := range r.Entries {
-		e := &r.Entries[i]
-		sum := strconv.FormatFloat(e.Sum, 'g', 15, 64) // Further digits are the noise of adding.
-		if field.Kind == catalog.Integer {
-			sum = strconv.FormatFloat(e.Sum, 'f', -1, 64)
-			if math.Abs(e.Sum) >= largestExactSum {
-				k.Reader.Note("The log store rounds sums beyond 2^53 to about 16 digits.")
-			}
-		}
-		e.Measures = append(e.Measures, json.Number(sum))
-		e.score = -e.Sum
-	}
-}
-
-// sort orders by score. It breaks ties by count, and then by the keys as the caller sees them.
-func (k Ranker) sort(r *Ranking) {
-	type namedEntry struct {
-		Entry
-		name string
-	}
-	named := make([]namedEntry, len(r.Entries))
-	for i, e := range r.Entries {
-		named[i].Entry = e
-		for j, v := range e.Key {
-			if r.Keys[j].Masked {
-				v = k.Mask(r.Keys[j].Field, v)
-			}
-			named[i].name += fmt.Sprint(v, "\x00")
-		}
-	}
-
-	slices.SortFunc(named, func(a, b namedEntry) int {
-		return cmp.Or(
-			cmp.Compare(a.score, b.score),
-			cmp.Compare(b.Count, a.Count),
-			strings.Compare(a.name, b.name),
-		)
-	})
-	for i, e := range named {
-		r.Entries[i] = e.Entry
-	}
 }

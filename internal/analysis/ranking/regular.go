@@ -14,52 +14,104 @@ import (
 // fewestTimes is how many separate times it takes to speak of a period.
 const fewestTimes = 6
 
-// keepRegular ranks groups by how steady the gaps between their events are.
-func (k Ranker) keepRegular(ctx context.Context, r *Ranking, q query.Groups) error {
-	q.Keys = append(slices.Clip(q.Keys), catalog.Path{Field: q.Dataset.Time})
-	q.Sum = catalog.Path{}
-	q.InMilliseconds = true
-	times, err := k.lastKeyValues(ctx, q)
+// rankRegular ranks groups by how steady the gaps between their events are.
+func (c *contest) rankRegular(ctx context.Context) (*Ranking, error) {
+	r, busy, err := c.busyGroups(ctx)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	times, err := c.timesOf(ctx, busy, r.Other)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.countDistinct(ctx); err != nil {
+		return nil, err
 	}
 
-	var kept []Entry
-	for _, e := range r.Entries {
-		gaps := gapsOf(times[query.Identity(e.Key)])
+	p := c.podium(r)
+	for _, g := range busy {
+		gaps := gapsOf(times[digestOf(g.Key...)])
 		if len(gaps)+1 < fewestTimes {
-			r.Other += e.Count
+			r.Other += g.Count
 			continue
 		}
 
+		e := c.entry(g)
 		period, jitter := periodAndJitter(gaps)
 		// A few gaps agree by chance more easily than many.
 		e.score = (jitter + 0.01) * (1 + 10/float64(len(gaps)))
-		e.Measures = append(e.Measures, math.Round(period*1000)/1000, math.Round(jitter*1000)/1000)
-		kept = append(kept, e)
+		e.Measures = []query.Value{math.Round(period*1000) / 1000, math.Round(jitter*1000) / 1000}
+		p.offer(e)
 	}
 
-	r.Entries = kept
-	r.Measures = append(r.Measures, "period_s", "jitter")
+	r.Measures = []string{"period_s", "jitter"}
+	c.finish(p)
 	r.Note = fmt.Sprintf("%d of the %d have at least %d separate times. period_s is the median gap; "+
 		"jitter, the gaps' mean deviation as a share of it: 0 is clockwork, 0.5 or more is not regular.",
-		len(kept), r.Distinct, fewestTimes)
-	return nil
+		r.entered, r.Distinct, fewestTimes)
+	return r, nil
 }
 
-// gapsOf returns the seconds between times, shortest first.
-func gapsOf(values []query.Value) []float64 {
-	var times []time.Time
-	for _, v := range values {
-		if t, ok := v.(time.Time); ok {
-			times = append(times, t)
+// busyGroups returns the groups that have events enough for a period. The ranking counts the rest among the others.
+func (c *contest) busyGroups(ctx context.Context) (*Ranking, []query.Group, error) {
+	var busy []query.Group
+	var quiet int64
+	start := func(*Ranking) {
+		busy = nil
+		quiet = 0
+	}
+
+	r, err := c.list(ctx, c.groups, start, func(g query.Group) {
+		switch {
+		case g.Count < fewestTimes:
+			quiet += g.Count
+		case len(busy) <= query.MostGroups:
+			busy = append(busy, g)
+		}
+	})
+	if err == nil && len(busy) > query.MostGroups {
+		err = query.TooManyGroups(query.MostGroups)
+	}
+
+	r.Other = quiet
+	return r, busy, err
+}
+
+// timesOf returns the milliseconds at which some groups have events. others counts the events of the rest.
+func (c *contest) timesOf(ctx context.Context, groups []query.Group, others int64) (map[digest][]int64, error) {
+	q := c.groups
+	q.Keys = append(slices.Clip(q.Keys), catalog.Path{Field: q.Dataset.Time})
+	q.Sum = catalog.Path{}
+	q.InMilliseconds = true
+	if others > fewGroups {
+		q, _ = c.narrowed(q, groups)
+	}
+
+	times := map[digest][]int64{}
+	start := func() {
+		for _, g := range groups {
+			times[digestOf(g.Key...)] = nil
 		}
 	}
-	slices.SortFunc(times, time.Time.Compare)
+
+	_, err := each(ctx, c.Reader, q, start, func(g query.Group) {
+		id := digestOf(c.keyOf(g)...)
+		t, isTime := g.Key[len(g.Key)-1].(time.Time)
+		if earlier, isWanted := times[id]; isWanted && isTime {
+			times[id] = append(earlier, t.UnixMilli())
+		}
+	})
+	return times, err
+}
+
+// gapsOf returns the seconds between separate times, shortest first.
+func gapsOf(millis []int64) []float64 {
+	slices.Sort(millis)
+	millis = slices.Compact(millis)
 
 	var gaps []float64
-	for i := 1; i < len(times); i++ {
-		gaps = append(gaps, times[i].Sub(times[i-1]).Seconds())
+	for i := 1; i < len(millis); i++ {
+		gaps = append(gaps, float64(millis[i]-millis[i-1])/1000)
 	}
 	slices.Sort(gaps)
 	return gaps

@@ -15,7 +15,7 @@ import (
 )
 
 // MostRows bounds the services, and the dependencies, that one graph holds.
-const MostRows = 100_000
+const MostRows = 500_000
 
 // A Direction is which way a graph's edges lead from a service.
 type Direction string

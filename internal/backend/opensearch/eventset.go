@@ -7,9 +7,6 @@ import (
 	"picket/internal/backend/opensearch/wire"
 )
 
-// mostTerms stays below the engines' limit of 65,536 terms in one clause.
-const mostTerms = 60_000
-
 // An eventSet names events: it lists ids under their index, since two indexes may use the same id.
 type eventSet map[string][]string
 
@@ -44,9 +41,7 @@ func (s eventSet) bytes() (n int) {
 func (s eventSet) clause() wire.Clause {
 	var either []wire.Clause
 	for _, index := range s.indexes() {
-		for ids := range slices.Chunk(s[index], mostTerms) {
-			either = append(either, wire.AllOf(wire.InIndexes(index), wire.Terms("_id", ids...)))
-		}
+		either = append(either, wire.AllOf(wire.InIndexes(index), wire.Terms("_id", s[index]...)))
 	}
 	return wire.AnyOf(either...)
 }

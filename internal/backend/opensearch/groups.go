@@ -2,7 +2,6 @@ package opensearch
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,10 +9,7 @@ import (
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
-	"picket/internal/core/refusal"
 )
-
-const groupsAtOnce = 10_000
 
 // Groups lists every combination of values. Unlike a ranking by the engine, that is exact across shards.
 func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, error) {
@@ -28,6 +24,10 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 
 	var grouped query.Grouped
 	result, err := c.answer(ctx, n, func(p *plan) (int64, error) {
+		if q.Sink != nil {
+			q.Sink.Reset()
+		}
+
 		var err error
 		if q.Fold != nil {
 			grouped, err = p.foldedGroups(ctx, q)
@@ -46,17 +46,17 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 	if done, err := g.readItems(ctx); done || err != nil {
 		return g.found, err
 	}
+
+	for _, key := range q.Keys {
+		g.watches = append(g.watches, p.watch(key.Field))
+	}
 	if err := g.read(ctx); err != nil {
 		return query.Grouped{}, err
 	}
 
 	var either []wire.Clause
-	for i, key := range q.Keys {
-		values := make([]query.Value, len(g.found.Groups))
-		for j, group := range g.found.Groups {
-			values[j] = group.Key[i]
-		}
-		either = append(either, p.repeating(key.Field, values))
+	for _, w := range g.watches {
+		either = append(either, w.suspects())
 	}
 
 	suspects := wire.AnyOf(either...)
@@ -65,6 +65,9 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 		return g.found, err
 	}
 
+	if q.Sink != nil {
+		q.Sink.Reset()
+	}
 	shown.among = wire.NoneOf(suspects)
 	err = shown.read(ctx)
 	return shown.found, err
@@ -85,6 +88,10 @@ type grouper struct {
 	held  []indexed
 	found query.Grouped
 	byKey map[string]int
+	// watches, if not nil, see each key's values as the engine lists them.
+	watches []*repeatWatch
+	// handedOver counts the events of the groups that the sink took.
+	handedOver int64
 }
 
 func (g *grouper) read(ctx context.Context) error {
@@ -92,32 +99,32 @@ func (g *grouper) read(ctx context.Context) error {
 		return err
 	}
 
-	var after json.RawMessage
+	pages := &groupPager{plan: g.plan, among: g.among, keys: g.held[:len(g.q.Keys)], first: g.q.Keys[0].Field}
 	for {
-		r, err := g.search(ctx, g.request(after))
+		isFirst := pages.listed == 0
+		r, err := g.search(ctx, g.request(pages))
 		if err != nil {
 			return err
 		}
 
-		if after == nil {
+		if isFirst {
 			g.found.Total += r.Total()
 			g.found.Missing += r.Aggregation("missing").DocCount
 			g.noteRollUps(r)
 		}
-		for _, b := range valuesOf(r).Buckets {
-			g.add(b)
-		}
-		after = valuesOf(r).AfterKey
 
-		switch {
-		case len(valuesOf(r).Buckets) < groupsAtOnce:
+		// A listing of one page is held. An engine that masks gives no other, and its keys may come twice.
+		buckets := pages.take(valuesOf(r).Buckets)
+		handsOver := pages.listed >= groupsAtOnce && g.streams()
+		for _, b := range buckets {
+			g.add(b, handsOver)
+		}
+
+		if pages.done {
 			return g.verify(ctx)
-		case len(g.found.Groups) > query.MostGroups:
-			return query.TooManyGroups()
-		case slices.ContainsFunc(g.q.Keys, func(p catalog.Path) bool { return p.Masked }):
-			// A masking engine cannot resume from a hash.
-			return refusal.New(refusal.OverLimit,
-				"A masked field can be grouped in fewer than %d ways only. Narrow the window, or add filters.", groupsAtOnce)
+		}
+		if err := g.mayGoOn(ctx, pages); err != nil {
+			return err
 		}
 	}
 }
@@ -143,13 +150,9 @@ func (g *grouper) fit() error {
 	return nil
 }
 
-func (g *grouper) request(after json.RawMessage) wire.Request {
-	composite := &wire.CompositeAgg{Size: groupsAtOnce, After: after}
-	var present []wire.Clause
-	for i, h := range g.held[:len(g.q.Keys)] {
-		composite.Sources = append(composite.Sources, wire.CompositeSource{strconv.Itoa(i): {"terms": {Field: h.name}}})
-		present = append(present, h.reach(wire.Exists(h.name)))
-	}
+func (g *grouper) request(pages *groupPager) wire.Request {
+	among, composite := pages.next()
+	isFirst := pages.listed == 0
 
 	values := wire.Aggregation{Composite: composite}
 	if g.held[0].nestedIn != "" {
@@ -159,32 +162,49 @@ func (g *grouper) request(after json.RawMessage) wire.Request {
 	}
 
 	aggs := g.held[0].inside(wire.Aggregations{"values": values})
-	if after == nil {
+	if isFirst {
+		var present []wire.Clause
+		for _, h := range pages.keys {
+			present = append(present, h.reach(wire.Exists(h.name)))
+		}
 		aggs["missing"] = wire.Aggregation{Filter: new(wire.NoneOf(wire.AllOf(present...)))}
 		aggs["events"] = wire.Aggregation{Filter: &wire.Everything}
 	}
-	return wire.Request{Query: g.query(g.among), TrackTotalHits: after == nil, Aggs: aggs}
+	return wire.Request{Query: among, TrackTotalHits: isFirst, Aggs: aggs}
 }
 
-func (g *grouper) add(b wire.Aggregated) {
+func (g *grouper) add(b wire.Aggregated, handsOver bool) {
 	keys, _ := b.Key.(map[string]query.Value)
 	key := make([]query.Value, len(g.q.Keys))
 	for i, p := range g.q.Keys {
 		key[i] = g.keyOf(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Field)
 	}
 
+	g.redact(key)
+	for i, w := range g.watches {
+		w.add(key[i])
+	}
+
 	sum, _ := b.Sum.OrEmpty().Value.Float64()
-	g.count(key, eventsIn(&b), sum)
+	group := query.Group{Key: key, Count: eventsIn(&b), Sum: sum}
+
+	if handsOver && g.isFinished(key) && g.q.Sink.Take(group) {
+		g.handedOver += group.Count
+		return
+	}
+	g.count(key, group.Count, sum)
 }
 
-// count merges keys that are shown alike: those that differ only in a credential, and those that come apart where the engine masks them.
-func (g *grouper) count(key []query.Value, events int64, sum float64) {
+func (g *grouper) redact(key []query.Value) {
 	for i, p := range g.q.Keys {
 		if query.IsVeiled(p.Field) {
 			key[i] = query.MapText(key[i], g.Veil.Redact)
 		}
 	}
+}
 
+// count merges keys that are shown alike: those that differ only in a credential, and those that come apart where the engine masks them.
+func (g *grouper) count(key []query.Value, events int64, sum float64) {
 	id := query.Identity(key)
 	if _, known := g.byKey[id]; !known {
 		g.byKey[id] = len(g.found.Groups)
@@ -198,7 +218,7 @@ func (g *grouper) count(key []query.Value, events int64, sum float64) {
 
 // verify looks for values that the groups left out, or counted twice.
 func (g *grouper) verify(ctx context.Context) error {
-	var counted int64
+	counted := g.handedOver
 	for _, group := range g.found.Groups {
 		counted += group.Count
 	}

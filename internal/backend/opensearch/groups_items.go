@@ -132,6 +132,7 @@ func (g *grouper) addEvent(h wire.Hit) error {
 		for inner := range item.combinations(others) {
 			for _, key := range g.keysIn(inner) {
 				id := query.Identity(key)
+				g.redact(key)
 				if !counted[id] {
 					g.count(key, 1, 0)
 				}
@@ -142,7 +143,7 @@ func (g *grouper) addEvent(h wire.Hit) error {
 				summed[id] = true
 			}
 			if len(g.found.Groups) > query.MostGroups {
-				return query.TooManyGroups()
+				return query.TooManyGroups(query.MostGroups)
 			}
 		}
 	}

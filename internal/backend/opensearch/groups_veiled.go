@@ -14,33 +14,53 @@ import (
 // The engine counts values as they were logged. Where one repeats a value that is hidden from
 // the caller, its events are read and counted here instead, as they are shown.
 
-// repeating matches the events in which one of a field's values, as the engine listed them, may repeat a hidden one.
-func (p *plan) repeating(f *catalog.Field, values []query.Value) wire.Clause {
-	if !query.IsVeiled(f) {
+// A repeatWatch finds the events in which one of a field's values, as the engine lists them, may repeat a hidden one.
+type repeatWatch struct {
+	plan       *plan
+	field      *catalog.Field
+	repeats    []*query.Repeats
+	sawAddress bool
+}
+
+func (p *plan) watch(f *catalog.Field) *repeatWatch {
+	w := &repeatWatch{plan: p, field: f}
+	index := firstOf(p.indexes)
+	for _, hidden := range p.Hidden {
+		if !isWithin(p.layout.sourceOf(index, f), p.layout.sourceOf(index, hidden)) {
+			w.repeats = append(w.repeats, query.RepeatsOf(hidden))
+		}
+	}
+	return w
+}
+
+func (w *repeatWatch) add(value query.Value) {
+	if w.plan.Hidden == nil || !query.IsVeiled(w.field) {
+		return
+	}
+
+	text := query.Spell(value)
+	w.sawAddress = w.sawAddress || w.plan.hideAddresses(w.field)(text) != text
+	for _, r := range w.repeats {
+		r.Add(text)
+	}
+}
+
+func (w *repeatWatch) suspects() wire.Clause {
+	p := w.plan
+	if !query.IsVeiled(w.field) {
 		return wire.Nothing
 	}
 	if p.Hidden == nil {
-		return p.argumentSuspects(f)
+		return p.argumentSuspects(w.field)
 	}
 
-	var texts, withAddress []string
-	for _, value := range values {
-		text := query.Spell(value)
-		texts = append(texts, text)
-		if p.hideAddresses(f)(text) != text {
-			withAddress = append(withAddress, text)
-		}
+	either := []wire.Clause{p.argumentSuspects(w.field)}
+	if w.sawAddress {
+		either = append(either, wire.AllOf(p.addressSuspects(), p.suspects(query.MayHoldAddress(w.field))))
 	}
-
-	either := []wire.Clause{p.argumentSuspects(f)}
-	if withAddress != nil {
-		either = append(either, wire.AllOf(p.addressSuspects(), p.suspects(query.MayHoldAddress(f))))
-	}
-	for _, hidden := range p.Hidden {
-		if !isWithin(p.layout.sourceOf(firstOf(p.indexes), f), p.layout.sourceOf(firstOf(p.indexes), hidden)) {
-			inside, _ := query.Inside(hidden, texts)
-			either = append(either, p.overlap(inside).maybe)
-		}
+	for _, r := range w.repeats {
+		inside, _ := r.Condition()
+		either = append(either, p.overlap(inside).maybe)
 	}
 
 	if suspects := wire.AnyOf(either...); suspects.Clauses() <= mostClauses/2 {
@@ -125,7 +145,12 @@ func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q quer
 		}
 	}
 
+	watch := p.watch(q.Field.Field)
+	for _, value := range values[:min(len(values), q.Limit)] {
+		watch.add(value)
+	}
+
 	g := newGrouper(p, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
-	shown, err := g.readRepeating(ctx, p.repeating(q.Field.Field, values[:min(len(values), q.Limit)]))
+	shown, err := g.readRepeating(ctx, watch.suspects())
 	return shown != nil, err
 }

@@ -170,7 +170,7 @@ func (p *plan) recount(ctx context.Context, q query.Groups, m miscount) (_ query
 
 		all.add(one.found)
 		if len(all.Groups) > query.MostGroups {
-			return query.Grouped{}, false, query.TooManyGroups()
+			return query.Grouped{}, false, query.TooManyGroups(query.MostGroups)
 		}
 	}
 
@@ -185,6 +185,7 @@ func (p *plan) recount(ctx context.Context, q query.Groups, m miscount) (_ query
 	defer func() { p.parts = decided }()
 	p.parts = append(slices.Clip(decided), wire.NoneOf(m.events))
 
+	q.Sink = all.before(q.Sink)
 	rest, err := p.groups(ctx, q)
 	all.add(rest)
 	return all.Grouped, true, err
@@ -205,6 +206,27 @@ type tally struct {
 	sums []*big.Float
 }
 
+// before returns a sink that leaves in the result the groups to which the tally has something to add.
+func (t *tally) before(sink *query.Sink) *query.Sink {
+	if sink == nil {
+		return nil
+	}
+
+	take := func(group query.Group) bool {
+		_, known := t.byKey[t.identify(group.Key)]
+		return !known && sink.Take(group)
+	}
+	return &query.Sink{Reset: sink.Reset, Take: take}
+}
+
+// identify respells a key plainly, and returns its identity.
+func (t *tally) identify(key []query.Value) string {
+	for i, p := range t.keys {
+		key[i] = query.Plainly(p.Kind, key[i])
+	}
+	return query.Identity(key)
+}
+
 func (t *tally) add(more query.Grouped) {
 	const sumBits = 160
 
@@ -212,11 +234,7 @@ func (t *tally) add(more query.Grouped) {
 	t.Missing += more.Missing
 
 	for _, group := range more.Groups {
-		for i, key := range t.keys {
-			group.Key[i] = query.Plainly(key.Kind, group.Key[i])
-		}
-
-		id := query.Identity(group.Key)
+		id := t.identify(group.Key)
 		at, known := t.byKey[id]
 		if !known {
 			at = len(t.Groups)

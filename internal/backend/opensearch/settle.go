@@ -45,7 +45,7 @@ func (d *decision) settleAlike(ctx context.Context, open []*leaf) error {
 
 	aggs := wire.Aggregations{}
 	for i, l := range open {
-		aggs[strconv.Itoa(i)] = l.doubtfulValues(mostTerms / len(open))
+		aggs[strconv.Itoa(i)] = l.doubtfulValues(wire.MostTerms / len(open))
 	}
 	r, err := d.plan.search(ctx, wire.Request{Query: d.plan.query(among), Aggs: aggs})
 	if err != nil {
@@ -56,6 +56,12 @@ func (d *decision) settleAlike(ctx context.Context, open []*leaf) error {
 		listed := r.Aggregation(strconv.Itoa(i))
 		if listed.Events != nil {
 			listed = listed.Events
+		}
+		if listed.Values.OrEmpty().Other > 0 && l.isSettledByPages() {
+			if err := d.settleByPages(ctx, l); err != nil {
+				return err
+			}
+			continue
 		}
 		l.settle(listed.Values.OrEmpty(), d.plan.Veil)
 
@@ -82,6 +88,9 @@ func (p *plan) noteUnclear(l *leaf, v query.Value) {
 // doubtfulValues lists the values of the events, or of the nested objects, that are in doubt.
 func (l *leaf) doubtfulValues(most int) wire.Aggregation {
 	terms := &wire.TermsAgg{Field: l.wholeValues, Size: most}
+	if l.isSettledByPages() {
+		terms.Size = min(most, groupsAtOnce)
+	}
 	if needlesOf(l.Test) != nil {
 		terms.Size = min(most, mostTexts)
 		terms.ExecutionHint = "map" // Or the engine would first number all the field's values.
@@ -109,13 +118,7 @@ func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
 
 	var passed []string
 	for _, b := range listed.Buckets {
-		value := fmt.Sprint(b.Key)
-
-		tested := value
-		if !l.Fixed {
-			tested = veil.Seal(v.Redact(value))
-		}
-		if l.Holds(query.Normalize(l.Kind, tested)) {
+		if value := fmt.Sprint(b.Key); l.passes(value, v) {
 			passed = append(passed, value)
 		}
 	}
@@ -130,4 +133,47 @@ func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
 	default:
 		l.indexed = exactly(wire.AnyOf(l.indexed.sure, settled))
 	}
+}
+
+// isSettledByPages reports whether a test is for hosts' names, of which no clause can rule any out, and few pass.
+func (l *leaf) isSettledByPages() bool {
+	_, isForHosts := l.Predicate.(query.InHosts)
+	return isForHosts && l.held.nestedIn == "" && len(l.veils.inValue) == 0
+}
+
+// settleByPages lists all the values, and keeps only those that pass. If they are too many, the doubt remains.
+func (d *decision) settleByPages(ctx context.Context, l *leaf) error {
+	whole, _ := l.held.whole()
+	pages := &groupPager{plan: d.plan, among: l.reach(l.indexed.doubt()), keys: []indexed{whole}, first: l.Field}
+
+	var passed []string
+	for {
+		among, composite := pages.next()
+		r, err := d.plan.search(ctx, wire.Request{Query: among, Aggs: wire.Aggregations{"values": {Composite: composite}}})
+		if err != nil {
+			return err
+		}
+
+		for _, b := range pages.take(valuesOf(r).Buckets) {
+			if value := firstValue(b); l.passes(value, d.plan.Veil) {
+				passed = append(passed, value)
+			}
+		}
+
+		if pages.done {
+			l.indexed = exactly(wire.AnyOf(l.indexed.sure, wire.Terms(l.wholeValues, passed...)))
+			return nil
+		}
+		if exceeds, err := pages.exceeds(ctx, query.MostStreamed); exceeds || err != nil {
+			return err
+		}
+	}
+}
+
+// passes tests a value that the engine listed, as the caller is shown it.
+func (l *leaf) passes(value string, v veil.Veil) bool {
+	if !l.Fixed {
+		value = veil.Seal(v.Redact(value))
+	}
+	return l.Holds(query.Normalize(l.Kind, value))
 }

@@ -168,7 +168,7 @@ func keepTopValues(f *backend.Field, result func(name string) *wire.Aggregated) 
 }
 
 func askSuspects(f *backend.Field, _ catalog.Kind) wire.Aggregations {
-	suspects := &wire.TermsAgg{Field: cmp.Or(f.Twin, f).Name, Size: backend.MostSuspects, Include: backend.SuspectForms}
+	suspects := &wire.TermsAgg{Field: cmp.Or(f.Twin, f).Name, Size: backend.MostSuspects, Include: wire.Included{Pattern: backend.SuspectForms}}
 	return wire.Aggregations{"suspects": {Terms: suspects}}
 }
 

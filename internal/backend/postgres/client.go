@@ -178,7 +178,7 @@ func (p *plan) groupCollector(keys []catalog.Path) func(pgx.Rows) ([]query.Group
 			return err
 		})
 		if tag.RowsAffected() > query.MostGroups {
-			return nil, query.TooManyGroups()
+			return nil, query.TooManyGroups(query.MostGroups)
 		}
 		return groups, err
 	}

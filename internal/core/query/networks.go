@@ -9,12 +9,32 @@ import (
 )
 
 // InNetworks holds for an address within any of Networks. One address is a network of one.
-type InNetworks struct{ Networks []netip.Prefix }
+type InNetworks struct {
+	Networks []netip.Prefix
+	// addresses, if not nil, holds the same as Networks, which may then be thousands.
+	addresses map[netip.Addr]bool
+}
+
+// inAddresses returns the predicate for some assets' addresses. It passes over what is none.
+func inAddresses(values []string) InNetworks {
+	p := InNetworks{addresses: map[netip.Addr]bool{}}
+	for _, value := range values {
+		address, _, _ := strings.Cut(value, "/") // CMDBs often add the network's length.
+		if network, ok := parseNetwork(address); ok && !p.addresses[network.Addr()] {
+			p.Networks = append(p.Networks, network)
+			p.addresses[network.Addr()] = true
+		}
+	}
+	return p
+}
 
 func (p InNetworks) holds(_ *catalog.Field, v Value) bool {
 	addr, ok := StoredAddress(Spell(v))
 	if !ok {
 		return false
+	}
+	if p.addresses != nil {
+		return p.addresses[addr]
 	}
 	return slices.ContainsFunc(p.Networks, func(n netip.Prefix) bool { return n.Contains(addr) })
 }

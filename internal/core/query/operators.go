@@ -260,13 +260,5 @@ func (f fieldFilter) readInAssets(raw json.RawMessage) (Node, error) {
 	if isHost {
 		return f.test(NewInHosts(values...)), nil
 	}
-
-	var inside InNetworks
-	for _, value := range values {
-		address, _, _ := strings.Cut(value, "/") // CMDBs often add the network's length.
-		if network, ok := parseNetwork(address); ok {
-			inside.Networks = append(inside.Networks, network)
-		}
-	}
-	return f.test(inside), nil
+	return f.test(inAddresses(values)), nil
 }

@@ -97,8 +97,16 @@ func (s Scope) paths(names []string) ([]catalog.Path, error) {
 	return paths, nil
 }
 
-// MostGroups bounds the combinations of values that one request lists.
-const MostGroups = 200_000
+// MostGroups bounds the combinations of values that one request holds, and MostStreamed those that it hands to a Sink.
+const MostGroups, MostStreamed = 200_000, 1_000_000
+
+// A Sink takes groups as they are finished, so that they need not be held. Each comes once, with its whole count.
+type Sink struct {
+	// Reset forgets what was taken. It is called when a listing starts over.
+	Reset func()
+	// Take reports false for a group that is to stay in the result.
+	Take func(Group) bool
+}
 
 // Groups asks for every combination of some fields' values.
 type Groups struct {
@@ -112,6 +120,10 @@ type Groups struct {
 	// Fold, if not nil, changes each text of the first key before an event is counted, so that the event counts once
 	// for what several of its values become. The events are then read. Only logs do this.
 	Fold func(string) string
+	// Sink, if not nil, may be handed any of the groups. The result holds the others.
+	Sink *Sink
+	// Most, if not 0, lets a back end refuse once it has listed that many groups, and more may follow.
+	Most int
 }
 
 // Groups checks that the named fields can be counted.

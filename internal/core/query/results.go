@@ -45,7 +45,7 @@ type Counted struct {
 	Count int64
 }
 
-// Grouped holds every group, in no order.
+// Grouped holds every group that no Sink took, in no order.
 type Grouped struct {
 	Result
 	Groups []Group
@@ -60,9 +60,10 @@ type Group struct {
 	Sum   float64
 }
 
-// TooManyGroups refuses a request for more than MostGroups.
-func TooManyGroups() error {
-	return refusal.New(refusal.OverLimit, "There are over %d combinations of values, too many to rank exactly. Narrow the window, or add filters.", MostGroups)
+// TooManyGroups refuses a request for more groups than a limit.
+func TooManyGroups(limit int) error {
+	return refusal.New(refusal.OverLimit,
+		"There are over %d combinations of values, too many to rank exactly. Narrow the window, or add filters.", limit)
 }
 
 // A Table holds one value for each column that was asked for.

@@ -2,11 +2,8 @@ package query
 
 import (
 	"maps"
-	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/payload"
@@ -256,7 +253,7 @@ func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
 
 	switch p := t.Predicate.(type) {
 	case Equals:
-		return Inside(hidden, p.Values)
+		return inside(hidden, p.Values)
 	case Substring:
 		return sharesWord(hidden, p.Values), false
 	case Words:
@@ -274,91 +271,6 @@ func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
 	return Or{}, false
 }
 
-// Inside returns a condition that every event meets in which a hidden field's value stands inside one of some texts.
-// If it is decisive, there is one text, and no other event meets it.
-func Inside(hidden *catalog.Field, texts []string) (node Node, decisive bool) {
-	const mostCuts, mostParts, mostStarts = 14, 300, 2000
-	if hidden.Kind == catalog.Object { // No index can be asked what it holds.
-		return quietTest(hidden, Exists{}), false
-	}
-
-	texts = withPayloads(texts)
-
-	var parts, starts []string
-	complete := true
-	for _, text := range texts {
-		text = strings.ReplaceAll(text, "%40", "@")
-		cuts := cutsIn(hidden, text)
-		complete = complete && len(cuts) <= mostCuts && len(parts) <= mostParts
-
-		for i, from := range cuts {
-			starts = append(starts, firstRunes(text[from:], veil.ShortestTelling))
-			for _, to := range cuts[i+1:] {
-				if !complete {
-					break
-				}
-				if veil.IsTelling(hidden, text[from:to]) {
-					parts = append(parts, text[from:to])
-				}
-			}
-		}
-	}
-
-	starts = slices.DeleteFunc(starts, func(s string) bool { return utf8.RuneCountInString(s) < veil.ShortestTelling })
-	starts = slices.Compact(slices.Sorted(slices.Values(starts)))
-	switch {
-	case complete:
-		return isOneOf(hidden, parts), len(texts) == 1 && hidden.Kind != catalog.Text
-	case len(starts) > mostStarts || hidden.Kind == catalog.Address || hidden.Kind == catalog.Integer:
-		return quietTest(hidden, Exists{}), false
-	}
-	return hasPart(hidden, AtStart, starts), false
-}
-
-// withPayloads adds to some texts what they hold in base64.
-func withPayloads(texts []string) []string {
-	all := slices.Clone(texts)
-	for _, text := range texts {
-		for _, decoded := range (veil.Veil{KeepCredentials: true}).Decode(text) {
-			all = append(all, decoded.Text)
-		}
-	}
-	return all
-}
-
-// cutsIn returns the places in a text at which a hidden value may start or end.
-func cutsIn(hidden *catalog.Field, text string) []int {
-	var cuts []int
-	for at := range text {
-		if veil.CanCut(hidden, text, at) {
-			cuts = append(cuts, at)
-		}
-	}
-	return append(cuts, len(text))
-}
-
-func isOneOf(f *catalog.Field, values []string) Node {
-	var networks InNetworks
-	var numbers Equals
-	for _, value := range values {
-		if addr, err := netip.ParseAddr(value); err == nil && addr.Zone() == "" {
-			networks.Networks = append(networks.Networks, netip.PrefixFrom(addr.Unmap(), addr.Unmap().BitLen()))
-		} else if _, err := strconv.ParseInt(value, 10, 64); err == nil {
-			numbers.Values = append(numbers.Values, value)
-		}
-	}
-
-	switch {
-	case f.Kind == catalog.Address && networks.Networks != nil:
-		return quietTest(f, networks)
-	case f.Kind == catalog.Integer && numbers.Values != nil:
-		return quietTest(f, numbers)
-	case f.Kind == catalog.Address || f.Kind == catalog.Integer || values == nil:
-		return Or{}
-	}
-	return quietTest(f, Equals{Values: values, IgnoreCase: true})
-}
-
 // sharesWord holds where a hidden value has a word of some text, or a part of it.
 // One that stands inside a longer word is not hidden, unless it is a secret, which is then never the whole match.
 func sharesWord(hidden *catalog.Field, texts []string) Node {
@@ -373,7 +285,7 @@ func sharesWord(hidden *catalog.Field, texts []string) Node {
 
 	alphabet := map[catalog.Kind]string{catalog.Address: "0123456789abcdef.:", catalog.Integer: "0123456789-"}[hidden.Kind]
 	if alphabet == "" {
-		within, _ := Inside(hidden, texts)
+		within, _ := inside(hidden, texts)
 		return Or{hasPart(hidden, Anywhere, words), within}
 	}
 

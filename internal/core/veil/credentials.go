@@ -23,6 +23,9 @@ const (
 // Redact replaces each credential that it recognises with a marker such as [redacted password].
 func Redact(text string) string { return replace(text, credentialsIn(text)) }
 
+// ShowsRedaction reports whether a text may be what Redact made of another.
+func ShowsRedaction(text string) bool { return strings.Contains(text, "[redacted ") }
+
 // A finder collects the credentials of one text.
 type finder struct {
 	// text has its markers blanked, so that redacting twice changes nothing. lower has the same places.
@@ -42,7 +45,7 @@ func credentialsIn(text string) []span {
 }
 
 func plainCredentialsIn(text string) []span {
-	if strings.Contains(text, "[redacted ") {
+	if ShowsRedaction(text) {
 		text = credentialMarker().ReplaceAllStringFunc(text, func(m string) string { return strings.Repeat(blank, len(m)) })
 	}
 

@@ -10,8 +10,8 @@ import (
 	"picket/internal/core/refusal"
 )
 
-// mostAssets bounds the hosts that one in_assets filter stands for.
-const mostAssets = 10_000
+// mostAssets bounds the hosts that one in_assets filter stands for, and mostAddresses their further addresses.
+const mostAssets, mostAddresses = 100_000, 200_000
 
 // assetResolver answers in_assets as the caller. It is nil for a caller without assets.
 func (c *Call) assetResolver(ctx context.Context) func(catalog.Entity, query.Filters) ([]string, error) {
@@ -69,6 +69,6 @@ func (c *Call) addressesOf(ctx context.Context, assets []string) ([]string, erro
 		return nil, err
 	}
 
-	found, err := c.EveryRow(ctx, scope, mostAssets, role.Address)
+	found, err := c.EveryRow(ctx, scope, mostAddresses, role.Address)
 	return analysis.Texts(found, 0), err
 }

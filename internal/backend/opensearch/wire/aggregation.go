@@ -31,13 +31,28 @@ type FiltersAgg struct {
 
 // TermsAgg makes a bucket for each of a field's most frequent values.
 type TermsAgg struct {
-	Field         string `json:"field"`
-	Size          int    `json:"size"`
-	ShardSize     int    `json:"shard_size,omitempty"`
-	ExecutionHint string `json:"execution_hint,omitempty"`
-	Include       string `json:"include,omitempty"`
-	Format        string `json:"format,omitempty"`
-	ShowError     bool   `json:"show_term_doc_count_error,omitempty"`
+	Field         string            `json:"field"`
+	Size          int               `json:"size"`
+	ShardSize     int               `json:"shard_size,omitempty"`
+	ExecutionHint string            `json:"execution_hint,omitempty"`
+	Include       Included          `json:"include,omitzero"`
+	Order         map[string]string `json:"order,omitempty"`
+	Format        string            `json:"format,omitempty"`
+	ShowError     bool              `json:"show_term_doc_count_error,omitempty"`
+}
+
+// Included chooses values: those that match Pattern, or else one in about every OneIn, by their hashes.
+type Included struct {
+	Pattern string
+	OneIn   int
+}
+
+// MarshalJSON writes a pattern, or the first of some partitions.
+func (i Included) MarshalJSON() ([]byte, error) {
+	if i.Pattern != "" {
+		return json.Marshal(i.Pattern)
+	}
+	return json.Marshal(map[string]int{"partition": 0, "num_partitions": i.OneIn})
 }
 
 // TopHitsAgg returns some of a bucket's events.

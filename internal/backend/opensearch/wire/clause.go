@@ -168,12 +168,16 @@ func (c Clause) Clauses() int {
 	return n
 }
 
+// MostTerms stays below the engines' limit of 65,536 terms in one clause.
+const MostTerms = 60_000
+
 // Terms matches a field that has any of the values.
 func Terms(field string, values ...string) Clause {
-	if len(values) == 0 {
-		return Nothing
+	var either []Clause
+	for some := range slices.Chunk(values, MostTerms) {
+		either = append(either, Clause{Terms: map[string][]string{field: some}})
 	}
-	return Clause{Terms: map[string][]string{field: values}}
+	return AnyOf(either...)
 }
 
 // Within matches a field that has a value within bounds.
