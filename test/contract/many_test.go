@@ -222,7 +222,7 @@ func TestManyAssetsAreFoundAmongManyNames(t *testing.T) {
 	setup := Setup{
 		Catalog: x.Catalog("f: {type: keyword, entity: host}", "ip: {type: keyword, entity: ip}") + `  hosts:
     {source: cmdb, table: ` + schema + `.hosts, allowed: [l1_analyst], fields: {name: {type: text}, ip: {type: inet}}}
-roles: {assets: {dataset: hosts, name: name, address: ip}}`,
+roles: {assets: {dataset: hosts, name: name}, addresses: {dataset: hosts, asset: name, address: ip}}`,
 		Edit: func(c *config.Config) { c.Limits.ScanEvents = 100 },
 	}
 

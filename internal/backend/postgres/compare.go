@@ -56,7 +56,7 @@ func (s *statement) equals(column string, t query.Test, p query.Equals) string {
 		return s.equalsInBytes(column, values)
 
 	case s.comparesAsHeld(t):
-		return fmt.Sprintf("%s::%s %s ANY(%s)", column, held.sql(), held.operator("="), s.valuesAsHeld(t, p.Values))
+		return fmt.Sprintf("%s::%s %s %s", column, held.sql(), held.operator("="), anyElement(s.valuesAsHeld(t, p.Values), len(p.Values)))
 
 	case held.family() == unknown && t.Kind == catalog.Keyword:
 		s.note("picket cannot compare the type of %s, so it compared the text that is shown. "+
@@ -64,6 +64,16 @@ func (s *statement) equals(column string, t query.Test, p query.Equals) string {
 		return s.equalsInBytes(spelled(column, held), p.Values)
 	}
 	return fmt.Sprintf("%s = ANY(%s)", asDeclared(column, t.Kind, held), s.bind(p.Values, declaredTypes[t.Kind]+"[]"))
+}
+
+// anyElement makes a long array a subquery, which the database hashes. One that it must cast, it would search anew for each row.
+func anyElement(array string, length int) string {
+	const longArray = 1000
+
+	if length > longArray {
+		return "ANY(SELECT unnest(" + array + "))"
+	}
+	return "ANY(" + array + ")"
 }
 
 // valuesAsHeld returns an array of a column's type, without the values that no such column can hold.
