@@ -54,6 +54,7 @@ func BenchmarkManyValues(b *testing.B) {
 
 // timeCalls makes each call in a process of its own, so that the memory is that call's.
 func timeCalls(b *testing.B, setup Setup, calls ...checkedCall) {
+	setup.Extra = "limits: {call_timeout: 2m}\n" // A miss of the usual 15 s then has a figure.
 	server := servePicket(buildPicket(b), Config(b, setup))
 
 	header("Question", "Time (ms)", "picket's CPU (ms)", "Peak resident (MB)")
