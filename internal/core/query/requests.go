@@ -97,8 +97,12 @@ func (s Scope) paths(names []string) ([]catalog.Path, error) {
 	return paths, nil
 }
 
-// MostGroups bounds the combinations of values that one request holds, and MostStreamed those that it hands to a Sink.
-const MostGroups, MostStreamed = 200_000, 1_000_000
+const (
+	// MostGroups bounds the combinations of values that one request holds.
+	MostGroups = 200_000
+	// MostStreamed bounds those that it lists, if it can hand them to a Sink.
+	MostStreamed = 1_000_000
+)
 
 // A Sink takes groups as they are finished, so that they need not be held. Each comes once, with its whole count.
 type Sink struct {
