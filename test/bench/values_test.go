@@ -85,7 +85,9 @@ func peakMB(b *testing.B, p *process) float64 {
 
 // addNames gives each name that is kept one event, in no order. Fifty sensors take turns, and only s7 is punctual.
 func addNames(x Indexes, day string, keep func(n int) bool) {
-	x.Create(day, 1, `"name":{"type":"keyword"},"ip":{"type":"ip"},"sensor":{"type":"keyword"},"bytes":{"type":"long"}`)
+	// If the index could cut fractions off, a sum of so many events would say that it may have.
+	const bytes = `"bytes":{"type":"long","coerce":false}`
+	x.Create(day, 1, `"name":{"type":"keyword"},"ip":{"type":"ip"},"sensor":{"type":"keyword"},`+bytes)
 	start, _ := time.Parse(time.DateOnly, day)
 
 	var events []string

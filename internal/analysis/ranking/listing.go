@@ -19,15 +19,17 @@ const (
 	mostNamed = 50_000
 )
 
-// A digest stands for a key in 16 bytes. The chance that two of a million keys share one is below 1 in 10^26.
-type digest [2]uint64
+// A digest stands for a key in 12 bytes. The chance that two of a million keys share one is below 1 in 10^17.
+type digest [3]uint32
 
 // The seeds are random, so that no log can be written to collide.
 var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
 func digestOf(key ...query.Value) digest {
 	id := query.Identity(key)
-	return digest{maphash.String(seeds[0], id), maphash.String(seeds[1], id)}
+	first := maphash.String(seeds[0], id)
+	second := maphash.String(seeds[1], id)
+	return digest{uint32(first >> 32), uint32(first), uint32(second)}
 }
 
 // each visits every group once, and holds as few as it can. It calls start before the first, and again if it starts over.
