@@ -1,6 +1,8 @@
 package opensearch
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"sync"
 	"time"
@@ -25,6 +27,12 @@ type cachedLayout struct {
 	*layout
 }
 
+// serves reports whether the layout may be tried for a request. One that gave cause for care serves only its own call.
+func (e cachedLayout) serves(ctx context.Context, n asked) bool {
+	isForWindow := e.focus == nil || (n.mayFocus() && e.focus.days == daysOf(n.Window) && e.focus.time.name == n.Dataset.Time.Name)
+	return isForWindow && (e.shards != 0 || e.isOfCall(ctx))
+}
+
 func (e cachedLayout) isExpired() bool { return time.Since(e.read) >= layoutLifetime }
 
 func (e cachedLayout) lacks(field string) bool {
@@ -32,17 +40,27 @@ func (e cachedLayout) lacks(field string) bool {
 	return !found
 }
 
-// get returns the latest layout that has at least some fields, or nil.
-func (c *layoutCache) get(target string, fields []string) *layout {
+// latest returns the latest layout of a target that suits, or nil.
+func (c *layoutCache) latest(target string, suits func(cachedLayout) bool) *layout {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
 	for _, e := range slices.Backward(c.entries) {
-		if e.target == target && !e.isExpired() && !slices.ContainsFunc(fields, e.lacks) {
+		if e.target == target && !e.isExpired() && suits(e) {
 			return e.layout
 		}
 	}
 	return nil
+}
+
+// get returns a layout that serves a request, and has at least some fields.
+func (c *layoutCache) get(ctx context.Context, n asked, target string, fields []string) *layout {
+	return c.latest(target, func(e cachedLayout) bool { return e.serves(ctx, n) && !slices.ContainsFunc(fields, e.lacks) })
+}
+
+// ofCall returns a layout that this call has read of just some target, whatever its fields.
+func (c *layoutCache) ofCall(ctx context.Context, target string) *layout {
+	return c.latest(target, func(e cachedLayout) bool { return e.layout.target == target && e.isOfCall(ctx) })
 }
 
 func (c *layoutCache) put(target string, fields []string, l *layout) {
@@ -51,7 +69,7 @@ func (c *layoutCache) put(target string, fields []string, l *layout) {
 
 	c.entries = slices.DeleteFunc(c.entries, cachedLayout.isExpired)
 	if len(c.entries) >= mostLayouts {
-		c.entries = nil
+		c.entries = slices.Delete(c.entries, 0, 1)
 	}
 	c.entries = append(c.entries, cachedLayout{target, fields, l})
 }
@@ -68,8 +86,11 @@ const (
 	mostRemembered = 4096
 )
 
-// A memo keeps for up to a minute what costs the engine far more than a layout, and seldom changes. Its zero value is ready.
+// A memo keeps what costs the engine far more than a layout, and seldom changes. Its zero value is ready.
 type memo[V any] struct {
+	// lifetime is the longest that it keeps anything: memoLifetime, unless it is set.
+	lifetime time.Duration
+
 	mu      sync.Mutex
 	since   time.Time
 	entries map[string]V
@@ -78,7 +99,7 @@ type memo[V any] struct {
 func (m *memo[V]) get(key string) (V, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if time.Since(m.since) >= memoLifetime {
+	if time.Since(m.since) >= cmp.Or(m.lifetime, memoLifetime) {
 		m.entries = nil
 	}
 

@@ -7,7 +7,8 @@
 //
 //   - A layout (layout.go) is what a dataset's indexes say of themselves: which exist, which are
 //     closed, and how each maps the fields in question. It is cached for a few seconds, and
-//     trusted only while replies agree with it.
+//     trusted only while replies agree with it. Of many indexes, it has only those that the
+//     window reaches (outline.go).
 //   - A variant (indexed.go) is one way in which a field is held, with the indexes that hold it
 //     so: as a keyword here, as text with a keyword twin there, nested, or not at all.
 //   - A plan (plan.go) is one attempt at a request. It compiles each test once for each variant
@@ -32,8 +33,10 @@ package opensearch
 import (
 	"context"
 	"errors"
+	"net/http"
 
 	"picket/internal/backend/conn"
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/meter"
@@ -49,15 +52,18 @@ type Client struct {
 	// leases are shared by the users of a login, so that a limit outlasts any one client.
 	leases  *leases
 	layouts layoutCache
-	// traits are kept by sets of indexes, analyzers by index and field, and findings by fingerprint.
+	// outlines are kept by target and time field, traits by sets of indexes, analyzers by index and field, and findings by fingerprint.
+	outlines memo[*outline]
 	traits    memo[map[string]traits]
 	analyzers memo[bool]
 	findings  memo[finding]
 }
 
 // New returns a client on a persona's connection.
-func New(http *conn.HTTP, limits config.Limits) *Client {
-	return &Client{http: http, engine: http.Type, limits: limits, leases: &leases{byID: map[string]lease{}}}
+func New(connection *conn.HTTP, limits config.Limits) *Client {
+	c := &Client{http: connection, engine: connection.Type, limits: limits, leases: &leases{byID: map[string]lease{}}}
+	c.outlines.lifetime = outlineLifetime
+	return c
 }
 
 // Count counts the events in scope.
@@ -70,13 +76,15 @@ type asked struct {
 	query.Scope
 	// counted fields are aggregated; shown fields are read from each event.
 	counted, shown []catalog.Path
+	// continued is set for a page after the first.
+	continued bool
 }
 
 // errStale reports that the indexes changed since their layout was read.
 var errStale = errors.New("opensearch: the indexes changed during the call")
 
-// answer plans a request and runs ask, which returns the total.
-// A cached layout is trusted only for an answer that goes as predicted; otherwise all is done again on a fresh one.
+// answer plans a request and runs ask, which returns the total. It tries the cheapest layout first:
+// a cached one, then one of the window's indexes, then one of all. Only the last is trusted whatever comes of it.
 func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, error)) (query.Result, error) {
 	if err := n.Check(); err != nil {
 		return query.Result{}, err
@@ -85,9 +93,21 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 	target := n.Dataset.Target(n.Window)
 	fields := n.fieldNames()
 
-	if l := c.layouts.get(target, fields); l != nil {
+	if l := c.layouts.get(ctx, n, target, fields); l != nil {
 		result, _, err := c.attempt(ctx, n, l, ask)
-		if !mayBeStale(result, err) {
+		isDoubtfulZero := err == nil && result.Total == 0 && !l.isOfCall(ctx)
+		if !isDoubtfulZero && !l.mayHaveCaused(err) {
+			return metered(ctx, result), err
+		}
+		c.layouts.drop(l)
+	}
+
+	if l := c.readFocused(ctx, n, target, fields); l != nil {
+		result, p, err := c.attempt(ctx, n, l, ask)
+		if err == nil {
+			c.keep(target, fields, p)
+		}
+		if !l.mayHaveCaused(err) {
 			return metered(ctx, result), err
 		}
 		c.layouts.drop(l)
@@ -103,29 +123,41 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 	}
 
 	result, p, err := c.attempt(ctx, n, l, ask)
-	if err == nil && p.regular && p.shards > 0 { // Only a count of shards can show that it is outdated.
-		p.layout.shards = p.shards
-		c.layouts.put(target, fields, p.layout)
+	if err == nil {
+		c.keep(target, fields, p)
+	}
+	if searched == n.Dataset.Index {
+		c.renewOutline(p)
 	}
 	return metered(ctx, result), err
 }
 
-// mayBeStale reports whether an outcome could be the work of an outdated layout.
-func mayBeStale(result query.Result, err error) bool {
-	if err == nil {
-		return result.Total == 0
+// keep caches the new layout of a plan that has succeeded.
+func (c *Client) keep(target string, fields []string, p *plan) {
+	if p.regular { // Only a count of shards can show another call that it is outdated.
+		p.layout.shards = p.shards
 	}
-	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch)
+	c.layouts.put(target, fields, p.layout)
+}
+
+// mayHaveCaused reports whether an error could be the work of a layout that is outdated, or lacks some indexes.
+func (l *layout) mayHaveCaused(err error) bool {
+	status := conn.Engine(err).Status
+	isRejected := status == http.StatusBadRequest || (status == http.StatusInternalServerError && !refusal.Is(err, refusal.Timeout))
+	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch) || (l.focus != nil && isRejected)
 }
 
 // attempt runs a plan, and another if the engine turns down something that picket can do without.
 func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
-	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}}
+	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}, focusUnproven: l.focus != nil}
 
 	var total int64
 	err := p.build(ctx)
 	if err == nil {
 		total, err = ask(p)
+	}
+	if err == nil && p.focusUnproven { // The answer took no search.
+		_, err = p.search(ctx, wire.Request{Query: wire.Nothing})
 	}
 	if plainer := l.without(err); plainer != nil {
 		return c.attempt(ctx, n, plainer, ask)

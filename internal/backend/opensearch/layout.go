@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
+	"picket/internal/core/meter"
 )
 
 // longestList keeps a request line, with its target, within the engines' 4 kB.
@@ -33,49 +35,93 @@ type layout struct {
 	blind bool
 	lacks
 
+	// focus is set if the layout has only the indexes that some days reach.
+	focus *focus
+
+	// read is when the layout was read, and call for whom.
 	read time.Time
-	// shards is how many a search reached when the layout was new, or 0 until it is cached.
+	call *meter.Meter
+	// shards is how many a search reached when the layout was new, or 0 unless it is cached for other calls.
 	shards int
 	// width is how many shards the target has, as far as that is known.
 	width int
 }
 
-func (c *Client) readLayout(ctx context.Context, target string, fields []string) (*layout, error) {
-	l := &layout{target: target, read: time.Now(), mappings: map[string]fieldMappings{}, nested: map[string][]string{}}
+func (c *Client) newLayout(ctx context.Context, target string) *layout {
+	l := &layout{target: target, read: time.Now(), call: meter.Of(ctx)}
 	l.unsequenced = c.http.Collection // Amazon documents no sequence numbers there.
+	return l
+}
 
-	var parents []string
+// isOfCall reports whether the layout was read during this call, so that it shows all that changed before.
+func (l *layout) isOfCall(ctx context.Context) bool { return l.call == meter.Of(ctx) }
+
+// readLayout reads all of a target's indexes.
+func (c *Client) readLayout(ctx context.Context, target string, fields []string) (*layout, error) {
+	l := c.newLayout(ctx, target)
+
+	var group sync.WaitGroup
+	var resolveErr error
+	if earlier := c.layouts.ofCall(ctx, target); earlier != nil && !earlier.blind {
+		l.resolved = earlier.resolved
+		l.width = earlier.width
+	} else {
+		group.Go(func() { l.resolved, resolveErr = c.resolve(ctx, target) })
+		group.Go(func() { l.width, _ = c.countShards(ctx, target, wire.Nothing) })
+	}
+	fieldsErr := c.readFields(ctx, l, target, fields)
+	group.Wait()
+
+	return l, cmp.Or(l.unlessBlinding(resolveErr), fieldsErr)
+}
+
+// resolveInCall resolves a target, unless this call has done so.
+func (c *Client) resolveInCall(ctx context.Context, target string) (resolved, error) {
+	if earlier := c.layouts.ofCall(ctx, target); earlier != nil {
+		return earlier.resolved, nil
+	}
+	return c.resolve(ctx, target)
+}
+
+// unlessBlinding passes over an error that says the login may not read a part of the layout, and notes that.
+func (l *layout) unlessBlinding(err error) error {
+	if conn.Engine(err).Status == http.StatusForbidden {
+		l.blind = true
+		return nil
+	}
+	return err
+}
+
+// readFields gives a layout what some of its target's indexes say of some fields.
+func (c *Client) readFields(ctx context.Context, l *layout, indexes string, fields []string) error {
+	l.mappings = map[string]fieldMappings{}
+	l.nested = map[string][]string{}
+
 	names := []string{sourceField}
 	for _, f := range fields {
-		parents = append(parents, catalog.Parents(f)...)
 		names = append(names, f, f+keywordTwin, f+textTwin)
+		names = append(names, catalog.Parents(f)...)
 	}
 
 	var group sync.WaitGroup
-	var errs [3]error
 	var caps capabilities
-	group.Go(func() { l.resolved, errs[0] = c.resolve(ctx, target) })
-	group.Go(func() { errs[1] = c.readMappings(ctx, l, slices.Concat(names, parents)) })
-	group.Go(func() { caps, errs[2] = c.readCapabilities(ctx, target, fields) })
-	group.Go(func() { l.width, _ = c.countShards(ctx, target, wire.Nothing) })
+	var capsErr error
+	group.Go(func() { caps, capsErr = c.readCapabilities(ctx, indexes, fields) })
+	mappingsErr := c.readMappings(ctx, l, indexes, names)
 	group.Wait()
-	for _, err := range errs {
-		if conn.Engine(err).Status == http.StatusForbidden {
-			l.blind = true
-		} else if err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(l.unlessBlinding(mappingsErr), l.unlessBlinding(capsErr)); err != nil {
+		return err
 	}
 
-	if err := c.learnTraits(ctx, l); err != nil {
-		return nil, err
+	if err := c.learnTraits(ctx, l, indexes); err != nil {
+		return err
 	}
 	l.learn(caps, c.engine)
 	l.indexes = slices.Sorted(maps.Keys(l.mappings))
 	if unread := l.aliasedFields(fields); unread != nil {
-		return c.readLayout(ctx, target, append(unread, fields...))
+		return c.readFields(ctx, l, indexes, append(unread, fields...))
 	}
-	return l, nil
+	return nil
 }
 
 // aliasedFields returns the fields that alias fields point to, and that are not yet known.
@@ -92,15 +138,15 @@ func (l *layout) aliasedFields(known []string) []string {
 }
 
 // readMappings is the one source of a layout's mappings. Serverless engines cannot be asked for those of single fields.
-func (c *Client) readMappings(ctx context.Context, l *layout, names []string) error {
+func (c *Client) readMappings(ctx context.Context, l *layout, indexes string, names []string) error {
 	if !c.http.Collection {
 		var err error
-		l.mappings, err = c.fetchMappings(ctx, l.target, names, "&include_defaults=true")
+		l.mappings, err = c.fetchMappings(ctx, indexes, names, "&include_defaults=true")
 		if !lacksAPI(err) {
 			return unlessMissing(err)
 		}
 	}
-	return unlessMissing(c.readWholeMappings(ctx, l, names))
+	return unlessMissing(c.readWholeMappings(ctx, l, indexes, names))
 }
 
 // unlessMissing lets a target without indexes leave the layout empty. A 404 from a proxy fails in resolve.

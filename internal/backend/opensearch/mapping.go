@@ -128,7 +128,7 @@ func (c *Client) fetchMappings(ctx context.Context, target string, names []strin
 }
 
 // dropDefaults forgets the unknown parameters that nobody set, as a new version of an engine will have.
-func (c *Client) dropDefaults(ctx context.Context, l *layout) error {
+func (c *Client) dropDefaults(ctx context.Context, l *layout, target string) error {
 	var names []string
 	for _, fields := range l.mappings {
 		for name, m := range fields {
@@ -138,7 +138,7 @@ func (c *Client) dropDefaults(ctx context.Context, l *layout) error {
 		}
 	}
 
-	explicit, err := c.fetchMappings(ctx, l.target, names, "")
+	explicit, err := c.fetchMappings(ctx, target, names, "")
 	for index, fields := range explicit {
 		for name, set := range fields {
 			if m, ok := l.mappings[index][name]; ok {

@@ -47,8 +47,10 @@ type plan struct {
 	economized bool
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
 	vacant bool
-	// regular is set when the layout gave no cause for care, so that it may be cached.
+	// regular is set when the layout gave no cause for care, so that other calls may use it.
 	regular bool
+	// focusUnproven is set until a search has borne out the layout's focus.
+	focusUnproven bool
 	// partial is set when shards were missing from a search.
 	partial    bool
 	shards     int
@@ -209,7 +211,7 @@ func (p *plan) noteSkipped() int {
 			cause = "not open to your login"
 		case slices.Contains(l.frozen, name):
 			cause = "frozen, and so not searched"
-		case l.mappings[name] != nil:
+		case l.isSearchable(name):
 			continue
 		case slices.Contains(l.hidden, name):
 			cause = "hidden, and so searched only if the catalog names them in full"

@@ -19,7 +19,7 @@ func (c *Client) Probe(ctx context.Context, d *catalog.Dataset) (needed []error,
 	_, searchErr := p.search(ctx, wire.Request{Query: wire.Nothing})
 	_, resolveErr := c.resolve(ctx, d.Index)
 	capsErr := c.http.JSON(ctx, http.MethodGet, "/"+wire.Escape(d.Index)+"/_field_caps?fields=_id", nil, &struct{}{})
-	needed = []error{searchErr, resolveErr, c.readMappings(ctx, p.layout, []string{d.Time.Name}), unlessMissing(capsErr)}
+	needed = []error{searchErr, resolveErr, c.readMappings(ctx, p.layout, d.Index, []string{d.Time.Name}), unlessMissing(capsErr)}
 	needed = slices.DeleteFunc(needed, func(err error) bool { return err == nil })
 	if len(needed) == 0 && c.http.Collection {
 		if err := p.probeCollection(ctx); err != nil {

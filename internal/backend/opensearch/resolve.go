@@ -22,8 +22,8 @@ type resolved struct {
 	aliased bool
 	// unmatched is set when one name of a list matches nothing.
 	unmatched bool
-	// hidden, frozen and forbidden are members that a search may pass over in silence.
-	hidden, frozen, forbidden []string
+	// These are members that a search may pass over in silence. Behind an alias, only the forbidden are known.
+	closed, hidden, frozen, forbidden []string
 }
 
 // A resolvedName is an index, an alias or a data stream.
@@ -130,6 +130,9 @@ func (reply resolveReply) resolved(target string) resolved {
 	all := slices.Concat(reply.Indexes, reply.Aliases, reply.Streams)
 
 	for _, index := range reply.Indexes {
+		if slices.Contains(index.Attributes, "closed") {
+			r.closed = append(r.closed, index.Name)
+		}
 		if slices.Contains(index.Attributes, "hidden") {
 			r.hidden = append(r.hidden, index.Name)
 		}

@@ -32,6 +32,10 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		req.Query = p.noEvent()
 	}
 
+	if p.focusUnproven {
+		req = p.withProof(req)
+	}
+
 	r, err := p.send(ctx, req, false)
 	e := conn.Engine(err)
 	lacksShards := e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception")
@@ -51,6 +55,11 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 			return nil, errStale
 		}
 	}
+
+	if p.focusUnproven && !r.TimedOut && !p.layout.focus.isProvenBy(r) {
+		return nil, errStale
+	}
+	p.focusUnproven = false
 
 	uncounted := p.http.Collection && shards.Total == 0 && r.Hits.Hits != nil
 	switch {

@@ -50,14 +50,14 @@ type mappingDefaults struct {
 }
 
 // readWholeMappings picks some fields from all that the indexes say of themselves.
-func (c *Client) readWholeMappings(ctx context.Context, l *layout, names []string) error {
+func (c *Client) readWholeMappings(ctx context.Context, l *layout, indexes string, names []string) error {
 	var reply map[string]struct {
 		Mappings declaration `json:"mappings"`
 		Settings struct {
 			Index mappingDefaults `json:"index"`
 		} `json:"settings"`
 	}
-	path := "/" + wire.Escape(l.target) + "?ignore_unavailable=true"
+	path := "/" + wire.Escape(indexes) + "?ignore_unavailable=true"
 	if err := c.http.JSON(ctx, http.MethodGet, path, nil, &reply); err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
-	"picket/internal/core/window"
 )
 
 // withStrays widens the target of a daily dataset by the other indexes that hold events of its days, as a late event's may.
@@ -20,13 +19,11 @@ func (c *Client) withStrays(ctx context.Context, n asked, days string) (string, 
 	}
 
 	// Whole days, since a layout is cached for every window on them.
-	day := window.Day.Duration()
-	from := n.Window.Start.UTC().Truncate(day)
-	to := n.Window.End.UTC().Add(day - 1).Truncate(day)
+	whole := daysOf(n.Window)
 
 	others := &plan{Client: c, asked: n, layout: &layout{target: d.Index + ",-" + strings.ReplaceAll(days, ",", ",-")}}
 	r, err := others.send(ctx, wire.Request{
-		Query: halfOpen(asCatalogued(d.Time), from, to),
+		Query: halfOpen(asCatalogued(d.Time), whole.from, whole.to),
 		Aggs:  wire.Aggregations{"values": {Terms: &wire.TermsAgg{Field: "_index", Size: mostHits}}},
 	}, true)
 	if err != nil && conn.Engine(err).Status == 0 {

@@ -31,7 +31,7 @@ type traits struct {
 }
 
 // learnTraits completes the mappings that a layout has read.
-func (c *Client) learnTraits(ctx context.Context, l *layout) error {
+func (c *Client) learnTraits(ctx context.Context, l *layout, target string) error {
 	indexes := slices.Sorted(maps.Keys(l.mappings))
 	if l.blind || indexes == nil {
 		return nil
@@ -41,7 +41,7 @@ func (c *Client) learnTraits(ctx context.Context, l *layout) error {
 	var known bool
 	if l.traits, known = c.traits.get(key); !known {
 		var err error
-		l.traits, err = c.readTraits(ctx, l.target, indexes)
+		l.traits, err = c.readTraits(ctx, target, indexes)
 		if err != nil {
 			return err
 		}
@@ -55,7 +55,7 @@ func (c *Client) learnTraits(ctx context.Context, l *layout) error {
 			}
 		}
 	}
-	return c.dropDefaults(ctx, l)
+	return c.dropDefaults(ctx, l, target)
 }
 
 func (c *Client) readTraits(ctx context.Context, target string, indexes []string) (map[string]traits, error) {
