@@ -48,17 +48,8 @@ func failedLogins(b *testing.B, setup Setup, from, to time.Time) []question {
 	if to.Sub(from) <= 24*time.Hour {
 		questions = append(questions, question{name: "first page", tool: "search_events", arguments: "{" + scope + "}"})
 	}
-	var mu sync.Mutex
 	var sent []search
-	setup.Edit = func(cfg *config.Config) {
-		source := cfg.Sources[estate.LogSource]
-		source.URL = tap(b, source, func(s search) {
-			mu.Lock()
-			defer mu.Unlock()
-			sent = append(sent, s)
-		})
-		cfg.Sources[estate.LogSource] = source
-	}
+	setup.Edit = tapped(b, func(s search) { sent = append(sent, s) })
 	c := Serve(b, setup).As(b, L1)
 	for i := range questions {
 		q := &questions[i]
@@ -69,6 +60,20 @@ func failedLogins(b *testing.B, setup Setup, from, to time.Time) []question {
 		q.search, q.requests = sent[len(sent)-1], len(sent)
 	}
 	return questions
+}
+
+// tapped sends a server's requests through a tap, which shows one at a time.
+func tapped(b *testing.B, see func(search)) func(*config.Config) {
+	var mu sync.Mutex
+	return func(cfg *config.Config) {
+		source := cfg.Sources[estate.LogSource]
+		source.URL = tap(b, source, func(s search) {
+			mu.Lock()
+			defer mu.Unlock()
+			see(s)
+		})
+		cfg.Sources[estate.LogSource] = source
+	}
 }
 
 // tap returns the URL of a proxy to a source, which shows each request.
@@ -96,8 +101,10 @@ type contender struct {
 }
 
 // floor sends picket's own request straight to the log store.
-func floor(b *testing.B, e *estatetest.Estate) contender {
-	client, err := e.ConnectOpenSearch(L1)
+func floor(b *testing.B, e *estatetest.Estate) contender { return floorAs(b, e, L1) }
+
+func floorAs(b *testing.B, e *estatetest.Estate, user string) contender {
+	client, err := e.ConnectOpenSearch(user)
 	Must(b, err)
 	b.Cleanup(client.Close)
 	return contender{"floor", func(q question) (string, time.Duration) {

@@ -74,6 +74,11 @@ func (d *decision) afford(ctx context.Context) error {
 		return err
 	}
 
+	if d.fitsOneBatch(w.events) {
+		d.refit(func(l *leaf) { l.readInstead() })
+		return nil
+	}
+
 	readable := w.events <= d.mostRead()
 	reading := time.Duration(w.events) * d.costPerEvent()
 
@@ -104,6 +109,9 @@ func (d *decision) afford(ctx context.Context) error {
 	}
 	return d.shed(w, walking, budget)
 }
+
+// fitsOneBatch reports whether some events are read as soon as the patterns could be weighed.
+func (d *decision) fitsOneBatch(events int64) bool { return events <= min(firstBatch, d.mostRead()) }
 
 func (d *decision) costPerEvent() time.Duration {
 	return costPerEventRead + time.Duration(min(len(d.leaves), mostFieldsFilled))*costPerFieldRead
@@ -214,7 +222,7 @@ func (d *decision) measure(ctx context.Context, walking []*leaf) (*workload, err
 	for _, b := range valuesOf(r).Buckets {
 		w.indexes = append(w.indexes, fmt.Sprint(b.Key))
 	}
-	if w.events == 0 {
+	if d.fitsOneBatch(w.events) {
 		return w, nil
 	}
 

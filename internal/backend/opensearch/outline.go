@@ -106,17 +106,17 @@ func (c *Client) readFocused(ctx context.Context, n asked, target string, fields
 	}
 
 	f := &focus{outline: o, days: daysOf(n.Window)}
+	indexes := c.indexesOn(ctx, target, f)
+	list := strings.Join(indexes, ",")
+	if indexes == nil || len(indexes) == len(o.searchable) || len(list) > longestList {
+		return nil
+	}
+
 	f.resolvesAlike = sync.OnceValue(func() bool {
 		now, err := c.resolveInCall(ctx, target)
 		return err == nil && reflect.DeepEqual(now, o.resolved)
 	})
 	go f.resolvesAlike() // It takes longer the more indexes there are, so it runs beside all the rest.
-
-	indexes := c.indexesOn(ctx, target, f)
-	list := strings.Join(indexes, ",")
-	if indexes == nil || len(list) > longestList {
-		return nil
-	}
 
 	l := c.newLayout(ctx, target)
 	l.resolved = o.resolved

@@ -150,7 +150,7 @@ func (s *datasetSearch) run(ctx context.Context, find func(trace.Tracer) (bool, 
 	if err == nil && !quiet {
 		s.found, err = find(tracer)
 	}
-	if err != nil || s.beyondRetention {
+	if err != nil || s.beyondRetention || s.window.Start.Equal(s.begins) { // Nothing is gone from where the dataset begins.
 		return err
 	}
 

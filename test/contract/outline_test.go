@@ -1,0 +1,101 @@
+package contract
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	. "picket/test/pickettest"
+)
+
+// Of many indexes, picket reads the mappings of only those that a window reaches.
+// These tests change the indexes after it has learnt which those are.
+
+const threeFields = keywordField + `,"g":{"type":"keyword"},"h":{"type":"keyword"}`
+
+func eventOn(day, value string) string {
+	return fmt.Sprintf(`{"@timestamp":"2026-%sT10:00:00Z","f":%[2]q,"g":%[2]q,"h":%[2]q}`, day, value)
+}
+
+// outlined serves five old indexes and two of the day, which have an event each. Nothing has been asked about h.
+func outlined(t *testing.T) (Indexes, *Server, *Client) {
+	t.Helper()
+	x := NewIndexes(t)
+	for n := 1; n <= 5; n++ {
+		x.Create(fmt.Sprint("old", n), 1, threeFields, eventOn(fmt.Sprint("02-0", n), "A b"))
+	}
+	x.Create("a", 1, threeFields, eventOn("03-01", "A b"))
+	x.Create("b", 1, threeFields, eventOn("03-01", "A b"))
+
+	s := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword}", "g: {type: keyword}", "h: {type: keyword}")})
+	c := s.As(t, L1)
+	counts(t, c, map[string]int64{`"f":"A b"`: 2})
+	counts(t, c, map[string]int64{`"g":"A b"`: 2})
+	return x, s, c
+}
+
+func TestANewFieldCostsOneSearchOfTheWindowsShards(t *testing.T) {
+	_, s, c := outlined(t)
+	counts(t, c, map[string]int64{`"h":"A b"`: 2})
+
+	r := s.LastRecord(t)
+	Equal(t, "shards", r.Shards, 2)
+	if !OnElasticsearch(t) { // It is also asked for privileges and computed fields.
+		Equal(t, "requests: the names, the mappings and the search", r.Requests, 3)
+	}
+}
+
+func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
+	const asText = keywordField + `,"g":{"type":"keyword"},"h":{"type":"text"}`
+	remove := func(t *testing.T, x Indexes, name string) { Admin(t, http.MethodDelete, "/"+x.Prefix+name, "") }
+
+	for name, tc := range map[string]struct {
+		change     func(*testing.T, Indexes)
+		total      int64
+		incomplete string
+	}{
+		"one of the window is replaced": {total: 2, change: func(t *testing.T, x Indexes) {
+			remove(t, x, "b")
+			x.Create("b", 1, asText, eventOn("03-01", "A b"))
+		}},
+		"an old one is replaced by one of the window": {total: 3, change: func(t *testing.T, x Indexes) {
+			remove(t, x, "old1")
+			x.Create("old1", 1, asText, eventOn("03-01", "A b"))
+		}},
+		"one comes as another goes": {total: 3, change: func(t *testing.T, x Indexes) {
+			remove(t, x, "old1")
+			x.Create("c", 1, asText, eventOn("03-01", "A b"))
+		}},
+		"one without the time field comes as another goes": {total: 2, incomplete: "do not map the time field", change: func(t *testing.T, x Indexes) {
+			remove(t, x, "old1")
+			Admin(t, http.MethodPut, "/"+x.Prefix+"c", `{"settings":{"number_of_replicas":0}}`)
+			x.Add("c", `{"h":"A b"}`)
+		}},
+		"an old one gets a late event": {total: 3, change: func(_ *testing.T, x Indexes) {
+			x.Add("old1", eventOn("03-01", "A b"))
+		}},
+		"one is remapped": {total: 3, change: func(t *testing.T, x Indexes) {
+			Admin(t, http.MethodPut, "/"+x.Prefix+"b/_mapping", `{"properties":{"h":{"type":"keyword","ignore_above":2}}}`)
+			x.Add("b", eventOn("03-01", "A b"))
+		}},
+		"one is closed": {total: 2, incomplete: "1 of 7 indexes are closed", change: func(t *testing.T, x Indexes) {
+			Admin(t, http.MethodPost, "/"+x.Prefix+"old1/_close", "")
+		}},
+		"one is closed as another comes": {total: 2, incomplete: "1 of 8 indexes are closed", change: func(t *testing.T, x Indexes) {
+			Admin(t, http.MethodPost, "/"+x.Prefix+"old1/_close", "")
+			x.Create("c", 1, threeFields)
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x, _, c := outlined(t)
+			tc.change(t, x)
+
+			for range 2 {
+				a := c.Answer("count_events", `{%s,"filters":{"h":"A b"}}`, onDay)
+				Equal(t, "total", a.Total, tc.total)
+				Equal(t, "complete", a.Incomplete == nil, tc.incomplete == "")
+				Contains(t, a.Why(), tc.incomplete)
+			}
+		})
+	}
+}
