@@ -53,7 +53,7 @@ type Client struct {
 	leases  *leases
 	layouts layoutCache
 	// outlines are kept by target and time field, traits by sets of indexes, analyzers by index and field, and findings by fingerprint.
-	outlines memo[*outline]
+	outlines  memo[*outline]
 	traits    memo[map[string]traits]
 	analyzers memo[bool]
 	findings  memo[finding]
@@ -68,7 +68,7 @@ func New(connection *conn.HTTP, limits config.Limits) *Client {
 
 // Count counts the events in scope.
 func (c *Client) Count(ctx context.Context, scope query.Scope) (query.Result, error) {
-	return c.answer(ctx, asked{Scope: scope}, func(p *plan) (int64, error) { return p.count(ctx, nil) })
+	return c.answer(ctx, asked{Scope: scope}, func(p *plan) (int64, error) { return p.countOnce(ctx) })
 }
 
 // asked is a scope, with the further fields that a request reads.

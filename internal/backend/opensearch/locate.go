@@ -48,23 +48,30 @@ func (d *decision) locate(ctx context.Context) error {
 
 // whichMatch reports for each clause whether one of the plan's events matches it.
 func (p *plan) whichMatch(ctx context.Context, clauses []wire.Clause) ([]bool, error) {
-	matching := make([]bool, len(clauses))
+	matching, _, err := p.countAndMatch(ctx, clauses)
+	return matching, err
+}
+
+// countAndMatch also returns how many events the plan has, unless it had no need to search.
+func (p *plan) countAndMatch(ctx context.Context, clauses []wire.Clause) (matching []bool, total *int64, err error) {
+	matching = make([]bool, len(clauses))
 	asked := slices.DeleteFunc(slices.Clone(clauses), wire.Clause.IsNothing)
 	if len(asked) == 0 || p.vacant {
-		return matching, nil
+		return matching, nil, nil
 	}
 
 	var buckets []wire.Aggregated
 	for _, batch := range inBatches(asked) {
 		each := wire.Aggregations{"values": {Filters: &wire.FiltersAgg{Filters: batch}}}
-		r, err := p.search(ctx, wire.Request{Query: p.query(), Aggs: each})
+		r, err := p.search(ctx, wire.Request{Query: p.query(), TrackTotalHits: true, Aggs: each})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if len(valuesOf(r).Buckets) != len(batch) {
-			return nil, conn.NotTheEngine(errors.New("a filters aggregation lacks its buckets"))
+			return nil, nil, conn.NotTheEngine(errors.New("a filters aggregation lacks its buckets"))
 		}
 		buckets = append(buckets, valuesOf(r).Buckets...)
+		total = new(r.Total())
 	}
 
 	for i, c := range clauses {
@@ -73,7 +80,7 @@ func (p *plan) whichMatch(ctx context.Context, clauses []wire.Clause) ([]bool, e
 			buckets = buckets[1:]
 		}
 	}
-	return matching, nil
+	return matching, total, nil
 }
 
 func searchLeaves(conditions []condition) []*leaf {
@@ -109,10 +116,12 @@ func (d *decision) matchedIn(ctx context.Context) ([]string, error) {
 		}
 	}
 
-	matching, err := d.plan.whichMatch(ctx, clauses)
+	matching, total, err := d.plan.countAndMatch(ctx, clauses)
 	if err != nil {
 		return nil, err
 	}
+	d.plan.total = total
+
 	for i, l := range unconfirmed {
 		if !matching[i] {
 			matching[i], err = d.isShownIn(ctx, l)

@@ -27,7 +27,7 @@ func (c *Client) Pin(ctx context.Context, scope query.Scope) (query.Scope, query
 		if p.vacant {
 			pinned.clause = wire.Nothing
 		}
-		return p.count(ctx, nil)
+		return p.countOnce(ctx)
 	})
 	return scope.Pinned(pinned), result, err
 }

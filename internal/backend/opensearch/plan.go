@@ -33,6 +33,8 @@ type plan struct {
 	text        query.And
 	sources     map[indexField]origin
 	matchedIn   []string
+	// total is how many events the finished query matches, if planning has shown that.
+	total *int64
 	// resumed is where an earlier page ended, or nil.
 	resumed *key
 

@@ -112,6 +112,14 @@ func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*
 	return r, nil
 }
 
+// countOnce counts the plan's events, unless planning has.
+func (p *plan) countOnce(ctx context.Context) (int64, error) {
+	if p.total != nil {
+		return *p.total, nil
+	}
+	return p.count(ctx, nil)
+}
+
 func (p *plan) count(ctx context.Context, pit *wire.PointInTime) (int64, error) {
 	r, err := p.search(ctx, wire.Request{Query: p.query(), TrackTotalHits: true, PIT: pit})
 	if err != nil {
