@@ -3,6 +3,7 @@ package contract
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	. "picket/test/pickettest"
@@ -97,5 +98,24 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 				Contains(t, a.Why(), tc.incomplete)
 			}
 		})
+	}
+}
+
+func TestAWideDatasetsMappingsTakeFewRequests(t *testing.T) {
+	var properties, fields []string
+	for n := range 300 {
+		name := fmt.Sprint("request.parameters.of.some.length.field", n)
+		properties = append(properties, fmt.Sprintf(`%q:{"type":"keyword"}`, name))
+		fields = append(fields, name+": {type: keyword}")
+	}
+	const last = `"z":{"type":"nested","properties":{"name":{"type":"keyword"}}}`
+
+	x := NewIndexes(t)
+	x.Create("a", 1, strings.Join(append(properties, last), ","), atTen+`,"z":[{"name":"needle"}]}`, atTen+`}`)
+	s := Serve(t, Setup{Catalog: x.Catalog(append(fields, "z.name: {type: keyword}")...)})
+
+	Equal(t, "total", s.As(t, L1).Ask("count_events", `{%s,"text":"needle"}`, onDay).Total, 1)
+	if n := s.LastRecord(t).Requests; n > 25 {
+		t.Errorf("%d requests", n)
 	}
 }

@@ -29,8 +29,7 @@ type cachedLayout struct {
 
 // serves reports whether the layout may be tried for a request. One that gave cause for care serves only its own call.
 func (e cachedLayout) serves(ctx context.Context, n asked) bool {
-	isForWindow := e.focus == nil || (n.mayFocus() && e.focus.days == daysOf(n.Window) && e.focus.time.name == n.Dataset.Time.Name)
-	return isForWindow && (e.shards != 0 || e.isOfCall(ctx))
+	return (e.focus == nil || e.focus.covers(n)) && (e.shards != 0 || e.isOfCall(ctx))
 }
 
 func (e cachedLayout) isExpired() bool { return time.Since(e.read) >= layoutLifetime }

@@ -2,6 +2,7 @@ package opensearch
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -32,13 +33,20 @@ func (c *Client) readCapabilities(ctx context.Context, target string, fields []s
 	}
 
 	var caps capabilities // Each reply adds to its Fields.
-	for _, list := range lists(fields) {
+	err := askInLists(fields, func(list string) (int, error) {
 		path := "/" + wire.Escape(target) + "/_field_caps?" + options + "&fields=" + list
-		if err := c.http.JSON(ctx, http.MethodGet, path, nil, &caps); err != nil {
-			return caps, unlessMissing(err)
+		err := c.http.JSON(ctx, http.MethodGet, path, nil, &caps)
+		return len(caps.Indexes), err
+	})
+
+	asked := map[string]bool{}
+	for _, f := range fields {
+		for _, name := range append(catalog.Parents(f), f) {
+			asked[name] = true
 		}
 	}
-	return caps, nil
+	maps.DeleteFunc(caps.Fields, func(name string, _ map[string]capability) bool { return !asked[name] })
+	return caps, unlessMissing(err)
 }
 
 // learn adds capabilities to the mappings that have been read.

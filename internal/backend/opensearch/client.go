@@ -52,7 +52,8 @@ type Client struct {
 	// leases are shared by the users of a login, so that a limit outlasts any one client.
 	leases  *leases
 	layouts layoutCache
-	// outlines are kept by target and time field, traits by sets of indexes, analyzers by index and field, and findings by fingerprint.
+	// outlines are kept by target and time field, traits by sets of indexes,
+	// analyzers by index and field, and findings by fingerprint.
 	outlines  memo[*outline]
 	traits    memo[map[string]traits]
 	analyzers memo[bool]

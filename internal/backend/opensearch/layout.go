@@ -157,6 +157,26 @@ func unlessMissing(err error) error {
 	return err
 }
 
+// askInLists has ask make a request for each list of some fields' names, and say how many indexes answered.
+// If the lists are many and the indexes few, it is quicker to ask for all their fields, so ask must pass over any others.
+func askInLists(names []string, ask func(list string) (indexes int, err error)) error {
+	const mostLists = 8
+
+	all := lists(names)
+	for _, list := range all {
+		indexes, err := ask(list)
+		if err != nil {
+			return err
+		}
+
+		if len(all) > mostLists && indexes <= fewIndexes {
+			_, err := ask("*," + sourceField)
+			return err
+		}
+	}
+	return nil
+}
+
 // lists escapes names, and joins them into lists that each fit a URL.
 func lists(names []string) []string {
 	var all []string

@@ -92,7 +92,13 @@ func (c *Client) fetchMappings(ctx context.Context, target string, names []strin
 	all := map[string]fieldMappings{}
 	parsed := map[string]mapping{} // Most indexes and fields are mapped alike.
 
-	for _, list := range lists(names) {
+	names = sortedSet(names)
+	isAsked := func(name string) bool {
+		_, found := slices.BinarySearch(names, name)
+		return found || names[0] == "*"
+	}
+
+	err := askInLists(names, func(list string) (int, error) {
 		var reply map[string]struct {
 			Mappings map[string]struct {
 				Mapping map[string]json.RawMessage `json:"mapping"`
@@ -101,7 +107,7 @@ func (c *Client) fetchMappings(ctx context.Context, target string, names []strin
 
 		path := "/" + wire.Escape(target) + "/_mapping/field/" + list + "?ignore_unavailable=true" + options
 		if err := c.http.JSON(ctx, http.MethodGet, path, nil, &reply); err != nil {
-			return all, err
+			return 0, err
 		}
 
 		for index, fields := range reply {
@@ -109,11 +115,14 @@ func (c *Client) fetchMappings(ctx context.Context, target string, names []strin
 				all[index] = fieldMappings{}
 			}
 			for name, field := range fields.Mappings {
+				if !isAsked(name) {
+					continue
+				}
 				for leaf, text := range field.Mapping {
 					m, known := parsed[string(text)]
 					if !known {
 						if err := json.Unmarshal(text, &m); err != nil {
-							return all, conn.NotTheEngine(err)
+							return 0, conn.NotTheEngine(err)
 						}
 						parsed[string(text)] = m
 					}
@@ -123,8 +132,9 @@ func (c *Client) fetchMappings(ctx context.Context, target string, names []strin
 				}
 			}
 		}
-	}
-	return all, nil
+		return len(reply), nil
+	})
+	return all, err
 }
 
 // dropDefaults forgets the unknown parameters that nobody set, as a new version of an engine will have.

@@ -35,7 +35,6 @@ type outline struct {
 	searchable []string
 	time       indexed
 	shards     int
-	lacks
 
 	// byDays has the indexes that may hold events of some days.
 	byDays memo[[]string]
@@ -87,7 +86,7 @@ func (p *plan) outline() *outline {
 		return nil
 	}
 
-	o := &outline{resolved: l.resolved, searchable: l.indexes, time: held, shards: p.shards, lacks: l.lacks}
+	o := &outline{resolved: l.resolved, searchable: l.indexes, time: held, shards: p.shards}
 	o.byDays.lifetime = outlineLifetime
 	return o
 }
@@ -95,6 +94,11 @@ func (p *plan) outline() *outline {
 // mayFocus reports whether only the indexes of a window matter. A later page may read them as they once were.
 func (n asked) mayFocus() bool {
 	return !n.Window.Start.IsZero() && !n.Window.End.IsZero() && !n.continued
+}
+
+// covers reports whether a request is for the same days, by the same time field.
+func (f *focus) covers(n asked) bool {
+	return n.mayFocus() && f.days == daysOf(n.Window) && f.time.name == n.Dataset.Time.Name
 }
 
 // readFocused returns a layout of the indexes that a window's days reach, or nil if all must be read.
@@ -121,7 +125,6 @@ func (c *Client) readFocused(ctx context.Context, n asked, target string, fields
 	l := c.newLayout(ctx, target)
 	l.resolved = o.resolved
 	l.width = o.shards
-	l.lacks = o.lacks
 	l.focus = f
 	if c.readFields(ctx, l, list, fields) != nil || l.blind || !slices.Equal(l.indexes, indexes) {
 		return nil

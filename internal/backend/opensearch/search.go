@@ -56,10 +56,12 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		}
 	}
 
-	if p.focusUnproven && !r.TimedOut && !p.layout.focus.isProvenBy(r) {
-		return nil, errStale
+	if p.focusUnproven && !r.TimedOut {
+		if !p.layout.focus.isProvenBy(r) {
+			return nil, errStale
+		}
+		p.focusUnproven = false
 	}
-	p.focusUnproven = false
 
 	uncounted := p.http.Collection && shards.Total == 0 && r.Hits.Hits != nil
 	switch {
