@@ -14,8 +14,8 @@ import (
 
 const threeFields = keywordField + `,"g":{"type":"keyword"},"h":{"type":"keyword"}`
 
-func eventOn(day, value string) string {
-	return fmt.Sprintf(`{"@timestamp":"2026-%sT10:00:00Z","f":%[2]q,"g":%[2]q,"h":%[2]q}`, day, value)
+func eventOn(day string) string {
+	return `{"@timestamp":"2026-` + day + `T10:00:00Z","f":"A b","g":"A b","h":"A b"}`
 }
 
 // outlined serves five old indexes and two of the day, which have an event each. Nothing has been asked about h.
@@ -23,10 +23,10 @@ func outlined(t *testing.T) (Indexes, *Server, *Client) {
 	t.Helper()
 	x := NewIndexes(t)
 	for n := 1; n <= 5; n++ {
-		x.Create(fmt.Sprint("old", n), 1, threeFields, eventOn(fmt.Sprint("02-0", n), "A b"))
+		x.Create(fmt.Sprint("old", n), 1, threeFields, eventOn(fmt.Sprint("02-0", n)))
 	}
-	x.Create("a", 1, threeFields, eventOn("03-01", "A b"))
-	x.Create("b", 1, threeFields, eventOn("03-01", "A b"))
+	x.Create("a", 1, threeFields, eventOn("03-01"))
+	x.Create("b", 1, threeFields, eventOn("03-01"))
 
 	s := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword}", "g: {type: keyword}", "h: {type: keyword}")})
 	c := s.As(t, L1)
@@ -57,15 +57,15 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 	}{
 		"one of the window is replaced": {total: 2, change: func(t *testing.T, x Indexes) {
 			remove(t, x, "b")
-			x.Create("b", 1, asText, eventOn("03-01", "A b"))
+			x.Create("b", 1, asText, eventOn("03-01"))
 		}},
 		"an old one is replaced by one of the window": {total: 3, change: func(t *testing.T, x Indexes) {
 			remove(t, x, "old1")
-			x.Create("old1", 1, asText, eventOn("03-01", "A b"))
+			x.Create("old1", 1, asText, eventOn("03-01"))
 		}},
 		"one comes as another goes": {total: 3, change: func(t *testing.T, x Indexes) {
 			remove(t, x, "old1")
-			x.Create("c", 1, asText, eventOn("03-01", "A b"))
+			x.Create("c", 1, asText, eventOn("03-01"))
 		}},
 		"one without the time field comes as another goes": {total: 2, incomplete: "do not map the time field", change: func(t *testing.T, x Indexes) {
 			remove(t, x, "old1")
@@ -73,11 +73,11 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 			x.Add("c", `{"h":"A b"}`)
 		}},
 		"an old one gets a late event": {total: 3, change: func(_ *testing.T, x Indexes) {
-			x.Add("old1", eventOn("03-01", "A b"))
+			x.Add("old1", eventOn("03-01"))
 		}},
 		"one is remapped": {total: 3, change: func(t *testing.T, x Indexes) {
 			Admin(t, http.MethodPut, "/"+x.Prefix+"b/_mapping", `{"properties":{"h":{"type":"keyword","ignore_above":2}}}`)
-			x.Add("b", eventOn("03-01", "A b"))
+			x.Add("b", eventOn("03-01"))
 		}},
 		"one is closed": {total: 2, incomplete: "1 of 7 indexes are closed", change: func(t *testing.T, x Indexes) {
 			Admin(t, http.MethodPost, "/"+x.Prefix+"old1/_close", "")
