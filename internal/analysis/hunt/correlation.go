@@ -75,7 +75,8 @@ func (s *stepPass) keep(e query.Scanned, host query.Value) {
 	s.matches = append(s.matches, sigma.Match{ID: e.ID + " " + query.Instant(e.Time), Time: e.Time, Value: value})
 }
 
-// correlate evaluates a correlation over all datasets. With only some of the matches a hit might be false, so then it gives none.
+// correlate evaluates a correlation over all datasets.
+// With only some of the matches a hit might be false, so then it gives none.
 func (h *hunt) correlate(r *sigma.Rule) (*Finding, sigma.Outcome) {
 	found := &Finding{Rule: r}
 	outcome := sigma.DoesNotApply

@@ -30,7 +30,8 @@ func (l *Library) Condition(
 			steps = append(steps, refusal.Quote(step.Rule.ID))
 		}
 		return nil, refusal.New(refusal.Invalid,
-			"this rule is a correlation, which no single event matches. Send the id of one that it rests on: %s.", refusal.List(steps))
+			"this rule is a correlation, which no single event matches. Send the id of one that it rests on: %s.",
+			refusal.List(steps))
 	}
 	if !sigma.NewTarget(d, nil).Serves(rule) {
 		return nil, refusal.New(refusal.Invalid,

@@ -89,7 +89,8 @@ func (req Request) choose(all []*sigma.Rule) ([]*sigma.Rule, error) {
 
 	switch {
 	case !isKnown:
-		return nil, refusal.New(refusal.Unknown, "tag: no rule has %s. Send one such as attack.t1003, or leave it out.", refusal.Quote(req.Tag))
+		return nil, refusal.New(refusal.Unknown,
+			"tag: no rule has %s. Send one such as attack.t1003, or leave it out.", refusal.Quote(req.Tag))
 	case chosen == nil:
 		return nil, refusal.New(refusal.Invalid, "level: no such rule is %s or graver. Send a lower one.", req.Level)
 	}

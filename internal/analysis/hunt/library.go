@@ -43,7 +43,8 @@ func Load(ctx context.Context, paths []string) (*sigma.Set, error) {
 	case len(set.Problems) > 0:
 		return nil, fmt.Errorf("no Sigma rule could be loaded: %s", set.Problems[0])
 	}
-	return nil, fmt.Errorf("there is no Sigma rule in %s: name a .yml file, or a folder or archive of them", strings.Join(paths, ", "))
+	return nil, fmt.Errorf("there is no Sigma rule in %s: name a .yml file, or a folder or archive of them",
+		strings.Join(paths, ", "))
 }
 
 // current returns the rules as of now, and tells the reader if they are not what the files hold.
@@ -51,12 +52,14 @@ func (l *Library) current(reader *analysis.Reader) (*sigma.Set, error) {
 	file, err := l.open()
 	if err != nil {
 		return nil, refusal.New(refusal.Unavailable,
-			"The Sigma rules cannot be loaded, so none was run. This is not an empty result. Tell picket's operator.").Because(err)
+			"The Sigma rules cannot be loaded, so none was run. This is not an empty result. "+
+				"Tell picket's operator.").Because(err)
 	}
 
 	set := file.Current()
 	if l.stale.Load() {
-		reader.Note("The Sigma rules were changed in a way that cannot be loaded, so the last good ones were used. Tell picket's operator.")
+		reader.Note("The Sigma rules were changed in a way that cannot be loaded, " +
+			"so the last good ones were used. Tell picket's operator.")
 	}
 	return set, nil
 }

@@ -165,7 +165,8 @@ func asRefusal(err error) (*refusal.Refusal, error) {
 		return refused, nil
 	}
 	if refusal.Is(err, refusal.Timeout) || errors.Is(err, context.DeadlineExceeded) {
-		return refusal.New(refusal.Timeout, "The time ran out. Narrow the window, or send a dataset, a tag or a higher level.").Because(err), nil
+		return refusal.New(refusal.Timeout,
+			"The time ran out. Narrow the window, or send a dataset, a tag or a higher level.").Because(err), nil
 	}
 	return nil, err
 }

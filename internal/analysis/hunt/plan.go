@@ -115,12 +115,18 @@ func (p *plan) addPasses(source *sigma.Source, checks []*check) {
 }
 
 func (p *plan) addPass(source *sigma.Source, checks []*check) *pass {
-	added := &pass{reader: p.reader.Aside(), scope: p.scope.And(query.OfRule(source.Selects)), source: source, checks: checks}
+	added := &pass{
+		reader: p.reader.Aside(),
+		scope:  p.scope.And(query.OfRule(source.Selects)),
+		source: source,
+		checks: checks,
+	}
 	p.passes = append(p.passes, added)
 	return added
 }
 
-// needsEvents reports whether a detection tests what an index does not keep: free text, every field, or how a value was spelled.
+// needsEvents reports whether a detection tests what an index does not keep:
+// free text, every field, or how a value was spelled.
 func needsEvents(detection query.Node) bool {
 	for test := range query.Tests(detection) {
 		switch test.Predicate.(type) {

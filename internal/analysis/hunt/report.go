@@ -45,7 +45,11 @@ func (h *hunt) conclude() (*Report, error) {
 	}
 
 	slices.SortStableFunc(h.report.Findings, func(a, b *Finding) int {
-		return cmp.Or(cmp.Compare(b.Rule.Level, a.Rule.Level), a.First.Compare(b.First), cmp.Compare(a.Rule.ID, b.Rule.ID))
+		return cmp.Or(
+			cmp.Compare(b.Rule.Level, a.Rule.Level),
+			a.First.Compare(b.First),
+			cmp.Compare(a.Rule.ID, b.Rule.ID),
+		)
 	})
 	return &h.report, nil
 }
@@ -71,7 +75,11 @@ func (h *hunt) gather(p *plan) {
 
 	findings := map[*sigma.Rule]*Finding{}
 	for _, c := range p.compiled {
-		findings[c.Rule] = &Finding{Rule: c.Rule, Datasets: []*catalog.Dataset{d}, Partial: c.Outcome == sigma.CannotRun}
+		findings[c.Rule] = &Finding{
+			Rule:     c.Rule,
+			Datasets: []*catalog.Dataset{d},
+			Partial:  c.Outcome == sigma.CannotRun,
+		}
 	}
 
 	blind := map[*sigma.Rule]bool{}

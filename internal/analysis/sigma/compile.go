@@ -41,7 +41,8 @@ type Part struct {
 	Detection query.Node
 }
 
-// RunsInPart reports whether a rule that cannot run still finds some of its matches: each is true, but there may be more.
+// RunsInPart reports whether a rule that cannot run still finds some of its matches:
+// each is true, but there may be more.
 // That is usual where a few hosts have only Security's 4688.
 func (c Compiled) RunsInPart() bool { return c.Outcome == CannotRun && c.Parts != nil }
 
@@ -188,7 +189,11 @@ func (it *item) isInName(member *catalog.Field) bool {
 }
 
 func (ref reference) nodes(own, others []*catalog.Field, cased bool) []query.Node {
-	like := query.LikeField{Whole: !ref.openStart && !ref.openEnd, Place: placeOf(ref.openStart, ref.openEnd), IgnoreCase: !cased}
+	like := query.LikeField{
+		Whole:      !ref.openStart && !ref.openEnd,
+		Place:      placeOf(ref.openStart, ref.openEnd),
+		IgnoreCase: !cased,
+	}
 
 	var nodes []query.Node
 	for _, f := range own {

@@ -34,7 +34,8 @@ type Hit struct {
 // An event that lacks a field of the group plays no part. No two hits of a group share an event.
 //
 // A least count is looked for in every stretch of Timespan. A condition that more events could undo, such as
-// lt, would hold at any first event. So it is judged on whole stretches, each starting at the first event after the last.
+// lt, would hold at any first event.
+// So it is judged on whole stretches, each starting at the first event after the last.
 func Correlate(c *Correlation, matches func(*Rule) []Match) []Hit {
 	run := correlator{matches: matches, chained: map[*Rule][]Match{}}
 

@@ -159,7 +159,8 @@ func (s *Set) linkCorrelations(known index) {
 	}
 
 	for _, r := range unlinked {
-		problem := problemf(Dangling, "one of its rules %q is missing or unusable, or they lead in a circle or over %d deep",
+		problem := problemf(Dangling,
+			"one of its rules %q is missing or unusable, or they lead in a circle or over %d deep",
 			r.Correlation.references, longestChain)
 		s.Problems = append(s.Problems, problem.about(r))
 	}

@@ -77,7 +77,8 @@ func (f *file) fail(p *Problem) {
 
 func (f *file) addDocument(node *yaml.Node) {
 	if room := mostNodes; !fits(node, &room, 0) {
-		f.fail(problemf(TooLarge, "a document has over %d values, counting its aliases, or is nested too deep", mostNodes))
+		f.fail(problemf(TooLarge, "a document has over %d values, counting its aliases, or is nested too deep",
+			mostNodes))
 		return
 	}
 

@@ -30,7 +30,8 @@ type finder struct {
 	buffer       []byte
 }
 
-var errTooMuch = fmt.Errorf("it holds over %d files or %d MB: name only the rules' own folders", mostFiles, mostBytes>>20)
+var errTooMuch = fmt.Errorf("it holds over %d files or %d MB: name only the rules' own folders",
+	mostFiles, mostBytes>>20)
 
 func (f *finder) find(name string) error {
 	info, err := os.Stat(name)

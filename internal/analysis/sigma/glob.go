@@ -59,7 +59,8 @@ func (g glob) withAnyDash() []glob {
 	runes := []rune(string(g))
 	var marked strings.Builder
 	for i, r := range runes {
-		startsFlag := (r == '-' || r == '/') && (i == 0 || !isWord(runes[i-1])) && i+1 < len(runes) && isWord(runes[i+1])
+		outsideWord := i == 0 || !isWord(runes[i-1])
+		startsFlag := (r == '-' || r == '/') && outsideWord && i+1 < len(runes) && isWord(runes[i+1])
 		if startsFlag {
 			marked.WriteString(anyDash)
 		} else {

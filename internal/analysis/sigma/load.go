@@ -102,11 +102,13 @@ func (s *Set) Find(id string) (*Rule, error) {
 
 	switch len(found) {
 	case 0:
-		return nil, refusal.New(refusal.Unknown, "No rule has the id %s. Use one that hunt returned.", refusal.Quote(id))
+		return nil, refusal.New(refusal.Unknown, "No rule has the id %s. Use one that hunt returned.",
+			refusal.Quote(id))
 	case 1:
 		return found[0], nil
 	}
-	return nil, refusal.New(refusal.Invalid, "%d rules' ids start with %s. Send more of it.", len(found), refusal.Quote(id))
+	return nil, refusal.New(refusal.Invalid, "%d rules' ids start with %s. Send more of it.",
+		len(found), refusal.Quote(id))
 }
 
 // A filter is a condition that other rules must meet too.

@@ -31,7 +31,8 @@ type modifiers struct {
 }
 
 var timeUnits = map[string]query.TimeUnit{
-	"minute": query.Minute, "hour": query.Hour, "day": query.Day, "week": query.Week, "month": query.Month, "year": query.Year,
+	"minute": query.Minute, "hour": query.Hour, "day": query.Day,
+	"week": query.Week, "month": query.Month, "year": query.Year,
 }
 
 func parseModifiers(key string) (modifiers, *Problem) {

@@ -121,7 +121,11 @@ func skimTags(h *heading, body string) bool {
 }
 
 func skimLogSource(h *heading, body string) bool {
-	parts := map[string]*string{"product": &h.LogSource.Product, "category": &h.LogSource.Category, "service": &h.LogSource.Service}
+	parts := map[string]*string{
+		"product":  &h.LogSource.Product,
+		"category": &h.LogSource.Category,
+		"service":  &h.LogSource.Service,
+	}
 
 	for line := range strings.Lines(body) {
 		key, value, _ := strings.Cut(strings.TrimLeft(line, " "), ":")

@@ -54,7 +54,8 @@ type surveyor struct {
 	grouped map[string][]query.Group
 }
 
-// holds reports whether a source may have events. Most differ only in the values of a field or two, which are listed once.
+// holds reports whether a source may have events.
+// Most differ only in the values of a field or two, which are listed once.
 func (s *surveyor) holds(ctx context.Context, source *Source) (bool, error) {
 	if source.IsWithheld() {
 		return true, nil
@@ -104,7 +105,8 @@ func spelledOut(selects query.Node, values [][]string) query.Node {
 	for i, part := range parts {
 		test := slices.Collect(query.Tests(part))[0]
 		spelled := slices.Compact(slices.Sorted(slices.Values(values[i])))
-		if _, isAny := test.Predicate.(query.Exists); !isAny && test.Kind == catalog.Keyword && len(spelled) <= mostSpelled {
+		_, isAny := test.Predicate.(query.Exists)
+		if !isAny && test.Kind == catalog.Keyword && len(spelled) <= mostSpelled {
 			parts[i] = query.Test{Path: test.Path, Predicate: query.Equals{Values: spelled}}
 		}
 	}

@@ -73,7 +73,8 @@ func (s *Source) chooseSelection() bool {
 	return false
 }
 
-// IsWithheld reports whether the caller may not test what selects the source's events, so that none of its rules can run.
+// IsWithheld reports whether the caller may not test what selects the source's events,
+// so that none of its rules can run.
 func (s *Source) IsWithheld() bool { return s.lack != noLack }
 
 func (s *Source) lacks(field string) bool {

@@ -33,7 +33,8 @@ func (t Tracer) vouch(ctx context.Context, wanted *query.Indicators, found query
 	var silent []*catalog.Field
 	for _, f := range t.Scope.Dataset.Fields {
 		fits := func(in query.Indicator) bool {
-			return slices.Contains(in.Entities(), f.Entity) || (in.IsPseudonym() && f.Masked && !query.TakesPseudonyms(f))
+			return slices.Contains(in.Entities(), f.Entity) ||
+				(in.IsPseudonym() && f.Masked && !query.TakesPseudonyms(f))
 		}
 
 		switch {

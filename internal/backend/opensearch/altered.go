@@ -22,7 +22,8 @@ type alteration struct {
 	// shows, if set, tells a logged value that was altered. Most fields of the type have none,
 	// so their events are in doubt only once a look has shown one.
 	shows func(logged string) bool
-	// measured is set if the request takes a whole number for a measure, which may well have a fraction, and not for a code.
+	// measured is set if the request takes a whole number for a measure,
+	// which may well have a fraction, and not for a code.
 	measured bool
 }
 
@@ -164,7 +165,10 @@ func (h indexed) near(edges []string) wire.Clause {
 			step = math.Abs(n)*0x1p-22 + 0x1p-100
 		}
 
-		around := wire.Bounds{Gte: strconv.FormatFloat(n-step, 'g', -1, 64), Lte: strconv.FormatFloat(n+step, 'g', -1, 64)}
+		around := wire.Bounds{
+			Gte: strconv.FormatFloat(n-step, 'g', -1, 64),
+			Lte: strconv.FormatFloat(n+step, 'g', -1, 64),
+		}
 		if !h.canHold(around.Gte) || !h.canHold(around.Lte) {
 			return wire.Exists(h.name)
 		}
@@ -240,8 +244,11 @@ func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error
 	return nil
 }
 
-// lookFor looks for an altered value of a field. In a measure that is not well known, it takes one for found unless it is ruled out.
-func (p *plan) lookFor(ctx context.Context, a alteration, among wire.Clause, f *catalog.Field, source string) (finding, error) {
+// lookFor looks for an altered value of a field.
+// In a measure that is not well known, it takes one for found unless it is ruled out.
+func (p *plan) lookFor(
+	ctx context.Context, a alteration, among wire.Clause, f *catalog.Field, source string,
+) (finding, error) {
 	l := valueLookout(a.cause, among, source, a.shows)
 	l.cursory = isWellKnown(f)
 	l.inOrder = l.cursory && !a.measured

@@ -37,7 +37,8 @@ type trial struct {
 
 func (t trial) key() string { return t.index + " " + t.field.words.name }
 
-// tryAnalyzers notes the indexes on whose words some tests would rely, and whose unseen analyzer is not shown to be standard.
+// tryAnalyzers notes the indexes on whose words some tests would rely,
+// and whose unseen analyzer is not shown to be standard.
 func (p *plan) tryAnalyzers(ctx context.Context, tests query.And) error {
 	var untried []trial
 	for _, t := range p.trialsFor(tests) {
@@ -87,7 +88,8 @@ func (p *plan) trialsFor(tests query.And) []trial {
 				continue
 			}
 			for _, index := range v.indexes {
-				if chosen, has := byIndex[index]; !has || chosen.field.nestedIn != "" { // A trial shows nothing of a nested field.
+				// A trial shows nothing of a nested field.
+				if chosen, has := byIndex[index]; !has || chosen.field.nestedIn != "" {
 					byIndex[index] = trial{index, v.indexed}
 				}
 			}
@@ -130,7 +132,8 @@ func (p *plan) asTried(v variant) variant {
 }
 
 // rewritten matches the values in which a presumed analyzer may have dropped or replaced one of some pieces,
-// as a list of stop words or synonyms does that no trial could guess. The standard analyzer finds only the piece itself.
+// as a list of stop words or synonyms does that no trial could guess.
+// The standard analyzer finds only the piece itself.
 func (w words) rewritten(pieces ...string) wire.Clause {
 	const mostPieces = 10
 	if !w.presumed || len(pieces) > mostPieces {
@@ -144,7 +147,8 @@ func (w words) rewritten(pieces ...string) wire.Clause {
 	return wire.AnyOf(either...)
 }
 
-// keepsEach fails for a value from which a presumed analyzer has dropped a word of a phrase. The phrase would pass over that.
+// keepsEach fails for a value from which a presumed analyzer has dropped a word of a phrase.
+// The phrase would pass over that.
 func (w words) keepsEach(phrase string) wire.Clause {
 	if !w.presumed {
 		return wire.Everything

@@ -24,7 +24,8 @@ func (p *plan) checkShards(ctx context.Context) error {
 		return nil
 	}
 	if _, n := p.countShards(ctx, p.layout.target, p.inWindow()); n > p.limits.Shards {
-		return refusal.New(refusal.OverLimit, "The window reaches %d shards, over the limit of %d. Narrow it, and retry.", n, p.limits.Shards)
+		return refusal.New(refusal.OverLimit,
+			"The window reaches %d shards, over the limit of %d. Narrow it, and retry.", n, p.limits.Shards)
 	}
 	return nil
 }

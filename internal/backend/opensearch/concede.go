@@ -34,8 +34,10 @@ func (d *decision) concede(first []wire.Hit) error {
 
 	switch {
 	case guards:
-		return refusal.New(refusal.Mismatch, "The log store cannot test %s exactly, and over %d events would have to be read. "+
-			"The dataset's bounds cannot be kept, so nothing is returned. Narrow the window, and tell picket's operator.", query.FixedSubject, limit)
+		return refusal.New(refusal.Mismatch,
+			"The log store cannot test %s exactly, and over %d events would have to be read. "+
+				"The dataset's bounds cannot be kept, so nothing is returned. "+
+				"Narrow the window, and tell picket's operator.", query.FixedSubject, limit)
 
 	case veiled != nil && !slices.ContainsFunc(gapped, (*leaf).doubtsAll):
 		d.concedeVeils(veiled, first)
@@ -47,7 +49,8 @@ func (d *decision) concede(first []wire.Hit) error {
 		return nil
 
 	case !slices.ContainsFunc(unsure, func(l *leaf) bool { return l.guess == nil }):
-		d.plan.warn("In %s only the log store's own whole words and values were searched: over %d events would have to be read for more. "+
+		d.plan.warn("In %s only the log store's own whole words and values were searched: "+
+			"over %d events would have to be read for more. "+
 			"Narrow the window, or add filters.", subjectsOf(unsure), limit)
 		for _, l := range unsure {
 			l.indexed = exactly(wire.AnyOf(l.indexed.sure, *l.guess))
@@ -57,12 +60,16 @@ func (d *decision) concede(first []wire.Hit) error {
 
 	unsure = slices.DeleteFunc(unsure, func(l *leaf) bool { return l.guess != nil })
 	if d.oversized {
-		return refusal.New(refusal.OverLimit, "The tests on %s have more text than the log store can safely look for at once, "+
-			"and more events would have to be read than the limit of %d. Narrow the window, or send fewer values in a call.",
+		return refusal.New(refusal.OverLimit,
+			"The tests on %s have more text than the log store can safely look for at once, "+
+				"and more events would have to be read than the limit of %d. "+
+				"Narrow the window, or send fewer values in a call.",
 			subjectsOf(unsure), limit)
 	}
-	return refusal.New(refusal.OverLimit, "The log store cannot decide the test on %s as it holds it (%s), and more events would have to be "+
-		"read than the limit of %d. Narrow the window, or add a filter with whole values.", subjectsOf(unsure), describe(variantsOf(unsure)), limit)
+	return refusal.New(refusal.OverLimit,
+		"The log store cannot decide the test on %s as it holds it (%s), and more events would have to be "+
+			"read than the limit of %d. Narrow the window, or add a filter with whole values.",
+		subjectsOf(unsure), describe(variantsOf(unsure)), limit)
 }
 
 // warnOfGaps says each cause once.
@@ -121,7 +128,8 @@ func (d *decision) concedeVeils(veiled []*leaf, first []wire.Hit) {
 		l.veils = veils{}
 	}
 	if leaveOut {
-		d.plan.warn("Events in which %s may match only what is hidden from you were left out: over %d would have to be read to tell. "+
+		d.plan.warn("Events in which %s may match only what is hidden from you were left out: "+
+			"over %d would have to be read to tell. "+
 			"Narrow the window, or add filters.", subjectsOf(veiled), d.mostRead())
 	}
 }

@@ -105,7 +105,9 @@ func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
 }
 
 func (d *decision) hasRepeatsToWalk() bool {
-	return slices.ContainsFunc(d.leaves, func(l *leaf) bool { return len(walksIn(wire.AnyOf(l.veils.repeated...))) > 0 })
+	return slices.ContainsFunc(d.leaves, func(l *leaf) bool {
+		return len(walksIn(wire.AnyOf(l.veils.repeated...))) > 0
+	})
 }
 
 // readDoubt reads the events of which the engine is not sure. Where they are too many,
@@ -144,9 +146,12 @@ func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
 	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, fields))
 }
 
-// isLive reports whether a leaf's field must be read. Below a list, even a test that nothing passes shows which items there are.
+// isLive reports whether a leaf's field must be read.
+// Below a list, even a test that nothing passes shows which items there are.
 func (d *decision) isLive(l *leaf) bool {
-	return !l.fit().maybe.IsNothing() || slices.ContainsFunc(d.plan.bound, func(o query.OneItem) bool { return o.Binds(l.Test) })
+	return !l.fit().maybe.IsNothing() || slices.ContainsFunc(d.plan.bound, func(o query.OneItem) bool {
+		return o.Binds(l.Test)
+	})
 }
 
 // read applies Eval, and returns a clause for the events that pass.
@@ -190,7 +195,8 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 	return passed.clause(), nil
 }
 
-// failsClosed reports whether a fixed filter that excludes events cannot be tested in an index, where Eval would let all pass.
+// failsClosed reports whether a fixed filter that excludes events cannot be tested in an index,
+// where Eval would let all pass.
 func (d *decision) failsClosed(index string) bool {
 	return slices.ContainsFunc(d.leaves, func(l *leaf) bool {
 		return l.Fixed && l.negated && !l.held.mapped() && slices.Contains(l.held.indexes, index)

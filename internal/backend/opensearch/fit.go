@@ -136,7 +136,8 @@ func (p *plan) compileTest(t query.Test, negated bool) (condition, error) {
 
 // noteUnmapped warns if some indexes lack a field.
 func (p *plan) noteUnmapped(subject string, held []variant) {
-	if slices.ContainsFunc(held, func(v variant) bool { return !v.mapped() && !slices.Equal(v.indexes, p.unmappedIn[subject]) }) {
+	isNewlyUnmapped := func(v variant) bool { return !v.mapped() && !slices.Equal(v.indexes, p.unmappedIn[subject]) }
+	if slices.ContainsFunc(held, isNewlyUnmapped) {
 		p.warn("Some indexes of this window do not map %s (it is unmapped, or hidden from you), "+
 			"so their events count as not having it.", subject)
 	}

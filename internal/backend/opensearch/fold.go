@@ -99,11 +99,13 @@ func (f *fold) read(ctx context.Context, after json.RawMessage) error {
 	f.redacted = map[string]string{}
 
 	var err error
-	f.page, err = f.plan.search(ctx, wire.Request{Query: f.plan.query(f.among), TrackTotalHits: after == nil, Aggs: aggs})
+	request := wire.Request{Query: f.plan.query(f.among), TrackTotalHits: after == nil, Aggs: aggs}
+	f.page, err = f.plan.search(ctx, request)
 	return err
 }
 
-// scanned yields each combination once. Their counts add up to the total, unless an event has a list or events have changed.
+// scanned yields each combination once.
+// Their counts add up to the total, unless an event has a list or events have changed.
 func (f *fold) scanned(ctx context.Context) iter.Seq2[query.Scanned, error] {
 	return func(yield func(query.Scanned, error) bool) {
 		var counted int64
@@ -138,7 +140,11 @@ func (f *fold) scanned(ctx context.Context) iter.Seq2[query.Scanned, error] {
 
 func (f *fold) event(b wire.Aggregated) query.Scanned {
 	millis, _ := b.First.OrEmpty().Value.Float64()
-	e := query.Scanned{Time: time.UnixMilli(int64(millis)), Values: make([]query.Value, len(f.held)), Alike: b.DocCount - 1}
+	e := query.Scanned{
+		Time:   time.UnixMilli(int64(millis)),
+		Values: make([]query.Value, len(f.held)),
+		Alike:  b.DocCount - 1,
+	}
 
 	keys, _ := b.Key.(map[string]query.Value)
 	for i, column := range f.plan.shown {

@@ -12,7 +12,8 @@ import (
 	"picket/internal/core/veil"
 )
 
-// The hints of credentials are long patterns: asking for them in one field of one shard costs as much as reading so many events.
+// The hints of credentials are long patterns:
+// asking for them in one field of one shard costs as much as reading so many events.
 const eventsPerHints = 8000
 
 // spareHints reports whether it has left all matches that may hold a credential to be read, which it does if they
@@ -64,7 +65,10 @@ func (d *decision) shownValues(ctx context.Context, leaves []*leaf) ([]wire.Clau
 		if ok && whole.countable && whole.typeName == "keyword" && l.Kind == catalog.Keyword &&
 			l.wholeValues == "" && !l.confined && l.held.nestedIn == "" && !veil.HoldsArguments(l.Field) {
 			terms := &wire.TermsAgg{Field: whole.name, Size: mostListed, ExecutionHint: "map"}
-			aggs[strconv.Itoa(i)] = wire.Aggregation{Filter: new(l.indexed.sure), Aggs: wire.Aggregations{"values": {Terms: terms}}}
+			aggs[strconv.Itoa(i)] = wire.Aggregation{
+				Filter: new(l.indexed.sure),
+				Aggs:   wire.Aggregations{"values": {Terms: terms}},
+			}
 		}
 	}
 	if len(aggs) == 0 {
@@ -94,7 +98,8 @@ func (d *decision) shownValues(ctx context.Context, leaves []*leaf) ([]wire.Clau
 	return shown, nil
 }
 
-// lighten keeps the hints of credentials within what one request may hold. Without them, all of a leaf's matches are read.
+// lighten keeps the hints of credentials within what one request may hold.
+// Without them, all of a leaf's matches are read.
 func (d *decision) lighten() {
 	room := mostStates
 	for _, l := range d.leaves {

@@ -64,7 +64,9 @@ func (p *plan) histogramRequest(buckets []window.Bucket) wire.Request {
 	}
 
 	// Inside a filter, because at the top level the engine takes a shortcut that puts all of date_nanos in one bucket.
-	values := wire.Aggregation{DateRange: &wire.DateRangeAgg{Field: p.Dataset.Time.Name, Format: "epoch_millis", Ranges: ranges}}
+	values := wire.Aggregation{
+		DateRange: &wire.DateRangeAgg{Field: p.Dataset.Time.Name, Format: "epoch_millis", Ranges: ranges},
+	}
 	inside := wire.Aggregation{Filter: &wire.Everything, Aggs: wire.Aggregations{"values": values}}
 	return wire.Request{Query: p.query(), TrackTotalHits: true, Aggs: wire.Aggregations{"inside": inside}}
 }

@@ -12,7 +12,8 @@ import (
 	"picket/internal/core/query"
 )
 
-// The multi-fields that hold a value the other way: dynamic mapping gives text the first, and ECS gives keywords the second.
+// The multi-fields that hold a value the other way:
+// dynamic mapping gives text the first, and ECS gives keywords the second.
 const keywordTwin, textTwin = ".keyword", ".text"
 
 // indexed is how one index holds a catalogued field. The zero value means not at all.
@@ -73,7 +74,13 @@ func (h indexed) whole() (indexed, bool) {
 	if h.kind == catalog.Keyword {
 		return h, true
 	}
-	twin := indexed{name: h.twin.name, typeName: h.twin.typeName, kind: catalog.Keyword, ignoreAbove: h.twin.ignoreAbove, countable: h.twin.countable}
+	twin := indexed{
+		name:        h.twin.name,
+		typeName:    h.twin.typeName,
+		kind:        catalog.Keyword,
+		ignoreAbove: h.twin.ignoreAbove,
+		countable:   h.twin.countable,
+	}
 	return twin, twin.name != ""
 }
 
@@ -103,7 +110,14 @@ func (l *layout) variants(f *catalog.Field, indexes []string) []variant {
 }
 
 func asCatalogued(f *catalog.Field) indexed {
-	h := indexed{name: f.Name, source: f.Name, typeName: f.Type, kind: f.Kind, searchable: true, countable: f.Name != catalog.EventID}
+	h := indexed{
+		name:       f.Name,
+		source:     f.Name,
+		typeName:   f.Type,
+		kind:       f.Kind,
+		searchable: true,
+		countable:  f.Name != catalog.EventID,
+	}
 	if f.Kind == catalog.Text {
 		h.words = words{name: f.Name, standard: true, positions: true}
 	}
@@ -119,7 +133,8 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 	held := indexed{
 		name: name, source: name, typeName: m.Type, kind: m.kind(),
 		ignoreAbove: m.limit(), ignoreMalformed: m.IgnoreMalformed, computed: m.computed, shadows: m.shadows,
-		unknown: m.unknown, normalized: m.isNormalized(), coerces: !isOff(m.Coerce), null: optionalOf(m.NullValue), scale: m.ScalingFactor,
+		unknown: m.unknown, normalized: m.isNormalized(), coerces: !isOff(m.Coerce),
+		null: optionalOf(m.NullValue), scale: m.ScalingFactor,
 	}
 	if m.Type == "constant_keyword" {
 		held.constant = optionalOf(m.Value)
@@ -166,7 +181,8 @@ func (l *layout) lookup(index string, f *catalog.Field) indexed {
 func (fields fieldMappings) wordsOf(h indexed, t traits) words {
 	for _, name := range []string{h.name, h.source, h.name + textTwin} {
 		m := fields[name]
-		if m.kind() != catalog.Text || isOff(m.Index) || m.unknown != "" || (name == h.name+textTwin && !m.isMultiField()) {
+		onlyNamedLikeTwin := name == h.name+textTwin && !m.isMultiField()
+		if m.kind() != catalog.Text || isOff(m.Index) || m.unknown != "" || onlyNamedLikeTwin {
 			continue
 		}
 

@@ -14,7 +14,8 @@ import (
 // together. Tests that one item must meet can then only be narrowed by the engine. But most objects are never lists,
 // so a plan first looks for any (lists.go), and without them asks the engine as usual.
 
-// requireOfItems is require for a caller's conditions and text, which binds the tests below a list of objects to one item.
+// requireOfItems is require for a caller's conditions and text,
+// which binds the tests below a list of objects to one item.
 func (p *plan) requireOfItems(ctx context.Context, conditions query.And) (*decision, error) {
 	_, lists := query.Bind(conditions)
 	if lists == nil || p.vacant {
@@ -67,7 +68,8 @@ func isSearch(node query.Node) bool {
 	return slices.ContainsFunc(slices.Collect(query.Tests(node)), func(t query.Test) bool { return t.InSearch })
 }
 
-// listsMatter reports whether an event on which the engine cannot decide some bound conditions may hold one of their lists.
+// listsMatter reports whether an event on which the engine cannot decide some bound conditions may
+// hold one of their lists.
 func (p *plan) listsMatter(ctx context.Context, bound query.And, lists []query.OneItem) (bool, error) {
 	c, err := p.compile(bound, false)
 	if err != nil {
@@ -89,7 +91,8 @@ func (p *plan) listsMatter(ctx context.Context, bound query.And, lists []query.O
 	return p.mayHoldLists(ctx, among, objects)
 }
 
-// compileOneItem leaves a nested list to the engine. Of any other it knows only that no item passes a test which its event fails.
+// compileOneItem leaves a nested list to the engine.
+// Of any other it knows only that no item passes a test which its event fails.
 func (p *plan) compileOneItem(node query.OneItem, negated bool) (condition, error) {
 	inner, err := p.compile(node.Of, negated)
 	if err != nil {
@@ -139,7 +142,8 @@ func (d *decision) concedeItems() bool {
 	}
 
 	for _, list := range p.bound {
-		p.warn("Where %s is a list of objects, its tests were not held to one item: over %d events would have to be read for that. "+
+		p.warn("Where %s is a list of objects, its tests were not held to one item: "+
+			"over %d events would have to be read for that. "+
 			"Narrow the window, or add filters.", list.List.Name, p.limits.ScanEvents)
 	}
 	return true

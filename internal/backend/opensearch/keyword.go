@@ -142,7 +142,8 @@ func keywordGuess(t query.Test, h indexed, engine config.SourceType) wire.Clause
 
 	switch p := t.Predicate.(type) {
 	case query.Words:
-		return wire.Terms(h.name, sortedSet([]string{p.Phrase, strings.ToLower(p.Phrase), strings.ToUpper(p.Phrase)})...)
+		spellings := []string{p.Phrase, strings.ToLower(p.Phrase), strings.ToUpper(p.Phrase)}
+		return wire.Terms(h.name, sortedSet(spellings)...)
 	case query.Sighted:
 		return wire.Terms(h.name, plainSpellings(t, p)...)
 	default:

@@ -258,7 +258,8 @@ func (l *leaf) doubtLonger(whole indexed, engine config.SourceType) {
 	}
 }
 
-// prefersWords reports whether a predicate is about what stands inside a value. Words are fewer than values, and are never cut.
+// prefersWords reports whether a predicate is about what stands inside a value.
+// Words are fewer than values, and are never cut.
 func prefersWords(p query.Predicate) bool {
 	switch p := p.(type) {
 	case query.Words:

@@ -19,9 +19,11 @@ type object struct {
 	fields []*catalog.Field
 }
 
-// mayHoldLists reports whether one of the plan's events that match a clause may have several items in one of some objects.
+// mayHoldLists reports whether one of the plan's events that match a clause may have several items
+// in one of some objects.
 //
-// Only _source shows a list, so the events are read. If they are too many, the first are, and the engine counts the values
+// Only _source shows a list, so the events are read.
+// If they are too many, the first are, and the engine counts the values
 // of all: items that share a field give it several. That misses only a list which leaves the index just as a plain
 // object would, such as [{"a": 1}, {"b": 2}].
 func (p *plan) mayHoldLists(ctx context.Context, among wire.Clause, objects []object) (bool, error) {
@@ -60,7 +62,8 @@ func (p *plan) mayHoldLists(ctx context.Context, among wire.Clause, objects []ob
 	case len(first.Hits.Hits) < firstBatch:
 		return false, nil
 	case counts.Total() > p.mostLookedAt(l):
-		return slices.ContainsFunc(objects, func(o object) bool { return p.hasSurplus(o, counts, first.Hits.Hits) }), nil
+		hasSurplus := func(o object) bool { return p.hasSurplus(o, counts, first.Hits.Hits) }
+		return slices.ContainsFunc(objects, hasSurplus), nil
 	}
 
 	found, err := p.lookAtAll(ctx, l)
@@ -128,7 +131,8 @@ func (p *plan) hasSurplus(o object, counts *wire.Reply, read []wire.Hit) bool {
 	return several > 1
 }
 
-// items returns the event once for each item of an object, as if it had no other. Items without any of the fields do not count.
+// items returns the event once for each item of an object, as if it had no other.
+// Items without any of the fields do not count.
 func (e *shownEvent) items(o object) []*shownEvent {
 	sources := eachItem(e.hit.Source, o.name)
 	if len(sources) == 1 {

@@ -88,7 +88,8 @@ func (p *plan) look(ctx context.Context, l lookout) (finding, error) {
 	return p.lookAtAll(ctx, l)
 }
 
-// lookAtAll remembers its finding while the events stay the same, so that the next page or question need not read them again.
+// lookAtAll remembers its finding while the events stay the same,
+// so that the next page or question need not read them again.
 func (p *plan) lookAtAll(ctx context.Context, l lookout) (finding, error) {
 	req := l.fields
 	req.Query = p.query(l.among)

@@ -16,7 +16,9 @@ import (
 
 // Unsearchable returns those of some fields in which the index cannot find a value that an event holds.
 // An engine that masks a field for a login gives no other sign of that.
-func (c *Client) Unsearchable(ctx context.Context, scope query.Scope, fields []*catalog.Field) ([]*catalog.Field, error) {
+func (c *Client) Unsearchable(
+	ctx context.Context, scope query.Scope, fields []*catalog.Field,
+) ([]*catalog.Field, error) {
 	a := asked{Scope: scope.Bare()}
 	for _, f := range fields {
 		a.shown = append(a.shown, catalog.Path{Field: f})
@@ -30,7 +32,8 @@ func (c *Client) Unsearchable(ctx context.Context, scope query.Scope, fields []*
 	return unsearchable, err
 }
 
-// checkMasks refuses a test that can fail without emptying the answer, as under not or $or, if the engine masks its field.
+// checkMasks refuses a test that can fail without emptying the answer, as under not or $or,
+// if the engine masks its field.
 // No event would pass it, and no zero would bring that to light.
 func (p *plan) checkMasks(ctx context.Context) error {
 	if p.engine != config.OpenSearch || p.vacant { // Elasticsearch hides fields, but masks none.
@@ -56,7 +59,8 @@ func (p *plan) checkMasks(ctx context.Context) error {
 	return query.Unsearchable(masked)
 }
 
-// unproven returns the fields of some leaves, but for those in which the index plainly finds a value that is looked for.
+// unproven returns the fields of some leaves,
+// but for those in which the index plainly finds a value that is looked for.
 func (p *plan) unproven(ctx context.Context, leaves []*leaf) ([]catalog.Path, error) {
 	proofs := make([]wire.Clause, len(leaves))
 	for i, l := range leaves {
@@ -80,7 +84,8 @@ func (p *plan) unproven(ctx context.Context, leaves []*leaf) ([]catalog.Path, er
 	return paths, nil
 }
 
-// noteHidden warns of the shown fields that an index neither maps nor has given a value of. The engine may be hiding them.
+// noteHidden warns of the shown fields that an index neither maps nor has given a value of.
+// The engine may be hiding them.
 func (p *plan) noteHidden(hits []wire.Hit) {
 	var names []string
 	for _, column := range p.shown {
@@ -102,10 +107,13 @@ func (p *plan) noteHidden(hits []wire.Hit) {
 	}
 }
 
-func (p *plan) unsearchable(ctx context.Context, paths []catalog.Path) (fields []*catalog.Field, sampled int64, err error) {
+func (p *plan) unsearchable(
+	ctx context.Context, paths []catalog.Path,
+) (fields []*catalog.Field, sampled int64, err error) {
 	const sampleSize = 20
 
-	// Events that have the fields come first. They cannot be required: whether a masked field exists depends on its type.
+	// Events that have the fields come first. They cannot be required:
+	// whether a masked field exists depends on its type.
 	fullest := &wire.Bool{Filter: []wire.Clause{p.query()}}
 	for _, path := range paths[:min(len(paths), mostFieldsFilled)] {
 		fullest.Should = append(fullest.Should, wire.Exists(path.Name))
@@ -174,7 +182,8 @@ func (h indexed) probe(value string) (wire.Clause, bool) {
 	case h.kind == catalog.Text:
 		for word := range strings.FieldsSeq(value) {
 			if strings.ContainsFunc(word, isASCIIWord) && len(word) < longestToken {
-				return wire.AnyOf(wire.Phrase(h.name, word), h.words.rewritten(word)), h.words.standard && h.words.positions
+				hasWord := wire.AnyOf(wire.Phrase(h.name, word), h.words.rewritten(word))
+				return hasWord, h.words.standard && h.words.positions
 			}
 		}
 		return wire.Nothing, false

@@ -122,7 +122,9 @@ func (p *plan) narrowPseudonyms(l *leaf) {
 		l.narrowString(p.engine)
 	}
 
-	masked := slices.DeleteFunc(slices.Clone(mask.indexes), func(name string) bool { return !slices.Contains(l.held.indexes, name) })
+	masked := slices.DeleteFunc(slices.Clone(mask.indexes), func(name string) bool {
+		return !slices.Contains(l.held.indexes, name)
+	})
 	if len(masked) > 0 {
 		l.indexed = atMost(wire.AllOf(l.indexed.maybe, wire.NoneOf(wire.InIndexes(masked...))))
 		l.blur(alteration{events: wire.InIndexes(masked...), cause: cause})

@@ -16,7 +16,8 @@ func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 		return query.Table{}, query.ErrUnchecked
 	}
 	if q.Offset > mostHits-q.Limit {
-		return query.Table{}, refusal.New(refusal.OverLimit, "offset: only the first %d rows can be reached. Add filters.", mostHits)
+		return query.Table{}, refusal.New(refusal.OverLimit,
+			"offset: only the first %d rows can be reached. Add filters.", mostHits)
 	}
 	return c.table(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) wire.Request {
 		return wire.Request{Query: p.query(), Size: q.Limit, From: q.Offset, Sort: p.order(q.NewestFirst)}

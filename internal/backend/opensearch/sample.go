@@ -77,7 +77,8 @@ func (p *plan) readBatch(ctx context.Context, batch []wire.Hit) (events []query.
 		return nil, 0, err
 	}
 	if len(r.Hits.Hits) < len(batch) {
-		return nil, 0, refusal.New(refusal.Unavailable, "Some events were removed or became unavailable while they were being read. Retry.")
+		return nil, 0, refusal.New(refusal.Unavailable,
+			"Some events were removed or became unavailable while they were being read. Retry.")
 	}
 
 	for _, h := range r.Hits.Hits {

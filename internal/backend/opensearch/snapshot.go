@@ -21,7 +21,8 @@ const (
 )
 
 // openSnapshot opens a point in time on the indexes that hold matching events.
-// It returns "" if the engine will not give a whole one, or the caller has too many; paging then counts again on every page.
+// It returns "" if the engine will not give a whole one,
+// or the caller has too many; paging then counts again on every page.
 func (p *plan) openSnapshot(ctx context.Context) (string, error) {
 	target := p.layout.target
 	// Naming the indexes behind an alias would drop the alias's filter.
@@ -62,7 +63,8 @@ func (c *Client) requestSnapshot(ctx context.Context, target string) (string, er
 		Shards          wire.Shards `json:"_shards"`
 	}
 
-	err := c.http.JSON(ctx, http.MethodPost, "/"+wire.Escape(target)+path+"ignore_unavailable=true&keep_alive="+c.keepAliveParam(), nil, &reply)
+	endpoint := "/" + wire.Escape(target) + path + "ignore_unavailable=true&keep_alive=" + c.keepAliveParam()
+	err := c.http.JSON(ctx, http.MethodPost, endpoint, nil, &reply)
 	id := cmp.Or(reply.OpenSearchID, reply.ElasticsearchID)
 	if reply.Shards.Successful != reply.Shards.Total || len(id) > longestSnapshotID {
 		c.closeSnapshot(ctx, id)

@@ -36,7 +36,9 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 		}
 		asked[column.Name] = true
 
-		held := slices.DeleteFunc(p.layout.variants(column.Field, p.layout.indexes), func(v variant) bool { return !v.mapped() })
+		held := slices.DeleteFunc(p.layout.variants(column.Field, p.layout.indexes), func(v variant) bool {
+			return !v.mapped()
+		})
 		req.Source = append(req.Source, p.layout.sourceOf("", column.Field))
 		for _, v := range held {
 			req.Source = append(req.Source, v.source)

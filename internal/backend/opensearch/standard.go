@@ -19,7 +19,8 @@ var singleObjects = strings.Fields(`agent client cloud container destination dll
 
 func isSingleObject(name string) bool { return slices.Contains(singleObjects, name) }
 
-// isWellKnown reports whether a field can be expected to hold what its type says: it is one of ECS's, or names an entity.
+// isWellKnown reports whether a field can be expected to hold what its type says:
+// it is one of ECS's, or names an entity.
 func isWellKnown(f *catalog.Field) bool {
 	return f.Entity != "" || isSingleObject(query.InnermostAround(f))
 }

@@ -56,7 +56,9 @@ func (m mapping) keeps(name string) bool {
 	}
 
 	covers := func(pattern string) bool {
-		return slices.ContainsFunc(append(catalog.Parents(name), name), func(s string) bool { return matchesStars(pattern, s) })
+		return slices.ContainsFunc(append(catalog.Parents(name), name), func(s string) bool {
+			return matchesStars(pattern, s)
+		})
 	}
 	return (len(m.Includes) == 0 || slices.ContainsFunc(m.Includes, covers)) && !slices.ContainsFunc(m.Excludes, covers)
 }
@@ -92,8 +94,10 @@ func (p *plan) isReadable(f *catalog.Field, h indexed) bool {
 // noteReading says so if what is read of a field is not what was logged.
 func (p *plan) noteReading(subject string, f *catalog.Field, h indexed) {
 	if !p.isReadable(f, h) {
-		p.warn("Some indexes keep no plain value of %s (%s) that picket can read: it is left out of _source, filled by copy_to, "+
-			"or of a type that picket does not compare. It may read as absent, and a test on it may miss events.", subject, h.typeName)
+		p.warn("Some indexes keep no plain value of %s (%s) that picket can read: "+
+			"it is left out of _source, filled by copy_to, "+
+			"or of a type that picket does not compare. It may read as absent, and a test on it may miss events.",
+			subject, h.typeName)
 	}
 	if h.shadows {
 		p.warn("A runtime field hides the logged values of %s: what it computes is shown and tested instead.", subject)

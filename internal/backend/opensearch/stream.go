@@ -127,7 +127,8 @@ func (s *scan) readBeyond(ctx context.Context, at position) error {
 		return err
 	}
 	if s.plan.partial && !wasPartial {
-		return refusal.New(refusal.Unavailable, "Some shards became unavailable while their events were being read. Retry.")
+		return refusal.New(refusal.Unavailable,
+			"Some shards became unavailable while their events were being read. Retry.")
 	}
 
 	s.batch = batch

@@ -93,7 +93,9 @@ func (c *Cluster) Survey(ctx context.Context, inv *backend.Inventory, depth back
 	indexed := inv.Where((*backend.Field).Indexed)
 	err := c.countFilled(ctx, inv, indexed)
 	if conn.Engine(err).Has(conn.NoExpensiveQueries) { // Nested fields are then seen only in the sample.
-		err = c.countFilled(ctx, inv, slices.DeleteFunc(indexed, func(f *backend.Field) bool { return f.NestedIn != "" }))
+		err = c.countFilled(ctx, inv, slices.DeleteFunc(indexed, func(f *backend.Field) bool {
+			return f.NestedIn != ""
+		}))
 	}
 	if err != nil || depth == backend.Counts {
 		return err

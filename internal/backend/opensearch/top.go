@@ -29,7 +29,8 @@ func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
 		return query.Values{}, query.ErrUnchecked
 	}
 	var values query.Values
-	result, err := c.answer(ctx, asked{Scope: q.Scope, counted: []catalog.Path{q.Field}}, func(p *plan) (total int64, err error) {
+	question := asked{Scope: q.Scope, counted: []catalog.Path{q.Field}}
+	result, err := c.answer(ctx, question, func(p *plan) (total int64, err error) {
 		values, err = p.top(ctx, q)
 		return values.Total, err
 	})
@@ -104,7 +105,8 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 	found := valuesOf(r)
 	if !certain(found, h, q.Limit) {
 		doubt := max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount)
-		p.warn("%s has too many values to rank them exactly across shards: a count may be low, or a value missing, by up to %d. "+
+		p.warn("%s has too many values to rank them exactly across shards: "+
+			"a count may be low, or a value missing, by up to %d. "+
 			"Narrow the window or add filters.", q.Field, doubt)
 	}
 	p.noteRollUps(r)
@@ -186,14 +188,17 @@ func (p *plan) countable(f *catalog.Field) (indexed, error) {
 			return first, p.conflict(f.Name, f, held)
 		}
 		if !v.countable {
-			return first, refusal.New(refusal.Mismatch, "The log store holds %s (as %s) without doc values that picket can use, "+
-				"so its values cannot be counted here. Narrow the window, or read it with search_events.", f.Name, v.typeName)
+			return first, refusal.New(refusal.Mismatch,
+				"The log store holds %s (as %s) without doc values that picket can use, "+
+					"so its values cannot be counted here. Narrow the window, or read it with search_events.",
+				f.Name, v.typeName)
 		}
 	}
 
 	if first.typeName == "date_nanos" {
-		return first, refusal.New(refusal.Mismatch, "%s holds nanoseconds, which the log store would round before counting, "+
-			"and there are too many events to read. Narrow the window, or use event_histogram.", f.Name)
+		return first, refusal.New(refusal.Mismatch,
+			"%s holds nanoseconds, which the log store would round before counting, "+
+				"and there are too many events to read. Narrow the window, or use event_histogram.", f.Name)
 	}
 	return first, nil
 }
@@ -242,7 +247,8 @@ func certain(found *wire.Aggregated, h indexed, limit int) bool {
 		}
 	}
 	// A value that is not listed has at most the last listed count, plus all that the shards left out.
-	return found.ErrorBound == 0 || (found.ErrorBound > 0 && found.Buckets[len(found.Buckets)-1].DocCount+found.ErrorBound <= lowest)
+	return found.ErrorBound == 0 ||
+		(found.ErrorBound > 0 && found.Buckets[len(found.Buckets)-1].DocCount+found.ErrorBound <= lowest)
 }
 
 // eventsIn returns how many events a bucket holds, which for a nested field is not how many objects.

@@ -107,7 +107,8 @@ func (h indexed) canHold(value string) bool {
 		const largestHalfFloat = 65504
 		n, err := strconv.ParseFloat(value, 64)
 		largest := map[string]float64{"half_float": largestHalfFloat, "float": math.MaxFloat32}[h.typeName]
-		return err == nil && query.Normalize(h.kind, value) != query.Value(value) && (largest == 0 || math.Abs(n) <= largest)
+		inRange := largest == 0 || math.Abs(n) <= largest
+		return err == nil && query.Normalize(h.kind, value) != query.Value(value) && inRange
 
 	case catalog.Boolean:
 		return value == "true" || value == "false"

@@ -9,17 +9,22 @@ import (
 	"picket/internal/core/catalog"
 )
 
-// checkTimesAreIndexed looks for events that no window can find. The plan must hold only the where. A cached layout has passed this already.
+// checkTimesAreIndexed looks for events that no window can find. The plan must hold only the where.
+// A cached layout has passed this already.
 func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
-	lenient := slices.ContainsFunc(p.layout.variants(p.Dataset.Time, p.layout.indexes), func(v variant) bool { return v.ignoreMalformed })
+	lenient := slices.ContainsFunc(p.layout.variants(p.Dataset.Time, p.layout.indexes), func(v variant) bool {
+		return v.ignoreMalformed
+	})
 	if !lenient || !p.HasWindow() || p.layout.shards != 0 {
 		return nil
 	}
 
-	r, err := p.search(ctx, wire.Request{Query: wire.AllOf(append(slices.Clip(p.parts), wire.Terms("_ignored", p.Dataset.Time.Name))...), TrackTotalHits: true})
+	malformed := wire.AllOf(append(slices.Clip(p.parts), wire.Terms("_ignored", p.Dataset.Time.Name))...)
+	r, err := p.search(ctx, wire.Request{Query: malformed, TrackTotalHits: true})
 	if err == nil && r.Total() > 0 {
 		p.regular = false
-		p.warn("%d events have a malformed %s (ignore_malformed), so no window can find them.", r.Total(), p.Dataset.Time.Name)
+		p.warn("%d events have a malformed %s (ignore_malformed), so no window can find them.",
+			r.Total(), p.Dataset.Time.Name)
 	}
 	return err
 }
@@ -76,11 +81,14 @@ func (p *plan) unindexed(ctx context.Context, path catalog.Path, s gaps) (string
 			case err != nil:
 				return "", err
 			case found == inSome:
-				return fmt.Sprintf("Some events have a value of %s that is %s and so not indexed: it counts as absent. "+
+				return fmt.Sprintf("Some events have a value of %s that is %s and so not indexed: "+
+					"it counts as absent. "+
 					"Read them with search_events.", path, l.what), nil
 			case found == notInSample && !l.cursory:
-				return fmt.Sprintf("A value of %s that is %s would count as absent. A sample had none, but over %d events "+
-					"would have to be read to be sure. Narrow the window, or add filters.", path, l.what, p.mostLookedAt(l)), nil
+				return fmt.Sprintf("A value of %s that is %s would count as absent. "+
+					"A sample had none, but over %d events "+
+					"would have to be read to be sure. Narrow the window, or add filters.",
+					path, l.what, p.mostLookedAt(l)), nil
 			}
 		}
 	}

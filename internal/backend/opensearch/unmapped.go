@@ -26,7 +26,9 @@ func (p *plan) mayStore(f *catalog.Field, v variant) []string {
 		}
 
 		t := p.layout.traits[index]
-		return t.mapsAllBut && !slices.ContainsFunc(around, func(name string) bool { return slices.Contains(t.lenient, name) })
+		return t.mapsAllBut && !slices.ContainsFunc(around, func(name string) bool {
+			return slices.Contains(t.lenient, name)
+		})
 	})
 }
 

@@ -30,7 +30,8 @@ func (p *plan) addressSuspects() wire.Clause {
 	return wire.InIndexes(sortedSet(indexes)...)
 }
 
-// argumentSuspects matches the events in which one of a field's items may be a credential by its place among the others.
+// argumentSuspects matches the events in which one of a field's items may be a credential by its
+// place among the others.
 func (p *plan) argumentSuspects(f *catalog.Field) wire.Clause {
 	if p.Veil.KeepCredentials || !veil.HoldsArguments(f) {
 		return wire.Nothing
@@ -78,7 +79,9 @@ func (p *plan) addVeils(l *leaf) {
 		node, decisive := l.Overlap(f)
 		overlap := p.overlap(node)
 		if decisive && overlap.exact && l.held.nestedIn == "" && len(p.Hidden) <= mostFieldsFilled {
-			l.indexed = l.indexed.within(func(c wire.Clause) wire.Clause { return wire.AllOf(c, wire.NoneOf(overlap.sure)) })
+			l.indexed = l.indexed.within(func(c wire.Clause) wire.Clause {
+				return wire.AllOf(c, wire.NoneOf(overlap.sure))
+			})
 			l.wholeValues = ""
 		} else {
 			l.veils.repeated = append(l.veils.repeated, overlap.maybe)

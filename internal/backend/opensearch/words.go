@@ -14,7 +14,8 @@ import (
 // words is a text field: values that an analyzer has split into tokens. The zero value means none.
 type words struct {
 	name string
-	// standard is set for the standard analyzer, whose tokens picket can foresee. It keeps lsass.exe and svc_backup whole.
+	// standard is set for the standard analyzer, whose tokens picket can foresee.
+	// It keeps lsass.exe and svc_backup whole.
 	standard bool
 	// presumed is set if only the analyzer's name says so (analyzer.go).
 	presumed bool

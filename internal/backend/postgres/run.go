@@ -97,8 +97,9 @@ func (c *Client) blameOperand(ctx context.Context, p *plan, failure error) error
 		err := c.send(ctx, p, s.step("SELECT "+s.bind(o.values, o.sqlType+"[]"), func(pgx.Rows) error { return nil }))
 
 		if refusal.Is(err, refusal.Mismatch) && !o.test.Fixed {
-			return refusal.New(refusal.Invalid, "Filter on %s: a value is not a valid %s. Send it in the form that the "+
-				"field's values have, or use contains for a part.", o.test.Path, p.typeOf(o.test.Field).Name)
+			return refusal.New(refusal.Invalid,
+				"Filter on %s: a value is not a valid %s. Send it in the form that the "+
+					"field's values have, or use contains for a part.", o.test.Path, p.typeOf(o.test.Field).Name)
 		}
 	}
 	return failure

@@ -62,7 +62,8 @@ func (s *statement) value(p catalog.Path) string {
 	case p.Kind != catalog.Instant:
 		return column
 	case held.IsList:
-		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN ARRAY(SELECT item%s FROM unnest(%[1]s) item) END", column, inUTC)
+		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN ARRAY(SELECT item%s FROM unnest(%[1]s) item) END",
+			column, inUTC)
 	}
 	return column + inUTC
 }

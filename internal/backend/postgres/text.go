@@ -59,7 +59,8 @@ func likePattern(part string, place query.Place) []byte {
 	return []byte(pattern)
 }
 
-// foldedBytes folds a column as query.Fold does, as far as some folded operands can tell: ASCII, and their other letters.
+// foldedBytes folds a column as query.Fold does, as far as some folded operands can tell:
+// ASCII, and their other letters.
 func (s *statement) foldedBytes(column string, operands []string) string {
 	folded := asUTF8("lower(" + plainText(column) + ")")
 

@@ -133,7 +133,12 @@ func (p *plan) read(r *reading, most int) step {
 		where = append(where, s.veiledTest(*r.test))
 	}
 
-	columns := []string{s.fingerprint(r.path), plainText("to_json(" + s.column(r.path) + ")"), s.hiddenBeside(r.path) + ` COLLATE "C"`, verdict}
+	columns := []string{
+		s.fingerprint(r.path),
+		plainText("to_json(" + s.column(r.path) + ")"),
+		s.hiddenBeside(r.path) + ` COLLATE "C"`,
+		verdict,
+	}
 	sql := fmt.Sprintf("SELECT DISTINCT %s%s LIMIT %d", strings.Join(columns, ", "), s.from(where...), most+1)
 
 	decodeShown := p.decoder(r.path.Field)
@@ -162,8 +167,10 @@ func (p *plan) read(r *reading, most int) step {
 		r.tooMany = tag.RowsAffected() > int64(most)
 
 		if r.tooMany && r.test != nil {
-			return refusal.New(refusal.OverLimit, "%s may hold credentials or hidden values, so picket must read the rows "+
-				"that match on it, and there are over %d. Ask for fewer rows, by a more exact value or by another field.", r.path, most)
+			return refusal.New(refusal.OverLimit,
+				"%s may hold credentials or hidden values, so picket must read the rows "+
+					"that match on it, and there are over %d. "+
+					"Ask for fewer rows, by a more exact value or by another field.", r.path, most)
 		}
 		return err
 	})

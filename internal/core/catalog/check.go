@@ -55,7 +55,8 @@ func (k checker) problem(key, format string, args ...any) {
 }
 
 func (k checker) fieldProblem(f *FieldSpec, format string, args ...any) {
-	k.file.Problem([]string{"datasets", k.d.Name, "fields", f.Name}, "%s: field %s: %s", k.d.Name, f.Name, fmt.Sprintf(format, args...))
+	at := []string{"datasets", k.d.Name, "fields", f.Name}
+	k.file.Problem(at, "%s: field %s: %s", k.d.Name, f.Name, fmt.Sprintf(format, args...))
 }
 
 func (k checker) location() {
@@ -69,10 +70,12 @@ func (k checker) location() {
 		}
 	case Indexes:
 		if strings.Contains(d.Index, ":") {
-			k.problem("index", "cross-cluster patterns are not served, since a remote index's mappings cannot be read: "+
-				"add that cluster as a source of its own, and give index without the cluster's name")
+			k.problem("index",
+				"cross-cluster patterns are not served, since a remote index's mappings cannot be read: "+
+					"add that cluster as a source of its own, and give index without the cluster's name")
 		} else if !indexForm().MatchString(d.Index) || d.Table+d.Select != "" {
-			k.problem("index", "give index as a pattern, alias or data stream of this cluster, such as logs-auth-*, and no table or select")
+			k.problem("index", "give index as a pattern, alias or data stream of this cluster, "+
+				"such as logs-auth-*, and no table or select")
 		}
 		if d.TimeField == "" {
 			k.problem("time_field", "time_field is missing: name the field that says when an event happened")
@@ -113,8 +116,10 @@ func (k checker) misspelt(allowed []string) string {
 		}
 		for _, persona := range slices.Sorted(maps.Keys(k.cfg.Personas)) {
 			distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(persona))
-			if !slices.Contains(allowed, persona) && digits(name) == digits(persona) && distance <= min(2, len(persona)/5) {
-				return fmt.Sprintf("allowed names %q, which is no persona in %s: did you mean %s?", name, k.cfg.Path, persona)
+			isNear := digits(name) == digits(persona) && distance <= min(2, len(persona)/5)
+			if !slices.Contains(allowed, persona) && isNear {
+				return fmt.Sprintf("allowed names %q, which is no persona in %s: did you mean %s?",
+					name, k.cfg.Path, persona)
 			}
 		}
 	}
@@ -123,7 +128,11 @@ func (k checker) misspelt(allowed []string) string {
 
 func (k checker) namedFields() {
 	d := k.d
-	named := map[string][]string{"default_fields": d.DefaultFields, "time_field": {d.TimeField}, "outcome_field": {d.OutcomeField}}
+	named := map[string][]string{
+		"default_fields": d.DefaultFields,
+		"time_field":     {d.TimeField},
+		"outcome_field":  {d.OutcomeField},
+	}
 	for key, names := range named {
 		for _, name := range names {
 			if name != "" && name != EventID && d.FieldsByName[name] == nil {
@@ -169,13 +178,15 @@ func (k checker) field(f *FieldSpec) {
 	case f.Type == "":
 		k.fieldProblem(f, "type is missing")
 	case k.d.Backend != "" && KindOf(k.d.Backend, f.Type) == Untyped:
-		k.fieldProblem(f, "type %q is not known: use the mapping's type, such as keyword, text, long, ip or date", f.Type)
+		k.fieldProblem(f, "type %q is not known: use the mapping's type, such as keyword, text, long, ip or date",
+			f.Type)
 	}
 }
 
 func oneOf[T ~string](k checker, f *FieldSpec, key string, value T, valid ...T) {
 	if value != "" && !slices.Contains(valid, value) {
-		k.fieldProblem(f, "%s %q is not one of %v", key, value, slices.Clone(valid)) // So that valid stays on the stack.
+		// The clone lets valid stay on the stack.
+		k.fieldProblem(f, "%s %q is not one of %v", key, value, slices.Clone(valid))
 	}
 }
 
@@ -215,7 +226,9 @@ func (k checker) family(child *FieldSpec) {
 		}
 		for _, persona := range k.d.Allowed {
 			if k.d.sight(persona, shows) > k.d.sight(persona, shown) {
-				k.fieldProblem(shows, "it would show %s the values of %s: give both the same sensitivity, allowed and masked_for", persona, shown.Name)
+				k.fieldProblem(shows,
+					"it would show %s the values of %s: give both the same sensitivity, allowed and masked_for",
+					persona, shown.Name)
 			}
 		}
 	}

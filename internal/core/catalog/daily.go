@@ -34,7 +34,8 @@ func parseDaily(index, daily string) (*dailyNames, error) {
 	if names.prefix+names.suffix == "" {
 		names.prefix, names.suffix = before, after
 	}
-	if !strings.HasPrefix(names.prefix, before) || !strings.HasSuffix(names.suffix, after) || !indexForm().MatchString(names.prefix+"0"+names.suffix) || strings.Contains(daily, ",") {
+	fitsPattern := strings.HasPrefix(names.prefix, before) && strings.HasSuffix(names.suffix, after)
+	if !fitsPattern || !indexForm().MatchString(names.prefix+"0"+names.suffix) || strings.Contains(daily, ",") {
 		return nil, fmt.Errorf("daily names indexes outside %s: write it like %sYYYY.MM.DD%s", index, before, after)
 	}
 	return names, nil

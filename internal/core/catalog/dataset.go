@@ -92,9 +92,11 @@ func (f *Field) IsList() bool { return strings.HasSuffix(f.Type, "[]") }
 // newDataset returns nil if the persona may see nothing of the dataset.
 func newDataset(spec *DatasetSpec, persona string) *Dataset {
 	d := &Dataset{
-		Name: spec.Name, Description: strings.TrimSpace(spec.Description), Grain: spec.Grain, RowRules: spec.RowRules, Notes: spec.Notes,
+		Name: spec.Name, Description: strings.TrimSpace(spec.Description),
+		Grain: spec.Grain, RowRules: spec.RowRules, Notes: spec.Notes,
 		Source: spec.Source, Backend: spec.Backend, Index: spec.Index, Table: spec.Table, Select: spec.Select,
-		Retention: spec.Retention, Incomplete: spec.Incomplete, byName: make(map[string]*Field, len(spec.Fields)), spec: spec,
+		Retention: spec.Retention, Incomplete: spec.Incomplete,
+		byName: make(map[string]*Field, len(spec.Fields)), spec: spec,
 	}
 	for _, fieldSpec := range spec.Fields {
 		if spec.Grants(persona, fieldSpec) {
@@ -128,7 +130,8 @@ func newDataset(spec *DatasetSpec, persona string) *Dataset {
 
 func (d *Dataset) newField(spec *FieldSpec, masked bool) *Field {
 	f := &Field{
-		Dataset: d, Name: spec.Name, Type: spec.Type, Kind: KindOf(d.Backend, spec.Type), Use: spec.Use, Entity: spec.Entity,
+		Dataset: d, Name: spec.Name, Type: spec.Type, Kind: KindOf(d.Backend, spec.Type),
+		Use: spec.Use, Entity: spec.Entity,
 		Desc: strings.TrimSpace(spec.Desc), Sensitivity: cmp.Or(spec.Sensitivity, Internal), Masked: masked,
 	}
 	if f.Kind == Text {

@@ -6,7 +6,8 @@ import (
 	"picket/internal/core/logsource"
 )
 
-// LogSources returns the Sigma log sources that the dataset holds. They may name withheld fields, so they are never shown.
+// LogSources returns the Sigma log sources that the dataset holds.
+// They may name withheld fields, so they are never shown.
 func (d *Dataset) LogSources() []logsource.Source { return d.spec.LogSource.Sources() }
 
 // Unreadable names the catalogued fields that the persona cannot test: withheld or masked. They must not be shown.
@@ -32,7 +33,8 @@ func (k checker) logSource() {
 		case e.Use == "" && !isOwn:
 			k.problem(key, "each entry of logsource names a built-in mapping, or gives a product, category or service")
 		case e.Use != "" && (isOwn || e.When != nil):
-			k.problem(key, "logsource: beside use go only fields and keywords; write another log source as an entry of its own")
+			k.problem(key, "logsource: beside use go only fields and keywords; "+
+				"write another log source as an entry of its own")
 		case e.Use != "" && logsource.Named(e.Use) == nil:
 			k.problem(key, "logsource %q is not built in: use one of %s", e.Use, strings.Join(logsource.Names(), ", "))
 		}

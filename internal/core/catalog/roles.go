@@ -92,11 +92,16 @@ type slotted interface {
 }
 
 func (r *Incidents) slots() (string, *Role, []slot) {
-	return "incidents", &r.Role, []slot{{"id", &r.ID, true}, {"status", &r.Status, false}, {"severity", &r.Severity, false}}
+	return "incidents", &r.Role, []slot{
+		{"id", &r.ID, true}, {"status", &r.Status, false}, {"severity", &r.Severity, false},
+	}
 }
 
 func (r *Assets) slots() (string, *Role, []slot) {
-	return "assets", &r.Role, []slot{{"name", &r.Name, true}, {"address", &r.Address, false}, {"service", &r.Service, false}, {"environment", &r.Environment, false}}
+	return "assets", &r.Role, []slot{
+		{"name", &r.Name, true}, {"address", &r.Address, false},
+		{"service", &r.Service, false}, {"environment", &r.Environment, false},
+	}
 }
 
 func (r *Addresses) slots() (string, *Role, []slot) {
@@ -162,7 +167,8 @@ func (c *Catalog) checkRoles(file *yamlfile.File) {
 		}
 	}
 	if r.Incidents != nil && r.Incidents.Status != "" && len(r.Incidents.Active) == 0 {
-		file.Problem([]string{"roles", "incidents"}, "role incidents: active is missing: list the statuses that mean unresolved")
+		file.Problem([]string{"roles", "incidents"},
+			"role incidents: active is missing: list the statuses that mean unresolved")
 	}
 }
 

@@ -47,13 +47,16 @@ func (v *View) link(c *Catalog, spec *FieldSpec, f *Field) {
 	}
 }
 
-// Dataset finds a dataset by its name, or by its index pattern. Where several share that, it means the one without a where.
+// Dataset finds a dataset by its name, or by its index pattern.
+// Where several share that, it means the one without a where.
 // A forbidden name is refused in the same words as an unknown one.
 func (v *View) Dataset(name string) (*Dataset, error) {
 	if d := v.named(name); d != nil {
 		return d, nil
 	}
-	byIndex := slices.DeleteFunc(slices.Clone(v.Datasets), func(d *Dataset) bool { return d.Index == "" || d.Index != name })
+	byIndex := slices.DeleteFunc(slices.Clone(v.Datasets), func(d *Dataset) bool {
+		return d.Index == "" || d.Index != name
+	})
 	whole := slices.DeleteFunc(slices.Clone(byIndex), func(d *Dataset) bool { return d.Where != nil })
 	switch {
 	case len(byIndex) == 1:
@@ -61,10 +64,12 @@ func (v *View) Dataset(name string) (*Dataset, error) {
 	case len(whole) == 1:
 		return whole[0], nil
 	case len(byIndex) > 1:
-		return nil, refusal.New(refusal.Invalid, "%s holds several datasets. Name one: %s.", refusal.Quote(name), refusal.List(DatasetNames(byIndex)))
+		return nil, refusal.New(refusal.Invalid, "%s holds several datasets. Name one: %s.",
+			refusal.Quote(name), refusal.List(DatasetNames(byIndex)))
 	}
 	return nil, refusal.New(whyAbsent(name != "" && slices.Contains(v.withheld, name)),
-		"No dataset %s is available to you. Use one of: %s.", refusal.Quote(name), refusal.List(DatasetNames(v.Datasets)))
+		"No dataset %s is available to you. Use one of: %s.",
+		refusal.Quote(name), refusal.List(DatasetNames(v.Datasets)))
 }
 
 // Logs returns the datasets that hold events.

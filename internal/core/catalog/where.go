@@ -53,7 +53,8 @@ func (k checker) where() {
 		}
 	}
 	for _, persona := range missing {
-		k.problem("where", "where is given per persona, but not for %s: add a filter, or `%s: %s`", persona, persona, noFilter)
+		k.problem("where", "where is given per persona, but not for %s: add a filter, or `%s: %s`",
+			persona, persona, noFilter)
 	}
 }
 

@@ -30,9 +30,13 @@ var (
 // draftField guesses what a field is for, and how sensitive it is.
 func draftField(inv *backend.Inventory, f *backend.Field, known logkind.Term) *Field {
 	d := &Field{
-		FieldSpec: catalog.FieldSpec{Name: f.Name, Type: cmp.Or(f.Type, "keyword"), Desc: cmp.Or(f.Comment, known.Desc)},
-		prose:     survey.IsProse(f, known),
-		aside:     known.Aside,
+		FieldSpec: catalog.FieldSpec{
+			Name: f.Name,
+			Type: cmp.Or(f.Type, "keyword"),
+			Desc: cmp.Or(f.Comment, known.Desc),
+		},
+		prose: survey.IsProse(f, known),
+		aside: known.Aside,
 	}
 	verdict := survey.Judge(inv, f, known)
 	if f.Twin != nil && (!d.prose || verdict.Sensitivity != "") {

@@ -62,7 +62,9 @@ func (d *Draft) AddIndexes(
 }
 
 // AddPattern drafts a dataset for an index pattern, alias or data stream. timeField may be empty.
-func (d *Draft) AddPattern(ctx context.Context, source string, logs backend.LogSource, pattern, timeField string) error {
+func (d *Draft) AddPattern(
+	ctx context.Context, source string, logs backend.LogSource, pattern, timeField string,
+) error {
 	inv, err := logs.Describe(ctx, backend.Location{Index: pattern})
 	if err != nil {
 		return err

@@ -48,7 +48,11 @@ func (d *Dataset) summarizeCodes(f, source *Field, codes logkind.Codes) {
 
 // summaryNode returns nil for a summary that says nothing.
 func summaryNode(s catalog.SummarySpec) *yaml.Node {
-	node := block(entry{"fields", list(s.Fields)}, entry{"varying", list(s.Varying)}, entry{"codes", codesNode(s.Codes)})
+	node := block(
+		entry{"fields", list(s.Fields)},
+		entry{"varying", list(s.Varying)},
+		entry{"codes", codesNode(s.Codes)},
+	)
 	if node.Content == nil {
 		return nil
 	}

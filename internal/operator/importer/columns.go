@@ -214,7 +214,8 @@ func (c *column) narrowest(localTimes bool) string {
 	words := strings.Join(nameWords(c.name), " ")
 	isLabel := slices.Contains(labels, lastWord(c.name))
 	hasFraction := c.notation == pointNotation && c.pointFraction || c.notation == commaNotation && c.commaFraction
-	isNumber := c.notation != notation{} && (c.quoted < c.values || !isLabel && (hasFraction || c.longest <= exactDigits))
+	isNumber := c.notation != notation{} &&
+		(c.quoted < c.values || !isLabel && (hasFraction || c.longest <= exactDigits))
 
 	switch {
 	case c.values == 0:

@@ -190,7 +190,11 @@ func (x *index) create(ctx context.Context) error {
 		Settings map[string]int `json:"settings"`
 		Mappings mapping        `json:"mappings"`
 	}{
-		map[string]int{"number_of_replicas": 0, "mapping.total_fields.limit": 10 * mostFields, "mapping.depth.limit": 100},
+		map[string]int{
+			"number_of_replicas":         0,
+			"mapping.total_fields.limit": 10 * mostFields,
+			"mapping.depth.limit":        100,
+		},
 		x.mapping(),
 	})
 }

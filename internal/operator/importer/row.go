@@ -266,7 +266,8 @@ func mayBeDate(text string) bool {
 	if len(text) < shortest || len(text) > longest {
 		return false
 	}
-	return strings.Contains(text, ":") || len(text) <= longestDate && isDigit(text[0]) && strings.ContainsAny(text, "-/.")
+	return strings.Contains(text, ":") ||
+		len(text) <= longestDate && isDigit(text[0]) && strings.ContainsAny(text, "-/.")
 }
 
 func appendSized(b []byte, text string) []byte {

@@ -26,7 +26,8 @@ var (
 	aboutASecret = lazyregexp.New(` (type|kind|status|state|result|method|policy|algorithm|alg|expiry|expires|expiration|name|count|length|size|` +
 		`version|elevation|arn|issuer|subject|fingerprint|thumbprint|required|enabled|last set|last used|from console)$|` +
 		`\b(key|secret|token|credential|version) (id|identifier)s?$|^count of |\b(terminal|logon|login|audit|process|tty) session id$|\bhttp tokens$`)
-	// numberName ends the names of numbers that identify a person or an account, and secretNumber of those that unlock one.
+	// numberName ends the names of numbers that identify a person or an account,
+	// and secretNumber of those that unlock one.
 	numberName = lazyregexp.New(`\b(pan|iban|bban|ssn|nino|bsn|aadhaar|cpf|credit ?card|(card|cc|passport|routing|social security|` +
 		`(bank|checking|savings) account|national insurance|drivers? licen[cs]e|id card|tax) ?(number|num|no|nr)|` +
 		`(national|tax|taxpayer|citizen|personal|passport|government) ?(id|identity|identifier)( (number|no))?|` +
@@ -184,7 +185,9 @@ func isEmail(v string) bool {
 func isPhone(v string) bool { return len(v) >= 9 && phone().MatchString(v) && !date().MatchString(v) }
 
 func hasGivenName(v string) bool {
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(v)), func(word string) bool { return slices.Contains(givenNames, word) })
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(v)), func(word string) bool {
+		return slices.Contains(givenNames, word)
+	})
 }
 
 // SensitiveValue reports whether one value must not be copied into a catalog.

@@ -73,7 +73,9 @@ func serviceImpact(ctx context.Context, c *toolkit.Call, a serviceImpactArgs) (a
 }
 
 // stepsToList returns the services within a depth that the caller may see, and counts those beyond it.
-func stepsToList(c *toolkit.Call, graph *services.Graph, roots []string, depth int) (listed []services.Step, deeper int) {
+func stepsToList(
+	c *toolkit.Call, graph *services.Graph, roots []string, depth int,
+) (listed []services.Step, deeper int) {
 	hidden := 0
 	for _, step := range graph.Reach(roots) {
 		switch {

@@ -76,7 +76,8 @@ func causeOf(dataset, reason string) string {
 
 var closingAdvice = lazyregexp.New(`\. (?:Narrow|Use|Read them) .*$`)
 
-// forTrace replaces a back end's advice, which is for tools that take filters and fields, with what a trace's caller can do.
+// forTrace replaces a back end's advice, which is for tools that take filters and fields,
+// with what a trace's caller can do.
 func forTrace(reason string) string {
 	advice := closingAdvice().FindString(reason)
 	instead := "."

@@ -67,7 +67,8 @@ func (r *jsonReader) readRow(columns []string) error {
 
 // isPlasoObject recognises `psort -o json`, which is one object with a member for each event.
 func isPlasoObject(object record.Value) bool {
-	return len(object.Members) > 0 && object.Members[0].Name == "event_0" && object.Members[0].Value.Kind == record.Object
+	return len(object.Members) > 0 &&
+		object.Members[0].Name == "event_0" && object.Members[0].Value.Kind == record.Object
 }
 
 func (r *jsonReader) readMember(bool) error {
