@@ -35,8 +35,10 @@ var varying = []*regexp.Regexp{
 	regexp.MustCompile(`(next_cursor[ ":]+)[\w-]+()`),
 	// The edges of a window that ends now. Its span is compared.
 	regexp.MustCompile(`(start)[ ":]+\S+Z[ ",]+end[ ":]+\S+Z([ ",]+span[ ":]+\w+[ ",]+note[ ":]+ends now)`),
-	// An id ends with the event's place in its day, and each date has other background events.
+	// The date seeds each day's random numbers. These two follow from them, even in the intrusion:
+	// an event's place in its day, which ends its id, and an SSH client's port.
 	regexp.MustCompile(`(-\d{8}-)\d+()`),
+	regexp.MustCompile(`(from [\d.]+ port )\d{5}\b()`),
 }
 
 // TestMain lets the test binary stand in for picket, when it is started under that name.
@@ -90,7 +92,8 @@ func TestEveryDefaultToolHasAnExample(t *testing.T) {
 
 func TestOnlyWhatVariesIsPassedOver(t *testing.T) {
 	const answer = "window  start 2026-03-05T09:00:00Z, end 2026-03-12T09:00:00Z, span 7d, note ends now\n" +
-		"total  1501\nreceipt  abcde23456\nnext_cursor  aB-1_c\n2026-03-10T02:31:12Z  auth-20260310-18\n"
+		"total  1501\nreceipt  abcde23456\nnext_cursor  aB-1_c\n2026-03-10T02:31:12Z  auth-20260310-18\n" +
+		"from 203.0.113.77 port 39389\n"
 
 	for _, c := range []struct {
 		from, to string
@@ -100,6 +103,8 @@ func TestOnlyWhatVariesIsPassedOver(t *testing.T) {
 		{"abcde23456", "zzzzz77777", true},
 		{"aB-1_c", "Zz_9", true},
 		{"-18", "-204", true},
+		{"39389", "53519", true},
+		{"113.77", "113.78", false},
 		{"7d", "6d", false},
 		{"1501", "1500", false},
 		{"2026-03-10", "2026-03-11", false},
