@@ -42,7 +42,7 @@ func TestANewFieldCostsOneSearchOfTheWindowsShards(t *testing.T) {
 	r := s.LastRecord(t)
 	Equal(t, "shards", r.Shards, 2)
 	if !OnElasticsearch(t) { // It is also asked for privileges and computed fields.
-		Equal(t, "requests: the names, the mappings and the search", r.Requests, 3)
+		Equal(t, "requests: the names, the time field, the mappings and the search", r.Requests, 4)
 	}
 }
 
@@ -71,6 +71,11 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 			remove(t, x, "old1")
 			Admin(t, http.MethodPut, "/"+x.Prefix+"c", `{"settings":{"number_of_replicas":0}}`)
 			x.Add("c", `{"h":"A b"}`)
+		}},
+		"an old one is replaced by one without the time field": {total: 2, incomplete: "do not map the time field", change: func(t *testing.T, x Indexes) {
+			remove(t, x, "old1")
+			Admin(t, http.MethodPut, "/"+x.Prefix+"old1", `{"settings":{"number_of_replicas":0}}`)
+			x.Add("old1", `{"h":"A b"}`)
 		}},
 		"an old one gets a late event": {total: 3, change: func(_ *testing.T, x Indexes) {
 			x.Add("old1", eventOn("03-01"))

@@ -19,8 +19,8 @@ import (
 // matter. So a client keeps an outline of a large target, and reads for each call a layout of just the window's indexes.
 // No mapping is kept, since nothing that a login may ask tells an index from another that had its name.
 //
-// The outline only says where to look, and the call proves it right: the target resolves as before, the first search
-// reaches as many shards, and that search finds no event of the window in any other index.
+// The outline only says where to look, and the call proves it right: the target resolves as before, every index has
+// the time field, the first search reaches as many shards, and it finds no event of the window in any other index.
 
 const (
 	outlineLifetime = 5 * time.Minute
@@ -44,8 +44,8 @@ type outline struct {
 type focus struct {
 	*outline
 	days days
-	// resolvesAlike waits for the target to be resolved again.
-	resolvesAlike func() bool
+	// These wait for checks that take longer the more indexes there are, and so run beside all the rest.
+	resolvesAlike, allHaveTime func() bool
 }
 
 // days are a window, widened to midnights in UTC.
@@ -116,11 +116,11 @@ func (c *Client) readFocused(ctx context.Context, n asked, target string, fields
 		return nil
 	}
 
-	f.resolvesAlike = sync.OnceValue(func() bool {
+	f.resolvesAlike = inBackground(func() bool {
 		now, err := c.resolveInCall(ctx, target)
 		return err == nil && reflect.DeepEqual(now, o.resolved)
 	})
-	go f.resolvesAlike() // It takes longer the more indexes there are, so it runs beside all the rest.
+	f.allHaveTime = inBackground(func() bool { return c.allMapAlike(ctx, target, o.time.name) })
 
 	l := c.newLayout(ctx, target)
 	l.resolved = o.resolved
@@ -134,6 +134,21 @@ func (c *Client) readFocused(ctx context.Context, n asked, target string, fields
 		return nil
 	}
 	return l
+}
+
+// inBackground starts a check, and returns a function that waits for its verdict.
+func inBackground(check func() bool) func() bool {
+	verdict := sync.OnceValue(check)
+	go verdict()
+	return verdict
+}
+
+// allMapAlike reports whether every index of a target gives a field one type.
+// A search cannot show this of the time field: it skips an index without one as it does an index of other days.
+func (c *Client) allMapAlike(ctx context.Context, target, field string) bool {
+	var caps capabilities
+	path := "/" + wire.Escape(target) + "/_field_caps?ignore_unavailable=true&include_unmapped=true&fields=" + lists([]string{field})[0]
+	return c.http.JSON(ctx, http.MethodGet, path, nil, &caps) == nil && len(caps.Fields[field]) == 1
 }
 
 // indexesOn returns, in order, the indexes whose first and last times allow for events on some days.
@@ -185,5 +200,5 @@ func (p *plan) withProof(req wire.Request) wire.Request {
 // isProvenBy reports whether the reply to such a request bears the focus out.
 func (f *focus) isProvenBy(r *wire.Reply) bool {
 	missed := r.Aggregations[elsewhere]
-	return missed != nil && missed.DocCount == 0 && r.Shards.Total == f.shards && f.resolvesAlike()
+	return missed != nil && missed.DocCount == 0 && r.Shards.Total == f.shards && f.resolvesAlike() && f.allHaveTime()
 }
