@@ -19,7 +19,7 @@ func TestAPortIsKeptWhileFreeAndNeverOneThatTheSystemHandsOut(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer taken.Close()
+	defer func() { _ = taken.Close() }()
 
 	other, err := freePort(t.Context(), first)
 	if err != nil || other == first || other < firstPort || other > lastPort {
