@@ -45,7 +45,11 @@ func TestWhatLeavesNoMarkIsFoundInACrowd(t *testing.T) {
 	// Past scan_events, only the engine's count of values shows these.
 	x.Add("a", atTen+`,"o":[{"k":"a","v":"c"},{"k":"d","v":"b"}],"f":["one","two","much too long"]}`)
 	Contains(t, few.Answer("count_events", `{%s,"filters":{%s}}`, onDay, pair).Why(), "not held to one item")
-	Contains(t, few.Answer("top_values", `{%s,"field":"f"}`, onDay).Why(), "longer than 8")
+	if OnElasticsearch(t) { // It marks the events whose items it left out.
+		Equal(t, "long items", ranking(few), "short 12001; much too long 2; one 1; two 1")
+	} else {
+		Contains(t, few.Answer("top_values", `{%s,"field":"f"}`, onDay).Why(), "longer than 8")
+	}
 }
 
 func TestARewrittenEventIsLookedAtAgain(t *testing.T) {
