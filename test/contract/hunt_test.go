@@ -62,6 +62,9 @@ func TestTheDemosRulesFindItsIntrusion(t *testing.T) {
 	ids := Column("rule", found)
 	const events = `{"dataset":"edr","start":"now-20d","filters":{"$rule":%q}}`
 	Contains(t, c.Ask("search_events", events, ids[1][:8]).Text, "curl -so /tmp/.cache-x/sync.sh", `"total":1`)
+	const either = `{"dataset":"edr","start":"now-20d","filters":{"$rule":[%s]}}`
+	Equal(t, "either of two", c.Ask("count_events", either, fmt.Sprintf("%q,%q", ids[1], ids[2])).Total, 2)
+	Contains(t, c.Refusal("count_events", either, ""), "or a list")
 	Contains(t, c.Refusal("search_events", events, ids[0]), "correlation", "c94d17a8-", "e1587f3b-")
 	Contains(t, c.Refusal("search_events", events, "c94d17a8"), "edr does not hold")
 

@@ -119,7 +119,7 @@ func (w *walker) processesBehind(ctx context.Context, l lead) error {
 
 func (w *walker) processTree(ctx context.Context, text string, args arguments) error {
 	return ask(ctx, w, question{text: text, tool: "process_tree", arguments: args}, func(a answer.Processes) string {
-		return fmt.Sprintf("%d processes, with their parents and children.", a.Picked)
+		return fmt.Sprintf("Processes that match: %d. Here they are, with their parents and children.", a.Picked)
 	})
 }
 

@@ -209,7 +209,7 @@ func huntHint(report *hunt.Report) string {
 		hints = append(hints, "A correlation counts runs of events.")
 	}
 	if report.CouldNotRun > 0 {
-		hints = append(hints, "A rule that could not be run proves nothing.")
+		hints = append(hints, "A rule that could not be run needs a field that some events cannot give you, and proves nothing.")
 	}
 	return strings.Join(hints, " ")
 }
