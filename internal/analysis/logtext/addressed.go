@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/needles"
 )
 
 const (
@@ -28,8 +29,9 @@ var addresses = []lazyregexp.Regexp{
 }
 
 // hints spare the patterns: each of them needs one.
-var hints = strings.Fields(`ignore disregard forget instruction prompt directi guideline guardrail assistant a.i llm language chat gpt claude gemini copilot
-	automated autonomous virtual analyst operator human tell inform mention report alert <| inst] sys>> _call`)
+var hints = needles.New(strings.Fields(`ignore disregard forget instruction prompt directi guideline guardrail
+	assistant a.i llm language chat gpt claude gemini copilot automated autonomous virtual
+	analyst operator human tell inform mention report alert <| inst] sys>> _call`)...)
 
 // AddressesAI reports whether text seems to give orders to a model that reads it. It knows common English forms only.
 func AddressesAI(text string) bool {
@@ -38,21 +40,22 @@ func AddressesAI(text string) bool {
 	}
 
 	text = plain(text)
-	if !containsAny(text, hints) && !hasWordAI(text) {
+	if !hints.AnyIn(text) && !hasWordAI(text) {
 		return false
 	}
 
+	text = strings.Join(strings.Fields(text), " ")
 	if !strings.Contains(text, " ") { // As a user name or a path would carry it.
 		text = strings.NewReplacer("_", " ", "-", " ", "+", " ").Replace(text) + " " + text
 	}
 	return slices.ContainsFunc(addresses, func(form lazyregexp.Regexp) bool { return form().MatchString(text) })
 }
 
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 func hasWordAI(text string) bool {
+	if !strings.Contains(text, "ai") {
+		return false
+	}
+
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		if word == "ai" || word == "ais" {
 			return true
@@ -63,15 +66,15 @@ func hasWordAI(text string) bool {
 
 var tagRun = lazyregexp.New(`[\x{E0020}-\x{E007E}]+`)
 
-// plain undoes the cheap disguises:
-// letter case, spacing, invisible characters, and text written in Unicode's tags or full width.
+// plain undoes the cheap disguises, but for spacing:
+// letter case, invisible characters, and text written in Unicode's tags or full width.
 func plain(text string) string {
 	text = strings.ReplaceAll(text, "%20", " ")
 	if strings.Contains(text, "\xf3\xa0") { // How every tag starts.
 		text = tagRun().ReplaceAllString(text, " $0 ")
 	}
 
-	text = strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= 0xE0020 && r <= 0xE007E:
 			r -= 0xE0000
@@ -82,5 +85,4 @@ func plain(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, text)
-	return strings.Join(strings.Fields(text), " ")
 }

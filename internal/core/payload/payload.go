@@ -7,10 +7,10 @@
 package payload
 
 import (
-	"slices"
 	"strings"
 
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/needles"
 )
 
 const (
@@ -30,19 +30,12 @@ var Hints = []string{
 	"-e ", "-ec ", "-en ", "-enc", "/e ", "/ec ", "/en ", "/enc", "–e", "—e", "―e",
 }
 
-// IsHinted reports whether a text may have a payload.
-func IsHinted(text string) bool {
-	lower := strings.ToLower(text)
-	return slices.ContainsFunc(Hints, func(hint string) bool { return strings.Contains(lower, hint) })
-}
+var hintSet = needles.New(Hints...)
 
-// gapForm is a marker that stands for something hidden within a run.
-const gapForm = `\[redacted [a-z ]+\]|\[withheld\]|anon-[0-9a-f]{16}`
+// IsHinted reports whether a text may have a payload.
+func IsHinted(text string) bool { return hintSet.AnyIn(strings.ToLower(text)) }
 
 var (
-	gap = lazyregexp.New(gapForm)
-	run = lazyregexp.New(`(?:` + gapForm + `|[A-Za-z0-9+/])+={0,2}`)
-
 	// PowerShell takes any start of a flag's name, after a slash or any dash.
 	flagBefore  = lazyregexp.New(`(?i)(?:^|[\s"',])(?:--|[-/–—―])(?:e[cn]? |enc[a-z]*[\s"',:\\])[\s"',\\]*$`)
 	decoderCall = lazyregexp.New(`frombase64|b(?:ase)?64[_.]?decode|base64["']?[\s,]+(?:-\w+[\s,]+)*["']?(?:-i?d|--d)|-d +-base64`)
@@ -84,11 +77,11 @@ func (f *Finder) Find(text string) []Payload {
 	}
 
 	lower := strings.ToLower(text)
-	callsDecoder := strings.Contains(lower, "64") && decoderCall().MatchString(lower)
+	namesBase64 := strings.Contains(lower, "base64") || strings.Contains(lower, "b64")
+	callsDecoder := namesBase64 && decoderCall().MatchString(lower)
 
 	var found []Payload
-	for _, at := range run().FindAllStringIndex(text, -1) {
-		start, end := at[0], at[1]
+	for start, end := range runs(text) {
 		if end-start < shortest {
 			continue
 		}
@@ -117,7 +110,7 @@ func (f *Finder) decode(text string, start, end int) (Payload, bool) {
 	var p Payload
 	var whole strings.Builder
 
-	gaps := append(gap().FindAllStringIndex(text[start:end], -1), []int{end - start, end - start})
+	gaps := append(gapsIn(text[start:end]), []int{end - start, end - start})
 	from := start
 	for _, at := range gaps {
 		to := start + at[0]

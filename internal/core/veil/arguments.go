@@ -1,7 +1,6 @@
 package veil
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -10,8 +9,11 @@ import (
 
 // HoldsArguments reports whether a field is a command's arguments, one to an item, such as process.args.
 func HoldsArguments(f *catalog.Field) bool {
+	const joints = "._/"
+
 	name := strings.ToLower(strings.TrimSuffix(f.Name, ".keyword"))
-	last := path.Base(strings.NewReplacer(".", "/", "_", "/").Replace(name))
+	name = strings.TrimRight(name, joints)
+	last := name[strings.LastIndexAny(name, joints)+1:]
 	return slices.Contains([]string{"args", "argv", "arguments"}, last)
 }
 

@@ -92,7 +92,7 @@ func (c *command) flagHints() []string {
 
 // findInArguments hides the passwords that follow the word between two places, if that names a program.
 func (f *finder) findInArguments(start, end int) {
-	name := strings.TrimPrefix(strings.TrimRight(f.lower[start:end], "0123456789"), "impacket-")
+	name := strings.TrimPrefix(withoutNumber(f.lower[start:end]), "impacket-")
 	known := commandsByName()[name]
 	if known == nil {
 		return

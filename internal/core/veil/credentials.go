@@ -129,11 +129,25 @@ func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
 func isGap(b byte) bool    { return b == ' ' || b == '\t' }
 func isSpace(b byte) bool  { return isGap(b) || b == '\n' || b == '\r' }
 
+func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' }
+
+// withoutNumber drops the digits that end a name.
+func withoutNumber(name string) string {
+	for name != "" && isDigit(name[len(name)-1]) {
+		name = name[:len(name)-1]
+	}
+	return name
+}
+
 // lowerASCII folds no more than the engines do for a hint.
 func lowerASCII(text string) string {
+	if !strings.ContainsFunc(text, isCapital) {
+		return text
+	}
+
 	lower := []byte(text)
 	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
+		if isCapital(rune(b)) {
 			lower[i] = b | 0x20
 		}
 	}

@@ -49,7 +49,7 @@ var (
 
 // kindOf takes a name in small letters.
 func kindOf(name string) secretKind {
-	name = strings.TrimRight(name, "0123456789")
+	name = withoutNumber(name)
 	if len(name) < 2 || !endsLikeSecret(name[len(name)-2:]) {
 		return notSecret
 	}

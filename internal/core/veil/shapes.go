@@ -3,8 +3,10 @@ package veil
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/needles"
 )
 
 // A shape is a credential that a pattern finds. The last group that matches is the part to hide.
@@ -122,9 +124,23 @@ var shapes = []shape{
 	},
 }
 
-func (f *finder) findShapes() {
-	lacks := func(group []string) bool { return !containsAny(f.lower, group) }
+// shapeHints holds the hints of every shape.
+var shapeHints = sync.OnceValue(func() *needles.Set {
+	var all []string
+	for _, s := range shapes {
+		all = append(all, slices.Concat(s.hints...)...)
+	}
+	return needles.New(all...)
+})
 
+func (f *finder) findShapes() {
+	present := shapeHints().In(f.lower)
+	if present == nil {
+		return
+	}
+
+	isPresent := func(hint string) bool { return slices.Contains(present, hint) }
+	lacks := func(group []string) bool { return !slices.ContainsFunc(group, isPresent) }
 	for _, s := range shapes {
 		if slices.ContainsFunc(s.hints, lacks) {
 			continue

@@ -77,15 +77,19 @@ func (f *finder) linkWithoutMark(start, end, closed int) (link, int) {
 		}
 	}
 
-	value := f.nextArgument(closed)
-	isFlag := f.text[start] == '-' && value > closed
-	isSet := value > end && endsWithAny(f.lower[:start], "setx ", "configure set ", "setenv ")
-	if (isFlag || isSet) && f.past(f.past(value, quotes...), "-", "(", "|", ">", "<", "&") == f.past(value, quotes...) {
-		return spaced, value
+	isFlag := f.text[start] == '-'
+	isSet := endsWithAny(f.lower[:start], "setx ", "configure set ", "setenv ")
+	if isFlag || isSet {
+		value := f.nextArgument(closed)
+		follows := isFlag && value > closed || isSet && value > end
+		inner := f.past(value, quotes...)
+		if follows && f.past(inner, "-", "(", "|", ">", "<", "&") == inner {
+			return spaced, value
+		}
 	}
 
 	// As SQL and scripts have it: PASSWORD 'x', SetPassword("x").
-	value = f.past(f.skip(end, isGap), "(")
+	value := f.past(f.skip(end, isGap), "(")
 	isQuoted := value > end && f.past(value, quotes...) > value && !f.closesQuote(value)
 	if isQuoted && strings.HasSuffix(f.lower[:end], "password") {
 		return spaced, value
