@@ -111,18 +111,25 @@ func Load(cfg *config.Config) (*Catalog, error) {
 		fields += len(d.Fields)
 	}
 	if fields >= largeCatalog {
-		debug.FreeOSMemory() // An idle process would keep it for minutes.
+		go debug.FreeOSMemory() // An idle process would keep it for minutes.
 	}
 	return c, nil
 }
 
+// A document is the top of catalog.yaml.
+type document struct {
+	Version  int                     `yaml:"version"`
+	Datasets map[string]*DatasetSpec `yaml:"datasets"`
+	Roles    Roles                   `yaml:"roles"`
+}
+
+func (doc *document) setFields(dataset string, fields map[string]*FieldSpec) {
+	doc.Datasets[dataset].FieldsByName = fields
+}
+
 func read(cfg *config.Config) (*Catalog, error) {
-	var doc struct {
-		Version  int                     `yaml:"version"`
-		Datasets map[string]*DatasetSpec `yaml:"datasets"`
-		Roles    Roles                   `yaml:"roles"`
-	}
-	file, err := yamlfile.Read(cfg.Catalog, FormatVersion, &doc)
+	format := yamlfile.Wide[document, *FieldSpec]{Outer: "datasets", Inner: "fields", Set: (*document).setFields}
+	doc, file, err := format.Read(cfg.Catalog, FormatVersion)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +149,7 @@ func read(cfg *config.Config) (*Catalog, error) {
 	}
 
 	sum := sha256.New()
-	if err := yamlfile.WriteJSON(sum, file.Node()); err != nil {
+	if err := file.WriteJSON(sum); err != nil {
 		return nil, err
 	}
 	c.Version = hex.EncodeToString(sum.Sum(nil)[:6])

@@ -77,6 +77,15 @@ type Path struct {
 	*Field
 }
 
+// Paths returns those of some of a dataset's own fields.
+func Paths(fields []*Field) []Path {
+	paths := make([]Path, len(fields))
+	for i, f := range fields {
+		paths[i] = Path{Field: f}
+	}
+	return paths
+}
+
 // String returns the path as callers write it.
 func (p Path) String() string {
 	var b strings.Builder

@@ -28,20 +28,36 @@ func (c *Catalog) View(persona string) *View {
 		}
 	}
 	for _, d := range v.Datasets {
-		for _, f := range d.Fields {
-			v.link(c, d.spec.FieldsByName[f.Name], f)
+		for _, spec := range d.spec.Fields {
+			v.link(c, d, spec)
 		}
 	}
 	v.Roles = c.rolesIn(v)
 	return v
 }
 
+// Filtered returns those of a persona's datasets that have a where or a process, so that their filters can be
+// checked without the cost of a view. Their references are not resolved.
+func (c *Catalog) Filtered(persona string) []*Dataset {
+	var filtered []*Dataset
+	for _, spec := range c.Datasets {
+		if spec.Where.IsZero() && len(spec.Process) == 0 {
+			continue
+		}
+		if d := newDataset(spec, persona); d != nil {
+			filtered = append(filtered, d)
+		}
+	}
+	return filtered
+}
+
 // link resolves a reference, if the persona may see both of its ends unmasked.
-func (v *View) link(c *Catalog, spec *FieldSpec, f *Field) {
-	if spec.References == "" || f.Masked {
+func (v *View) link(c *Catalog, d *Dataset, spec *FieldSpec) {
+	if spec.References == "" || !d.spec.grantsClear(v.Persona, spec) {
 		return
 	}
 	if target, key := c.referenced(spec.References); target.grantsClear(v.Persona, key) {
+		f := d.byName[spec.Name]
 		f.References = v.named(target.Name).byName[key.Name]
 		f.As = spec.As
 	}

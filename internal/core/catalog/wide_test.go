@@ -48,6 +48,11 @@ func TestAWideCatalogKeepsItsLines(t *testing.T) {
 		}
 	}
 
+	// A directive makes it be parsed whole.
+	if whole := mustLoad(t, "%YAML 1.1\n---\n"+text.String()); c.Version != whole.Version {
+		t.Errorf("the version is %s in pieces, and %s whole", c.Version, whole.Version)
+	}
+
 	for last, want := range map[string]string{
 		"f9: {type: text}":               `mapping key "f9" already defined at line 9`,
 		"g: {type: text, type: integer}": `mapping key "type" already defined`,

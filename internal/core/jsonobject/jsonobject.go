@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // An Object is a JSON object with its members in order.
@@ -25,25 +27,26 @@ type DuplicateError struct{ Key string }
 
 func (e *DuplicateError) Error() string { return fmt.Sprintf("key %q appears twice", e.Key) }
 
+// lenient accepts what encoding/json does, and leaves a repeated key to be reported by its name.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
 // UnmarshalJSON implements json.Unmarshaler. Numbers in untyped values stay exact.
 // An Object[any] reads its values as [Ordered] does.
 func (o *Object[V]) UnmarshalJSON(data []byte) error {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data), lenient...)
+	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
 		return ErrNotObject
 	}
 
 	*o = nil
 	seen := map[string]bool{}
-	for dec.More() {
-		token, err := dec.Token()
+	for dec.PeekKind() != '}' {
+		key, err := dec.ReadToken()
 		if err != nil {
 			return err
 		}
 
-		var m Member[V]
-		m.Key, _ = token.(string)
+		m := Member[V]{Key: key.String()}
 		if seen[m.Key] {
 			return &DuplicateError{m.Key}
 		}
@@ -57,16 +60,19 @@ func (o *Object[V]) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func decodeValue(dec *json.Decoder, into any) error {
-	untyped, ok := into.(*any)
-	if !ok {
-		return dec.Decode(into)
+func decodeValue(dec *jsontext.Decoder, into any) error {
+	text, err := dec.ReadValue()
+	if err != nil {
+		return err
 	}
 
-	var raw json.RawMessage
-	err := dec.Decode(&raw)
-	if err == nil {
-		*untyped, err = Ordered(raw)
+	switch into := into.(type) {
+	case *json.RawMessage:
+		*into = bytes.Clone(text)
+	case *any:
+		*into, err = Ordered(text)
+	default:
+		err = Unmarshal(text, into)
 	}
 	return err
 }

@@ -13,30 +13,30 @@ import (
 // JSON renders a node with its order and spelling kept: 007 stays "007".
 func JSON(node *yaml.Node) json.RawMessage {
 	var text bytes.Buffer
-	_ = WriteJSON(&text, node) // A buffer takes all.
+	out := jsonWriter{buffer: bufio.NewWriter(&text)}
+	out.node(node)
+	_ = out.buffer.Flush() // A buffer takes all.
 	return text.Bytes()
 }
 
-// WriteJSON writes what JSON returns, without holding it.
-func WriteJSON(w io.Writer, node *yaml.Node) error {
-	out := jsonWriter{bufio.NewWriter(w)}
-	out.node(node)
+// WriteJSON writes the whole file as JSON renders a node, without holding it.
+func (f *File) WriteJSON(w io.Writer) error {
+	out := jsonWriter{bufio.NewWriter(w), f.members}
+	out.node(f.root)
 	return out.buffer.Flush()
 }
 
-type jsonWriter struct{ buffer *bufio.Writer }
+type jsonWriter struct {
+	buffer  *bufio.Writer
+	members map[*yaml.Node][][]byte
+}
 
 func (w jsonWriter) node(node *yaml.Node) {
 	node = resolve(node)
 	switch node.Kind {
 	case yaml.MappingNode:
 		w.raw("{")
-		for i, e := range Entries(node) {
-			w.comma(i)
-			w.quoted(e.Key.Value)
-			w.raw(":")
-			w.node(e.Value)
-		}
+		w.entries(node)
 		w.raw("}")
 	case yaml.SequenceNode:
 		w.raw("[")
@@ -47,6 +47,23 @@ func (w jsonWriter) node(node *yaml.Node) {
 		w.raw("]")
 	default:
 		w.scalar(node)
+	}
+}
+
+func (w jsonWriter) entries(mapping *yaml.Node) {
+	if pieces, ok := w.members[mapping]; ok {
+		for i, piece := range pieces {
+			w.comma(i)
+			_, _ = w.buffer.Write(piece) // Flush has the error.
+		}
+		return
+	}
+
+	for i, e := range Entries(mapping) {
+		w.comma(i)
+		w.quoted(e.Key.Value)
+		w.raw(":")
+		w.node(e.Value)
 	}
 }
 

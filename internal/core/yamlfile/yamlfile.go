@@ -22,6 +22,8 @@ type File struct {
 	problems []problem
 	// byKey indexes the mappings that have been searched, since a wide one can have a problem at every key.
 	byKey map[*yaml.Node]map[string]Entry
+	// members has the JSON of the mappings that were parsed in pieces.
+	members map[*yaml.Node][][]byte
 }
 
 type problem struct {
@@ -42,7 +44,7 @@ func Read(path string, version int, out any) (*File, error) {
 
 // Parse is Read for a file's content.
 func Parse(path string, data []byte, version int, out any) (*File, error) {
-	f := &File{path: path, byKey: map[*yaml.Node]map[string]Entry{}}
+	f := &File{path: path, byKey: map[*yaml.Node]map[string]Entry{}, members: map[*yaml.Node][][]byte{}}
 	var doc yaml.Node
 	if err := yaml.Load(data, &doc); err != nil {
 		f.addYAMLError(err)
