@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -27,19 +28,20 @@ type Reader struct {
 	// MatchedIn is that of the first result which had any.
 	MatchedIn []string
 
-	backends  Backends
-	tolerated *reasonList
+	backends Backends
+	shared   *findings
 }
 
-// A reasonList is shared by a reader and all its asides.
-type reasonList struct {
-	mu      sync.Mutex
-	reasons []refusal.Reason
+// findings are shared by a reader and all its asides.
+type findings struct {
+	mu        sync.Mutex
+	tolerated []refusal.Reason
+	assumed   []string
 }
 
 // NewReader returns a reader for one call.
 func NewReader(backends Backends, limits config.Limits, v veil.Veil, now time.Time) *Reader {
-	return &Reader{Limits: limits, Veil: v, Now: now, backends: backends, tolerated: &reasonList{}}
+	return &Reader{Limits: limits, Veil: v, Now: now, backends: backends, shared: &findings{}}
 }
 
 // Aside returns a reader for queries whose shortcomings are noted apart.
@@ -67,6 +69,24 @@ func (r *Reader) keep(d *catalog.Dataset, result query.Result) {
 	if r.MatchedIn == nil {
 		r.MatchedIn = result.MatchedIn
 	}
+
+	r.shared.mu.Lock()
+	defer r.shared.mu.Unlock()
+	r.shared.assumed = append(r.shared.assumed, result.Assumed...)
+}
+
+// Assumed returns, in order, what the results of this reader and its asides took for true.
+func (r *Reader) Assumed() []string {
+	const mostListed = 5
+
+	r.shared.mu.Lock()
+	defer r.shared.mu.Unlock()
+
+	all := slices.Compact(slices.Sorted(slices.Values(r.shared.assumed)))
+	if more := len(all) - mostListed; more > 1 {
+		return append(all[:mostListed], fmt.Sprintf("And %d more of this kind.", more))
+	}
+	return all
 }
 
 // Tolerate turns a refusal into a reason why the result is incomplete. Other errors pass unchanged.
@@ -77,17 +97,17 @@ func (r *Reader) Tolerate(what string, err error) error {
 	}
 	r.Note(what + ": " + refused.Message)
 
-	r.tolerated.mu.Lock()
-	defer r.tolerated.mu.Unlock()
-	r.tolerated.reasons = append(r.tolerated.reasons, refused.Reason)
+	r.shared.mu.Lock()
+	defer r.shared.mu.Unlock()
+	r.shared.tolerated = append(r.shared.tolerated, refused.Reason)
 	return nil
 }
 
 // Tolerated returns the reason of each refusal that this reader, or any of its asides, went on without.
 func (r *Reader) Tolerated() []refusal.Reason {
-	r.tolerated.mu.Lock()
-	defer r.tolerated.mu.Unlock()
-	return slices.Clone(r.tolerated.reasons)
+	r.shared.mu.Lock()
+	defer r.shared.mu.Unlock()
+	return slices.Clone(r.shared.tolerated)
 }
 
 // Builder checks queries that have no time zone of their own.
@@ -150,6 +170,25 @@ func (r *Reader) Pin(ctx context.Context, scope query.Scope) (query.Scope, query
 	pinned, result, err := r.backends.Logs[scope.Dataset.Source].Pin(ctx, scope)
 	r.keep(scope.Dataset, result)
 	return pinned, result, err
+}
+
+// Glance returns a scope for the same events, through which a search is cheap if they are few.
+func (r *Reader) Glance(ctx context.Context, scope query.Scope) (query.Scope, error) {
+	pinned, result, err := r.backends.Logs[scope.Dataset.Source].Glance(ctx, scope)
+	r.keep(scope.Dataset, result)
+	return pinned, err
+}
+
+// Prepare lets the back ends learn at once what queries on many datasets will need.
+func (r *Reader) Prepare(ctx context.Context, scopes []query.Scope) {
+	bySource := map[string][]query.Scope{}
+	for _, scope := range scopes {
+		bySource[scope.Dataset.Source] = append(bySource[scope.Dataset.Source], scope)
+	}
+
+	for source, its := range bySource {
+		r.backends.Logs[source].Prepare(ctx, its)
+	}
 }
 
 // Stream returns every event in scope, oldest first.

@@ -103,6 +103,8 @@ type Logs interface {
 	Page(context.Context, query.Page) (query.Events, error)
 	Unsearchable(context.Context, query.Scope, []*catalog.Field) ([]*catalog.Field, error)
 	Pin(context.Context, query.Scope) (query.Scope, query.Result, error)
+	Glance(context.Context, query.Scope) (query.Scope, query.Result, error)
+	Prepare(context.Context, []query.Scope)
 	Stream(context.Context, query.Scan) (query.Stream, error)
 	Sample(context.Context, query.Sample) (query.Stream, error)
 	WideSample(context.Context, query.WideSample) (query.Table, error)

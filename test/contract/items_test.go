@@ -3,6 +3,7 @@ package contract
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	. "picket/test/pickettest"
@@ -109,5 +110,31 @@ func TestOneListAmongManyPlainObjectsIsNoticed(t *testing.T) {
 		}
 		Contains(t, limited.Answer("count_events", `{%s,"filters":{%s}}`, onDay, across).Why(), "not held to one item")
 		Contains(t, limited.Answer("top_values", byItem, onDay).Why(), "different items")
+	}
+}
+
+// Filters select whole events, so what picket adds to find some of those must not be held to the item that met them.
+func TestPicketsOwnTestsAreOfTheWholeEvent(t *testing.T) {
+	const filters = `"filters":{"o.k":"audit"}`
+	event := func(day, value string) string {
+		return `{"@timestamp":"2026-` + day + `T10:00:00Z","f":"x","o":[{"k":"audit"},{"k":"other","v":` + value + `}]}`
+	}
+
+	// A baseline of more values than one request lists is asked only for the window's.
+	var many []string
+	for n := range 10_500 {
+		many = append(many, fmt.Sprintf(`"v%d"`, n))
+	}
+
+	x := NewIndexes(t)
+	x.Create("a", 1, listMappings(t)["object"], append(events(9, event("03-01", `"v1"`)), event("02-28", "["+strings.Join(many, ",")+"]"))...)
+
+	c := x.Client(itemFields...)
+	Equal(t, "new", c.Answer("top_values", `{%s,%s,"field":"o.v","order":"new"}`, onDay, filters).Table(), "")
+
+	const sequence = `{%s,%s,"by":"o.v","first":{"f":"x"},"then":{"f":"x"},"at_least":%d,"within":"1m"}`
+	for _, c := range readingOrNot(t, x, itemFields...) {
+		Equal(t, "eight come before each", c.Ask("find_sequences", sequence, onDay, filters, 8).Total, 1)
+		Equal(t, "none follows itself", c.Ask("find_sequences", sequence, onDay, filters, 9).Total, 0)
 	}
 }

@@ -230,3 +230,25 @@ roles: {assets: {dataset: hosts, name: name}, addresses: {dataset: hosts, asset:
 		`"f":{"in_assets":{}}`: crowd / 3, `"f":{"not":{"in_assets":{}}}`: crowd / 3 * 2, `"ip":{"in_assets":{}}`: crowd / 3,
 	})
 }
+
+func TestTooManyValuesAreRefusedBeforeABaselineIsListed(t *testing.T) {
+	const lists, valuesEach = 115, 10_000
+
+	var documents []string
+	for list := range lists {
+		values := make([]string, valuesEach)
+		for i := range values {
+			values[i] = strconv.Itoa(list*valuesEach + i)
+		}
+		documents = append(documents, atTen+`,"f":[`+strings.Join(values, ",")+`]}`)
+	}
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"long","coerce":false}`, documents...)
+
+	requestsFor := func(order string) int {
+		s := Serve(t, Setup{Catalog: x.Catalog("f: {type: long}")})
+		Contains(t, s.As(t, L1).Refusal("top_values", `{%s,"field":"f","order":%q}`, onDay, order), "over 1000000")
+		return s.LastRecord(t).Requests
+	}
+	Equal(t, "requests", requestsFor("new"), requestsFor("rare"))
+}

@@ -32,6 +32,7 @@ func outlined(t *testing.T) (Indexes, *Server, *Client) {
 	c := s.As(t, L1)
 	counts(t, c, map[string]int64{`"f":"A b"`: 2})
 	counts(t, c, map[string]int64{`"g":"A b"`: 2})
+	counts(t, c, map[string]int64{`"g":"none"`: 0}) // A zero has picket forget the mappings that it keeps for some seconds.
 	return x, s, c
 }
 
@@ -42,7 +43,7 @@ func TestANewFieldCostsOneSearchOfTheWindowsShards(t *testing.T) {
 	r := s.LastRecord(t)
 	Equal(t, "shards", r.Shards, 2)
 	if !OnElasticsearch(t) { // It is also asked for privileges and computed fields.
-		Equal(t, "requests: the names, the time field, the mappings and the search", r.Requests, 4)
+		Equal(t, "requests: the mappings, the search and its proof", r.Requests, 3)
 	}
 }
 
@@ -77,6 +78,15 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 			Admin(t, http.MethodPut, "/"+x.Prefix+"old1", `{"settings":{"number_of_replicas":0}}`)
 			x.Add("old1", `{"h":"A b"}`)
 		}},
+		"an old one is replaced by one whose times are words": {total: -1, change: func(t *testing.T, x Indexes) {
+			remove(t, x, "old1")
+			Admin(t, http.MethodPut, "/"+x.Prefix+"old1", `{"mappings":{"properties":{"@timestamp":{"type":"keyword"}}}}`)
+			x.Add("old1", `{"@timestamp":"1 March","h":"A b"}`)
+		}},
+		"one is hidden as another comes": {total: 2, incomplete: "1 of 8 indexes are hidden", change: func(t *testing.T, x Indexes) {
+			Admin(t, http.MethodPut, "/"+x.Prefix+"old1/_settings", `{"index.hidden":true}`)
+			x.Create("c", 1, threeFields)
+		}},
 		"an old one gets a late event": {total: 3, change: func(_ *testing.T, x Indexes) {
 			x.Add("old1", eventOn("03-01"))
 		}},
@@ -96,6 +106,10 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 			x, _, c := outlined(t)
 			tc.change(t, x)
 
+			if tc.total < 0 {
+				Contains(t, c.Refusal("count_events", `{%s,"filters":{"h":"A b"}}`, onDay), "type conflict")
+				return
+			}
 			for range 2 {
 				a := c.Answer("count_events", `{%s,"filters":{"h":"A b"}}`, onDay)
 				Equal(t, "total", a.Total, tc.total)
@@ -104,6 +118,80 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDailyIndexesAreFoundByTheirNamesAndByTheirEvents(t *testing.T) {
+	x := NewIndexes(t)
+	for day := 1; day <= 6; day++ {
+		x.Create(fmt.Sprint("2026.03.0", day), 1, threeFields, eventOn(fmt.Sprint("03-0", day)))
+	}
+	x.Add("2026.03.06", eventOn("03-03"))
+
+	s := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword}", "g: {type: keyword}", "h: {type: keyword}")})
+	c := s.As(t, L1)
+	for day, want := range []int64{1, 1, 2} {
+		const arguments = `{"dataset":"ev","start":"2026-03-0%d","end":"2026-03-0%d","filters":{"%c":"A b"}}`
+		a := c.Ask("count_events", arguments, day+1, day+2, 'f'+day)
+		Equal(t, "total", a.Total, want)
+		if day == 1 && !OnElasticsearch(t) {
+			Equal(t, "requests: the mappings, two for the traits, the search and its proof", s.LastRecord(t).Requests, 5)
+		}
+	}
+}
+
+func TestTheEarliestEventIsFoundInAnyOfManyIndexes(t *testing.T) {
+	x, _, c := outlined(t)
+	start := func() string {
+		return c.Ask("count_events", `{"dataset":"ev","start":"earliest","end":"2026-02-10"}`).Text
+	}
+	Contains(t, start(), `"2026-02-01T10:00:00Z"`, `"total":5`)
+
+	x.Add("old3", eventOn("01-20"))
+	Contains(t, start(), `"2026-01-20T10:00:00Z"`, `"total":6`)
+
+	Admin(t, http.MethodPost, "/"+x.Prefix+"old3/_close", "")
+	Contains(t, c.Answer("count_events", `{"dataset":"ev","start":"earliest"}`).Why(), "closed")
+}
+
+func TestAnIndexThatIsHiddenLaterIsNotLeftOutInSilence(t *testing.T) {
+	hide := func(x Indexes, name string) {
+		Admin(t, http.MethodPut, "/"+x.Prefix+name+"/_settings", `{"index.hidden":true}`)
+	}
+
+	x, _, c := outlined(t)
+	hide(x, "old1")
+	Contains(t, c.Answer("count_events", `{"dataset":"ev","start":"earliest","end":"2026-02-10"}`).Why(), "hidden")
+
+	x, _, _ = outlined(t)
+	Admin(t, http.MethodPut, "/"+x.Prefix+"b/_alias/"+x.Prefix+"write", `{}`)
+	c = x.Client("f: {type: keyword}", "h: {type: keyword}")
+	counts(t, c, map[string]int64{`"f":"A b"`: 2})
+
+	hide(x, "a")
+	Contains(t, c.Answer("count_events", `{%s,"filters":{"h":"A b"}}`, onDay).Why(), "hidden")
+}
+
+func TestLaterPagesOfManyIndexesHoldOnlyTheWindowsShards(t *testing.T) {
+	x, _, c := outlined(t)
+	x.Add("a", events(6, eventOn("03-01"))...)
+
+	pages := c.Pages(fmt.Sprintf(`{%s,"fields":["_id"],"limit":2}`, onDay), func(a Answer) {
+		if a.Page == 2 {
+			x.Add("old1", eventOn("03-01")) // The point in time was taken before.
+		}
+	})
+	Equal(t, "events", len(Column("_id", pages...)), 8)
+}
+
+func TestALaterSearchOfACallKeepsAnAliasFilter(t *testing.T) {
+	x, _, _ := outlined(t)
+	x.Add("a", `{"@timestamp":"2026-03-01T10:00:00Z","f":"A c","g":"other"}`)
+	alias := Name()
+	Admin(t, http.MethodPut, "/"+x.Pattern()+"/_alias/"+alias, `{"filter":{"term":{"g":"A b"}}}`)
+
+	c := Serve(t, Setup{Catalog: Catalog(alias, "f: {type: keyword}", "h: {type: keyword}")}).As(t, L1)
+	counts(t, c, map[string]int64{`"h":"A b"`: 2})
+	counts(t, c, map[string]int64{`"f":{"contains":"A "}`: 2})
 }
 
 func TestAWideDatasetsMappingsTakeFewRequests(t *testing.T) {

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -211,6 +212,20 @@ func TestATreeUsesOnlyWhatThePersonaMayRead(t *testing.T) {
 	Equal(t, "listed", offers(t, restricted(masked), "process_tree"), true)
 }
 
+func TestAncestryByAnIdThatOnlyTheEngineMasksIsRefused(t *testing.T) {
+	// Sysmon's events are the fuller, and outnumber a sample.
+	lines := slices.Repeat([]string{"02T09:00:00 id=1 guid=x pid=9 image=other pguid=y ppid=8"}, 30)
+	catalog := windowsCatalog(t, append(lines,
+		"02T09:30:00 id=4688 newpid=0x20 newimage=cmd pid=0x10 pimage=services",
+		"02T10:00:00 id=1 guid=w pid=48 image=whoami pguid=c ppid=32 pimage=cmd")...)
+
+	pattern := regexp.MustCompile(`index: "?([^\s",]+)`).FindStringSubmatch(catalog)[1]
+	login := Login(t, `{"index_patterns":["`+pattern+`"],"allowed_actions":["read"],"masked_fields":["newpid"]}`)
+	c := Serve(t, Setup{Catalog: catalog, Edit: login}).As(t, L1)
+
+	Contains(t, c.Refusal("process_tree", `{%s,"text":"whoami"}`, secondOfMarch), "masks newpid")
+}
+
 func TestHostsThatAreShownAsWithheldAreNotTakenForOne(t *testing.T) {
 	catalog := windowsCatalog(t,
 		"02T09:00:00 id=4688 newpid=0x20 newimage=stranger pid=0x1 host=server-one target=server-one",
@@ -240,4 +255,23 @@ func TestTheDemosTunnelLeadsBackToTheLogin(t *testing.T) {
 	Equal(t, "the tree", outline(tree), "-4 sshd?, -3 bash, -2 sh, -1 bash, 0 perl*")
 	Contains(t, tree.Text, `"decoded":[{"rows":[3],"fields":["command"],"text":"tar cz /etc/backup | perl`)
 	Contains(t, c.Refusal("process_tree", `{"dataset":"auth","start":"now-1h"}`), "Use one of: edr")
+}
+
+func TestATreeShortensItsReachPastTheShardLimit(t *testing.T) {
+	var properties, fields []string
+	for name := range strings.FieldsSeq(windowsNames) {
+		properties = append(properties, fmt.Sprintf(`%q:{"type":"keyword"}`, name))
+		fields = append(fields, name+": {type: keyword}")
+	}
+	x := NewIndexes(t)
+	for _, day := range []string{"10", "15", "20"} {
+		x.Create(day, 1, strings.Join(properties, ","), windowsEvent(day+"T09:00:00 id=1 guid=x"+day+" pid=9 image=other pguid=y ppid=8"))
+	}
+	x.Create("02", 1, strings.Join(properties, ","),
+		windowsEvent("02T09:30:00 id=1 guid=c pid=32 image=cmd pguid=s ppid=4 pimage=services"),
+		windowsEvent("02T10:00:00 id=1 guid=w pid=48 image=whoami pguid=c ppid=32 pimage=cmd"))
+
+	limit := func(c *config.Config) { c.Limits.Shards = 2 }
+	c := Serve(t, Setup{Catalog: x.Catalog(append(fields, windowsProcess)...), Edit: limit}).As(t, L1)
+	Contains(t, c.Answer("process_tree", `{%s,"text":"whoami"}`, secondOfMarch).Text, "services", "cmd", "whoami")
 }

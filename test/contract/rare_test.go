@@ -3,7 +3,7 @@ package contract
 import (
 	"fmt"
 	"net/http"
-
+	"strings"
 	"testing"
 
 	"picket/internal/core/config"
@@ -27,6 +27,7 @@ func TestWhatLeavesNoMarkIsFoundInACrowd(t *testing.T) {
 
 	c := x.Client(fields...)
 	counts(t, c, map[string]int64{pair: crowd, positive: 0})
+	Equal(t, "all was read", assumed(c, "count_events", `"filters":{`+pair+`,`+positive+`}`), "")
 
 	// The same client is asked again, so what it remembers must not outlive the events.
 	x.Add("a", atTen+`,"o":[{"k":"a"},{"v":"b"}],"n":0.9,"x":0.50000000001,"f":["short","much too long"]}`)
@@ -49,6 +50,49 @@ func TestWhatLeavesNoMarkIsFoundInACrowd(t *testing.T) {
 		Equal(t, "long items", ranking(few), "short 12001; much too long 2; one 1; two 1")
 	} else {
 		Contains(t, few.Answer("top_values", `{%s,"field":"f"}`, onDay).Why(), "longer than 8")
+	}
+}
+
+// assumed returns what a complete answer took for true.
+func assumed(c *Client, tool, arguments string) string {
+	return strings.Join(c.Ask(tool, `{%s,%s}`, onDay, arguments).Assumed, " ")
+}
+
+func TestWhatASampleCannotRuleOutIsSaid(t *testing.T) {
+	const ordinary = `{"@timestamp":"2026-03-01T09:00:00Z","o":{"k":"a","v":"b"},"n":1,"x":0.5,"f":"short","source":{"port":443}}`
+
+	x := NewIndexes(t)
+	x.Create("a", 1, `"o":{`+itemProperties+`},"n":{"type":"long"},"x":{"type":"float"},`+
+		`"f":{"type":"keyword","ignore_above":8},"source.port":{"type":"long"}`, events(crowd, ordinary)...)
+	fields := []string{
+		"o.k: {type: keyword}", "o.v: {type: keyword}", "n: {type: long}", "x: {type: float}", "f: {type: keyword}",
+		"source.port: {type: long}",
+	}
+
+	few := scanning(t, x, 100, fields...)
+	Contains(t, assumed(few, "count_events", `"filters":{"o.k":"a","o.v":"b"}`), "o is one object")
+	Contains(t, assumed(few, "top_values", `"field":"o.k","by":"o.v"`), "o is one object")
+	Contains(t, assumed(few, "count_events", `"filters":{"n":1}`), "No value of n is logged with a fraction")
+	Contains(t, assumed(few, "top_values", `"field":"x"`), "No value of x is rounded")
+	if !OnElasticsearch(t) {
+		Contains(t, assumed(few, "top_values", `"field":"f"`), "No value of f is longer than 8")
+	}
+	Equal(t, "nothing could matter", assumed(few, "count_events", `"filters":{"o.k":"a","n":{"lt":5}}`), "")
+
+	// A well-known field is sampled sooner.
+	c := x.Client(fields...)
+	Contains(t, assumed(c, "count_events", `"filters":{"source.port":443}`), "No value of source.port is logged with a fraction")
+	Equal(t, "any other", assumed(c, "count_events", `"filters":{"n":1}`), "")
+}
+
+func TestASearchGoesByTheNumberThatWasLogged(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"long"},"g":{"type":"long"},"h":{"type":"float"}`, holding("1001", "1001.5")...)
+	c := x.Client("f: {type: long, entity: user}", "g: {type: long}", "h: {type: float}")
+
+	Contains(t, c.Ask("trace_indicator", `{"value":"1001",%s}`, traceDay).Text, `"count":1,`)
+	for text, want := range map[string]int64{"1001": 1, "1001.5": 1, "1001.7": 0} {
+		Equal(t, text, c.Ask("count_events", `{%s,"text":%q}`, onDay, text).Total, want)
 	}
 }
 
@@ -115,6 +159,11 @@ func TestTheStandardAnalyzerIsTrustedWithoutTheSettings(t *testing.T) {
 	Equal(t, "tried", reading(t, plain.Pattern(), `"read"`, 10, "f: {type: text}").Ask("count_events", `{%s,"text":"failed"}`, onDay).Total, 50)
 	ruled := Login(t, `{"index_patterns":["`+plain.Pattern()+`"],"allowed_actions":["read"],"fls":["~g"],"dls":"{\"exists\":{\"field\":\"f\"}}"}`)
 	Equal(t, "under row rules", served(t, plain.Pattern(), ruled, 10, "f: {type: text}").Ask("count_events", `{%s,"text":"failed"}`, onDay).Total, 50)
+
+	Contains(t, assumed(reading(t, plain.Pattern(), `"read"`, 10, "f: {type: text}"), "count_events", `"text":"failed"`), "stop words")
+	seeing := reading(t, plain.Pattern(), `"read","indices:monitor/settings/get"`, 10, "f: {type: text}")
+	Equal(t, "with the settings", assumed(seeing, "count_events", `"text":"failed"`),
+		"No match in f lies in what is hidden from you, going by 50 sampled events.")
 
 	untried := reading(t, plain.Pattern(), searchOnly, 10, "f: {type: text}")
 	Contains(t, untried.Answer("count_events", `{%s,"text":"failed"}`, onDay).Why(), "analyzer")

@@ -220,3 +220,18 @@ func TestACrossClusterPatternIsRefusedAtLoad(t *testing.T) {
 		Contains(t, fmt.Sprint(err), "cross-cluster", "a source of its own")
 	}
 }
+
+func TestManyDatasetsAreTracedWithoutSequenceNumbers(t *testing.T) {
+	const entry = `  d%d: {source: siem, index: %sd%[1]d, time_field: "@timestamp", allowed: [l1_analyst], ` +
+		`fields: {"@timestamp": {type: date}, f: {type: keyword}}}` + "\n"
+
+	x := NewIndexes(t)
+	catalog := "version: 1\ndatasets:\n"
+	for n := range 7 {
+		x.Create(fmt.Sprint("d", n), 1, `"f":{"type":"keyword"}`, `{"@timestamp":"2026-03-01T10:00:00Z","f":"ping web01"}`)
+		catalog += fmt.Sprintf(entry, n, x.Prefix)
+	}
+
+	c := Serve(t, behind(t, "unsequenced", Setup{Catalog: catalog})).As(t, L1)
+	Equal(t, "total", c.Ask("trace_indicator", `{"value":"web01","start":"2026-03-01","end":"2026-03-02"}`).Total, 7)
+}

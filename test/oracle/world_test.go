@@ -76,12 +76,20 @@ func newWorld(t *rapid.T, tb testing.TB) world {
 		lines = append(lines, fmt.Sprintf("%s: {type: %s}", f.name, f.catalogType))
 	}
 	w.catalog = strings.Replace(x.Catalog(lines...), "user.name: {", "user.name: {entity: user, ", 1)
-	for index := range rapid.IntRange(1, 3).Draw(t, "indexes") {
-		timeType := rapid.SampledFrom([]string{"date", "date_nanos"}).Draw(t, "time type")
+
+	// Beside some old indexes that hold times alike, picket reads the mappings of only the window's.
+	recent := rapid.IntRange(1, 3).Draw(t, "indexes")
+	old := rapid.SampledFrom([]int{0, 4}).Draw(t, "old indexes")
+
+	var timeType string
+	for index := range recent + old {
+		if index == 0 || old == 0 {
+			timeType = rapid.SampledFrom([]string{"date", "date_nanos"}).Draw(t, "time type")
+		}
 		properties := []string{fmt.Sprintf(`"@timestamp":{"type":%q}`, timeType)}
 		for _, f := range fields {
 			mapping := usual[f.name]
-			if index > 0 && rapid.IntRange(0, 7).Draw(t, "drift") == 7 {
+			if index > 0 && index < recent && rapid.IntRange(0, 7).Draw(t, "drift") == 7 {
 				mapping = rapid.SampledFrom(f.mappings).Draw(t, f.name)
 			}
 			w.mixed[f.name] = w.mixed[f.name] || mapping != usual[f.name]
@@ -91,12 +99,19 @@ func newWorld(t *rapid.T, tb testing.TB) world {
 				properties = append(properties, fmt.Sprintf("%q:%s", f.name, mapping))
 			}
 		}
+
+		count, shards, daysAgo := 1, 1, 100
+		if index < recent {
+			count, shards, daysAgo = rapid.IntRange(5, 60).Draw(t, "events"), rapid.IntRange(1, 3).Draw(t, "shards"), 0
+		}
+
 		var documents []string
-		for i := range rapid.IntRange(5, 60).Draw(t, "events") {
+		for i := range count {
 			e := newEvent(t, fmt.Sprint(index, "-", i), timeType)
+			e.time = e.time.AddDate(0, 0, -daysAgo)
 			w.events, documents = append(w.events, e), append(documents, e.document(t))
 		}
-		x.Create(fmt.Sprint(index), rapid.IntRange(1, 3).Draw(t, "shards"), strings.Join(properties, ","), documents...)
+		x.Create(fmt.Sprint(index), shards, strings.Join(properties, ","), documents...)
 	}
 	return w
 }

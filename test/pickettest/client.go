@@ -42,6 +42,7 @@ type Answer struct {
 	Hint       string
 	Empty      string
 	Incomplete []string
+	Assumed    []string
 	Receipt    string
 }
 
@@ -69,7 +70,7 @@ func (c *Client) Answer(tool, arguments string, values ...any) Answer {
 	return answer
 }
 
-// Ask requires a complete answer.
+// Ask requires a complete answer, which may rest on an assumption.
 func (c *Client) Ask(tool, arguments string, values ...any) Answer {
 	c.t.Helper()
 	answer := c.Answer(tool, arguments, values...)

@@ -109,6 +109,9 @@ type hunt struct {
 	report   Report
 }
 
+// passesAtOnce bounds a hunt's memory: each holds a page of the log store's, decoded.
+const passesAtOnce = 3
+
 // search plans each dataset, and then runs the passes of all.
 func (h *hunt) search(ctx context.Context, scopes []query.Scope) error {
 	var tasks []func() error
@@ -133,9 +136,14 @@ func (h *hunt) search(ctx context.Context, scopes []query.Scope) error {
 	slices.SortStableFunc(passes, func(a, b *pass) int { return cmp.Compare(b.source.Events, a.source.Events) })
 	progress := newProgress(h.observer, passes)
 
+	turns := make(chan struct{}, passesAtOnce)
+
 	tasks = nil
 	for _, p := range passes {
 		tasks = append(tasks, func() (err error) {
+			turns <- struct{}{}
+			defer func() { <-turns }()
+
 			p.failure, err = asRefusal(p.run(ctx, progress))
 			return err
 		})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"picket/internal/analysis"
+	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
@@ -64,6 +65,33 @@ func (l *lookup) within(conditions ...query.Node) query.Scope {
 		scope.Window.Start = slices.MaxFunc([]time.Time{scope.Window.Start, oldest}, time.Time.Compare)
 	}
 	return scope
+}
+
+// checkMasks looks once whether the log store masks a field that the lookups test, which spares each of them that.
+// Any that it does mask is left to the lookup that tests it, to refuse.
+func (l *lookup) checkMasks(ctx context.Context) error {
+	var fields []*catalog.Field
+	for _, log := range l.logs {
+		fields = slices.Concat(fields, log.Host)
+		for _, ids := range []catalog.ProcessFields{log.Self, log.Parent, log.Actor} {
+			fields = slices.Concat(fields, ids.GUID, ids.PID)
+		}
+		for test := range query.Tests(query.And{log.isStart, log.isEnd}) {
+			fields = append(fields, test.Field)
+		}
+	}
+
+	masked, err := l.Unsearchable(ctx, l.within(), fields)
+	if refusal.Is(err, refusal.OverLimit) { // The lookups will shorten their reach.
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+
+	isMasked := func(f *catalog.Field) bool { return slices.Contains(masked, f) }
+	l.everything.Searchable = slices.DeleteFunc(fields, isMasked)
+	return nil
 }
 
 // load reads every start and end that bears an id of some processes, unless it has been read.

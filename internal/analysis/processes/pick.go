@@ -35,6 +35,9 @@ func (s *search) pick(ctx context.Context) ([]*Process, error) {
 	}
 	s.first = slices.MinFunc(times, time.Time.Compare)
 	s.last = slices.MaxFunc(times, time.Time.Compare)
+	if err := s.checkMasks(ctx); err != nil {
+		return nil, err
+	}
 	if err := s.load(ctx, wanted); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package ranking
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"picket/internal/analysis"
@@ -46,7 +47,7 @@ func (c *contest) rankNew(ctx context.Context) (*Ranking, error) {
 
 	var held []query.Group
 	r, err := c.list(ctx, q, func(*Ranking) { held = nil }, func(g query.Group) { held = append(held, g) })
-	if refusal.Is(err, refusal.OverLimit) && q.Most != 0 {
+	if refusal.Is(err, refusal.OverLimit) && q.Most != 0 && !errors.Is(err, query.ErrBeyondStreaming) {
 		return c.rankManyNew(ctx, earlier)
 	}
 	if err == nil {

@@ -198,5 +198,5 @@ func hasAnySpelling(p catalog.Path, values []query.Value) query.Node {
 	if inside.Networks == nil {
 		return query.HasKey(p, values...)
 	}
-	return query.Or{query.HasKey(p, values...), query.Test{Path: p, Predicate: inside}}
+	return query.Or{query.HasKey(p, values...), query.Test{Path: p, Predicate: inside, OfEvent: true}}
 }

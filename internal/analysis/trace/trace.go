@@ -170,13 +170,5 @@ func tallyOf(holding, whole query.Result) Tally {
 
 // stream reads some fields of the events in scope. Its caller bounds how many.
 func stream(ctx context.Context, r *analysis.Reader, scope query.Scope, fields []*catalog.Field) (query.Stream, error) {
-	return r.Stream(ctx, query.Scan{Scope: scope, Columns: pathsOf(fields), Most: math.MaxInt})
-}
-
-func pathsOf(fields []*catalog.Field) []catalog.Path {
-	paths := make([]catalog.Path, len(fields))
-	for i, f := range fields {
-		paths[i] = catalog.Path{Field: f}
-	}
-	return paths
+	return r.Stream(ctx, query.Scan{Scope: scope, Columns: catalog.Paths(fields), Most: math.MaxInt})
 }

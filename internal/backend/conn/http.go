@@ -203,14 +203,15 @@ func readReply(ctx context.Context, resp *http.Response) ([]byte, error) {
 		return nil, replyTooLarge()
 	}
 
-	reply, err := io.ReadAll(io.LimitReader(resp.Body, largestReply+1))
-	if err != nil {
+	var reply bytes.Buffer
+	reply.Grow(int(resp.ContentLength) + bytes.MinRead) // An unknown length is -1.
+	if _, err := reply.ReadFrom(io.LimitReader(resp.Body, largestReply+1)); err != nil {
 		return nil, logStore.unreachable(ctx, err)
 	}
-	if len(reply) > largestReply {
+	if reply.Len() > largestReply {
 		return nil, replyTooLarge()
 	}
-	return reply, nil
+	return reply.Bytes(), nil
 }
 
 func replyTooLarge() error {

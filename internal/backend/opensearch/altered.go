@@ -35,9 +35,35 @@ func (h indexed) alterations(t query.Test) []alteration {
 
 	all := []alteration{h.standIn(t)}
 	if _, isExists := t.Predicate.(query.Exists); !isExists {
-		all = append(all, h.rewriting(t))
+		all = append(all, h.rewriting(h.asTyped(t)))
 	}
 	return slices.DeleteFunc(all, func(a alteration) bool { return a.cause == "" || a.events.IsNothing() })
+}
+
+// asTyped reduces a search in a number or a boolean to the whole values that it could find there: mostly none.
+func (h indexed) asTyped(t query.Test) query.Test {
+	if !h.kind.IsNumber() && h.kind != catalog.Boolean {
+		return t
+	}
+
+	switch p := t.Predicate.(type) {
+	case query.Sighted:
+		var values []string
+		for _, in := range p.List {
+			if _, isNumber := query.ExactNumber(in.Value); isNumber || h.canHold(in.Value) {
+				values = append(values, in.Value)
+			}
+		}
+		t.Predicate = query.Equals{Values: values}
+
+	case query.Words:
+		if !h.couldSpell(p) {
+			t.Predicate = query.Equals{}
+		}
+
+	default:
+	}
+	return t
 }
 
 // standIn is for a null that is indexed as a value.
@@ -54,6 +80,9 @@ func (h indexed) rewriting(t query.Test) alteration {
 	equals, isEquals := t.Predicate.(query.Equals)
 
 	switch {
+	case isEquals && len(equals.Values) == 0:
+		return alteration{}
+
 	case h.normalized:
 		a := alteration{events: wire.Exists(h.name), cause: "changed by a normalizer"}
 		if isEquals && !equals.IgnoreCase && h.typeName == "keyword" {
@@ -67,8 +96,8 @@ func (h indexed) rewriting(t query.Test) alteration {
 	case h.kind == catalog.Integer && h.coerces:
 		_, isRange := t.Predicate.(query.Range)
 		return alteration{
-			events: h.truncated(t.Predicate), cause: "cut to a whole number (coerce)", shows: hasFraction,
-			measured: isRange || slices.ContainsFunc(equals.Values, hasFraction),
+			events: h.truncated(t.Predicate), cause: "logged with a fraction (coerce)", shows: hasFraction,
+			measured: isRange || (!t.InSearch && slices.ContainsFunc(equals.Values, hasFraction)),
 		}
 
 	case h.kind == catalog.Decimal:
@@ -195,7 +224,7 @@ func (l *leaf) doubtAltered() {
 		switch {
 		case a.shows == nil:
 			l.blur(a)
-		case l.indexed.exact && !l.InSearch:
+		case l.indexed.exact:
 			l.suspected = append(l.suspected, a)
 		}
 	}
@@ -230,9 +259,14 @@ func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error
 		}
 	}
 
+	suspected, err := p.withCandidates(ctx, suspected)
+	if err != nil {
+		return err
+	}
+
 	for _, l := range suspected {
 		for _, a := range l.suspected {
-			found, err := p.lookFor(ctx, a, wire.AllOf(narrowed, l.reach(a.events)), l.Field, l.held.source)
+			found, err := p.lookFor(ctx, a, wire.AllOf(narrowed, l.reach(a.events)), l.Test, l.held.source)
 			if err != nil {
 				return err
 			}
@@ -244,18 +278,52 @@ func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error
 	return nil
 }
 
-// lookFor looks for an altered value of a field.
+// withCandidates keeps the suspected leaves, and of many, as a search has, only those with an event to look at.
+func (p *plan) withCandidates(ctx context.Context, leaves []*leaf) ([]*leaf, error) {
+	const fewLooks = 2
+
+	leaves = slices.DeleteFunc(leaves, func(l *leaf) bool { return l.suspected == nil })
+	if len(leaves) <= fewLooks {
+		return leaves, nil
+	}
+
+	candidates := make([]wire.Clause, len(leaves))
+	for i, l := range leaves {
+		candidates[i] = wire.Nothing
+		for _, a := range l.suspected {
+			candidates[i] = wire.AnyOf(candidates[i], l.reach(a.events))
+		}
+	}
+	matching, err := p.whichMatch(ctx, candidates)
+	if err != nil {
+		return nil, err
+	}
+
+	var kept []*leaf
+	for i, l := range leaves {
+		if matching[i] {
+			kept = append(kept, l)
+		}
+	}
+	return kept, nil
+}
+
+// lookFor looks for an altered value of a test's field.
 // In a measure that is not well known, it takes one for found unless it is ruled out.
 func (p *plan) lookFor(
-	ctx context.Context, a alteration, among wire.Clause, f *catalog.Field, source string,
+	ctx context.Context, a alteration, among wire.Clause, t query.Test, source string,
 ) (finding, error) {
 	l := valueLookout(a.cause, among, source, a.shows)
-	l.cursory = isWellKnown(f)
+	l.cursory = isWellKnown(t.Field)
 	l.inOrder = l.cursory && !a.measured
 
 	found, err := p.look(ctx, l)
-	if found == notInSample && a.measured && !l.cursory {
-		return inSome, err
+	switch {
+	case found != notInSample:
+	case a.measured && !l.cursory:
+		found = inSome
+	default:
+		p.assumeNone(t.Subject(), a.cause)
 	}
 	return found, err
 }

@@ -44,8 +44,8 @@ func (p *plan) tryAnalyzers(ctx context.Context, tests query.And) error {
 	for _, t := range p.trialsFor(tests) {
 		if standard, known := p.analyzers.get(t.key()); !known {
 			untried = append(untried, t)
-		} else if !standard {
-			p.oddlySplit = append(p.oddlySplit, t.index)
+		} else {
+			p.noteTrial(t, standard)
 		}
 	}
 
@@ -72,11 +72,17 @@ func (p *plan) tryAnalyzers(ctx context.Context, tests query.And) error {
 
 	for i, t := range untried {
 		p.analyzers.put(t.key(), standard[i])
-		if !standard[i] {
-			p.oddlySplit = append(p.oddlySplit, t.index)
-		}
+		p.noteTrial(t, standard[i])
 	}
 	return nil
+}
+
+func (p *plan) noteTrial(t trial, standard bool) {
+	if standard {
+		p.assume("The index has no stop words or synonyms of its own. Your login may not see its settings.")
+	} else {
+		p.oddlySplit = append(p.oddlySplit, t.index)
+	}
 }
 
 // trialsFor returns at most one for each index.

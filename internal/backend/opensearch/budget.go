@@ -23,7 +23,9 @@ func (p *plan) checkShards(ctx context.Context) error {
 	if p.layout.width <= p.limits.Shards || !p.HasWindow() {
 		return nil
 	}
-	if _, n := p.countShards(ctx, p.layout.target, p.inWindow()); n > p.limits.Shards {
+
+	names, _ := p.layout.searched()
+	if _, n := p.countShards(ctx, names, p.inWindow()); n > p.limits.Shards {
 		return refusal.New(refusal.OverLimit,
 			"The window reaches %d shards, over the limit of %d. Narrow it, and retry.", n, p.limits.Shards)
 	}

@@ -29,7 +29,8 @@ type cachedLayout struct {
 
 // serves reports whether the layout may be tried for a request. One that gave cause for care serves only its own call.
 func (e cachedLayout) serves(ctx context.Context, n asked) bool {
-	return (e.focus == nil || e.focus.covers(n)) && (e.shards != 0 || e.isOfCall(ctx))
+	suits := e.strayKey == n.strayKey(e.target) && (e.focus == nil || e.focus.covers(n))
+	return suits && (e.shards != 0 || e.isOfCall(ctx))
 }
 
 func (e cachedLayout) isExpired() bool { return time.Since(e.read) >= layoutLifetime }
@@ -86,16 +87,16 @@ const (
 )
 
 // A memo keeps what costs the engine far more than a layout, and seldom changes. Its zero value is ready.
-type memo[V any] struct {
+type memo[K comparable, V any] struct {
 	// lifetime is the longest that it keeps anything: memoLifetime, unless it is set.
 	lifetime time.Duration
 
 	mu      sync.Mutex
 	since   time.Time
-	entries map[string]V
+	entries map[K]V
 }
 
-func (m *memo[V]) get(key string) (V, bool) {
+func (m *memo[K, V]) get(key K) (V, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if time.Since(m.since) >= cmp.Or(m.lifetime, memoLifetime) {
@@ -106,12 +107,12 @@ func (m *memo[V]) get(key string) (V, bool) {
 	return value, ok
 }
 
-func (m *memo[V]) put(key string, value V) {
+func (m *memo[K, V]) put(key K, value V) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.entries == nil || len(m.entries) >= mostRemembered {
 		m.since = time.Now()
-		m.entries = map[string]V{}
+		m.entries = map[K]V{}
 	}
 	m.entries[key] = value
 }

@@ -8,7 +8,7 @@
 //   - A layout (layout.go) is what a dataset's indexes say of themselves: which exist, which are
 //     closed, and how each maps the fields in question. It is cached for a few seconds, and
 //     trusted only while replies agree with it. Of many indexes, it has only those that the
-//     window reaches (outline.go).
+//     window reaches (outline.go, focus.go, proof.go).
 //   - A variant (indexed.go) is one way in which a field is held, with the indexes that hold it
 //     so: as a keyword here, as text with a keyword twin there, nested, or not at all.
 //   - A plan (plan.go) is one attempt at a request. It compiles each test once for each variant
@@ -36,7 +36,6 @@ import (
 	"net/http"
 
 	"picket/internal/backend/conn"
-	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/meter"
@@ -52,12 +51,12 @@ type Client struct {
 	// leases are shared by the users of a login, so that a limit outlasts any one client.
 	leases  *leases
 	layouts layoutCache
-	// outlines are kept by target and time field, traits by sets of indexes,
+	// outlines are kept by target and time field, traits by target,
 	// analyzers by index and field, and findings by fingerprint.
-	outlines  memo[*outline]
-	traits    memo[map[string]traits]
-	analyzers memo[bool]
-	findings  memo[finding]
+	outlines  memo[string, *outline]
+	traits    memo[string, map[string]traits]
+	analyzers memo[string, bool]
+	findings  memo[string, finding]
 }
 
 // New returns a client on a persona's connection.
@@ -77,8 +76,6 @@ type asked struct {
 	query.Scope
 	// counted fields are aggregated; shown fields are read from each event.
 	counted, shown []catalog.Path
-	// continued is set for a page after the first.
-	continued bool
 }
 
 // errStale reports that the indexes changed since their layout was read.
@@ -103,7 +100,7 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 		c.layouts.drop(l)
 	}
 
-	if l := c.readFocused(ctx, n, target, fields); l != nil {
+	for l := range c.focused(ctx, n, target, fields) {
 		result, p, err := c.attempt(ctx, n, l, ask)
 		if err == nil {
 			c.keep(target, fields, p)
@@ -114,11 +111,7 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 		c.layouts.drop(l)
 	}
 
-	searched, err := c.withStrays(ctx, n, target)
-	if err != nil {
-		return query.Result{}, err
-	}
-	l, err := c.readLayout(ctx, searched, fields)
+	l, err := c.readWithStrays(ctx, n, target, fields)
 	if err != nil {
 		return query.Result{}, err
 	}
@@ -127,7 +120,7 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 	if err == nil {
 		c.keep(target, fields, p)
 	}
-	if searched == n.Dataset.Index {
+	if l.target == n.Dataset.Index {
 		c.renewOutline(p)
 	}
 	return metered(ctx, result), err
@@ -138,34 +131,39 @@ func (c *Client) keep(target string, fields []string, p *plan) {
 	if p.regular { // Only a count of shards can show another call that it is outdated.
 		p.layout.shards = p.shards
 	}
+	p.layout.strayKey = p.strayKey(target)
 	c.layouts.put(target, fields, p.layout)
 }
 
 // mayHaveCaused reports whether an error could be the work of a layout that is outdated, or lacks some indexes.
 func (l *layout) mayHaveCaused(err error) bool {
 	status := conn.Engine(err).Status
-	isRejected := status == http.StatusBadRequest || (status == http.StatusInternalServerError && !refusal.Is(err, refusal.Timeout))
+	isRejected := status == http.StatusBadRequest || status == http.StatusForbidden || status == http.StatusNotFound ||
+		(status == http.StatusInternalServerError && !refusal.Is(err, refusal.Timeout))
 	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch) || (l.focus != nil && isRejected)
 }
 
 // attempt runs a plan, and another if the engine turns down something that picket can do without.
 func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
-	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}, focusUnproven: l.focus != nil}
+	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}}
+	if l.focus != nil {
+		p.focusHolds = c.prove(ctx, l.target, l.focus)
+	}
 
 	var total int64
 	err := p.build(ctx)
 	if err == nil {
 		total, err = ask(p)
 	}
-	if err == nil && p.focusUnproven { // The answer took no search.
-		_, err = p.search(ctx, wire.Request{Query: wire.Nothing})
+	if err == nil && l.focus != nil && !p.focusHolds() { // The answer may have taken no search.
+		err = errStale
 	}
 	if plainer := l.without(err); plainer != nil {
 		return c.attempt(ctx, n, plainer, ask)
 	}
 
 	err = p.blameSetting(err)
-	return query.Result{Total: total, Incomplete: p.incomplete, MatchedIn: p.matchedIn}, p, err
+	return query.Result{Total: total, Incomplete: p.incomplete, Assumed: p.assumed, MatchedIn: p.matchedIn}, p, err
 }
 
 func metered(ctx context.Context, r query.Result) query.Result {

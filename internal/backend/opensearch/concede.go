@@ -131,5 +131,8 @@ func (d *decision) concedeVeils(veiled []*leaf, first []wire.Hit) {
 		d.plan.warn("Events in which %s may match only what is hidden from you were left out: "+
 			"over %d would have to be read to tell. "+
 			"Narrow the window, or add filters.", subjectsOf(veiled), d.mostRead())
+	} else {
+		d.plan.assume("No match in %s lies in what is hidden from you, going by %d sampled events.",
+			subjectsOf(veiled), len(first))
 	}
 }

@@ -67,6 +67,11 @@ type decision struct {
 
 // decide returns a clause for just the events that pass.
 func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
+	if all := d.plan.glanced(d.leaves); all != nil {
+		d.readAll = true
+		return d.read(ctx, all)
+	}
+
 	d.dropOversized()
 	if err := d.afford(ctx); err != nil {
 		return wire.Nothing, err
@@ -137,13 +142,16 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 
 // open starts to read, of the plan's events, those that match a clause: only the fields that can still matter.
 func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
+	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, d.liveFields()))
+}
+
+// liveFields are those that must be read.
+func (d *decision) liveFields() []catalog.Path {
 	var fields []catalog.Path
-	for _, l := range d.leaves {
-		if d.isLive(l) {
-			fields = append(fields, l.Path)
-		}
+	for _, l := range d.leavesWhere(d.isLive) {
+		fields = append(fields, l.Path)
 	}
-	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, fields))
+	return fields
 }
 
 // isLive reports whether a leaf's field must be read.
@@ -156,14 +164,12 @@ func (d *decision) isLive(l *leaf) bool {
 
 // read applies Eval, and returns a clause for the events that pass.
 func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
-	live := map[*catalog.Field]bool{}
-	for _, l := range d.leaves {
-		live[l.Field] = live[l.Field] || d.isLive(l)
-	}
+	live := d.plan.newSieve(d.liveFields())
 
+	var filled map[*catalog.Field]bool
 	value := func(e *shownEvent, f *catalog.Field) query.Value {
 		switch {
-		case !live[f]:
+		case !filled[f]:
 			return nil
 		case d.leaves[0].Fixed: // A where is decided by itself, on what was logged.
 			return d.plan.valueOf(e.hit, f)
@@ -182,6 +188,7 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 			return wire.Nothing, err
 		}
 
+		filled = live.sift(h.Hit)
 		shown := &shownEvent{plan: d.plan, hit: h.Hit}
 		event := shown.withItems(value)
 		for _, l := range ranges {

@@ -29,8 +29,6 @@ type fold struct {
 
 	size int
 	page *wire.Reply
-	// redacted remembers how each text of the page is shown.
-	redacted map[string]string
 }
 
 // openFold reads the first page. It returns nil if the events must be read instead.
@@ -96,7 +94,6 @@ func (f *fold) read(ctx context.Context, after json.RawMessage) error {
 
 	// The last page is let go of first, since each takes several times its text.
 	f.page = nil
-	f.redacted = map[string]string{}
 
 	var err error
 	request := wire.Request{Query: f.plan.query(f.among), TrackTotalHits: after == nil, Aggs: aggs}
@@ -155,17 +152,8 @@ func (f *fold) event(b wire.Aggregated) query.Scanned {
 
 		e.Values[i] = bucketKey(&wire.Aggregated{Key: key}, f.held[i], column.Kind)
 		if query.IsVeiled(column.Field) {
-			e.Values[i] = query.MapText(e.Values[i], f.redact)
+			e.Values[i] = query.MapText(e.Values[i], f.plan.redact)
 		}
 	}
 	return e
-}
-
-func (f *fold) redact(text string) string {
-	shown, isKnown := f.redacted[text]
-	if !isKnown {
-		shown = f.plan.Veil.Redact(text)
-		f.redacted[text] = shown
-	}
-	return shown
 }

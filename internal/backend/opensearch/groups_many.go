@@ -59,8 +59,11 @@ func (g *grouper) mayGoOn(ctx context.Context, pages *groupPager) error {
 	}
 
 	exceeds, err := pages.exceeds(ctx, most)
-	if exceeds {
-		return query.TooManyGroups(most)
+	switch {
+	case !exceeds:
+		return err
+	case g.streams() && pages.seemsOver(query.MostStreamed):
+		return query.ErrBeyondStreaming
 	}
-	return err
+	return query.TooManyGroups(most)
 }

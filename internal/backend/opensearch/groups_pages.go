@@ -34,6 +34,8 @@ type groupPager struct {
 	keys  []indexed
 	first *catalog.Field
 
+	// fewest is about how many combinations there are at least, or 0 until that is estimated.
+	fewest int
 	// listed counts the combinations so far. after is the last, and from is its first value.
 	listed int
 	after  json.RawMessage
@@ -93,8 +95,6 @@ func firstValue(b wire.Aggregated) string {
 // exceeds reports whether there are more combinations than a limit. After the first page it looks ahead,
 // so that what must be refused is refused at once, and the rest is cut into stretches.
 func (p *groupPager) exceeds(ctx context.Context, limit int) (bool, error) {
-	const leeway = 1.08 // The engines' estimates err by about 1%.
-
 	if p.listed > groupsAtOnce || p.isCut || p.keys[0].nestedIn != "" {
 		return p.listed > limit, nil
 	}
@@ -104,14 +104,19 @@ func (p *groupPager) exceeds(ctx context.Context, limit int) (bool, error) {
 		return false, err
 	}
 
-	fewest := slices.Max(values)
-	if float64(fewest) > leeway*float64(limit) {
+	p.fewest = slices.Max(values)
+	if p.seemsOver(limit) {
 		return true, nil
 	}
-	if fewest > fewPages*groupsAtOnce && p.canCut() {
-		err = p.cut(ctx, values[0], fewest/groupsPerStretch)
+	if p.fewest > fewPages*groupsAtOnce && p.canCut() {
+		err = p.cut(ctx, values[0], p.fewest/groupsPerStretch)
 	}
 	return false, err
+}
+
+func (p *groupPager) seemsOver(limit int) bool {
+	const leeway = 1.08 // The engines' estimates err by about 1%.
+	return float64(p.fewest) > leeway*float64(limit)
 }
 
 // estimate returns about how many values each field has, in the events that have all.

@@ -17,15 +17,21 @@ import (
 	"picket/internal/core/meter"
 )
 
-// longestList keeps a request line, with its target, within the engines' 4 kB.
-const longestList = 1800
+const (
+	// longestList keeps a request line, with its target, within the engines' 4 kB.
+	longestList = 1800
+	// mostLists are asked for one by one.
+	mostLists = 8
+)
 
 // A layout is what a target's indexes say of themselves and of some fields.
 // A search hides all of it: a closed index or a field of another type just counts for nothing.
 type layout struct {
 	target string
 	resolved
-	// indexes are those that can be searched, in order.
+	// strayKey names the daily dataset whose strays the target takes in. It is empty for a whole target.
+	strayKey string
+	// indexes are those that have mappings here, in order: all that can be searched, or a focus's.
 	indexes  []string
 	mappings map[string]fieldMappings
 	// nested maps an object to the indexes in which it is nested; nil means wherever it exists.
@@ -97,23 +103,21 @@ func (c *Client) readFields(ctx context.Context, l *layout, indexes string, fiel
 	l.mappings = map[string]fieldMappings{}
 	l.nested = map[string][]string{}
 
-	names := []string{sourceField}
-	for _, f := range fields {
-		names = append(names, f, f+keywordTwin, f+textTwin)
-		names = append(names, catalog.Parents(f)...)
-	}
-
 	var group sync.WaitGroup
 	var caps capabilities
-	var capsErr error
+	var fresh traitsOf
+	var capsErr, traitsErr error
+	if _, known := c.traits.get(indexes); !known && l.focus != nil { // A pattern might gain an index between the two.
+		group.Go(func() { fresh, traitsErr = c.readTraits(ctx, indexes) })
+	}
 	group.Go(func() { caps, capsErr = c.readCapabilities(ctx, indexes, fields) })
-	mappingsErr := c.readMappings(ctx, l, indexes, names)
+	mappingsErr := c.readMappings(ctx, l, indexes, mappingNames(fields))
 	group.Wait()
-	if err := cmp.Or(l.unlessBlinding(mappingsErr), l.unlessBlinding(capsErr)); err != nil {
+	if err := cmp.Or(l.unlessBlinding(mappingsErr), l.unlessBlinding(capsErr), traitsErr); err != nil {
 		return err
 	}
 
-	if err := c.learnTraits(ctx, l, indexes); err != nil {
+	if err := c.learnTraits(ctx, l, indexes, fresh); err != nil {
 		return err
 	}
 	l.learn(caps, c.engine)
@@ -122,6 +126,16 @@ func (c *Client) readFields(ctx context.Context, l *layout, indexes string, fiel
 		return c.readFields(ctx, l, indexes, append(unread, fields...))
 	}
 	return nil
+}
+
+// mappingNames are those whose mappings bear on some fields.
+func mappingNames(fields []string) []string {
+	names := []string{sourceField}
+	for _, f := range fields {
+		names = append(names, f, f+keywordTwin, f+textTwin)
+		names = append(names, catalog.Parents(f)...)
+	}
+	return names
 }
 
 // aliasedFields returns the fields that alias fields point to, and that are not yet known.
@@ -160,8 +174,6 @@ func unlessMissing(err error) error {
 // askInLists has ask make a request for each list of some fields' names, and say how many indexes answered.
 // If the lists are many and the indexes few, it is quicker to ask for all their fields, so ask must pass over any others.
 func askInLists(names []string, ask func(list string) (indexes int, err error)) error {
-	const mostLists = 8
-
 	all := lists(names)
 	for _, list := range all {
 		indexes, err := ask(list)

@@ -25,16 +25,14 @@ type object struct {
 // Only _source shows a list, so the events are read.
 // If they are too many, the first are, and the engine counts the values
 // of all: items that share a field give it several. That misses only a list which leaves the index just as a plain
-// object would, such as [{"a": 1}, {"b": 2}].
+// object would, such as [{"a": 1}, {"b": 2}], and the answer then says that it assumed none.
 func (p *plan) mayHoldLists(ctx context.Context, among wire.Clause, objects []object) (bool, error) {
 	var paths []catalog.Path
 	l := lookout{what: "a list in", among: among, cursory: true}
 	for _, o := range objects {
 		l.what += " " + o.name
 		l.cursory = l.cursory && isSingleObject(o.name)
-		for _, f := range o.fields {
-			paths = append(paths, catalog.Path{Field: f})
-		}
+		paths = append(paths, catalog.Paths(o.fields)...)
 	}
 
 	l.fields = p.readingOnly(wire.Request{}, paths)
@@ -63,7 +61,14 @@ func (p *plan) mayHoldLists(ctx context.Context, among wire.Clause, objects []ob
 		return false, nil
 	case counts.Total() > p.mostLookedAt(l):
 		hasSurplus := func(o object) bool { return p.hasSurplus(o, counts, first.Hits.Hits) }
-		return slices.ContainsFunc(objects, hasSurplus), nil
+		if slices.ContainsFunc(objects, hasSurplus) {
+			return true, nil
+		}
+
+		for _, o := range objects {
+			p.assume("%s is one object and never a list of several, going by %d sampled events.", o.name, firstBatch)
+		}
+		return false, nil
 	}
 
 	found, err := p.lookAtAll(ctx, l)

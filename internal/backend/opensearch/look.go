@@ -14,6 +14,7 @@ import (
 
 // Some things leave no mark in an index: a fraction that was cut off, an item that was too long, a list of objects.
 // They are rare, so a plan looks for one in the events before it gives up the engine's own answer.
+// Where the events are too many, a sample stands for them, and the answer says what it assumed.
 
 // A lookout is a search of the stored events for such a thing.
 type lookout struct {
@@ -48,6 +49,11 @@ func valueLookout(what string, among wire.Clause, source string, shows func(logg
 		fields: wire.Request{Source: wire.SourceFilter{source}},
 		shows:  func(h wire.Hit) bool { return slices.ContainsFunc(valuesAt(h.Source, source, false), isShown) },
 	}
+}
+
+// assumeNone records that a sample showed no value of a field that a cause describes.
+func (p *plan) assumeNone(subject, cause string) {
+	p.assume("No value of %s is %s, going by %d sampled events.", subject, cause, firstBatch)
 }
 
 func anyValue(string) bool { return true }

@@ -19,14 +19,11 @@ import (
 func (c *Client) Unsearchable(
 	ctx context.Context, scope query.Scope, fields []*catalog.Field,
 ) ([]*catalog.Field, error) {
-	a := asked{Scope: scope.Bare()}
-	for _, f := range fields {
-		a.shown = append(a.shown, catalog.Path{Field: f})
-	}
+	a := asked{Scope: scope.Bare(), shown: catalog.Paths(fields)}
 
 	var unsearchable []*catalog.Field
 	_, err := c.answer(ctx, a, func(p *plan) (total int64, err error) {
-		unsearchable, total, err = p.unsearchable(ctx, p.shown)
+		unsearchable, total, err = p.unsearchable(ctx, p.shown, glanceOf(scope))
 		return total, err
 	})
 	return unsearchable, err
@@ -46,13 +43,15 @@ func (p *plan) checkMasks(ctx context.Context) error {
 			leaves = append(leaves, p.compileUnveiled(node).leaves...)
 		}
 	}
-	leaves = slices.DeleteFunc(leaves, func(l *leaf) bool { return l.InSearch || l.Masked || !query.IsProbed(l.Field) })
+	leaves = slices.DeleteFunc(leaves, func(l *leaf) bool {
+		return l.InSearch || l.Masked || !query.IsProbed(l.Field) || slices.Contains(p.Searchable, l.Field)
+	})
 
 	suspects, err := p.unproven(ctx, leaves)
 	if err != nil || suspects == nil {
 		return err
 	}
-	masked, _, err := p.unsearchable(ctx, suspects)
+	masked, _, err := p.unsearchable(ctx, suspects, nil)
 	if err != nil || masked == nil {
 		return err
 	}
@@ -91,7 +90,7 @@ func (p *plan) noteHidden(hits []wire.Hit) {
 	for _, column := range p.shown {
 		filled := map[string]bool{}
 		for _, h := range hits {
-			if !p.layout.variants(column.Field, []string{h.Index})[0].mapped() {
+			if !p.originOf(h.Index, column.Field).held.mapped() {
 				filled[h.Index] = filled[h.Index] || valuesAt(h.Source, p.sourceOf(h.Index, column.Field), true) != nil
 			}
 		}
@@ -107,9 +106,33 @@ func (p *plan) noteHidden(hits []wire.Hit) {
 	}
 }
 
-func (p *plan) unsearchable(
-	ctx context.Context, paths []catalog.Path,
-) (fields []*catalog.Field, sampled int64, err error) {
+// filling returns events that show each of some fields which any has, from a glance if there is one and it will do.
+func (p *plan) filling(ctx context.Context, paths []catalog.Path, g *glance) ([]wire.Hit, error) {
+	if g != nil && g.showsEach(p, paths) {
+		return g.hits(), nil
+	}
+
+	// The fullest events may all be of one kind, so the fields that they lack get a turn of their own.
+	var sample []wire.Hit
+	for {
+		hits, err := p.fullest(ctx, paths)
+		if err != nil {
+			return nil, err
+		}
+		sample = append(sample, hits...)
+
+		lacking := slices.DeleteFunc(slices.Clone(paths), func(path catalog.Path) bool {
+			return slices.ContainsFunc(hits, func(h wire.Hit) bool { return p.valueOf(h, path.Field) != nil })
+		})
+		if len(lacking) == 0 || len(lacking) == len(paths) {
+			return sample, nil
+		}
+		paths = lacking
+	}
+}
+
+// fullest returns a few events that have most of some fields.
+func (p *plan) fullest(ctx context.Context, paths []catalog.Path) ([]wire.Hit, error) {
 	const sampleSize = 20
 
 	// Events that have the fields come first. They cannot be required:
@@ -119,6 +142,16 @@ func (p *plan) unsearchable(
 		fullest.Should = append(fullest.Should, wire.Exists(path.Name))
 	}
 	r, err := p.search(ctx, p.readingOnly(wire.Request{Query: wire.Clause{Bool: fullest}, Size: sampleSize}, paths))
+	if err != nil {
+		return nil, err
+	}
+	return r.Hits.Hits, nil
+}
+
+func (p *plan) unsearchable(
+	ctx context.Context, paths []catalog.Path, g *glance,
+) (fields []*catalog.Field, sampled int64, err error) {
+	sample, err := p.filling(ctx, paths, g)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -134,7 +167,7 @@ func (p *plan) unsearchable(
 	var probed []*catalog.Field
 	var probes []wire.Clause
 	for _, path := range paths {
-		if probe, ok := p.probeFor(path.Field, r.Hits.Hits); ok {
+		if probe, ok := p.probeFor(path.Field, sample); ok {
 			probed = append(probed, path.Field)
 			probes = append(probes, probe)
 		}
@@ -149,7 +182,7 @@ func (p *plan) unsearchable(
 			fields = append(fields, f)
 		}
 	}
-	return fields, int64(len(r.Hits.Hits)), nil
+	return fields, int64(len(sample)), nil
 }
 
 // probeFor returns a clause that a sound index matches, made from a value that one of some events holds.

@@ -2,12 +2,9 @@ package opensearch
 
 import (
 	"context"
-	"maps"
 	"net/http"
-	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
@@ -19,8 +16,7 @@ import (
 // matter. So a client keeps an outline of a large target, and reads for each call a layout of just the window's indexes.
 // No mapping is kept, since nothing that a login may ask tells an index from another that had its name.
 //
-// The outline only says where to look, and the call proves it right: the target resolves as before, every index has
-// the time field, the first search reaches as many shards, and it finds no event of the window in any other index.
+// The outline only says where to look. Each call proves it right (proof.go).
 
 const (
 	outlineLifetime = 5 * time.Minute
@@ -37,18 +33,12 @@ type outline struct {
 	shards     int
 
 	// byDays has the indexes that may hold events of some days.
-	byDays memo[[]string]
+	byDays memo[days, []string]
+	// proofs wait for the verdict on each claim.
+	proofs memo[claim, func() bool]
 }
 
-// A focus ties a layout of some days' indexes to the outline that chose them.
-type focus struct {
-	*outline
-	days days
-	// These wait for checks that take longer the more indexes there are, and so run beside all the rest.
-	resolvesAlike, allHaveTime func() bool
-}
-
-// days are a window, widened to midnights in UTC.
+// days are a window, widened to midnights in UTC. The zero value is all time.
 type days struct{ from, to time.Time }
 
 func daysOf(w window.Window) days {
@@ -56,7 +46,7 @@ func daysOf(w window.Window) days {
 	return days{w.Start.UTC().Truncate(day), w.End.UTC().Add(day - 1).Truncate(day)}
 }
 
-func (d days) String() string { return d.from.Format(time.DateOnly) + d.to.Format(time.DateOnly) }
+func (d days) areAllTime() bool { return d == days{} }
 
 func outlineKey(d *catalog.Dataset) string { return d.Index + " " + d.Time.Name }
 
@@ -91,114 +81,57 @@ func (p *plan) outline() *outline {
 	return o
 }
 
-// mayFocus reports whether only the indexes of a window matter. A later page may read them as they once were.
-func (n asked) mayFocus() bool {
-	return !n.Window.Start.IsZero() && !n.Window.End.IsZero() && !n.continued
+// hasPlainNames reports whether a search that passes over no index would reach just the searchable.
+// A leading star would take in the engine's own.
+func (o *outline) hasPlainNames(target string) bool {
+	return !o.unmatched && len(o.members) == len(o.searchable) && !strings.Contains(","+target, ",*")
 }
 
-// covers reports whether a request is for the same days, by the same time field.
-func (f *focus) covers(n asked) bool {
-	return n.mayFocus() && f.days == daysOf(n.Window) && f.time.name == n.Dataset.Time.Name
-}
-
-// readFocused returns a layout of the indexes that a window's days reach, or nil if all must be read.
-// Any fault is left to that reading to name.
-func (c *Client) readFocused(ctx context.Context, n asked, target string, fields []string) *layout {
-	o, _ := c.outlines.get(outlineKey(n.Dataset))
-	if o == nil || target != n.Dataset.Index || !n.mayFocus() {
-		return nil
+// guess returns, in order, the indexes that held events of some days when last asked, or else are named for them.
+func (o *outline) guess(d days) []string {
+	if d.areAllTime() {
+		return o.anyIndex()
 	}
-
-	f := &focus{outline: o, days: daysOf(n.Window)}
-	indexes := c.indexesOn(ctx, target, f)
-	list := strings.Join(indexes, ",")
-	if indexes == nil || len(indexes) == len(o.searchable) || len(list) > longestList {
-		return nil
-	}
-
-	f.resolvesAlike = inBackground(func() bool {
-		now, err := c.resolveInCall(ctx, target)
-		return err == nil && reflect.DeepEqual(now, o.resolved)
-	})
-	f.allHaveTime = inBackground(func() bool { return c.allMapAlike(ctx, target, o.time.name) })
-
-	l := c.newLayout(ctx, target)
-	l.resolved = o.resolved
-	l.width = o.shards
-	l.focus = f
-	if c.readFields(ctx, l, list, fields) != nil || l.blind || !slices.Equal(l.indexes, indexes) {
-		return nil
-	}
-
-	if times := l.variants(n.Dataset.Time, indexes); len(times) > 1 || times[0].indexed != o.time {
-		return nil
-	}
-	return l
-}
-
-// inBackground starts a check, and returns a function that waits for its verdict.
-func inBackground(check func() bool) func() bool {
-	verdict := sync.OnceValue(check)
-	go verdict()
-	return verdict
-}
-
-// allMapAlike reports whether every index of a target gives a field one type.
-// A search cannot show this of the time field: it skips an index without one as it does an index of other days.
-func (c *Client) allMapAlike(ctx context.Context, target, field string) bool {
-	var caps capabilities
-	path := "/" + wire.Escape(target) + "/_field_caps?ignore_unavailable=true&include_unmapped=true&fields=" + lists([]string{field})[0]
-	return c.http.JSON(ctx, http.MethodGet, path, nil, &caps) == nil && len(caps.Fields[field]) == 1
-}
-
-// indexesOn returns, in order, the indexes whose first and last times allow for events on some days.
-func (c *Client) indexesOn(ctx context.Context, target string, f *focus) []string {
-	if indexes, known := f.byDays.get(f.days.String()); known {
+	if indexes, known := o.byDays.get(d); known {
 		return indexes
 	}
 
+	var named []string
+	for _, index := range o.searchable {
+		day, isDated := dayOf(index)
+		if !isDated {
+			return nil
+		}
+		if !day.Before(d.from) && day.Before(d.to) {
+			named = append(named, index)
+		}
+	}
+	return named
+}
+
+// anyIndex is for a plan that needs none: it must have some mapping of the time field.
+func (o *outline) anyIndex() []string { return o.searchable[len(o.searchable)-1:] }
+
+// dayOf reads the date with which a daily index's name ends.
+func dayOf(index string) (time.Time, bool) {
+	end := index[max(0, len(index)-len(time.DateOnly)):]
+	day, err := time.Parse(time.DateOnly, strings.ReplaceAll(end, ".", "-"))
+	return day, err == nil
+}
+
+// indexesOn asks for the indexes whose first and last times allow for events on some days, and returns them in order.
+func (c *Client) indexesOn(ctx context.Context, target string, o *outline, d days) []string {
 	var caps capabilities
 	path := "/" + wire.Escape(target) + "/_field_caps?ignore_unavailable=true&fields=_id"
-	filter := map[string]wire.Clause{"index_filter": halfOpen(f.time, f.days.from, f.days.to)}
+	filter := map[string]wire.Clause{"index_filter": halfOpen(o.time, d.from, d.to)}
 	if c.http.JSON(ctx, http.MethodPost, path, filter, &caps) != nil {
 		return nil
 	}
 
 	indexes := sortedSet(caps.Indexes)
-	if indexes == nil { // A plan needs some mapping, even to find nothing.
-		indexes = f.searchable[len(f.searchable)-1:]
+	if indexes == nil {
+		indexes = o.anyIndex()
 	}
-	f.byDays.put(f.days.String(), indexes)
+	o.byDays.put(d, indexes)
 	return indexes
-}
-
-// isSearchable reports whether a search of the layout's target reaches an index.
-func (l *layout) isSearchable(index string) bool {
-	if l.focus == nil {
-		return l.mappings[index] != nil
-	}
-	_, found := slices.BinarySearch(l.focus.searchable, index)
-	return found
-}
-
-// elsewhere names the count of a window's events in the indexes that a focused layout leaves out.
-const elsewhere = "elsewhere"
-
-// withProof adds that count to a request. While it is 0, the rest of the reply is as it would have been.
-func (p *plan) withProof(req wire.Request) wire.Request {
-	l := p.layout
-	missed := wire.AllOf(halfOpen(l.focus.time, p.Window.Start, p.Window.End), wire.NoneOf(wire.InIndexes(l.indexes...)))
-
-	aggs := wire.Aggregations{elsewhere: {Filter: &missed}}
-	maps.Copy(aggs, req.Aggs)
-
-	req.Aggs = aggs
-	req.Query = wire.AnyOf(req.Query, missed)
-	return req
-}
-
-// isProvenBy reports whether the reply to such a request bears the focus out.
-func (f *focus) isProvenBy(r *wire.Reply) bool {
-	missed := r.Aggregations[elsewhere]
-	return missed != nil && missed.DocCount == 0 && r.Shards.Total == f.shards && f.resolvesAlike() && f.allHaveTime()
 }

@@ -36,7 +36,7 @@ func (c *Client) Page(ctx context.Context, q query.Page) (query.Events, error) {
 	}
 
 	var events query.Events
-	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns, continued: q.From != nil}, func(p *plan) (total int64, err error) {
+	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) (total int64, err error) {
 		if q.From != nil {
 			p.resumed = &from.key
 		}

@@ -46,24 +46,27 @@ func regexp(field, expression string, ignoreCase bool) wire.Clause {
 // anyText matches a term that has one of some texts at a place, in as few expressions as their length allows.
 // It is not ok if a text is too long for one, or empty: ignoring case, the engines match nothing with that.
 func anyText(field string, texts []string, before, after string, ignoreCase bool) (c wire.Clause, ok bool) {
-	var alternatives []string
+	var alternatives [][]string
+	filled := longestExpression
 	for _, text := range texts {
 		next := literal(text, ignoreCase)
-		last := len(alternatives) - 1
+		length := javaLength(next)
 
-		switch {
-		case next == "" || javaLength(next) > longestExpression:
+		switch last := len(alternatives) - 1; {
+		case next == "" || length > longestExpression:
 			return wire.Nothing, false
-		case last >= 0 && javaLength(alternatives[last]+next) < longestExpression:
-			alternatives[last] += "|" + next
+		case filled+length < longestExpression:
+			alternatives[last] = append(alternatives[last], next)
+			filled += len("|") + length
 		default:
-			alternatives = append(alternatives, next)
+			alternatives = append(alternatives, []string{next})
+			filled = length
 		}
 	}
 
 	var either []wire.Clause
 	for _, some := range alternatives {
-		either = append(either, regexp(field, before+"("+some+")"+after, ignoreCase))
+		either = append(either, regexp(field, before+"("+strings.Join(some, "|")+")"+after, ignoreCase))
 	}
 	return wire.AnyOf(either...), true
 }

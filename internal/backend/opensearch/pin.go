@@ -14,6 +14,8 @@ type pin struct {
 	window     window.Window
 	clause     wire.Clause
 	incomplete []string
+	// glance may be nil.
+	glance *glance
 }
 
 func (p pin) Window() window.Window { return p.window }
@@ -22,12 +24,17 @@ func (p pin) Window() window.Window { return p.window }
 func (c *Client) Pin(ctx context.Context, scope query.Scope) (query.Scope, query.Result, error) {
 	var pinned pin
 	result, err := c.answer(ctx, asked{Scope: scope}, func(p *plan) (int64, error) {
-		// The whole query: its parts may suit only the indexes that its base names.
-		pinned = pin{window: scope.Window, clause: p.query(), incomplete: slices.Clone(p.incomplete)}
-		if p.vacant {
-			pinned.clause = wire.Nothing
-		}
+		pinned = p.pin()
 		return p.countOnce(ctx)
 	})
 	return scope.Pinned(pinned), result, err
+}
+
+func (p *plan) pin() pin {
+	// The whole query: its parts may suit only the indexes that its base names.
+	pinned := pin{window: p.Window, clause: p.query(), incomplete: slices.Clone(p.incomplete)}
+	if p.vacant {
+		pinned.clause = wire.Nothing
+	}
+	return pinned
 }

@@ -32,6 +32,7 @@ type plan struct {
 	base, parts []wire.Clause
 	text        query.And
 	sources     map[indexField]origin
+	redactions  redactions
 	matchedIn   []string
 	// total is how many events the finished query matches, if planning has shown that.
 	total *int64
@@ -51,12 +52,13 @@ type plan struct {
 	vacant bool
 	// regular is set when the layout gave no cause for care, so that other calls may use it.
 	regular bool
-	// focusUnproven is set until a search has borne out the layout's focus.
-	focusUnproven bool
+	// focusHolds waits for the proof of the layout's focus. It is nil if that has none.
+	focusHolds func() bool
 	// partial is set when shards were missing from a search.
-	partial    bool
-	shards     int
-	incomplete []string
+	partial bool
+	shards  int
+
+	incomplete, assumed []string
 }
 
 // warn records why the answer may be short of the truth.
@@ -64,6 +66,11 @@ func (p *plan) warn(format string, args ...any) {
 	if reason := fmt.Sprintf(format, args...); !slices.Contains(p.incomplete, reason) {
 		p.incomplete = append(p.incomplete, reason)
 	}
+}
+
+// assume records what the answer takes for true, with no sign against it and no proof.
+func (p *plan) assume(format string, args ...any) {
+	p.assumed = append(p.assumed, fmt.Sprintf(format, args...))
 }
 
 func (p *plan) query(more ...wire.Clause) wire.Clause {

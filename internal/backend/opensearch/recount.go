@@ -49,7 +49,7 @@ func (p *plan) miscountOf(ctx context.Context, q query.Groups) (miscount, error)
 
 		for _, v := range p.variants(path.Field) {
 			for _, a := range p.miscounted(path, v, i == len(q.Keys)) {
-				occurs, err := p.occurs(ctx, a, path.Field, v)
+				occurs, err := p.occurs(ctx, a, path, v)
 				if err != nil {
 					return m, err
 				}
@@ -64,12 +64,12 @@ func (p *plan) miscountOf(ctx context.Context, q query.Groups) (miscount, error)
 }
 
 // occurs reports whether an alteration of a counted field must be allowed for.
-func (p *plan) occurs(ctx context.Context, a alteration, f *catalog.Field, v variant) (bool, error) {
+func (p *plan) occurs(ctx context.Context, a alteration, path catalog.Path, v variant) (bool, error) {
 	if a.shows == nil {
 		return true, nil
 	}
 
-	found, err := p.lookFor(ctx, a, a.events, f, v.source)
+	found, err := p.lookFor(ctx, a, a.events, query.Test{Path: path}, v.source)
 	if found == inNone && a.cause == v.tooLong() {
 		p.whollyIndexed = append(p.whollyIndexed, v.indexed)
 	}

@@ -50,6 +50,21 @@ type resolveReply struct {
 }
 
 func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
+	reply, err := c.resolveNames(ctx, target)
+	if conn.Engine(err).Has("index_not_found_exception") {
+		return resolved{}, nil
+	}
+	if err != nil {
+		return resolved{}, err
+	}
+
+	reply.dropInternal(target)
+	r := reply.resolved(target)
+	r.forbidden = c.forbidden(ctx, reply)
+	return r, nil
+}
+
+func (c *Client) resolveNames(ctx context.Context, target string) (resolveReply, error) {
 	request := "/_resolve/index/" + wire.Escape(target) + "?expand_wildcards=open,closed,hidden"
 
 	var reply resolveReply
@@ -59,19 +74,10 @@ func (c *Client) resolve(ctx context.Context, target string) (resolved, error) {
 		err = c.http.JSON(ctx, http.MethodGet, request+"&ignore_unavailable=true", nil, &reply)
 	}
 
-	switch {
-	case conn.Engine(err).Has("index_not_found_exception"):
-		return resolved{}, nil
-	case err != nil:
-		return resolved{}, err
-	case reply.Indexes == nil:
-		return resolved{}, conn.NotTheEngine(errors.New("_resolve/index lacks its indices"))
+	if err == nil && reply.Indexes == nil {
+		err = conn.NotTheEngine(errors.New("_resolve/index lacks its indices"))
 	}
-
-	reply.dropInternal(target)
-	r := reply.resolved(target)
-	r.forbidden = c.forbidden(ctx, reply)
-	return r, nil
+	return reply, err
 }
 
 // dropInternal removes the dotted names that only a leading star has matched: the engine's own indexes, and those behind streams.

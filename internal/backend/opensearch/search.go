@@ -13,7 +13,6 @@ import (
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/config"
-	"picket/internal/core/jsonobject"
 	"picket/internal/core/meter"
 	"picket/internal/core/refusal"
 )
@@ -32,10 +31,6 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		req.Query = p.noEvent()
 	}
 
-	if p.focusUnproven {
-		req = p.withProof(req)
-	}
-
 	r, err := p.send(ctx, req, false)
 	e := conn.Engine(err)
 	lacksShards := e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception")
@@ -48,19 +43,16 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 
 	shards := r.Shards
 	searched := shards.Total - shards.Skipped
-	meter.Of(ctx).Add(meter.Cost{TookMS: r.Took, Shards: searched, Indexes: min(searched, len(p.layout.indexes))})
+	meter.Of(ctx).Add(meter.Cost{TookMS: r.Took, Shards: searched, Indexes: min(searched, p.layout.size())})
 	if req.PIT == nil {
 		p.shards = shards.Total
-		if p.layout.shards != 0 && p.layout.shards != shards.Total {
+		if want := p.layout.expectedShards(); want != 0 && want != shards.Total {
 			return nil, errStale
 		}
 	}
 
-	if p.focusUnproven && !r.TimedOut {
-		if !p.layout.focus.isProvenBy(r) {
-			return nil, errStale
-		}
-		p.focusUnproven = false
+	if p.focusHolds != nil && !r.TimedOut && !p.focusHolds() {
+		return nil, errStale
 	}
 
 	uncounted := p.http.Collection && shards.Total == 0 && r.Hits.Hits != nil
@@ -88,7 +80,8 @@ func (p *plan) noEvent() wire.Clause {
 func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*wire.Reply, error) {
 	path := fmt.Sprintf("/_search?pre_filter_shard_size=1&allow_partial_search_results=%t", allowPartial)
 	if req.PIT == nil {
-		path = "/" + wire.Escape(p.layout.target) + path + "&ignore_unavailable=true"
+		names, strict := p.layout.searched()
+		path = fmt.Sprintf("/%s%s&ignore_unavailable=%t", wire.Escape(names), path, !strict)
 	}
 	if deadline, ok := ctx.Deadline(); ok {
 		// Whole seconds, so that equal requests stay equal for the node's request cache.
@@ -107,8 +100,8 @@ func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*
 		return nil, err
 	}
 
-	r := &wire.Reply{Bytes: len(text)}
-	if jsonobject.Unmarshal(text, r) != nil {
+	r, err := wire.ParseReply(text)
+	if err != nil {
 		return nil, conn.NotTheEngine(fmt.Errorf("POST: %d bytes that are not the expected JSON", len(text)))
 	}
 	return r, nil
@@ -116,8 +109,16 @@ func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*
 
 // countOnce counts the plan's events, unless planning has.
 func (p *plan) countOnce(ctx context.Context) (int64, error) {
-	if p.total != nil {
+	g := glanceOf(p.Scope)
+	hasSearched := p.shards > 0 || g != nil // Only a search shows that shards are missing.
+
+	switch {
+	case p.total != nil:
 		return *p.total, nil
+	case hasSearched && p.query().IsNothing():
+		return 0, nil
+	case g != nil && len(p.parts) == 1:
+		return g.first.total, nil
 	}
 	return p.count(ctx, nil)
 }

@@ -47,10 +47,14 @@ func isWithin(source, outer string) bool {
 
 // redacted returns a field as it is shown.
 func (e *shownEvent) redacted(f *catalog.Field) query.Value {
+	value := e.value(f)
 	if !query.IsVeiled(f) {
-		return e.value(f)
+		return value
 	}
-	return query.Redacted(e.value(f), e.plan.Veil)
+	if text, isText := value.(string); isText {
+		return e.plan.redact(text)
+	}
+	return query.Redacted(value, e.plan.Veil)
 }
 
 // tested returns a field as a caller's tests see it.
@@ -98,9 +102,5 @@ func (p *plan) withHidden(columns []catalog.Path) []catalog.Path {
 		return columns
 	}
 
-	columns = slices.Clone(columns)
-	for _, f := range p.Hidden {
-		columns = append(columns, catalog.Path{Field: f})
-	}
-	return columns
+	return slices.Concat(columns, catalog.Paths(p.Hidden))
 }

@@ -26,7 +26,7 @@ const (
 func (p *plan) openSnapshot(ctx context.Context) (string, error) {
 	target := p.layout.target
 	// Naming the indexes behind an alias would drop the alias's filter.
-	if len(p.layout.indexes) > 1 && !p.layout.aliased && !p.layout.blind {
+	if p.layout.size() > 1 && !p.layout.aliased && !p.layout.blind {
 		names, err := p.indexesMatching(ctx, p.query())
 		if err != nil {
 			return "", err

@@ -9,7 +9,7 @@ import (
 )
 
 // Nearly every question is about a few well-known fields, and to read scan_events events for each would take seconds.
-// So where the Elastic Common Schema says that a thing cannot be, a lookout for it is cursory.
+// So where the Elastic Common Schema says that a thing cannot be, a lookout for it is cursory: it assumes sooner.
 
 // singleObjects are the objects of ECS that are never lists.
 var singleObjects = strings.Fields(`agent client cloud container destination dll dns dns.question error event file

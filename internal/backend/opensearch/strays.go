@@ -5,10 +5,42 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"sync"
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
 )
+
+// strayKey tells apart the datasets that name the same days' indexes, since each has strays of its own.
+func (n asked) strayKey(target string) string {
+	if target == n.Dataset.Index {
+		return ""
+	}
+	return outlineKey(n.Dataset)
+}
+
+// readWithStrays reads the layout of a target, and again if that turns out to lack some indexes.
+func (c *Client) readWithStrays(ctx context.Context, n asked, target string, fields []string) (*layout, error) {
+	hasLooked := func(e cachedLayout) bool { return e.strayKey == n.strayKey(target) && e.isOfCall(ctx) }
+	if earlier := c.layouts.latest(target, hasLooked); earlier != nil {
+		return c.readLayout(ctx, earlier.target, fields)
+	}
+
+	var group sync.WaitGroup
+	var l *layout
+	var layoutErr error
+	group.Go(func() { l, layoutErr = c.readLayout(ctx, target, fields) })
+	widened, err := c.withStrays(ctx, n, target)
+	group.Wait()
+
+	switch {
+	case err != nil:
+		return nil, err
+	case widened != target:
+		return c.readLayout(ctx, widened, fields)
+	}
+	return l, layoutErr
+}
 
 // withStrays widens the target of a daily dataset by the other indexes that hold events of its days, as a late event's may.
 // That takes one search which nearly every shard skips, and none of their mappings.

@@ -12,7 +12,7 @@ import (
 // A stream's first batch shows how large its events are. Later ones aim at batchBytes, which bounds its memory.
 const (
 	firstBatch = 500
-	batchBytes = 4 << 20
+	batchBytes = 2 << 20
 )
 
 // Stream returns every event in scope, oldest first unless they are folded.
@@ -121,6 +121,8 @@ func (s *scan) readBeyond(ctx context.Context, at position) error {
 	req := s.request
 	req.Query = wire.AllOf(req.Query, s.plan.beyond(at, false))
 
+	s.batch = nil // It takes several times its text, so it is let go of first.
+
 	wasPartial := s.plan.partial
 	batch, err := s.plan.search(ctx, req)
 	if err != nil {
@@ -137,12 +139,13 @@ func (s *scan) readBeyond(ctx context.Context, at position) error {
 
 func (s *scan) scanned(ctx context.Context) iter.Seq2[query.Scanned, error] {
 	return func(yield func(query.Scanned, error) bool) {
+		shown := s.plan.newSieve(s.plan.shown)
 		for h, err := range s.hits(ctx) {
 			if err != nil {
 				yield(query.Scanned{}, err)
 				return
 			}
-			if !yield(query.Scanned{ID: h.ID, Time: h.time, Values: s.plan.row(h.Hit)}, nil) {
+			if !yield(query.Scanned{ID: h.ID, Time: h.time, Values: shown.row(h.Hit)}, nil) {
 				return
 			}
 		}

@@ -30,22 +30,33 @@ type traits struct {
 	settingsUnseen bool
 }
 
-// learnTraits completes the mappings that a layout has read.
-func (c *Client) learnTraits(ctx context.Context, l *layout, target string) error {
-	indexes := slices.Sorted(maps.Keys(l.mappings))
-	if l.blind || indexes == nil {
+// A traitsOf returns the traits of one of a target's indexes.
+type traitsOf func(index string) traits
+
+// learnTraits completes the mappings that a layout has read. fresh is nil unless they were read meanwhile.
+func (c *Client) learnTraits(ctx context.Context, l *layout, target string, fresh traitsOf) error {
+	if l.blind || len(l.mappings) == 0 {
 		return nil
 	}
 
-	key := strings.Join(indexes, ",")
-	var known bool
-	if l.traits, known = c.traits.get(key); !known {
+	l.traits, _ = c.traits.get(target)
+	isNew := func(index string) bool {
+		_, known := l.traits[index]
+		return !known
+	}
+	if fresh == nil && slices.ContainsFunc(slices.Collect(maps.Keys(l.mappings)), isNew) {
 		var err error
-		l.traits, err = c.readTraits(ctx, target, indexes)
-		if err != nil {
+		if fresh, err = c.readTraits(ctx, target); err != nil {
 			return err
 		}
-		c.traits.put(key, l.traits)
+	}
+
+	if fresh != nil {
+		l.traits = map[string]traits{}
+		for index := range l.mappings {
+			l.traits[index] = fresh(index)
+		}
+		c.traits.put(target, l.traits)
 	}
 
 	for index, fields := range l.mappings {
@@ -58,7 +69,7 @@ func (c *Client) learnTraits(ctx context.Context, l *layout, target string) erro
 	return c.dropDefaults(ctx, l, target)
 }
 
-func (c *Client) readTraits(ctx context.Context, target string, indexes []string) (map[string]traits, error) {
+func (c *Client) readTraits(ctx context.Context, target string) (traitsOf, error) {
 	const outline = "**.dynamic,**.enabled,**.copy_to,*.mappings.runtime,*.mappings.derived"
 
 	var whole map[string]struct {
@@ -87,17 +98,16 @@ func (c *Client) readTraits(ctx context.Context, target string, indexes []string
 		copying, copyingErr = c.fetchMappings(ctx, target, []string{"*"}, "&filter_path=**.copy_to")
 	}
 
-	all := map[string]traits{}
-	for _, index := range indexes {
-		t := traits{mapsAllBut: wholeErr == nil, runtime: map[string]string{}, analyzers: ownAnalyzers(settings[index].Settings)}
-		t.settingsUnseen = settingsErr != nil
+	of := func(index string) traits {
+		t := traits{mapsAllBut: wholeErr == nil, settingsUnseen: settingsErr != nil, runtime: map[string]string{}}
+		t.analyzers = ownAnalyzers(settings[index].Settings)
 		t.note("", whole[index].Mappings)
 		for _, m := range copying[index] {
 			t.copied = append(t.copied, m.CopyTo...)
 		}
-		all[index] = t
+		return t
 	}
-	return all, errors.Join(unlessDenied(wholeErr), unlessDenied(settingsErr), unlessDenied(copyingErr))
+	return of, errors.Join(unlessDenied(wholeErr), unlessDenied(settingsErr), unlessDenied(copyingErr))
 }
 
 // unlessDenied passes over what a login may not ask, or a service does not offer.

@@ -89,6 +89,8 @@ func (p *plan) unindexed(ctx context.Context, path catalog.Path, s gaps) (string
 					"A sample had none, but over %d events "+
 					"would have to be read to be sure. Narrow the window, or add filters.",
 					path, l.what, p.mostLookedAt(l)), nil
+			case found == notInSample:
+				p.assumeNone(path.String(), l.what)
 			}
 		}
 	}

@@ -62,7 +62,7 @@ func (p Printer) decoded(text string) {
 func factsOf(members answer.Record) (facts [][]string) {
 	for _, m := range members {
 		switch m.Key {
-		case "columns", "rows", "buckets", "incomplete", "empty", "next_cursor", "untrusted", "decoded":
+		case "columns", "rows", "buckets", "incomplete", "assumed", "empty", "next_cursor", "untrusted", "decoded":
 		case "datasets":
 			sightings, _ := m.Value.([]answer.Value) // Only a trace has them.
 			for _, item := range sightings {
@@ -127,5 +127,8 @@ func (p Printer) Warnings(text string) {
 	}
 	for _, reason := range a.Incomplete {
 		p.Line(Warning, "incomplete: %s", reason)
+	}
+	for _, assumption := range a.Assumed {
+		p.Line(Faint, "assumed: %s", assumption)
 	}
 }

@@ -18,8 +18,10 @@ type Answer interface {
 // Caveats say how far an answer can be relied on. They come first, where no host cuts them off.
 type Caveats struct {
 	// Incomplete says why the answer may be short of the truth.
-	Incomplete []string   `json:"incomplete,omitempty"`
-	Untrusted  *Untrusted `json:"untrusted,omitempty"`
+	Incomplete []string `json:"incomplete,omitempty"`
+	// Assumed says what the answer takes for true, with no sign against it and no proof.
+	Assumed   []string   `json:"assumed,omitempty"`
+	Untrusted *Untrusted `json:"untrusted,omitempty"`
 }
 
 // SetCaveats implements Answer.

@@ -28,7 +28,7 @@ func (o OneItem) tests(yield func(Test) bool) bool { return o.Of.tests(yield) }
 
 // Binds reports whether a test looks into the list. A search or a rule is for the whole event, wherever it looks.
 func (o OneItem) Binds(t Test) bool {
-	return !t.InSearch && !t.OfRule && slices.Contains(ObjectsAround(t.Field), o.List.Name)
+	return !t.InSearch && !t.OfRule && !t.OfEvent && slices.Contains(ObjectsAround(t.Field), o.List.Name)
 }
 
 // Fields returns the tested fields below the list, each once.

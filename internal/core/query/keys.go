@@ -46,7 +46,7 @@ func HasKey(p catalog.Path, values ...Value) Test {
 		}
 		equals.Values = append(equals.Values, spelled)
 	}
-	return Test{Path: p, Predicate: equals}
+	return Test{Path: p, Predicate: equals, OfEvent: true}
 }
 
 // During returns the test for the events from one time to another, both inclusive.

@@ -216,7 +216,7 @@ func (f fieldFilter) number(value string) (string, error) {
 	case !ok:
 		return "", invalid(`%s is not a number. Send one, a list, or a range such as {"gte": 500, "lt": 600}.`,
 			refusal.Quote(value))
-	case f.path.Kind == catalog.Decimal:
+	case f.path.Kind == catalog.Decimal, f.searching && !n.IsInt(): // An event may have logged a fraction all the same.
 		return value, nil
 	case !n.IsInt():
 		return "", invalid("%s is not a whole number, and this field holds only those.", refusal.Quote(value))

@@ -18,6 +18,8 @@ type Result struct {
 	Total int64
 	// Incomplete says why the answer may be short of the truth, in words fit for the caller.
 	Incomplete []string
+	// Assumed says what the answer takes for true, with no sign against it and no proof.
+	Assumed []string
 	// MatchedIn names the fields in which matching events have the text, or an indicator, in the catalog's order.
 	MatchedIn []string
 }
@@ -65,6 +67,9 @@ func TooManyGroups(limit int) error {
 	return refusal.New(refusal.OverLimit,
 		"There are over %d combinations of values, too many to rank exactly. Narrow the window, or add filters.", limit)
 }
+
+// ErrBeyondStreaming refuses a request for more groups than any lists, whatever its Most.
+var ErrBeyondStreaming = TooManyGroups(MostStreamed)
 
 // A Table holds one value for each column that was asked for.
 type Table struct {

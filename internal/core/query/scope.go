@@ -46,6 +46,8 @@ type Scope struct {
 	// Veil hides credentials, and the values of the Hidden fields, from the caller's tests and in what they return.
 	Veil   veil.Veil
 	Hidden []*catalog.Field
+	// Searchable are fields that this call has found the log store not to mask. They are not checked again.
+	Searchable []*catalog.Field
 
 	// where has an entry for the dataset and for each that it can join, even if empty.
 	// It stands apart from Conditions, so that nothing a caller writes can loosen it.

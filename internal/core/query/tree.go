@@ -57,6 +57,8 @@ type Test struct {
 	InSearch bool
 	// OfRule tests come from a Sigma rule, which sees a list of objects as one list for each field.
 	OfRule bool
+	// OfEvent tests are picket's own. Any item of a list may pass them, whichever has met the caller's.
+	OfEvent bool
 }
 
 // A Predicate is a condition on one value.

@@ -10,7 +10,14 @@ import (
 // autoBuckets is the most buckets that the interval "auto" gives.
 const autoBuckets = 60
 
-var autoIntervals = strings.Fields("1s 5s 10s 30s 1m 5m 10m 15m 30m 1h 3h 6h 12h 1d 7d 30d 365d 3650d")
+const second, minute, hour = Span(time.Second), Span(time.Minute), Span(time.Hour)
+
+var autoIntervals = []Span{
+	second, 5 * second, 10 * second, 30 * second,
+	minute, 5 * minute, 10 * minute, 15 * minute, 30 * minute,
+	hour, 3 * hour, 6 * hour, 12 * hour,
+	Day, 7 * Day, 30 * Day, 365 * Day, 3650 * Day,
+}
 
 // A Bucket is one step of a histogram. It ends where the next one starts.
 type Bucket struct {
@@ -43,24 +50,29 @@ func (w Window) Buckets(interval string, limit int) ([]Bucket, string, error) {
 	}
 
 	label(buckets, step)
+	return buckets, intervalOf(step), nil
+}
+
+// intervalOf spells a step. One day follows the calendar, so it is not 24h.
+func intervalOf(step Span) string {
 	if step == Day {
-		return buckets, "1d", nil
+		return "1d"
 	}
-	return buckets, step.String(), nil
+	return step.String()
 }
 
 func (w Window) finest(limit int) string {
-	for _, interval := range autoIntervals {
-		step, _ := ParseSpan(interval)
+	for _, step := range autoIntervals {
 		if _, ok := w.cut(step, limit); ok {
-			return interval
+			return intervalOf(step)
 		}
 	}
-	return autoIntervals[len(autoIntervals)-1]
+	return intervalOf(autoIntervals[len(autoIntervals)-1])
 }
 
 func (w Window) cut(step Span, limit int) ([]Bucket, bool) {
-	if int64(w.Span()/step) > int64(limit)+1 {
+	whole := int64(w.Span() / step)
+	if whole > int64(limit)+1 {
 		return nil, false
 	}
 
@@ -74,7 +86,7 @@ func (w Window) cut(step Span, limit int) ([]Bucket, bool) {
 		return w.Start.Add(time.Duration(n)*step.Duration() - sinceMidnight%step.Duration())
 	}
 
-	var buckets []Bucket
+	buckets := make([]Bucket, 0, max(whole, 0)+2)
 	start := edge(0)
 	for n := 1; start.Before(w.End); n++ {
 		end := edge(n)
@@ -102,8 +114,9 @@ func label(buckets []Bucket, step Span) {
 		date = "01-02"
 	}
 
+	_, firstOffset := first.Zone()
 	for _, b := range buckets {
-		if b.Start.Format("Z07:00") != first.Format("Z07:00") {
+		if _, own := b.Start.Zone(); own != firstOffset {
 			offset = "Z07:00"
 		}
 	}

@@ -121,7 +121,7 @@ func LoadCatalog(cfg *config.Config) (*catalog.Catalog, error) {
 
 	var problems []string
 	for _, name := range cfg.PersonaNames {
-		for _, d := range c.View(name).Datasets {
+		for _, d := range c.Filtered(name) {
 			if err := query.CheckWhere(d); err != nil {
 				problems = append(problems, fmt.Sprintf("%s: %s: where: %v", c.Position(d.Name, "where"), d.Name, err))
 			}

@@ -17,6 +17,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
 	"sync"
 	"time"
@@ -82,6 +83,7 @@ func newServer(listed *gate.Session, version string, find sessionFinder) *mcp.Se
 
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			growStack()
 			session, ctx, done := find(ctx, server)
 			defer done()
 
@@ -92,6 +94,15 @@ func newServer(listed *gate.Session, version string, find sessionFinder) *mcp.Se
 		}
 	})
 	return server
+}
+
+// growStack gives a request's new goroutine the stack that a call needs, while there is little on it to move.
+// Otherwise it doubles several times deep in each call, and every frame is copied each time.
+//
+//go:noinline
+func growStack() {
+	var frame [24 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 // offer lists a session's tools and prompts. Tools need no handler, since route answers them.

@@ -2,16 +2,22 @@ package logs
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 
 	"picket/internal/analysis"
 	"picket/internal/analysis/trace"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/core/window"
 	"picket/internal/tools/toolkit"
 )
+
+// A sweep of more than fewDatasets saves on requests for each, and has the back ends prepare for some at a time.
+const fewDatasets, preparedAtOnce = 6, 100
 
 // A sweep puts one search to each of some log datasets, and accounts for them all.
 type sweep struct {
@@ -76,16 +82,45 @@ func sweepOf(
 	return s, nil
 }
 
+func (s *sweep) isOfMany() bool { return len(s.searches) > fewDatasets }
+
+// tasks returns one for each search, by its place. A refusal ends only that search.
+func (s *sweep) tasks(ctx context.Context, do func(int, *datasetSearch) error) []func() error {
+	var tasks []func() error
+	for some := range slices.Chunk(s.searches, preparedAtOnce) {
+		prepare := sync.OnceFunc(func() { s.prepare(ctx, some) })
+
+		for _, search := range some {
+			i := len(tasks)
+			tasks = append(tasks, func() error {
+				prepare()
+				return search.Tolerate("The search failed", do(i, search))
+			})
+		}
+	}
+	return tasks
+}
+
+func (s *sweep) prepare(ctx context.Context, searches []*datasetSearch) {
+	if !s.isOfMany() {
+		return
+	}
+
+	var scopes []query.Scope
+	for _, search := range searches {
+		if scope, err := search.Builder().Events(search.dataset, search.window, ""); err == nil {
+			scopes = append(scopes, scope)
+		}
+	}
+	s.call.Prepare(ctx, scopes)
+}
+
 // earliest finds where each dataset begins, and returns the first of those times.
 func (s *sweep) earliest(ctx context.Context) (time.Time, error) {
-	var tasks []func() error
-	for _, search := range s.searches {
-		tasks = append(tasks, func() (err error) {
-			search.begins, err = search.Earliest(ctx, search.dataset)
-			return search.Tolerate("The search failed", err)
-		})
-	}
-	err := analysis.Concurrently(tasks)
+	err := analysis.Concurrently(s.tasks(ctx, func(_ int, search *datasetSearch) (err error) {
+		search.begins, err = search.Earliest(ctx, search.dataset)
+		return err
+	}))
 
 	first := s.call.Now
 	for _, search := range s.searches {
@@ -118,13 +153,10 @@ func (s *sweep) zone() *time.Location { return s.window.End.Location() }
 func (s *sweep) run(
 	ctx context.Context, find func(int, trace.Tracer) (found bool, err error), tasks ...func() error,
 ) (answer.Coverage, error) {
-	for i, search := range s.searches {
-		tasks = append(tasks, func() error {
-			err := search.run(ctx, func(t trace.Tracer) (bool, error) { return find(i, t) })
-			return search.Tolerate("The search failed", err)
-		})
-	}
-	if err := analysis.Concurrently(tasks); err != nil {
+	searches := s.tasks(ctx, func(i int, search *datasetSearch) error {
+		return search.run(ctx, s.isOfMany(), func(t trace.Tracer) (bool, error) { return find(i, t) })
+	})
+	if err := analysis.Concurrently(append(tasks, searches...)); err != nil {
 		return answer.Coverage{}, err
 	}
 	return s.account()
@@ -132,7 +164,7 @@ func (s *sweep) run(
 
 func (s *datasetSearch) isKept() bool { return s.window.Start.Before(s.window.End) }
 
-func (s *datasetSearch) run(ctx context.Context, find func(trace.Tracer) (bool, error)) error {
+func (s *datasetSearch) run(ctx context.Context, glances bool, find func(trace.Tracer) (bool, error)) error {
 	if !s.isKept() {
 		return nil
 	}
@@ -146,6 +178,12 @@ func (s *datasetSearch) run(ctx context.Context, find func(trace.Tracer) (bool, 
 	}
 
 	tracer := trace.Tracer{Ranker: s.Ranker(), Scope: scope}
+	if glances {
+		if tracer.Scope, err = s.Glance(ctx, scope); err != nil {
+			return err
+		}
+	}
+
 	quiet, err := tracer.IsQuiet(ctx)
 	if err == nil && !quiet {
 		s.found, err = find(tracer)

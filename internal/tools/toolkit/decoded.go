@@ -134,7 +134,7 @@ func (p Payloads) cut(isShown func(cell) bool, cut func(text string, chars int) 
 			continue
 		}
 		if payload.flagged {
-			p.show.call.untrusted.add(decoded.Text)
+			p.show.untrusted.add(decoded.Text)
 		}
 
 		left -= utf8.RuneCountInString(decoded.Text)

@@ -32,11 +32,15 @@ type Display struct {
 
 	call *Call
 	zone *time.Location
+	// untrusted gathers the shown texts that address an AI reader.
+	untrusted *untrusted
+	// flagsNothing spares the search for those, where it is made later.
+	flagsNothing bool
 }
 
 // Display shows times in a zone; nil means UTC.
 func (c *Call) Display(zone *time.Location) Display {
-	return Display{Chars: c.Limits.ValueChars, call: c, zone: cmp.Or(zone, time.UTC)}
+	return Display{Chars: c.Limits.ValueChars, call: c, zone: cmp.Or(zone, time.UTC), untrusted: c.untrusted}
 }
 
 // Names returns what a table calls some columns.
@@ -148,8 +152,8 @@ func (d Display) mostItems() int { return max(1, d.Chars/charsPerItem) }
 // Text treats a string as hostile: anyone may have written it.
 func (d Display) Text(s string) string {
 	shown := Cut(logtext.Visible(d.call.Veil.Redact(s)), d.Chars)
-	if logtext.AddressesAI(s) {
-		d.call.untrusted.add(shown)
+	if !d.flagsNothing && logtext.AddressesAI(s) {
+		d.untrusted.add(shown)
 	}
 	return shown
 }

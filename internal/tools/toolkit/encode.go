@@ -28,7 +28,7 @@ func (c *Call) encode(a answer.Answer) (Encoded, error) {
 	if err != nil {
 		return Encoded{}, err
 	}
-	a.SetCaveats(answer.Caveats{Untrusted: warning, Incomplete: c.Incomplete})
+	a.SetCaveats(answer.Caveats{Untrusted: warning, Incomplete: c.Incomplete, Assumed: c.Assumed()})
 	a.SetReceipt(c.Receipt)
 
 	text, err := jsonobject.Marshal(a)

@@ -35,13 +35,11 @@ func (d Display) Excerpt(f *catalog.Field, v query.Value, offset int) answer.Val
 
 // uncut shows a whole value, and says whether it addresses an AI reader instead of flagging it.
 func (d Display) uncut(f *catalog.Field, v query.Value) (whole answer.Value, flagged bool) {
-	call := *d.call
-	call.untrusted = &untrusted{}
-	d.call = &call
+	d.untrusted = &untrusted{}
 	d.Chars = math.MaxInt
 
 	whole = d.Value(f, v)
-	return whole, call.untrusted.starts != nil
+	return whole, d.untrusted.starts != nil
 }
 
 // An excerpt cuts one value that is otherwise ready to show.
@@ -70,7 +68,7 @@ func (e excerpt) ofText(text string, position int) string {
 		shown += fmt.Sprintf("…[+%d chars; char_offset=%d]", utf8.RuneCountInString(rest), position+skipped+e.Chars)
 	}
 	if e.flagged && shown != "" {
-		e.call.untrusted.add(shown)
+		e.untrusted.add(shown)
 	}
 	return shown
 }
