@@ -33,7 +33,9 @@ type IndexPermission struct {
 func ReadPermission(patterns ...string) IndexPermission {
 	return IndexPermission{
 		Patterns: patterns,
-		Actions:  []string{"read", "indices:admin/mappings/get", "indices:monitor/stats"},
+		Actions: []string{
+			"read", "indices:admin/mappings/get", "indices:monitor/settings/get", "indices:monitor/stats",
+		},
 	}
 }
 

@@ -107,7 +107,7 @@ func (e *Estate) start(ctx context.Context, st *state, which ...engine) error {
 		}
 		if eng.name == OpenSearch {
 			e.renewCases(ctx, st)
-			err = e.openImports(ctx, st)
+			err = e.upgradeRoles(ctx, st)
 		}
 	}
 	return err

@@ -30,8 +30,8 @@ type state struct {
 	Seeded Seeding `json:"seeded,omitzero"`
 	// Indexes are the ones that seeding made, and so the only ones it deletes.
 	Indexes []string `json:"indexes"`
-	// ImportsOpen is set once no role of an import hides a field, which is for the catalog alone to do.
-	ImportsOpen bool `json:"imports_open,omitzero"`
+	// RolesUpgraded is set once no role is as the first release made it.
+	RolesUpgraded bool `json:"roles_upgraded,omitzero"`
 	// Generated has a digest of what each generated file was last made from.
 	Generated map[string]string `json:"generated"`
 }
