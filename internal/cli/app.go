@@ -83,10 +83,10 @@ func (a *app) config() (*config.Config, error) {
 		if err != nil {
 			return nil, err
 		}
-		// If this fails, the engine goes on hiding some imported fields, and the next command tries again.
+		// If this fails, the old roles serve on, and the next command tries again.
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
-		_ = e.OpenImports(ctx)
+		_ = e.UpgradeRoles(ctx)
 		path = e.ConfigPath()
 	}
 

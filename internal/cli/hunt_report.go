@@ -15,6 +15,7 @@ import (
 // A huntSummary is what --json prints.
 type huntSummary struct {
 	Incomplete []string      `json:"incomplete,omitempty"`
+	Assumed    []string      `json:"assumed,omitempty"`
 	Rules      []matchedRule `json:"rules"`
 }
 
@@ -27,7 +28,7 @@ type matchedRule struct {
 }
 
 func summarizeHunt(found answer.Hunt) huntSummary {
-	summary := huntSummary{Incomplete: found.Incomplete, Rules: []matchedRule{}}
+	summary := huntSummary{Incomplete: found.Incomplete, Assumed: found.Assumed, Rules: []matchedRule{}}
 	for _, row := range found.Rows {
 		cell := cellsByName(found.Columns, row)
 		at := slices.IndexFunc(summary.Rules, func(r matchedRule) bool { return r.ID == cell("rule") })
@@ -94,6 +95,9 @@ func showHuntGaps(p terminal.Printer, found answer.Hunt, skipped []*sigma.Proble
 	}
 	for _, reason := range found.Incomplete {
 		p.Line(terminal.Warning, "Incomplete: %s", reason)
+	}
+	for _, assumption := range found.Assumed {
+		p.Line(terminal.Faint, "Assumed: %s", assumption)
 	}
 }
 

@@ -39,6 +39,8 @@ func Version() string {
 
 // Main runs the command that os.Args names, and returns the exit status.
 func Main() int {
+	deferFirstCollection()
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
@@ -53,6 +54,11 @@ func (c *datasetCheck) offeredDataset(ctx context.Context) {
 	}
 	failuresBefore := len(c.report.Failures)
 
+	logs, isLog := c.source.(backend.LogSource)
+	if isLog {
+		c.tryMasks(ctx, logs)
+	}
+
 	c.secrets(ctx)
 	for _, spec := range c.spec.Fields {
 		if f := c.offeredField(spec.Name); f != nil {
@@ -77,7 +83,7 @@ func (c *datasetCheck) offeredDataset(ctx context.Context) {
 
 	c.processes(ctx)
 	c.logSources()
-	if logs, ok := c.source.(backend.LogSource); ok && c.view.IsDaily() {
+	if isLog && c.view.IsDaily() {
 		c.daily(ctx, logs)
 	}
 }
@@ -107,32 +113,61 @@ func (c *datasetCheck) isImported(ctx context.Context) bool {
 	return ok && logs.IsImported(ctx, c.spec.Index)
 }
 
+// An example is a value that the catalog shows for a field.
+type example struct {
+	field, value string
+	// rows is how many of the persona's have it, unless err is set.
+	rows int64
+	err  error
+}
+
+func (e *example) filter() query.Filter { return query.Is(e.field, e.value) }
+
 // examples looks for an example that tells the persona of rows which it cannot see.
 func (c *datasetCheck) examples(ctx context.Context, all []*datasetCheck) {
-	for _, f := range c.view.Fields {
-		if f.Use == catalog.UseSearch || f.Kind == catalog.Object || f.Kind == catalog.Instant {
-			continue
-		}
-		for _, example := range f.Examples {
-			c.example(ctx, f.Name, example, all)
+	examples := c.unprovenExamples()
+	concurrently(examples, func(e *example) { e.rows, e.err = c.count(ctx, c.view, e.filter()) })
+
+	for _, e := range examples {
+		quoted := refusal.Quote(e.value)
+
+		switch {
+		case refusal.Is(e.err, refusal.Invalid):
+			c.fail(e.field, "the example %s is not of its type", quoted)
+		case e.err != nil || e.rows > 0:
+		case anyLoginFinds(ctx, all, e.filter()):
+			c.fail(e.field, "the example %s is only in rows that this persona cannot see: choose another", quoted)
+		default:
+			c.undecided(e.field, "the example %s is in no row that any checked persona can see", quoted)
 		}
 	}
 }
 
-func (c *datasetCheck) example(ctx context.Context, field, example string, all []*datasetCheck) {
-	filter := query.Is(field, example)
-	quoted := refusal.Quote(example)
+func (c *datasetCheck) unprovenExamples() []*example {
+	var examples []*example
+	for _, f := range c.view.Fields {
+		if f.Use == catalog.UseSearch || f.Kind == catalog.Object || f.Kind == catalog.Instant {
+			continue
+		}
 
-	n, err := c.count(ctx, c.view, filter)
-	switch {
-	case refusal.Is(err, refusal.Invalid):
-		c.fail(field, "the example %s is not of its type", quoted)
-	case err != nil || n > 0:
-	case anyLoginFinds(ctx, all, filter):
-		c.fail(field, "the example %s is only in rows that this persona cannot see: choose another", quoted)
-	default:
-		c.undecided(field, "the example %s is in no row that any checked persona can see", quoted)
+		for _, value := range f.Examples {
+			if e := (&example{field: f.Name, value: value}); !c.hasSurveyed(e) {
+				examples = append(examples, e)
+			}
+		}
 	}
+	return examples
+}
+
+// hasSurveyed reports whether an example is of its type, and the survey met it in a row that the persona can see.
+func (c *datasetCheck) hasSurveyed(e *example) bool {
+	held := c.inv.ByName[e.field]
+	if c.view.Where != nil || held == nil || !slices.Contains(held.Stored, e.value) {
+		return false
+	}
+
+	_, err := c.builder().Scope(c.view, e.filter())
+	return err == nil
 }
 
 // anyLoginFinds reports whether some persona's login reaches a row that passes a filter.

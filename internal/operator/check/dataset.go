@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/backend/drivers"
@@ -30,6 +32,8 @@ type datasetCheck struct {
 	view *catalog.Dataset
 	// inv is nil until the dataset has been read.
 	inv *backend.Inventory
+	// trials has one for each field of a log that is offered.
+	trials map[*catalog.Field]*maskTrial
 }
 
 // eachDataset visits every dataset, with a check for each persona that has a login for its source.
@@ -170,4 +174,19 @@ func (c *datasetCheck) unfiltered() *catalog.Dataset {
 	whole := *c.view
 	whole.Where = nil
 	return &whole
+}
+
+// concurrently asks about several items at once. ask must record no finding, since those keep the catalog's order.
+func concurrently[T any](items []T, ask func(T)) {
+	const mostAtOnce = 6
+
+	var group errgroup.Group
+	group.SetLimit(mostAtOnce)
+	for _, item := range items {
+		group.Go(func() error {
+			ask(item)
+			return nil
+		})
+	}
+	_ = group.Wait() // None fails.
 }

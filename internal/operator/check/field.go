@@ -77,7 +77,7 @@ func (c *datasetCheck) indexField(ctx context.Context, logs backend.LogSource, f
 	case stored.Filled > 0 && stored.Stored == nil && !c.readsAValue(ctx, f):
 		c.fail(f.Name, "is indexed, but events do not store it, so it would read as absent")
 	case held.Indexed():
-		c.masking(ctx, logs, f, stored.Stored)
+		c.masking(c.trials[f])
 	}
 }
 
@@ -106,24 +106,48 @@ func (c *datasetCheck) readsAValue(ctx context.Context, f *catalog.Field) bool {
 	return err == nil && len(found.Rows) > 0 && found.Rows[0][0] != nil
 }
 
-// masking finds a mask by its effect, since no mapping shows one: the login reads values that it cannot
+// A maskTrial finds a mask by its effect, since no mapping shows one: the login reads values that it cannot
 // then find.
-func (c *datasetCheck) masking(ctx context.Context, logs backend.LogSource, f *catalog.Field, stored []string) {
-	tried := 0
-	found := false
-	for _, value := range slices.Compact(slices.Clone(stored)) {
-		if found || tried == maskTries || f.Kind == catalog.Instant {
-			break
-		}
-		if isFound, conclusive := c.findsValue(ctx, logs, f, value); conclusive {
-			found = isFound
-			tried++
-		}
+type maskTrial struct {
+	field *catalog.Field
+	tried int
+	found bool
+}
+
+// tryMasks makes a trial of each field of a log. They take a request each, and so run together.
+func (c *datasetCheck) tryMasks(ctx context.Context, logs backend.LogSource) {
+	c.trials = map[*catalog.Field]*maskTrial{}
+	for _, f := range c.view.Fields {
+		c.trials[f] = &maskTrial{field: f}
 	}
 
-	masked := tried > 0 && !found
+	concurrently(c.view.Fields, func(f *catalog.Field) { c.tryMask(ctx, logs, c.trials[f]) })
+}
+
+func (c *datasetCheck) tryMask(ctx context.Context, logs backend.LogSource, t *maskTrial) {
+	held := c.inv.ByName[t.field.Name]
+	if held == nil || !held.Indexed() || t.field.Kind == catalog.Instant {
+		return
+	}
+
+	stored := cmp.Or(held.Parent, held).Stored
+	for _, value := range slices.Compact(slices.Clone(stored)) {
+		if t.found || t.tried == maskTries {
+			return
+		}
+		if isFound, conclusive := c.findsValue(ctx, logs, t.field, value); conclusive {
+			t.found = isFound
+			t.tried++
+		}
+	}
+}
+
+func (c *datasetCheck) masking(t *maskTrial) {
+	f := t.field
+
+	masked := t.tried > 0 && !t.found
 	switch {
-	case f.Masked && tried == 0:
+	case f.Masked && t.tried == 0:
 		c.undecided(f.Name, "no event has a value, so whether the back end masks it is unknown")
 	case f.Masked:
 		c.enforced(f.Name, "the field is masked", masked)

@@ -13,7 +13,6 @@ import (
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
-	"picket/internal/core/jsonobject"
 )
 
 // mostDocuments is all that an engine returns at once.
@@ -172,15 +171,22 @@ func (c *costMeter) documents(
 	body, _ := json.Marshal(request) // It holds only strings and numbers.
 	path := "/" + wire.Escape(d.Index) + "/_search?pre_filter_shard_size=1"
 
-	var reply wire.Reply
+	// The documents are only counted. Decoded, they would take many times their text.
+	var reply struct {
+		Shards wire.Shards `json:"_shards"`
+		Hits   struct {
+			Total struct{ Value int64 }
+			Hits  []struct{}
+		}
+	}
 	text, err := c.access.Logs[d.Source].Send(ctx, http.MethodPost, path, body)
 	if err == nil {
-		err = jsonobject.Unmarshal(text, &reply)
+		err = json.Unmarshal(text, &reply)
 	}
 
 	cost := &Cost{Approach: approach, Raw: true}
 	cost.addDirect(len(text), err)
-	return cost.searched(reply.Total(), len(reply.Hits.Hits), reply.Shards.Total-reply.Shards.Skipped)
+	return cost.searched(reply.Hits.Total.Value, len(reply.Hits.Hits), reply.Shards.Total-reply.Shards.Skipped)
 }
 
 // clause says the same as the arguments, as someone without the catalog would.

@@ -134,8 +134,9 @@ func TestWhatTheReleaseStored(t *testing.T) {
 	// The release kept no drafts, and had the engine hide secrets.
 	Must(t, os.Remove(filepath.Join(e.Home(), "catalog.drafted.yaml")))
 	state := filepath.Join(e.Home(), "estate.json")
-	write(t, state, strings.Replace(read(t, state), `"imports_open": true,`, "", 1))
+	write(t, state, strings.Replace(read(t, state), `"roles_upgraded": true,`, "", 1))
 	hiding := estate.ReadPermission(index)
+	hiding.Actions = []string{"read", "indices:admin/mappings/get", "indices:monitor/stats"}
 	hiding.Fields = []string{"~password"}
 	role, err := json.Marshal(estate.Role{Indexes: []estate.IndexPermission{hiding}})
 	Must(t, err)
@@ -154,7 +155,7 @@ datasets:
 		c := Serve(t, Setup{OwnLogins: true, Catalog: read(t, shelf.CatalogPath())}).As(t, L3)
 		return c.Ask("search_events", `{"dataset":%q,"start":"2026-03-01","end":"2026-03-02","fields":["*"]}`, index).Text
 	}
-	Must(t, e.OpenImports(t.Context()))
+	Must(t, e.UpgradeRoles(t.Context()))
 	Contains(t, events(), "zzsecret")
 
 	report, err := load(t.Context(), e, shelf, index, logOf(t, `"noise":"zznoise","later":"zzlater"`))

@@ -17,13 +17,13 @@ import (
 )
 
 // An inquiry is what the pages that call tools have in common.
-// It gets its data only through call; the view tells it what the fields are.
+// It gets its data only through tools; the view tells it what the fields are.
 type inquiry struct {
 	state
 	view   *catalog.View
 	limits config.Limits
-	// call puts its call on the trail. It is safe for concurrent use.
-	call      func(tool string, args arguments) *reply
+	// begin starts a call, which must be waited for to be on the trail.
+	begin     func(tool string, args arguments) pending
 	bookmarks *bookmarks
 	// pinned is nil if the write-up cannot be read. An attempt to pin then says why.
 	pinned *writeup.WriteUp
@@ -50,13 +50,16 @@ func (w *Workbench) newInquiry(ctx context.Context, b eval.Bench, s state) *inqu
 		state:     s,
 		view:      b.View,
 		limits:    b.Config.Limits,
-		call:      func(tool string, args arguments) *reply { return w.trails.call(ctx, b, s.owner(), tool, args) },
+		begin:     func(tool string, args arguments) pending { return w.trails.begin(ctx, b, s.owner(), tool, args) },
 		bookmarks: &w.bookmarks,
 		Datasets:  catalog.DatasetNames(b.View.Logs()),
 	}
 	q.pinned, _ = w.options.WriteUps.Read(s.owner())
 	return q
 }
+
+// call waits for one tool. It is safe for concurrent use.
+func (q *inquiry) call(tool string, args arguments) *reply { return q.begin(tool, args)() }
 
 func (q *inquiry) openIncident() {
 	id := q.Get("incident")

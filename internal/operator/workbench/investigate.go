@@ -41,6 +41,19 @@ type investigation struct {
 
 func (w *Workbench) investigate(r *http.Request, b eval.Bench, s state) (any, error) {
 	v := &investigation{inquiry: w.inquire(r, b, s)}
+
+	// These run beside the search, but are drawn after it, since their links hold what it has chosen.
+	var incidents, trace, impact pending
+	if v.view.Incidents != nil {
+		incidents = v.begin("list_incidents", arguments{"status": "active", "offset": s.Get("older")})
+	}
+	if value := s.Get("trace"); value != "" {
+		trace = v.begin("trace_indicator", v.window("value", value, "offset", s.Get("further")))
+	}
+	if name := s.Get("impact"); name != "" {
+		impact = v.begin("service_impact", arguments{"name": name, "direction": s.Get("direction")})
+	}
+
 	if len(v.Datasets) > 0 {
 		v.search()
 	}
@@ -50,16 +63,14 @@ func (w *Workbench) investigate(r *http.Request, b eval.Bench, s state) (any, er
 			p.Facts = append(p.Facts, p.fact(v.state, v.view.Incidents.Dataset, f.Key, p.members.Get(f.Key)))
 		}
 	}
-	if v.view.Incidents != nil {
-		v.listIncidents()
+	if incidents != nil {
+		v.listIncidents(incidents())
 	}
-	if value := s.Get("trace"); value != "" {
-		v.trace(value)
+	if trace != nil {
+		v.showTrace(trace())
 	}
-
-	if name := s.Get("impact"); name != "" {
-		args := arguments{"name": name, "direction": s.Get("direction")}
-		v.Impact = panelOf[answer.Impact](v.call("service_impact", args))
+	if impact != nil {
+		v.Impact = panelOf[answer.Impact](impact())
 		v.Graph = drawGraph(v.Impact.Answer, v.state)
 	}
 	return v, nil
@@ -71,9 +82,8 @@ type incidentLine struct {
 	Title                   chart.Cell
 }
 
-func (v *investigation) listIncidents() {
-	args := arguments{"status": "active", "offset": v.Get("older")}
-	v.Incidents = panelOf[answer.Listing](v.call("list_incidents", args))
+func (v *investigation) listIncidents(r *reply) {
+	v.Incidents = panelOf[answer.Listing](r)
 
 	role := v.view.Incidents
 	table := v.Incidents.Answer.Table
@@ -103,9 +113,10 @@ func (v *investigation) search() {
 		return
 	}
 
+	var top pending
 	v.Fields = countable(v.Choices())
 	if v.Fields != nil {
-		v.topValues()
+		top = v.beginTopValues()
 	}
 
 	if v.Get("view") == "patterns" {
@@ -113,6 +124,11 @@ func (v *investigation) search() {
 		v.Patterns.Cells = v.Patterns.cells(v.state, nil, v.Patterns.Answer.Table)
 	} else {
 		v.listEvents()
+	}
+
+	if top != nil {
+		v.Top = panelOf[answer.Top](top())
+		v.Ranking = chart.NewTop(v.Top.Answer, v.Top.cells(v.state, v.Dataset, v.Top.Answer.Table))
 	}
 }
 
@@ -151,7 +167,7 @@ func countable(fields []*catalog.Field) (names []string) {
 // fewTopValues are shown until more are asked for.
 const fewTopValues = 8
 
-func (v *investigation) topValues() {
+func (v *investigation) beginTopValues() pending {
 	if !slices.Contains(v.Fields, v.Get("field")) {
 		v.values.Set("field", v.Dataset.FirstToCount().Name)
 	}
@@ -162,8 +178,7 @@ func (v *investigation) topValues() {
 	}
 
 	args := v.scope("field", v.Get("field"), "order", v.Get("order"), "limit", strconv.Itoa(limit))
-	v.Top = panelOf[answer.Top](v.call("top_values", args))
-	v.Ranking = chart.NewTop(v.Top.Answer, v.Top.cells(v.state, v.Dataset, v.Top.Answer.Table))
+	return v.begin("top_values", args)
 }
 
 // HasMoreValues reports whether there are values beyond the top ones that are shown.

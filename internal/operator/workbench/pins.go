@@ -114,7 +114,7 @@ func findingEntry(t trail, s state) (writeup.Entry, error) {
 	}
 	r := t.Steps[i].reply
 
-	seen := r.without("receipt", "next_cursor", "next_offset", "hint", "incomplete", "untrusted")
+	seen := r.without("receipt", "next_cursor", "next_offset", "hint", "incomplete", "assumed", "untrusted")
 	if s.Get("row") != "" {
 		var table answer.Table
 		row, err := strconv.Atoi(s.Get("row"))
@@ -134,6 +134,7 @@ func findingEntry(t trail, s state) (writeup.Entry, error) {
 		Call:       r.call(),
 		Seen:       seen,
 		Incomplete: r.Incomplete,
+		Assumed:    r.Assumed,
 		Receipts:   []string{receipt},
 	}, nil
 }

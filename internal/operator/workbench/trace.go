@@ -21,11 +21,11 @@ type sightingBlock struct {
 // Events counts those that hold the value, whole or inside text.
 func (s sightingBlock) Events() int64 { return s.Count + s.Mentions }
 
-func (v *investigation) trace(value string) {
-	p := panelOf[answer.Trace](v.call("trace_indicator", v.window("value", value, "offset", v.Get("further"))))
+func (v *investigation) showTrace(r *reply) {
+	p := panelOf[answer.Trace](r)
 	v.Trace = p
 
-	traced := string(encode(operator(query.TraceKey, value)))
+	traced := string(encode(operator(query.TraceKey, v.Get("trace"))))
 	for _, found := range p.Answer.Datasets {
 		d, _ := v.view.Dataset(found.Dataset) // The answer came from this view.
 		v.Sightings = append(v.Sightings, sightingBlock{

@@ -73,8 +73,9 @@ func (t *trails) of(o writeup.Owner) (copied trail) {
 	return copied
 }
 
-// call calls a tool through MCP, and adds it to the trail.
-func (t *trails) call(ctx context.Context, b eval.Bench, o writeup.Owner, tool string, args arguments) *reply {
+// begin starts a call through MCP. The function that it returns waits for the reply, and only then adds it
+// to the trail, whose order therefore does not depend on which call was quicker.
+func (t *trails) begin(ctx context.Context, b eval.Bench, o writeup.Owner, tool string, args arguments) pending {
 	maps.DeleteFunc(args, func(_, value string) bool { return value == "" })
 
 	var trace mcpclient.Trace
@@ -83,6 +84,23 @@ func (t *trails) call(ctx context.Context, b eval.Bench, o writeup.Owner, tool s
 		trace = t.trace
 	})
 
+	replies := make(chan *reply, 1)
+	go func() { replies <- ask(ctx, b, trace, tool, args) }()
+
+	return func() *reply {
+		r := <-replies
+		if r.Tool != "" { // Else it never reached one.
+			s := newStep(b, r)
+			t.change(o, func(tr *trail) { tr.add(s) })
+		}
+		return r
+	}
+}
+
+// A pending call gives its reply, once.
+type pending func() *reply
+
+func ask(ctx context.Context, b eval.Bench, trace mcpclient.Trace, tool string, args arguments) *reply {
 	said, err := b.Client.CallTraced(ctx, trace, tool, args)
 	if err != nil {
 		return &reply{Refusal: err.Error()}
@@ -91,28 +109,28 @@ func (t *trails) call(ctx context.Context, b eval.Bench, o writeup.Owner, tool s
 	r.Tool = tool
 	r.args = args
 	r.IsFault = said.Refused && b.Reason(trace).IsFault()
-
-	s := step{
-		reply:     r,
-		Time:      time.Now().UTC(),
-		Arguments: args.String(),
-		Shards:    b.Cost(r.Receipt).Shards,
-		Receipts:  strings.Fields(r.Receipt),
-		content:   r.content(),
-		matched:   matchedEvents(tool, args, r),
-	}
-
-	t.change(o, func(tr *trail) { tr.add(s) })
 	return r
 }
 
-func matchedEvents(tool string, args arguments, r *reply) map[string]int64 {
+func newStep(b eval.Bench, r *reply) step {
+	return step{
+		reply:     r,
+		Time:      time.Now().UTC(),
+		Arguments: r.args.String(),
+		Shards:    b.Cost(r.Receipt).Shards,
+		Receipts:  strings.Fields(r.Receipt),
+		content:   r.content(),
+		matched:   matchedEvents(r),
+	}
+}
+
+func matchedEvents(r *reply) map[string]int64 {
 	matched := map[string]int64{}
-	if dataset := args["dataset"]; dataset != "" {
+	if dataset := r.args["dataset"]; dataset != "" {
 		matched[dataset] = r.Total
 	}
 
-	if tool == "trace_indicator" {
+	if r.Tool == "trace_indicator" {
 		for _, found := range panelOf[answer.Trace](r).Answer.Datasets {
 			matched[found.Dataset] = found.Count + found.Mentions
 		}

@@ -15,12 +15,13 @@ const byteOrderMark = "\ufeff"
 // CSV exports the write-up with a row for each entry. No cell is a formula.
 func (w *WriteUp) CSV(zone *time.Location) string {
 	rows := [][]string{
-		{"time", "kind", "dataset", "title", "note", "evidence", "incomplete", "receipt", "call", "persona", "incident"},
+		strings.Fields("time kind dataset title note evidence incomplete receipt call persona incident assumed"),
 	}
 	for _, e := range w.Entries {
 		row := []string{
 			e.When(zone), string(e.Kind), e.Dataset, e.Title, e.Note, e.Evidence(),
 			strings.Join(e.Incomplete, "\n"), strings.Join(e.Receipts, " "), e.Call, w.Persona, w.Incident,
+			strings.Join(e.Assumed, "\n"),
 		}
 		for i, value := range row {
 			row[i] = cell(value)

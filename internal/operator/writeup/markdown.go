@@ -40,6 +40,9 @@ func (w *WriteUp) Markdown(zone *time.Location) string {
 		for _, reason := range e.Incomplete {
 			fmt.Fprintf(&text, "\n**Incomplete:** %s\n", Inline(reason))
 		}
+		for _, assumption := range e.Assumed {
+			fmt.Fprintf(&text, "\n**Assumed:** %s\n", Inline(assumption))
+		}
 		if e.Kind != Note {
 			fmt.Fprintf(&text, "\n%s\nReceipt: %s, for %s\n",
 				Fenced(e.Evidence()), code(strings.Join(e.Receipts, " ")), code(e.Call))

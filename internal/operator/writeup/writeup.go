@@ -56,6 +56,7 @@ type Entry struct {
 	// Seen is an event's fields, or the answer or the row that a finding is.
 	Seen       answer.Record `json:"seen,omitempty"`
 	Incomplete []string      `json:"incomplete,omitempty"`
+	Assumed    []string      `json:"assumed,omitempty"`
 	Receipts   []string      `json:"receipts,omitempty"`
 }
 
