@@ -78,6 +78,15 @@ func TestAnEnumTakesAnyLabel(t *testing.T) {
 	Equal(t, "one that it has just got", idsNamed(c, `["live","lab"]`), "1 2")
 }
 
+func TestAChangedColumnIsNoticedByTheNextCall(t *testing.T) {
+	schema := Schema(t, `CREATE TABLE t (id integer, name text); INSERT INTO t VALUES (1, '1.50'), (2, '1.5')`)
+	c := Serve(t, Setup{Catalog: tableCatalog(schema+".t", "name: {type: text}")}).As(t, L1)
+	Equal(t, "as text", idsNamed(c, `"1.5"`), "2")
+
+	SQL(t, "ALTER TABLE "+schema+".t ALTER name TYPE numeric USING name::numeric")
+	Equal(t, "as a number", idsNamed(c, `"1.5"`), "1 2")
+}
+
 const veiledTables = `
 CREATE TABLE people (id integer, mail text, badges text[], notes text, tags text[], facts jsonb);
 INSERT INTO people VALUES

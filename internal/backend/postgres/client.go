@@ -13,7 +13,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -27,8 +26,6 @@ import (
 type Client struct {
 	db       *conn.Postgres
 	mostRead int
-	// layouts holds a layout for each relation.
-	layouts sync.Map
 }
 
 // New returns a client on a persona's connection. It reads at most mostRead rows to decide a test.

@@ -4,24 +4,20 @@ import (
 	"context"
 	_ "embed"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
+	"picket/internal/core/meter"
 )
 
 //go:embed types.sql
 var typesSQL string
 
-// layoutLife is how long a change of a column's type or grants can go unnoticed.
-const layoutLife = 10 * time.Second
-
 // A layout is how a relation really holds its columns. The catalog may call any of them text.
 type layout struct {
 	columns map[string]columnType
-	read    time.Time
 }
 
 // A columnType is the type of a column, or of its items. The fields are the columns of types.sql.
@@ -104,13 +100,18 @@ func (c columnType) operator(symbol string) string {
 }
 
 // layoutOf returns a dataset's layout. That of a missing table is empty, which leaves the complaint to the query.
+// Each call reads it, since a query need not fail when a column's type or an enum's labels have changed.
 func (c *Client) layoutOf(ctx context.Context, d *catalog.Dataset) (layout, error) {
-	relation := Relation(d.Table, d.Select)
-	cached, _ := c.layouts.Load(relation)
-	if l, ok := cached.(layout); ok && time.Since(l.read) < layoutLife {
-		return l, nil
+	type key struct {
+		*Client
+		relation string
 	}
 
+	relation := Relation(d.Table, d.Select)
+	return meter.Once(ctx, key{c, relation}, func() (layout, error) { return c.readLayout(ctx, d, relation) })
+}
+
+func (c *Client) readLayout(ctx context.Context, d *catalog.Dataset, relation string) (layout, error) {
 	args := []any{relation, nil, nil}
 	if d.Select != "" {
 		names, typeIDs, err := c.selectedColumns(ctx, relation)
@@ -120,7 +121,7 @@ func (c *Client) layoutOf(ctx context.Context, d *catalog.Dataset) (layout, erro
 		args = []any{nil, names, typeIDs}
 	}
 
-	l := layout{columns: map[string]columnType{}, read: time.Now()}
+	l := layout{columns: map[string]columnType{}}
 	err := c.db.Read(ctx, func(batch *pgx.Batch) {
 		batch.Queue(typesSQL, args...).Query(func(rows pgx.Rows) error {
 			columns, err := pgx.CollectRows(rows, pgx.RowToStructByPos[columnType])
@@ -130,9 +131,6 @@ func (c *Client) layoutOf(ctx context.Context, d *catalog.Dataset) (layout, erro
 			return err
 		})
 	})
-	if err == nil {
-		c.layouts.Store(relation, l)
-	}
 	return l, err
 }
 

@@ -32,6 +32,8 @@ func (c *Client) run(ctx context.Context, scope query.Scope, write func(*plan) [
 		return query.Result{}, err
 	}
 
+	ctx = meter.With(ctx, meter.Of(ctx)) // Outside a call, a request is one of its own.
+
 	p := newPlan(scope, func(d *catalog.Dataset) (layout, error) { return c.layoutOf(ctx, d) })
 	total, err := c.attempt(ctx, p, write)
 	if sqlErr, ok := errors.AsType[*conn.SQLError](err); ok && sqlErr.IsUntranslatable() {
@@ -39,7 +41,6 @@ func (c *Client) run(ctx context.Context, scope query.Scope, write func(*plan) [
 		total, err = c.attempt(ctx, p, write)
 	}
 	if err != nil {
-		c.layouts.Clear() // The table may have changed.
 		return query.Result{}, c.blameOperand(ctx, p, err)
 	}
 

@@ -16,6 +16,9 @@ type Meter struct {
 
 	mu   sync.Mutex
 	cost Cost
+
+	// results are those of Once, by key.
+	results sync.Map
 }
 
 type meterKey struct{}
