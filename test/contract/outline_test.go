@@ -32,7 +32,6 @@ func outlined(t *testing.T) (Indexes, *Server, *Client) {
 	c := s.As(t, L1)
 	counts(t, c, map[string]int64{`"f":"A b"`: 2})
 	counts(t, c, map[string]int64{`"g":"A b"`: 2})
-	counts(t, c, map[string]int64{`"g":"none"`: 0}) // A zero has picket forget the mappings that it keeps for some seconds.
 	return x, s, c
 }
 

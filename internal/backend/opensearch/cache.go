@@ -9,11 +9,15 @@ import (
 )
 
 const (
+	mostLayouts = 256
+	// A layout is kept for layoutLifetime, or for guessLifetime if it is worth a guess.
 	layoutLifetime = 5 * time.Second
-	mostLayouts    = 256
+	guessLifetime  = time.Minute
+	// mostGuessed bounds the fields of a guess, counted in each of its indexes.
+	mostGuessed = 200
 )
 
-// A layoutCache keeps layouts for a few seconds. Its zero value is ready.
+// A layoutCache keeps layouts for the call that read them, and as guesses for others. Its zero value is ready.
 type layoutCache struct {
 	mu sync.Mutex
 	// entries has the oldest first.
@@ -27,13 +31,23 @@ type cachedLayout struct {
 	*layout
 }
 
-// serves reports whether the layout may be tried for a request. One that gave cause for care serves only its own call.
-func (e cachedLayout) serves(ctx context.Context, n asked) bool {
-	suits := e.strayKey == n.strayKey(e.target) && (e.focus == nil || e.focus.covers(n))
-	return suits && (e.shards != 0 || e.isOfCall(ctx))
+// suits reports whether the layout has the indexes that a request needs.
+func (e cachedLayout) suits(n asked) bool {
+	return e.strayKey == n.strayKey(e.target) && (e.focus == nil || e.focus.covers(n))
 }
 
-func (e cachedLayout) isExpired() bool { return time.Since(e.read) >= layoutLifetime }
+// isWorthAGuess is false of a layout that gave cause for care, is large, or has more indexes than a focus may need.
+func (e cachedLayout) isWorthAGuess() bool {
+	isNarrow := e.focus != nil || e.strayKey != "" || len(e.indexes) <= fewIndexes
+	return e.shards != 0 && isNarrow && len(e.indexes)*len(e.fields) <= mostGuessed
+}
+
+func (e cachedLayout) isExpired() bool {
+	if e.isWorthAGuess() {
+		return time.Since(e.read) >= guessLifetime
+	}
+	return time.Since(e.read) >= layoutLifetime
+}
 
 func (e cachedLayout) lacks(field string) bool {
 	_, found := slices.BinarySearch(e.fields, field)
@@ -53,9 +67,16 @@ func (c *layoutCache) latest(target string, suits func(cachedLayout) bool) *layo
 	return nil
 }
 
-// get returns a layout that serves a request, and has at least some fields.
+// get returns a layout that this call has read, with at least some fields.
 func (c *layoutCache) get(ctx context.Context, n asked, target string, fields []string) *layout {
-	return c.latest(target, func(e cachedLayout) bool { return e.serves(ctx, n) && !slices.ContainsFunc(fields, e.lacks) })
+	return c.latest(target, func(e cachedLayout) bool {
+		return e.isOfCall(ctx) && e.suits(n) && !slices.ContainsFunc(fields, e.lacks)
+	})
+}
+
+// guess returns any call's layout of just some fields.
+func (c *layoutCache) guess(n asked, target string, fields []string) *layout {
+	return c.latest(target, func(e cachedLayout) bool { return e.isWorthAGuess() && e.suits(n) && slices.Equal(e.fields, fields) })
 }
 
 // ofCall returns a layout that this call has read of just some target, whatever its fields.
@@ -81,12 +102,18 @@ func (c *layoutCache) drop(l *layout) {
 	c.entries = slices.DeleteFunc(c.entries, func(e cachedLayout) bool { return e.layout.target == l.target && !e.read.After(l.read) })
 }
 
+func (c *layoutCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries = nil
+}
+
 const (
 	memoLifetime   = time.Minute
 	mostRemembered = 4096
 )
 
-// A memo keeps what costs the engine far more than a layout, and seldom changes. Its zero value is ready.
+// A memo keeps what is costly to learn and seldom changes. A call must prove what it takes from one. Its zero value is ready.
 type memo[K comparable, V any] struct {
 	// lifetime is the longest that it keeps anything: memoLifetime, unless it is set.
 	lifetime time.Duration
@@ -115,4 +142,10 @@ func (m *memo[K, V]) put(key K, value V) {
 		m.entries = map[K]V{}
 	}
 	m.entries[key] = value
+}
+
+func (m *memo[K, V]) clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.entries = nil
 }

@@ -53,7 +53,7 @@ func (c *Client) readCapabilities(ctx context.Context, target string, fields []s
 func (l *layout) learn(caps capabilities, engine config.SourceType) {
 	for name, types := range caps.Fields {
 		if nested, ok := types["nested"]; ok {
-			l.nested[name] = nested.Indexes
+			l.nested[name] = sortedSet(nested.Indexes)
 		}
 	}
 

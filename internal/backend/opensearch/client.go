@@ -6,9 +6,9 @@
 // alone. Each passes through three things:
 //
 //   - A layout (layout.go) is what a dataset's indexes say of themselves: which exist, which are
-//     closed, and how each maps the fields in question. It is cached for a few seconds, and
-//     trusted only while replies agree with it. Of many indexes, it has only those that the
-//     window reaches (outline.go, focus.go, proof.go).
+//     closed, and how each maps the fields in question. Every call reads it anew, if
+//     need be beside a search that guesses it has not changed (guess.go). Of many indexes, it has
+//     only those that the window reaches (outline.go, focus.go, proof.go).
 //   - A variant (indexed.go) is one way in which a field is held, with the indexes that hold it
 //     so: as a keyword here, as text with a keyword twin there, nested, or not at all.
 //   - A plan (plan.go) is one attempt at a request. It compiles each test once for each variant
@@ -31,9 +31,11 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"sync"
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
@@ -51,12 +53,10 @@ type Client struct {
 	// leases are shared by the users of a login, so that a limit outlasts any one client.
 	leases  *leases
 	layouts layoutCache
-	// outlines are kept by target and time field, traits by target,
-	// analyzers by index and field, and findings by fingerprint.
-	outlines  memo[string, *outline]
-	traits    memo[string, map[string]traits]
-	analyzers memo[string, bool]
-	findings  memo[string, finding]
+	// outlines are kept by target and time field, traits by their list of indexes, and findings by fingerprint.
+	outlines memo[string, *outline]
+	traits   memo[string, knownTraits]
+	findings memo[string, finding]
 }
 
 // New returns a client on a persona's connection.
@@ -81,21 +81,39 @@ type asked struct {
 // errStale reports that the indexes changed since their layout was read.
 var errStale = errors.New("opensearch: the indexes changed during the call")
 
-// answer plans a request and runs ask, which returns the total. It tries the cheapest layout first:
-// a cached one, then one of the window's indexes, then one of all. Only the last is trusted whatever comes of it.
+// answer plans a request and runs ask, which returns the total.
 func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, error)) (query.Result, error) {
 	if err := n.Check(); err != nil {
 		return query.Result{}, err
 	}
 
+	result, err := c.tryLayouts(ctx, n, ask)
+	if errors.Is(err, errOtherTraits) {
+		c.traits.clear()
+		c.layouts.clear()
+		result, err = c.tryLayouts(ctx, n, ask)
+	}
+
+	meter.Of(ctx).Add(meter.Cost{Hits: result.Total})
+	return result, err
+}
+
+// tryLayouts tries the cheapest first: one that this call has read, or else a guess; then one of the window's
+// indexes; then one of all. Only the last is trusted whatever comes of it.
+func (c *Client) tryLayouts(ctx context.Context, n asked, ask func(*plan) (int64, error)) (query.Result, error) {
 	target := n.Dataset.Target(n.Window)
 	fields := n.fieldNames()
 
 	if l := c.layouts.get(ctx, n, target, fields); l != nil {
 		result, _, err := c.attempt(ctx, n, l, ask)
-		isDoubtfulZero := err == nil && result.Total == 0 && !l.isOfCall(ctx)
-		if !isDoubtfulZero && !l.mayHaveCaused(err) {
-			return metered(ctx, result), err
+		if !l.mayHaveCaused(err) {
+			return result, err
+		}
+		c.layouts.drop(l)
+	} else if l := c.layouts.guess(n, target, fields); l != nil {
+		result, err := c.tryGuess(ctx, n, cachedLayout{target, fields, l}, ask)
+		if !l.mayHaveCaused(err) {
+			return result, err
 		}
 		c.layouts.drop(l)
 	}
@@ -106,7 +124,7 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 			c.keep(target, fields, p)
 		}
 		if !l.mayHaveCaused(err) {
-			return metered(ctx, result), err
+			return result, err
 		}
 		c.layouts.drop(l)
 	}
@@ -123,12 +141,12 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 	if l.target == n.Dataset.Index {
 		c.renewOutline(p)
 	}
-	return metered(ctx, result), err
+	return result, err
 }
 
 // keep caches the new layout of a plan that has succeeded.
 func (c *Client) keep(target string, fields []string, p *plan) {
-	if p.regular { // Only a count of shards can show another call that it is outdated.
+	if p.regular {
 		p.layout.shards = p.shards
 	}
 	p.layout.strayKey = p.strayKey(target)
@@ -144,10 +162,16 @@ func (l *layout) mayHaveCaused(err error) bool {
 }
 
 // attempt runs a plan, and another if the engine turns down something that picket can do without.
-func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error)) (query.Result, *plan, error) {
-	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}}
+// The plan takes no reply before some proofs hold.
+func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error), proofs ...proof) (query.Result, *plan, error) {
+	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}, proofs: proofs}
 	if l.focus != nil {
-		p.focusHolds = c.prove(ctx, l.target, l.focus)
+		p.proofs = append(p.proofs, c.prove(ctx, l.target, l.focus))
+	}
+
+	p.checkTraits = sync.OnceValue(func() error { return c.checkTraits(ctx, l) })
+	if p.heedsTraits() {
+		p.relyOnTraits()
 	}
 
 	var total int64
@@ -155,18 +179,19 @@ func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan
 	if err == nil {
 		total, err = ask(p)
 	}
-	if err == nil && l.focus != nil && !p.focusHolds() { // The answer may have taken no search.
-		err = errStale
+	if !isOutage(err) { // An answer or a refusal may have taken no search.
+		err = cmp.Or(p.awaitProofs(), err)
 	}
 	if plainer := l.without(err); plainer != nil {
-		return c.attempt(ctx, n, plainer, ask)
+		return c.attempt(ctx, n, plainer, ask, proofs...)
 	}
 
 	err = p.blameSetting(err)
 	return query.Result{Total: total, Incomplete: p.incomplete, Assumed: p.assumed, MatchedIn: p.matchedIn}, p, err
 }
 
-func metered(ctx context.Context, r query.Result) query.Result {
-	meter.Of(ctx).Add(meter.Cost{Hits: r.Total})
-	return r
+// isOutage reports whether an error says nothing of the indexes, so that no other layout could do better.
+func isOutage(err error) bool {
+	isDown := refusal.Is(err, refusal.Unavailable) && conn.Engine(err).Status != http.StatusInternalServerError
+	return isDown || refusal.Is(err, refusal.Timeout) || errors.Is(err, context.Canceled)
 }

@@ -28,7 +28,7 @@ const fields = `
 
 // twoIndexes holds every field alike, but for drifting and seen, and tenant, which only one has.
 func twoIndexes() *layout {
-	l := &layout{indexes: []string{"a", "b"}, mappings: map[string]fieldMappings{}, nested: map[string][]string{"tags": nil}}
+	l := &layout{holdings: holdings{indexes: []string{"a", "b"}, mappings: map[string]fieldMappings{}, nested: map[string][]string{"tags": nil}}}
 	for _, index := range l.indexes {
 		l.mappings[index] = fieldMappings{
 			"ts": {Type: "date"}, "user": {Type: "keyword"}, "drifting": {Type: "keyword"}, "tags.v": {Type: "keyword"},

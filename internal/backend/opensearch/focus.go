@@ -5,8 +5,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-
-	"picket/internal/core/config"
 )
 
 // A call that has read the mappings of only some indexes searches only those, and meanwhile proves that no other
@@ -19,8 +17,6 @@ type focus struct {
 	// indexes are in order, and list has them joined for a URL.
 	indexes []string
 	list    string
-	// isUnchanged is nil if the proof's search can show all. Otherwise it waits for the requests that do.
-	isUnchanged func() bool
 }
 
 func (o *outline) focus(d days, indexes []string) *focus {
@@ -78,10 +74,6 @@ func (c *Client) readFocused(ctx context.Context, n asked, f *focus, fields []st
 		return nil
 	}
 
-	// Elasticsearch skips an index before it looks at the sort, and drops a forbidden one without a word.
-	if c.engine != config.OpenSearch || !o.hasPlainNames(target) {
-		f.isUnchanged = c.checkOutline(ctx, target, o)
-	}
 	c.prove(ctx, target, f)
 
 	l := c.newLayout(ctx, target)

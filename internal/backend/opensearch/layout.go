@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -31,14 +32,10 @@ type layout struct {
 	resolved
 	// strayKey names the daily dataset whose strays the target takes in. It is empty for a whole target.
 	strayKey string
-	// indexes are those that have mappings here, in order: all that can be searched, or a focus's.
-	indexes  []string
-	mappings map[string]fieldMappings
-	// nested maps an object to the indexes in which it is nested; nil means wherever it exists.
-	nested map[string][]string
-	traits map[string]traits
-	// blind is set when the login may not read all of this.
-	blind bool
+	holdings
+	// listed names the indexes whose holdings were asked for, and traitsFor is the call that read their traits.
+	listed    string
+	traitsFor *meter.Meter
 	lacks
 
 	// focus is set if the layout has only the indexes that some days reach.
@@ -47,10 +44,22 @@ type layout struct {
 	// read is when the layout was read, and call for whom.
 	read time.Time
 	call *meter.Meter
-	// shards is how many a search reached when the layout was new, or 0 unless it is cached for other calls.
+	// shards is how many a search reached when the layout was new, or 0 if it gave cause for care.
 	shards int
 	// width is how many shards the target has, as far as that is known.
 	width int
+}
+
+// holdings say how some indexes hold some fields.
+type holdings struct {
+	// indexes are those that have mappings here, in order: all that can be searched, or a focus's.
+	indexes  []string
+	mappings map[string]fieldMappings
+	// nested maps an object to the indexes in which it is nested; nil means wherever it exists.
+	nested map[string][]string
+	traits map[string]traits
+	// blind is set when the login may not read all of this.
+	blind bool
 }
 
 func (c *Client) newLayout(ctx context.Context, target string) *layout {
@@ -81,12 +90,15 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 	return l, cmp.Or(l.unlessBlinding(resolveErr), fieldsErr)
 }
 
-// resolveInCall resolves a target, unless this call has done so.
-func (c *Client) resolveInCall(ctx context.Context, target string) (resolved, error) {
-	if earlier := c.layouts.ofCall(ctx, target); earlier != nil {
-		return earlier.resolved, nil
+// resolvesTo reports whether a target stands for what it did before.
+func (c *Client) resolvesTo(ctx context.Context, target string, before resolved) bool {
+	type key struct {
+		*Client
+		target string
 	}
-	return c.resolve(ctx, target)
+
+	now, err := meter.Once(ctx, key{c, target}, func() (resolved, error) { return c.resolve(ctx, target) })
+	return err == nil && reflect.DeepEqual(now, before)
 }
 
 // unlessBlinding passes over an error that says the login may not read a part of the layout, and notes that.
@@ -100,6 +112,7 @@ func (l *layout) unlessBlinding(err error) error {
 
 // readFields gives a layout what some of its target's indexes say of some fields.
 func (c *Client) readFields(ctx context.Context, l *layout, indexes string, fields []string) error {
+	l.listed = indexes
 	l.mappings = map[string]fieldMappings{}
 	l.nested = map[string][]string{}
 
@@ -117,7 +130,7 @@ func (c *Client) readFields(ctx context.Context, l *layout, indexes string, fiel
 		return err
 	}
 
-	if err := c.learnTraits(ctx, l, indexes, fresh); err != nil {
+	if err := c.learnTraits(ctx, l, fresh); err != nil {
 		return err
 	}
 	l.learn(caps, c.engine)

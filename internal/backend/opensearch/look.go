@@ -1,7 +1,9 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"net/http"
@@ -9,6 +11,7 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/meter"
 	"picket/internal/core/query"
 )
 
@@ -129,9 +132,25 @@ func (p *plan) fingerprint(ctx context.Context, what string, req wire.Request) (
 		return "", err
 	}
 
-	text, err := json.Marshal([]any{what, req, p.indexes, r.Total(), r.Aggregation("sum").Value})
+	text, err := json.Marshal([]any{what, req, p.identities(ctx), r.Total(), r.Aggregation("sum").Value})
 	sum := sha256.Sum256(text)
 	return string(sum[:]), err
+}
+
+// identities tell the plan's indexes from others that have had their names, whose events may be numbered alike.
+// Where the login may not see an index's uuid, it is known to be the same only during the call.
+func (p *plan) identities(ctx context.Context) []string {
+	type key struct{}
+	call, _ := meter.Once(ctx, key{}, func() (string, error) { return rand.Text(), nil })
+
+	all := []string{p.layout.target}
+	for _, index := range p.indexes {
+		all = append(all, index, cmp.Or(p.layout.traits[index].uuid, call))
+	}
+	if p.layout.blind {
+		all = append(all, call)
+	}
+	return all
 }
 
 func (p *plan) scanFor(ctx context.Context, req wire.Request, shows func(wire.Hit) bool) (finding, error) {

@@ -34,8 +34,6 @@ type outline struct {
 
 	// byDays has the indexes that may hold events of some days.
 	byDays memo[days, []string]
-	// proofs wait for the verdict on each claim.
-	proofs memo[claim, func() bool]
 }
 
 // days are a window, widened to midnights in UTC. The zero value is all time.

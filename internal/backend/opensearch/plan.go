@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -50,10 +51,13 @@ type plan struct {
 	economized bool
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
 	vacant bool
-	// regular is set when the layout gave no cause for care, so that other calls may use it.
+	// regular is set when the layout gave no cause for care, so that other calls may guess by it.
 	regular bool
-	// focusHolds waits for the proof of the layout's focus. It is nil if that has none.
-	focusHolds func() bool
+	// proofs are of what the layout has from earlier calls, apart from its traits.
+	proofs []proof
+	// checkTraits compares those with the indexes' own, once. It must pass if reliesOnTraits is set.
+	checkTraits    func() error
+	reliesOnTraits atomic.Bool
 	// partial is set when shards were missing from a search.
 	partial bool
 	shards  int

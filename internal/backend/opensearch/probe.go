@@ -14,7 +14,7 @@ import (
 // Probe sends each kind of request that serving a dataset needs, and returns the failures.
 // That of a point in time comes apart, since paging can do without.
 func (c *Client) Probe(ctx context.Context, d *catalog.Dataset) (needed []error, paging error) {
-	p := &plan{Client: c, layout: &layout{target: d.Index, mappings: map[string]fieldMappings{}}}
+	p := &plan{Client: c, layout: &layout{target: d.Index, holdings: holdings{mappings: map[string]fieldMappings{}}}}
 	p.Dataset = d
 	_, searchErr := p.search(ctx, wire.Request{Query: wire.Nothing})
 	_, resolveErr := c.resolve(ctx, d.Index)

@@ -3,10 +3,10 @@ package opensearch
 import (
 	"context"
 	"net/http"
-	"reflect"
 	"sync"
 
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/config"
 	"picket/internal/core/meter"
 )
 
@@ -14,28 +14,61 @@ import (
 // has an event of its days. To ask any of that takes the engine through all the indexes, which costs as much as the
 // answer. So one search is made to show all three, once in a call, and beside the call's other requests.
 
-// A claim is that, during one call, only a list of indexes has events on some days.
-type claim struct {
-	call *meter.Meter
-	days days
-	list string
+// A proof waits for the verdict of a check that runs beside a call's searches.
+type proof func() (holds bool)
+
+// inBackground starts a check.
+func inBackground(check func() bool) proof {
+	verdict := sync.OnceValue(check)
+	go verdict()
+	return verdict
 }
 
-// prove starts to check a focus, unless this call has, and returns a function that waits for the verdict.
-func (c *Client) prove(ctx context.Context, target string, f *focus) (holds func() bool) {
-	key := claim{meter.Of(ctx), f.days, f.list}
-	holds, started := f.proofs.get(key)
-	if !started {
-		holds = inBackground(func() bool {
-			return c.findsNoOther(ctx, target, f) && (f.isUnchanged == nil || f.isUnchanged())
-		})
-		f.proofs.put(key, holds)
+// awaitProofs fails unless all that the plan has taken from earlier calls is still so.
+func (p *plan) awaitProofs() error {
+	for _, holds := range p.proofs {
+		if !holds() {
+			return errStale
+		}
 	}
-	return holds
+
+	if p.reliesOnTraits.Load() {
+		return p.checkTraits()
+	}
+	return nil
+}
+
+// A claim is that, of an outline's indexes, only a list has events on some days.
+type claim struct {
+	outline *outline
+	days    days
+	list    string
+}
+
+// prove starts to check a focus, unless this call has.
+func (c *Client) prove(ctx context.Context, target string, f *focus) proof {
+	return inBackground(func() bool {
+		holds, _ := meter.Once(ctx, claim{f.outline, f.days, f.list}, func() (bool, error) {
+			return c.holds(ctx, target, f), ctx.Err()
+		})
+		return holds
+	})
+}
+
+func (c *Client) holds(ctx context.Context, target string, f *focus) bool {
+	// Elasticsearch skips an index before it looks at the sort, and drops a forbidden one without a word.
+	if c.engine == config.OpenSearch && f.hasPlainNames(target) {
+		return c.findsNoOther(ctx, target, f, true)
+	}
+
+	resolvesAlike := inBackground(func() bool { return c.resolvesTo(ctx, target, f.resolved) })
+	allHaveTime := inBackground(func() bool { return c.hasOneType(ctx, target, f.time.name) })
+	return c.findsNoOther(ctx, target, f, false) && resolvesAlike() && allHaveTime()
 }
 
 // findsNoOther reports whether as many shards answer as before, and none has an event that a focus would miss.
-func (c *Client) findsNoOther(ctx context.Context, target string, f *focus) bool {
+// If strict, it also fails on an index that is closed, or lacks the time field.
+func (c *Client) findsNoOther(ctx context.Context, target string, f *focus, strict bool) bool {
 	req := wire.Request{Query: wire.Nothing, TrackTotalHits: true}
 	if !f.days.areAllTime() {
 		req.Query = wire.AllOf(halfOpen(f.time, f.days.from, f.days.to), wire.NoneOf(wire.InIndexes(f.indexes...)))
@@ -43,7 +76,7 @@ func (c *Client) findsNoOther(ctx context.Context, target string, f *focus) bool
 
 	// A query skips an index without the time field as it does one of other days, but a sort fails on it.
 	names := "ignore_unavailable=true"
-	if f.isUnchanged == nil {
+	if strict {
 		names = "ignore_unavailable=false&allow_no_indices=false&expand_wildcards=all"
 		req.Sort = []wire.SortKey{{f.time.name: {Order: "asc", NumericType: f.time.typeName}}}
 	}
@@ -58,27 +91,11 @@ func (c *Client) findsNoOther(ctx context.Context, target string, f *focus) bool
 	return allAnswered && r.Hits.Total.Relation == "eq" && r.Total() == 0
 }
 
-// checkOutline starts to ask whether a target resolves as before, and whether all its indexes give the time
-// field one type. It returns a function that waits for the verdict.
-func (c *Client) checkOutline(ctx context.Context, target string, o *outline) func() bool {
-	resolvesAlike := inBackground(func() bool {
-		now, err := c.resolveInCall(ctx, target)
-		return err == nil && reflect.DeepEqual(now, o.resolved)
-	})
+// hasOneType reports whether all of a target's indexes map a field, and alike.
+func (c *Client) hasOneType(ctx context.Context, target, field string) bool {
+	const options = "?ignore_unavailable=true&include_unmapped=true&fields="
 
-	allHaveTime := inBackground(func() bool {
-		const options = "?ignore_unavailable=true&include_unmapped=true&fields="
-
-		var caps capabilities
-		path := "/" + wire.Escape(target) + "/_field_caps" + options + lists([]string{o.time.name})[0]
-		return c.http.JSON(ctx, http.MethodGet, path, nil, &caps) == nil && len(caps.Fields[o.time.name]) == 1
-	})
-	return func() bool { return resolvesAlike() && allHaveTime() }
-}
-
-// inBackground starts a check, and returns a function that waits for its verdict.
-func inBackground(check func() bool) func() bool {
-	verdict := sync.OnceValue(check)
-	go verdict()
-	return verdict
+	var caps capabilities
+	path := "/" + wire.Escape(target) + "/_field_caps" + options + lists([]string{field})[0]
+	return c.http.JSON(ctx, http.MethodGet, path, nil, &caps) == nil && len(caps.Fields[field]) == 1
 }

@@ -31,6 +31,10 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		req.Query = p.noEvent()
 	}
 
+	if req.Size > 0 { // Where an event holds a field depends on copy_to.
+		p.relyOnTraits()
+	}
+
 	r, err := p.send(ctx, req, false)
 	e := conn.Engine(err)
 	lacksShards := e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception")
@@ -51,8 +55,10 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		}
 	}
 
-	if p.focusHolds != nil && !r.TimedOut && !p.focusHolds() {
-		return nil, errStale
+	if !r.TimedOut {
+		if err := p.awaitProofs(); err != nil {
+			return nil, err
+		}
 	}
 
 	uncounted := p.http.Collection && shards.Total == 0 && r.Hits.Hits != nil

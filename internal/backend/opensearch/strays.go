@@ -9,6 +9,7 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/meter"
 )
 
 // strayKey tells apart the datasets that name the same days' indexes, since each has strays of its own.
@@ -45,10 +46,19 @@ func (c *Client) readWithStrays(ctx context.Context, n asked, target string, fie
 // withStrays widens the target of a daily dataset by the other indexes that hold events of its days, as a late event's may.
 // That takes one search which nearly every shard skips, and none of their mappings.
 func (c *Client) withStrays(ctx context.Context, n asked, days string) (string, error) {
-	d := n.Dataset
-	if days == d.Index {
+	if days == n.Dataset.Index {
 		return days, nil
 	}
+
+	type key struct {
+		*Client
+		days, dataset string
+	}
+	return meter.Once(ctx, key{c, days, n.strayKey(days)}, func() (string, error) { return c.findStrays(ctx, n, days) })
+}
+
+func (c *Client) findStrays(ctx context.Context, n asked, days string) (string, error) {
+	d := n.Dataset
 
 	// Whole days, since a layout is cached for every window on them.
 	whole := daysOf(n.Window)

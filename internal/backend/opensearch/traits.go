@@ -12,6 +12,7 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/meter"
 )
 
 // traits are what only an index's whole mapping and its settings say of a field.
@@ -28,36 +29,46 @@ type traits struct {
 	analyzers []string
 	// settingsUnseen is set if the login may not know them.
 	settingsUnseen bool
+	// uuid tells the index from others that have had its name. It is among the settings.
+	uuid string
+}
+
+// knownTraits are those of some indexes, as one call has read them.
+type knownTraits struct {
+	byIndex map[string]traits
+	call    *meter.Meter
 }
 
 // A traitsOf returns the traits of one of a target's indexes.
 type traitsOf func(index string) traits
 
 // learnTraits completes the mappings that a layout has read. fresh is nil unless they were read meanwhile.
-func (c *Client) learnTraits(ctx context.Context, l *layout, target string, fresh traitsOf) error {
+func (c *Client) learnTraits(ctx context.Context, l *layout, fresh traitsOf) error {
 	if l.blind || len(l.mappings) == 0 {
 		return nil
 	}
 
-	l.traits, _ = c.traits.get(target)
+	known, _ := c.traits.get(l.listed)
 	isNew := func(index string) bool {
-		_, known := l.traits[index]
-		return !known
+		_, has := known.byIndex[index]
+		return !has
 	}
 	if fresh == nil && slices.ContainsFunc(slices.Collect(maps.Keys(l.mappings)), isNew) {
 		var err error
-		if fresh, err = c.readTraits(ctx, target); err != nil {
+		if fresh, err = c.readTraits(ctx, l.listed); err != nil {
 			return err
 		}
 	}
 
 	if fresh != nil {
-		l.traits = map[string]traits{}
+		known = knownTraits{byIndex: map[string]traits{}, call: meter.Of(ctx)}
 		for index := range l.mappings {
-			l.traits[index] = fresh(index)
+			known.byIndex[index] = fresh(index)
 		}
-		c.traits.put(target, l.traits)
+		c.traits.put(l.listed, known)
 	}
+	l.traits = known.byIndex
+	l.traitsFor = known.call
 
 	for index, fields := range l.mappings {
 		for name, typeName := range l.traits[index].runtime {
@@ -66,7 +77,7 @@ func (c *Client) learnTraits(ctx context.Context, l *layout, target string, fres
 			}
 		}
 	}
-	return c.dropDefaults(ctx, l, target)
+	return c.dropDefaults(ctx, l, l.listed)
 }
 
 func (c *Client) readTraits(ctx context.Context, target string) (traitsOf, error) {
@@ -86,8 +97,8 @@ func (c *Client) readTraits(ctx context.Context, target string) (traitsOf, error
 		wholeErr = c.http.JSON(ctx, http.MethodGet, path+"/_mapping?ignore_unavailable=true&filter_path="+outline, nil, &whole)
 	})
 	group.Go(func() {
-		const analyzers = "/_settings/" + analyzerSetting + "*?ignore_unavailable=true&flat_settings=true"
-		settingsErr = c.http.JSON(ctx, http.MethodGet, path+analyzers, nil, &settings)
+		const wanted = "/_settings/" + uuidSetting + "," + analyzerSetting + "*?ignore_unavailable=true&flat_settings=true"
+		settingsErr = c.http.JSON(ctx, http.MethodGet, path+wanted, nil, &settings)
 	})
 	group.Wait()
 
@@ -101,10 +112,14 @@ func (c *Client) readTraits(ctx context.Context, target string) (traitsOf, error
 	of := func(index string) traits {
 		t := traits{mapsAllBut: wholeErr == nil, settingsUnseen: settingsErr != nil, runtime: map[string]string{}}
 		t.analyzers = ownAnalyzers(settings[index].Settings)
+		t.uuid, _ = settings[index].Settings[uuidSetting].(string)
+
 		t.note("", whole[index].Mappings)
 		for _, m := range copying[index] {
 			t.copied = append(t.copied, m.CopyTo...)
 		}
+		t.lenient = sortedSet(t.lenient)
+		t.copied = sortedSet(t.copied)
 		return t
 	}
 	return of, errors.Join(unlessDenied(wholeErr), unlessDenied(settingsErr), unlessDenied(copyingErr))
@@ -145,18 +160,22 @@ func (t *traits) note(name string, node mappingNode) {
 	}
 }
 
-const analyzerSetting = "index.analysis.analyzer."
+const (
+	analyzerSetting = "index.analysis.analyzer."
+	uuidSetting     = "index.uuid"
+)
 
 // ownAnalyzers names the analyzers that some settings make anything but the plain standard one.
 func ownAnalyzers(settings map[string]any) []string {
 	var names []string
 	for key, value := range settings {
-		name, parameter, _ := strings.Cut(strings.TrimPrefix(key, analyzerSetting), ".")
-		if parameter != "type" || value != "standard" {
+		rest, isAnalyzer := strings.CutPrefix(key, analyzerSetting)
+		name, parameter, _ := strings.Cut(rest, ".")
+		if isAnalyzer && (parameter != "type" || value != "standard") {
 			names = append(names, name)
 		}
 	}
-	return names
+	return sortedSet(names)
 }
 
 // isStandard reports whether a text field is indexed, and searched, with the standard analyzer.

@@ -10,12 +10,13 @@ import (
 )
 
 // checkTimesAreIndexed looks for events that no window can find. The plan must hold only the where.
-// A cached layout has passed this already.
+// A layout that this call has cached has passed already.
 func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
 	lenient := slices.ContainsFunc(p.layout.variants(p.Dataset.Time, p.layout.indexes), func(v variant) bool {
 		return v.ignoreMalformed
 	})
-	if !lenient || !p.HasWindow() || p.layout.shards != 0 {
+	hasPassed := p.layout.shards != 0 && p.layout.isOfCall(ctx)
+	if !lenient || !p.HasWindow() || hasPassed {
 		return nil
 	}
 

@@ -1,0 +1,168 @@
+package contract
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"picket/internal/core/config"
+	"picket/test/estatetest"
+	. "picket/test/pickettest"
+)
+
+// These tests ask a question, change an index, and at once ask the same again.
+// One index of the day stays as it is, so that no answer is an error or a zero.
+
+const (
+	steady, changing = "2026.03.01-a", "2026.03.01-b"
+
+	asUsual = `"f":{"type":"keyword"},"g":{"type":"keyword"},"n":{"type":"long"},"m":{"type":"text"},` +
+		`"o":{"properties":{"k":{"type":"keyword"}}}`
+	usualEvent = atTen + `,"f":"A b","n":1,"m":"Failed password","o":{"k":"v"}}`
+)
+
+// A change is made to the index of that name, and turns one part of an answer into another.
+type change struct {
+	tool, arguments string
+	make            func(*testing.T, Indexes)
+	before, after   string
+	// only is the one engine that allows it, if there is one.
+	only config.SourceType
+}
+
+func replacing(settings, properties string, documents ...string) func(*testing.T, Indexes) {
+	return func(t *testing.T, x Indexes) {
+		Admin(t, http.MethodDelete, "/"+x.Prefix+changing, "")
+		Admin(t, http.MethodPut, "/"+x.Prefix+changing,
+			`{"settings":{`+settings+`},"mappings":{"dynamic":false,"properties":{`+timeField+`,`+properties+`}}}`)
+		x.Add(changing, documents...)
+	}
+}
+
+func remapping(mapping string, documents ...string) func(*testing.T, Indexes) {
+	return func(t *testing.T, x Indexes) {
+		Admin(t, http.MethodPut, "/"+x.Prefix+changing+"/_mapping", mapping)
+		x.Add(changing, documents...)
+	}
+}
+
+func totalIs(n int) string { return fmt.Sprintf(`"total":%d,`, n) }
+
+var changes = map[string]change{
+	"a keyword becomes text": {
+		tool: "count_events", arguments: `"filters":{"f":"A b"}`, before: totalIs(2), after: totalIs(3),
+		make: replacing("", textField, usualEvent, usualEvent),
+	},
+	"an object becomes nested": {
+		tool: "count_events", arguments: `"filters":{"o.k":"v"}`, before: totalIs(2), after: totalIs(3),
+		make: replacing("", `"o":{"type":"nested","properties":{"k":{"type":"keyword"}}}`, usualEvent, usualEvent),
+	},
+	"long values are left out": {
+		tool: "top_values", arguments: `"field":"f"`, before: `["A b",2]`, after: `["A b",3]`,
+		make: remapping(`{"properties":{"f":{"type":"keyword","ignore_above":2}}}`, usualEvent),
+	},
+	"the default analyzer is another": {
+		tool: "count_events", arguments: `"text":"password"`, before: totalIs(2), after: totalIs(3),
+		make: replacing(`"analysis.analyzer.default.type":"keyword"`, asUsual, usualEvent, usualEvent),
+	},
+	"a field that is shown is copied to": {
+		tool: "search_events", arguments: `"fields":["f"]`, before: `[["A b"],["A b"]]`, after: `["copied"]`,
+		make: remapping(`{"properties":{"g":{"type":"keyword","copy_to":"f"}}}`, atTen+`,"g":"copied"}`),
+	},
+	"a field that is read to decide a test is copied to": {
+		tool: "count_events", arguments: `"filters":{"f":{"contains":"a B"}}`, before: totalIs(2), after: totalIs(3),
+		make: remapping(`{"properties":{"g":{"type":"keyword","copy_to":"f"}}}`, atTen+`,"g":"A b"}`),
+	},
+	"a runtime field hides one": {
+		tool: "count_events", arguments: `"filters":{"f":"A b"}`, before: totalIs(2), after: "runtime field hides",
+		make: remapping(`{"runtime":{` + keywordField + `}}`), only: config.Elasticsearch,
+	},
+	"an older index gets a late event": {
+		tool: "count_events", arguments: `"filters":{"f":"A b"}`, before: totalIs(2), after: totalIs(3),
+		make: func(_ *testing.T, x Indexes) { x.Add("2026.02.01", usualEvent) },
+	},
+	"one comes and is closed": {
+		tool: "count_events", arguments: `"filters":{"f":"A b"}`, before: totalIs(2), after: "indexes are closed",
+		make: func(t *testing.T, x Indexes) {
+			x.Create("2026.03.01-c", 1, asUsual, usualEvent)
+			Admin(t, http.MethodPost, "/"+x.Prefix+"2026.03.01-c/_close", "")
+		},
+	},
+}
+
+func TestAChangeIsNoticedByTheNextCallOfTheSameQuestion(t *testing.T) {
+	for name, c := range changes {
+		t.Run(name, func(t *testing.T) {
+			if c.only == config.Elasticsearch {
+				needsElasticsearch(t)
+			}
+
+			x := NewIndexes(t)
+			for day := 1; day <= 4; day++ {
+				x.Create(fmt.Sprint("2026.02.0", day), 1, asUsual)
+			}
+			x.Add("2026.02.01", `{"@timestamp":"2026-02-01T10:00:00Z"}`)
+			x.Create(steady, 1, asUsual, usualEvent)
+			x.Create(changing, 1, asUsual, usualEvent)
+
+			clients := clientsOfEachSort(t, x)
+			for sort, client := range clients {
+				for range 3 { // The first reads every index, the second the window's, and the third guesses.
+					Contains(t, sort+client.Ask(c.tool, `{%s,%s}`, onDay, c.arguments).Text, c.before)
+				}
+			}
+
+			c.make(t, x)
+			for sort, client := range clients {
+				Contains(t, sort+client.Answer(c.tool, `{%s,%s}`, onDay, c.arguments).Text, c.after)
+			}
+		})
+	}
+}
+
+// clientsOfEachSort serves some indexes in each way that picket reads differently.
+func clientsOfEachSort(t *testing.T, x Indexes) map[string]*Client {
+	t.Helper()
+	fields := []string{"f: {type: keyword}", "o.k: {type: keyword}", "m: {type: text, use: search}"}
+	few := x.Prefix + "2026.03.*," + x.Prefix + "2026.02.01"
+
+	clients := map[string]*Client{
+		"many":  x.Client(fields...),
+		"few":   Serve(t, Setup{Catalog: Catalog(few, fields...)}).As(t, L1),
+		"daily": x.Client(append(fields, "    daily: YYYY.MM.DD")...),
+	}
+	if !OnElasticsearch(t) && estatetest.Shared(t).Status.Security {
+		clients["with read alone"] = reading(t, x.Pattern(), `"read"`, 10_000, fields...)
+	}
+	return clients
+}
+
+func TestAnIndexThatStopsMappingNewFieldsIsNoticedByTheNextCall(t *testing.T) {
+	x := mappedAs(t, "", `"properties":{`+timeField+`}`, atTen+`}`)
+	x.Create("b", 1, keywordField, holding(`"v"`)...)
+	c := x.Client("f: {type: keyword}")
+	Equal(t, "before", c.Answer("count_events", `{%s,"filters":{"f":"v"}}`, onDay).Total, 1)
+
+	Admin(t, http.MethodPut, "/"+x.Prefix+"a/_mapping", `{"dynamic":false}`)
+	x.Add("a", holding(`"v"`)...)
+	counts(t, c, map[string]int64{`"f":"v"`: 2})
+}
+
+func TestWhatWasFoundInAnIndexIsNotTakenForItsReplacement(t *testing.T) {
+	const number = `"f":{"type":"long"}`
+	x := NewIndexes(t)
+	x.Create(changing, 1, number, times(6000, "7")...)
+
+	clients := []*Client{x.Client("f: {type: long}")}
+	if !OnElasticsearch(t) && estatetest.Shared(t).Status.Security {
+		clients = append(clients, reading(t, x.Pattern(), `"read"`, 10_000, "f: {type: long}"))
+	}
+	for _, c := range clients {
+		counts(t, c, map[string]int64{`"f":7`: 6000})
+	}
+
+	replacing("", number, append(times(5999, "7"), holding("7.5")...)...)(t, x)
+	for _, c := range clients {
+		counts(t, c, map[string]int64{`"f":7`: 5999})
+	}
+}
