@@ -10,6 +10,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -53,11 +54,12 @@ func failedLogins(b *testing.B, setup Setup, from, to time.Time) []question {
 	c := Serve(b, setup).As(b, L1)
 	for i := range questions {
 		q := &questions[i]
-		for range 3 { // The first call is cold, and may outlast what it cached.
+		for range 3 { // The first calls are cold.
 			sent = nil
 			q.total = c.Ask(q.tool, q.arguments).Total
 		}
-		q.search, q.requests = sent[len(sent)-1], len(sent)
+		q.requests = len(sent)
+		q.search = sent[slices.IndexFunc(sent, func(s search) bool { return strings.Contains(s.body, `"failure"`) })]
 	}
 	return questions
 }

@@ -16,9 +16,8 @@ import (
 const (
 	steady, changing = "2026.03.01-a", "2026.03.01-b"
 
-	asUsual = `"f":{"type":"keyword"},"g":{"type":"keyword"},"n":{"type":"long"},"m":{"type":"text"},` +
-		`"o":{"properties":{"k":{"type":"keyword"}}}`
-	usualEvent = atTen + `,"f":"A b","n":1,"m":"Failed password","o":{"k":"v"}}`
+	asUsual    = `"f":{"type":"keyword"},"g":{"type":"keyword"},"o":{"properties":{"k":{"type":"keyword"}}}`
+	usualEvent = atTen + `,"f":"A b","o":{"k":"v"}}`
 )
 
 // A change is made to the index of that name, and turns one part of an answer into another.
@@ -60,10 +59,6 @@ var changes = map[string]change{
 	"long values are left out": {
 		tool: "top_values", arguments: `"field":"f"`, before: `["A b",2]`, after: `["A b",3]`,
 		make: remapping(`{"properties":{"f":{"type":"keyword","ignore_above":2}}}`, usualEvent),
-	},
-	"the default analyzer is another": {
-		tool: "count_events", arguments: `"text":"password"`, before: totalIs(2), after: totalIs(3),
-		make: replacing(`"analysis.analyzer.default.type":"keyword"`, asUsual, usualEvent, usualEvent),
 	},
 	"a field that is shown is copied to": {
 		tool: "search_events", arguments: `"fields":["f"]`, before: `[["A b"],["A b"]]`, after: `["copied"]`,
@@ -123,7 +118,7 @@ func TestAChangeIsNoticedByTheNextCallOfTheSameQuestion(t *testing.T) {
 // clientsOfEachSort serves some indexes in each way that picket reads differently.
 func clientsOfEachSort(t *testing.T, x Indexes) map[string]*Client {
 	t.Helper()
-	fields := []string{"f: {type: keyword}", "o.k: {type: keyword}", "m: {type: text, use: search}"}
+	fields := []string{"f: {type: keyword}", "o.k: {type: keyword}"}
 	few := x.Prefix + "2026.03.*," + x.Prefix + "2026.02.01"
 
 	clients := map[string]*Client{
@@ -148,21 +143,36 @@ func TestAnIndexThatStopsMappingNewFieldsIsNoticedByTheNextCall(t *testing.T) {
 	counts(t, c, map[string]int64{`"f":"v"`: 2})
 }
 
-func TestWhatWasFoundInAnIndexIsNotTakenForItsReplacement(t *testing.T) {
-	const number = `"f":{"type":"long"}`
-	x := NewIndexes(t)
-	x.Create(changing, 1, number, times(6000, "7")...)
+// Few events would simply be read, so these have many. The replacement has as many, and numbers them alike.
+func TestWhatWasLearntOfAnIndexIsNotTakenForItsReplacement(t *testing.T) {
+	for name, tc := range map[string]struct {
+		kind, settings, sought, filler, last, filters string
+		before, after                                 int64
+	}{
+		"no fraction was cut": {kind: "long", sought: "7", filler: "7", last: "7.5", filters: `"filters":{"f":7}`, before: 6001, after: 6000},
+		"the analyzer is standard": {
+			kind: "text", settings: `"analysis.analyzer.default.type":"simple"`,
+			sought: `"backup2"`, filler: `"accepted"`, last: `"failed for backup2"`, filters: `"text":"backup2"`, before: 1, after: 2,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			mapping, field := `"f":{"type":"`+tc.kind+`"}`, "f: {type: "+tc.kind+"}"
+			x := NewIndexes(t)
+			x.Create(steady, 1, mapping, holding(tc.sought)...)
+			x.Create(changing, 1, mapping, times(6000, tc.filler)...)
 
-	clients := []*Client{x.Client("f: {type: long}")}
-	if !OnElasticsearch(t) && estatetest.Shared(t).Status.Security {
-		clients = append(clients, reading(t, x.Pattern(), `"read"`, 10_000, "f: {type: long}"))
-	}
-	for _, c := range clients {
-		counts(t, c, map[string]int64{`"f":7`: 6000})
-	}
+			clients := []*Client{x.Client(field)}
+			if !OnElasticsearch(t) && estatetest.Shared(t).Status.Security {
+				clients = append(clients, reading(t, x.Pattern(), `"read"`, 10_000, field))
+			}
+			for _, c := range clients {
+				Equal(t, "before", c.Ask("count_events", `{%s,%s}`, onDay, tc.filters).Total, tc.before)
+			}
 
-	replacing("", number, append(times(5999, "7"), holding("7.5")...)...)(t, x)
-	for _, c := range clients {
-		counts(t, c, map[string]int64{`"f":7`: 5999})
+			replacing(tc.settings, mapping, append(times(5999, tc.filler), holding(tc.last)...)...)(t, x)
+			for _, c := range clients {
+				Equal(t, "after", c.Ask("count_events", `{%s,%s}`, onDay, tc.filters).Total, tc.after)
+			}
+		})
 	}
 }
