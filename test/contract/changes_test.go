@@ -176,3 +176,26 @@ func TestWhatWasLearntOfAnIndexIsNotTakenForItsReplacement(t *testing.T) {
 		})
 	}
 }
+
+func TestAMalformedTimeIsNoticedByTheNextCall(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"@timestamp":{"type":"date","ignore_malformed":true},`+keywordField, holding(`"v"`)...)
+	c := x.Client("f: {type: keyword}")
+	everyLogTool(c, onDay)
+
+	x.Add("a", `{"@timestamp":"teatime","f":"v"}`)
+	for _, a := range everyLogTool(c, onDay) {
+		Contains(t, a.Text, "1 events have a malformed @timestamp")
+	}
+}
+
+func TestANestedFieldThatIsCopiedToIsNoticedByTheNextCall(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"o":{"type":"nested","properties":{"k":{"type":"keyword"}}}`, atTen+`,"o":{"k":"v"}}`)
+	c := x.Client("o.k: {type: keyword}")
+	counts(t, c, map[string]int64{`"o.k":"v"`: 1})
+
+	const copying = `{"properties":{"o":{"type":"nested","properties":{"j":{"type":"keyword","copy_to":"o.k"}}}}}`
+	Admin(t, http.MethodPut, "/"+x.Prefix+"a/_mapping", copying)
+	Contains(t, c.Answer("count_events", `{%s,"filters":{"o.k":"v"}}`, onDay).Why(), "copy_to")
+}

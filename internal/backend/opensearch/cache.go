@@ -37,9 +37,10 @@ func (e cachedLayout) suits(n asked) bool {
 }
 
 // isWorthAGuess is false of a layout that gave cause for care, is large, or has more indexes than a focus may need.
+// Only a request that it would spare can show that an engine is no longer frugal.
 func (e cachedLayout) isWorthAGuess() bool {
 	isNarrow := e.focus != nil || e.strayKey != "" || len(e.indexes) <= fewIndexes
-	return e.shards != 0 && isNarrow && len(e.indexes)*len(e.fields) <= mostGuessed
+	return e.shards != 0 && !e.frugal && isNarrow && len(e.indexes)*len(e.fields) <= mostGuessed
 }
 
 func (e cachedLayout) isExpired() bool {
@@ -79,9 +80,11 @@ func (c *layoutCache) guess(n asked, target string, fields []string) *layout {
 	return c.latest(target, func(e cachedLayout) bool { return e.isWorthAGuess() && e.suits(n) && slices.Equal(e.fields, fields) })
 }
 
-// ofCall returns a layout that this call has read of just some target, whatever its fields.
+// ofCall returns a layout that this call has read of all of some target, whatever its fields.
 func (c *layoutCache) ofCall(ctx context.Context, target string) *layout {
-	return c.latest(target, func(e cachedLayout) bool { return e.layout.target == target && e.isOfCall(ctx) })
+	return c.latest(target, func(e cachedLayout) bool {
+		return e.layout.target == target && e.focus == nil && e.isOfCall(ctx)
+	})
 }
 
 func (c *layoutCache) put(target string, fields []string, l *layout) {

@@ -63,6 +63,7 @@ type Client struct {
 func New(connection *conn.HTTP, limits config.Limits) *Client {
 	c := &Client{http: connection, engine: connection.Type, limits: limits, leases: &leases{byID: map[string]lease{}}}
 	c.outlines.lifetime = outlineLifetime
+	c.traits.lifetime = outlineLifetime
 	return c
 }
 
@@ -79,7 +80,10 @@ type asked struct {
 }
 
 // errStale reports that the indexes changed since their layout was read.
-var errStale = errors.New("opensearch: the indexes changed during the call")
+// It reaches a caller only if it is too late to plan again, as it is in the midst of a stream.
+var errStale = refusal.New(refusal.Unavailable, changedMeanwhile)
+
+const changedMeanwhile = "The indexes changed during the call. This is not an empty result. Retry."
 
 // answer plans a request and runs ask, which returns the total.
 func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, error)) (query.Result, error) {

@@ -15,9 +15,9 @@ import (
 // tryGuess answers by an earlier call's layout. It fails with errStale unless that turns out as it was.
 func (c *Client) tryGuess(ctx context.Context, n asked, guess cachedLayout, ask func(*plan) (int64, error)) (query.Result, error) {
 	holds := inBackground(func() bool { return c.isAsBefore(ctx, n, guess) })
-	result, _, err := c.attempt(ctx, n, guess.layout, ask, holds)
+	result, p, err := c.attempt(ctx, n, guess.layout, ask, holds)
 	if err == nil {
-		confirmed := *guess.layout
+		confirmed := *p.layout
 		confirmed.read = time.Now()
 		confirmed.call = meter.Of(ctx)
 		c.layouts.put(guess.target, guess.fields, &confirmed)
@@ -28,6 +28,11 @@ func (c *Client) tryGuess(ctx context.Context, n asked, guess cachedLayout, ask 
 // isAsBefore reads a layout again. Its width needs no request: a search that reaches other shards fails.
 func (c *Client) isAsBefore(ctx context.Context, n asked, guess cachedLayout) bool {
 	l := guess.layout
+
+	// A guess must not keep an outline alive.
+	if o, _ := c.outlines.get(outlineKey(n.Dataset)); l.focus != nil && l.focus.outline != o {
+		return false
+	}
 
 	hasSameIndexes := func() bool { return true } // A focus has its own proof.
 	if l.focus == nil {

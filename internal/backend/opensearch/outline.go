@@ -14,7 +14,6 @@ import (
 
 // To read how hundreds of indexes map a field costs several times the search, and only those with events in the window
 // matter. So a client keeps an outline of a large target, and reads for each call a layout of just the window's indexes.
-// No mapping is kept, since nothing that a login may ask tells an index from another that had its name.
 //
 // The outline only says where to look. Each call proves it right (proof.go).
 

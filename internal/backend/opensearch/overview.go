@@ -22,7 +22,7 @@ func (c *Client) Extent(ctx context.Context, scope query.Scope) (extent query.Ex
 		}
 
 		extent.Last, err = p.first(ctx, p.during(w.Start, w.End), true)
-		return 1, err // Any total but 0, which would have the layout read afresh.
+		return 0, err
 	})
 	return extent, err
 }

@@ -38,10 +38,7 @@ func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after 
 			return 0, err
 		}
 		after, err = p.first(ctx, p.during(start, time.Time{}), false)
-		if before.IsZero() && after.IsZero() {
-			return 0, err
-		}
-		return 1, err // Only a total of 0 casts doubt on a cached layout.
+		return 0, err
 	})
 	return before, after, err
 }

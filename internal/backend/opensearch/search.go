@@ -31,7 +31,7 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		req.Query = p.noEvent()
 	}
 
-	if req.Size > 0 { // Where an event holds a field depends on copy_to.
+	if req.Source != nil { // Where an event holds a field depends on copy_to.
 		p.relyOnTraits()
 	}
 

@@ -77,9 +77,13 @@ func (c *Client) findStrays(ctx context.Context, n asked, days string) (string, 
 		return d.Index, nil //nolint:nilerr // As above.
 	}
 
-	target := days
+	var strays []string
 	for _, b := range valuesOf(r).Buckets {
-		name := fmt.Sprint(b.Key)
+		strays = append(strays, fmt.Sprint(b.Key))
+	}
+
+	target := days
+	for _, name := range sortedSet(strays) {
 		target += "," + name
 
 		// To name an index behind an alias would drop the alias's filter.

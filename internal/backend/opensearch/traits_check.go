@@ -14,8 +14,8 @@ import (
 // Traits cost a cluster more than the rest of a layout, and many answers are the same whatever they are.
 // So a plan goes by those of an earlier call, and has them read again, beside its searches, only if they could matter.
 
-// errOtherTraits reaches a caller only if the traits change twice in a row.
-var errOtherTraits = refusal.New(refusal.Unavailable, "The indexes' mappings changed during the call. This is not an empty result. Retry.")
+// errOtherTraits is like errStale, but of traits.
+var errOtherTraits = refusal.New(refusal.Unavailable, changedMeanwhile)
 
 // heedsTraits reports whether they could matter even if the plan reads no event.
 func (p *plan) heedsTraits() bool {
@@ -23,7 +23,11 @@ func (p *plan) heedsTraits() bool {
 		return true
 	}
 
-	isUnusual := func(v variant) bool { return !v.mapped() || v.computed || v.store != inSource || v.words.name != "" }
+	// A plain field is searched and counted alike whether or not others are copied to it.
+	isUnusual := func(v variant) bool {
+		isPlain := v.countable && v.store == inSource && v.nestedIn == "" && !v.computed
+		return !isPlain || v.words.name != ""
+	}
 	return slices.ContainsFunc(p.compared(), func(f *catalog.Field) bool {
 		return f.Masked || slices.ContainsFunc(p.layout.variants(f, p.layout.indexes), isUnusual)
 	})

@@ -2,30 +2,44 @@ package opensearch
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
+	"picket/internal/core/meter"
 )
 
 // checkTimesAreIndexed looks for events that no window can find. The plan must hold only the where.
-// A layout that this call has cached has passed already.
 func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
 	lenient := slices.ContainsFunc(p.layout.variants(p.Dataset.Time, p.layout.indexes), func(v variant) bool {
 		return v.ignoreMalformed
 	})
-	hasPassed := p.layout.shards != 0 && p.layout.isOfCall(ctx)
-	if !lenient || !p.HasWindow() || hasPassed {
+	if !lenient || !p.HasWindow() {
 		return nil
 	}
 
 	malformed := wire.AllOf(append(slices.Clip(p.parts), wire.Terms("_ignored", p.Dataset.Time.Name))...)
-	r, err := p.search(ctx, wire.Request{Query: malformed, TrackTotalHits: true})
-	if err == nil && r.Total() > 0 {
+	clause, err := json.Marshal(malformed)
+	if err != nil {
+		return err
+	}
+
+	type key struct {
+		*Client
+		indexes, clause string
+	}
+	total, err := meter.Once(ctx, key{p.Client, p.layout.listed, string(clause)}, func() (int64, error) {
+		r, err := p.search(ctx, wire.Request{Query: malformed, TrackTotalHits: true})
+		if err != nil {
+			return 0, err
+		}
+		return r.Total(), nil
+	})
+	if total > 0 {
 		p.regular = false
-		p.warn("%d events have a malformed %s (ignore_malformed), so no window can find them.",
-			r.Total(), p.Dataset.Time.Name)
+		p.warn("%d events have a malformed %s (ignore_malformed), so no window can find them.", total, p.Dataset.Time.Name)
 	}
 	return err
 }

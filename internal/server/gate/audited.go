@@ -73,6 +73,7 @@ func (s *Session) audited(ctx context.Context, trace Trace, describe func(*audit
 		Caller: s.caller.Name,
 		Label:  fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt),
 	}
+	defer usage.End()
 
 	throttled := false
 	admitted := func(ctx context.Context, record *audit.Record) (toolkit.Output, error) {
