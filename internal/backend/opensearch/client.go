@@ -35,7 +35,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"sync"
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
@@ -77,6 +76,8 @@ type asked struct {
 	query.Scope
 	// counted fields are aggregated; shown fields are read from each event.
 	counted, shown []catalog.Path
+	// streamed is set if events are still read once the request has been answered.
+	streamed bool
 }
 
 // errStale reports that the indexes changed since their layout was read.
@@ -93,8 +94,6 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 
 	result, err := c.tryLayouts(ctx, n, ask)
 	if errors.Is(err, errOtherTraits) {
-		c.traits.clear()
-		c.layouts.clear()
 		result, err = c.tryLayouts(ctx, n, ask)
 	}
 
@@ -172,11 +171,7 @@ func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan
 	if l.focus != nil {
 		p.proofs = append(p.proofs, c.prove(ctx, l.target, l.focus))
 	}
-
-	p.checkTraits = sync.OnceValue(func() error { return c.checkTraits(ctx, l) })
-	if p.heedsTraits() {
-		p.relyOnTraits()
-	}
+	p.proveTraits(ctx)
 
 	var total int64
 	err := p.build(ctx)

@@ -14,7 +14,7 @@ import (
 
 // tryGuess answers by an earlier call's layout. It fails with errStale unless that turns out as it was.
 func (c *Client) tryGuess(ctx context.Context, n asked, guess cachedLayout, ask func(*plan) (int64, error)) (query.Result, error) {
-	holds := inBackground(func() bool { return c.isAsBefore(ctx, n, guess) })
+	holds := inBackground(func() error { return staleUnless(c.isAsBefore(ctx, n, guess)) })
 	result, p, err := c.attempt(ctx, n, guess.layout, ask, holds)
 	if err == nil {
 		confirmed := *p.layout

@@ -118,7 +118,7 @@ func (c *Client) readFields(ctx context.Context, l *layout, indexes string, fiel
 
 	var group sync.WaitGroup
 	var caps capabilities
-	var fresh traitsOf
+	var fresh traitsOf[traits]
 	var capsErr, traitsErr error
 	if _, known := c.traits.get(indexes); !known && l.focus != nil { // A pattern might gain an index between the two.
 		group.Go(func() { fresh, traitsErr = c.readTraits(ctx, indexes) })

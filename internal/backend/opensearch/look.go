@@ -126,6 +126,10 @@ func (p *plan) lookAtAll(ctx context.Context, l lookout) (finding, error) {
 
 // fingerprint names a request and the events that it matches now. A write gives its event a higher sequence number.
 func (p *plan) fingerprint(ctx context.Context, what string, req wire.Request) (string, error) {
+	if err := p.checkSettings(ctx); err != nil {
+		return "", err
+	}
+
 	numbers := wire.Aggregations{"sum": {Sum: &wire.FieldRef{Field: sequence}}}
 	r, err := p.search(ctx, wire.Request{Query: req.Query, TrackTotalHits: true, Aggs: numbers})
 	if err != nil {

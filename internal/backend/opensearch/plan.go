@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync/atomic"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -53,11 +52,8 @@ type plan struct {
 	vacant bool
 	// regular is set when the layout gave no cause for care, so that other calls may guess by it.
 	regular bool
-	// proofs are of what the layout has from earlier calls, apart from its traits.
+	// proofs are of what the layout has from earlier calls.
 	proofs []proof
-	// checkTraits compares those with the indexes' own, once. It must pass if reliesOnTraits is set.
-	checkTraits    func() error
-	reliesOnTraits atomic.Bool
 	// partial is set when shards were missing from a search.
 	partial bool
 	shards  int

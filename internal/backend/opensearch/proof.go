@@ -14,26 +14,29 @@ import (
 // has an event of its days. To ask any of that takes the engine through all the indexes, which costs as much as the
 // answer. So one search is made to show all three, once in a call, and beside the call's other requests.
 
-// A proof waits for the verdict of a check that runs beside a call's searches.
-type proof func() (holds bool)
+// A proof waits for a check that runs beside a call's searches, and fails if that has.
+type proof = func() error
 
-// inBackground starts a check.
-func inBackground(check func() bool) proof {
+// inBackground starts a check, and returns a function that waits for its verdict.
+func inBackground[T any](check func() T) func() T {
 	verdict := sync.OnceValue(check)
 	go verdict()
 	return verdict
 }
 
+func staleUnless(holds bool) error {
+	if holds {
+		return nil
+	}
+	return errStale
+}
+
 // awaitProofs fails unless all that the plan has taken from earlier calls is still so.
 func (p *plan) awaitProofs() error {
-	for _, holds := range p.proofs {
-		if !holds() {
-			return errStale
+	for _, verdict := range p.proofs {
+		if err := verdict(); err != nil {
+			return err
 		}
-	}
-
-	if p.reliesOnTraits.Load() {
-		return p.checkTraits()
 	}
 	return nil
 }
@@ -47,11 +50,11 @@ type claim struct {
 
 // prove starts to check a focus, unless this call has.
 func (c *Client) prove(ctx context.Context, target string, f *focus) proof {
-	return inBackground(func() bool {
+	return inBackground(func() error {
 		holds, _ := meter.Once(ctx, claim{f.outline, f.days, f.list}, func() (bool, error) {
 			return c.holds(ctx, target, f), ctx.Err()
 		})
-		return holds
+		return staleUnless(holds)
 	})
 }
 

@@ -21,7 +21,7 @@ func (c *Client) Sample(ctx context.Context, q query.Sample) (query.Stream, erro
 	}
 
 	var events iter.Seq2[query.Scanned, error]
-	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: []catalog.Path{q.Field}}, func(p *plan) (int64, error) {
+	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: []catalog.Path{q.Field}, streamed: true}, func(p *plan) (int64, error) {
 		chosen, err := p.search(ctx, wire.Request{Query: p.shuffled(p.query()), Size: q.Limit, TrackTotalHits: true})
 		if err != nil {
 			return 0, err

@@ -31,8 +31,9 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		req.Query = p.noEvent()
 	}
 
-	if req.Source != nil { // Where an event holds a field depends on copy_to.
-		p.relyOnTraits()
+	readsEvents := req.Source != nil
+	if readsEvents {
+		p.expectEvents(ctx)
 	}
 
 	r, err := p.send(ctx, req, false)
@@ -57,6 +58,11 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 
 	if !r.TimedOut {
 		if err := p.awaitProofs(); err != nil {
+			return nil, err
+		}
+	}
+	if readsEvents {
+		if err := p.checkEvents(ctx, r.Hits.Hits); err != nil {
 			return nil, err
 		}
 	}

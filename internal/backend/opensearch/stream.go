@@ -19,7 +19,7 @@ const (
 func (c *Client) Stream(ctx context.Context, q query.Scan) (query.Stream, error) {
 	var stream query.Stream
 
-	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns}, func(p *plan) (int64, error) {
+	result, err := c.answer(ctx, asked{Scope: q.Scope, shown: q.Columns, streamed: true}, func(p *plan) (int64, error) {
 		stream = query.Stream{}
 		if q.Fold {
 			f, err := p.openFold(ctx)

@@ -1,8 +1,8 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -17,6 +17,12 @@ import (
 
 // traits are what only an index's whole mapping and its settings say of a field.
 type traits struct {
+	declared
+	settings
+}
+
+// declared are the traits that a whole mapping shows. To serve one costs the engine milliseconds for each wide index.
+type declared struct {
 	// mapsAllBut is set if the login may know which objects are lenient: they store fields without mapping them.
 	// The event itself is "".
 	mapsAllBut bool
@@ -25,12 +31,15 @@ type traits struct {
 	copied []string
 	// runtime has the type of each field that is computed during a search.
 	runtime map[string]string
+}
+
+type settings struct {
 	// analyzers are those that the index defines, perhaps under the name of the default.
 	analyzers []string
-	// settingsUnseen is set if the login may not know them.
-	settingsUnseen bool
-	// uuid tells the index from others that have had its name. It is among the settings.
+	// uuid tells the index from others that have had its name.
 	uuid string
+	// settingsUnseen is set if the login may not know either.
+	settingsUnseen bool
 }
 
 // knownTraits are those of some indexes, as one call has read them.
@@ -39,11 +48,11 @@ type knownTraits struct {
 	call    *meter.Meter
 }
 
-// A traitsOf returns the traits of one of a target's indexes.
-type traitsOf func(index string) traits
+// A traitsOf returns the traits of one of a target's indexes, or a part of them.
+type traitsOf[T any] func(index string) T
 
 // learnTraits completes the mappings that a layout has read. fresh is nil unless they were read meanwhile.
-func (c *Client) learnTraits(ctx context.Context, l *layout, fresh traitsOf) error {
+func (c *Client) learnTraits(ctx context.Context, l *layout, fresh traitsOf[traits]) error {
 	if l.blind || len(l.mappings) == 0 {
 		return nil
 	}
@@ -80,49 +89,68 @@ func (c *Client) learnTraits(ctx context.Context, l *layout, fresh traitsOf) err
 	return c.dropDefaults(ctx, l, l.listed)
 }
 
-func (c *Client) readTraits(ctx context.Context, target string) (traitsOf, error) {
-	const outline = "**.dynamic,**.enabled,**.copy_to,*.mappings.runtime,*.mappings.derived"
+func (c *Client) readTraits(ctx context.Context, target string) (traitsOf[traits], error) {
+	var group sync.WaitGroup
+	var settingsOf traitsOf[settings]
+	var settingsErr error
+	group.Go(func() { settingsOf, settingsErr = c.readSettings(ctx, target) })
+	declaredBy, err := c.readDeclared(ctx, target)
+	group.Wait()
+
+	of := func(index string) traits { return traits{declaredBy(index), settingsOf(index)} }
+	return of, cmp.Or(err, settingsErr)
+}
+
+func (c *Client) readDeclared(ctx context.Context, target string) (traitsOf[declared], error) {
+	const parts = "**.dynamic,**.enabled,**.copy_to,*.mappings.runtime,*.mappings.derived"
 
 	var whole map[string]struct {
 		Mappings mappingNode `json:"mappings"`
 	}
-	var settings map[string]struct {
+	path := "/" + wire.Escape(target) + "/_mapping?ignore_unavailable=true&filter_path=" + parts
+	err := c.http.JSON(ctx, http.MethodGet, path, nil, &whole)
+	if conn.Engine(err).Status == http.StatusForbidden {
+		return c.readCopies(ctx, target)
+	}
+
+	of := func(index string) declared {
+		d := declared{mapsAllBut: err == nil, runtime: map[string]string{}}
+		d.note("", whole[index].Mappings)
+		d.lenient = sortedSet(d.lenient)
+		d.copied = sortedSet(d.copied)
+		return d
+	}
+	return of, unlessDenied(err)
+}
+
+// readCopies learns what OpenSearch's action group read allows, in a slower way.
+func (c *Client) readCopies(ctx context.Context, target string) (traitsOf[declared], error) {
+	copying, err := c.fetchMappings(ctx, target, []string{"*"}, "&filter_path=**.copy_to")
+
+	of := func(index string) declared {
+		var copied []string
+		for _, m := range copying[index] {
+			copied = append(copied, m.CopyTo...)
+		}
+		return declared{copied: sortedSet(copied), runtime: map[string]string{}}
+	}
+	return of, unlessDenied(err)
+}
+
+func (c *Client) readSettings(ctx context.Context, target string) (traitsOf[settings], error) {
+	const wanted = uuidSetting + "," + analyzerSetting + "*"
+
+	var reply map[string]struct {
 		Settings map[string]any `json:"settings"`
 	}
+	path := "/" + wire.Escape(target) + "/_settings/" + wanted + "?ignore_unavailable=true&flat_settings=true"
+	err := c.http.JSON(ctx, http.MethodGet, path, nil, &reply)
 
-	var group sync.WaitGroup
-	var wholeErr, settingsErr error
-	path := "/" + wire.Escape(target)
-	group.Go(func() {
-		wholeErr = c.http.JSON(ctx, http.MethodGet, path+"/_mapping?ignore_unavailable=true&filter_path="+outline, nil, &whole)
-	})
-	group.Go(func() {
-		const wanted = "/_settings/" + uuidSetting + "," + analyzerSetting + "*?ignore_unavailable=true&flat_settings=true"
-		settingsErr = c.http.JSON(ctx, http.MethodGet, path+wanted, nil, &settings)
-	})
-	group.Wait()
-
-	// OpenSearch's action group read allows only this slower way.
-	var copying map[string]fieldMappings
-	var copyingErr error
-	if conn.Engine(wholeErr).Status == http.StatusForbidden {
-		copying, copyingErr = c.fetchMappings(ctx, target, []string{"*"}, "&filter_path=**.copy_to")
+	of := func(index string) settings {
+		uuid, _ := reply[index].Settings[uuidSetting].(string)
+		return settings{analyzers: ownAnalyzers(reply[index].Settings), uuid: uuid, settingsUnseen: err != nil}
 	}
-
-	of := func(index string) traits {
-		t := traits{mapsAllBut: wholeErr == nil, settingsUnseen: settingsErr != nil, runtime: map[string]string{}}
-		t.analyzers = ownAnalyzers(settings[index].Settings)
-		t.uuid, _ = settings[index].Settings[uuidSetting].(string)
-
-		t.note("", whole[index].Mappings)
-		for _, m := range copying[index] {
-			t.copied = append(t.copied, m.CopyTo...)
-		}
-		t.lenient = sortedSet(t.lenient)
-		t.copied = sortedSet(t.copied)
-		return t
-	}
-	return of, errors.Join(unlessDenied(wholeErr), unlessDenied(settingsErr), unlessDenied(copyingErr))
+	return of, unlessDenied(err)
 }
 
 // unlessDenied passes over what a login may not ask, or a service does not offer.
@@ -144,19 +172,19 @@ type mappingNode struct {
 	Derived    map[string]mappingNode `json:"derived"`
 }
 
-func (t *traits) note(name string, node mappingNode) {
+func (d *declared) note(name string, node mappingNode) {
 	if isOff(node.Enabled) || strings.HasPrefix(fmt.Sprint(node.Dynamic), "false") {
-		t.lenient = append(t.lenient, name)
+		d.lenient = append(d.lenient, name)
 	}
-	t.copied = append(t.copied, node.CopyTo...)
+	d.copied = append(d.copied, node.CopyTo...)
 
 	for _, computed := range []map[string]mappingNode{node.Runtime, node.Derived} {
 		for field, m := range computed {
-			t.runtime[field] = m.Type
+			d.runtime[field] = m.Type
 		}
 	}
 	for child, inner := range node.Properties {
-		t.note(strings.TrimPrefix(name+"."+child, "."), inner)
+		d.note(strings.TrimPrefix(name+"."+child, "."), inner)
 	}
 }
 

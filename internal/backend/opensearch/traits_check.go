@@ -4,7 +4,9 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 
+	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/meter"
@@ -12,37 +14,125 @@ import (
 )
 
 // Traits cost a cluster more than the rest of a layout, and many answers are the same whatever they are.
-// So a plan goes by those of an earlier call, and has them read again, beside its searches, only if they could matter.
+// So a plan goes by those of an earlier call, and checks just those that could matter:
+//
+//   - the settings, if it relies on words or on what was found in an index before;
+//   - the whole mapping of an index that holds a field in some unusual way, or whose events it reads.
 
 // errOtherTraits is like errStale, but of traits.
 var errOtherTraits = refusal.New(refusal.Unavailable, changedMeanwhile)
 
-// heedsTraits reports whether they could matter even if the plan reads no event.
-func (p *plan) heedsTraits() bool {
-	if p.shown != nil || p.engine == config.Elasticsearch { // There a runtime field can hide any other.
-		return true
+// mostCheckedAtOnce is how many indexes' whole mappings are read without waiting to see whose events come.
+const mostCheckedAtOnce = 2
+
+// proveTraits starts the checks that the plan needs whichever events it reads.
+func (p *plan) proveTraits(ctx context.Context) {
+	var doubted []string
+	hasWords := false
+	for _, f := range p.compared() {
+		for _, v := range p.layout.variants(f, p.layout.indexes) {
+			hasWords = hasWords || v.words.name != ""
+			if p.dependsOnDeclared(f, v.indexed) {
+				doubted = append(doubted, v.indexes...)
+			}
+		}
 	}
 
-	// A plain field is searched and counted alike whether or not others are copied to it.
-	isUnusual := func(v variant) bool {
-		isPlain := v.countable && v.store == inSource && v.nestedIn == "" && !v.computed
-		return !isPlain || v.words.name != ""
+	if hasWords {
+		p.proofs = append(p.proofs, inBackground(func() error { return p.checkSettings(ctx) }))
 	}
-	return slices.ContainsFunc(p.compared(), func(f *catalog.Field) bool {
-		return f.Masked || slices.ContainsFunc(p.layout.variants(f, p.layout.indexes), isUnusual)
+	if doubted != nil {
+		p.proofs = append(p.proofs, inBackground(func() error { return p.checkDeclared(ctx, doubted) }))
+	}
+}
+
+// dependsOnDeclared is false if the index searches and counts a field alike, whatever else its mapping says.
+func (p *plan) dependsOnDeclared(f *catalog.Field, h indexed) bool {
+	switch {
+	case p.engine == config.Elasticsearch: // A runtime field can hide any other.
+		return true
+	case p.streamed: // When its events come, it is too late to plan again.
+		return true
+	}
+	return !h.mapped() || h.computed || h.store != inSource || h.nestedIn != "" || f.Masked
+}
+
+// expectEvents lets the check of a few indexes run beside the search that will need it.
+func (p *plan) expectEvents(ctx context.Context) {
+	if len(p.layout.indexes) <= mostCheckedAtOnce {
+		inBackground(func() error { return p.checkDeclared(ctx, p.layout.indexes) })
+	}
+}
+
+// checkEvents fails if some events were asked for without regard to a copy_to of their indexes.
+func (p *plan) checkEvents(ctx context.Context, hits []wire.Hit) error {
+	indexes := make([]string, len(hits))
+	for i, h := range hits {
+		indexes[i] = h.Index
+	}
+	return p.checkDeclared(ctx, indexes)
+}
+
+// checkDeclared reads the whole mappings of some indexes, unless this call has.
+func (p *plan) checkDeclared(ctx context.Context, indexes []string) error {
+	l := p.layout
+	if l.traitsFor == meter.Of(ctx) {
+		return nil
+	}
+
+	type key struct{ *Client }
+	current, _ := meter.Once(ctx, key{p.Client}, func() (*memo[string, declared], error) { return &memo[string, declared]{}, nil })
+
+	isSettled := func(index string) bool {
+		before, isKnown := l.traits[index]
+		now, isRead := current.get(index)
+		return !isKnown || (isRead && reflect.DeepEqual(now, before.declared))
+	}
+	doubted := slices.DeleteFunc(sortedSet(indexes), isSettled)
+
+	// A login may be allowed an index only through its alias, so a difference is confirmed on the layout's own list.
+	lists := []string{l.listed}
+	if list := strings.Join(doubted, ","); len(l.indexes) > max(mostCheckedAtOnce, len(doubted)) && len(list) <= longestList {
+		lists = []string{list, l.listed}
+	}
+
+	for _, list := range lists {
+		if len(doubted) == 0 {
+			break
+		}
+
+		declaredBy, err := p.declaredInCall(ctx, list, l.traits[doubted[0]].mapsAllBut)
+		if err != nil {
+			return err
+		}
+		for _, index := range doubted {
+			current.put(index, declaredBy(index))
+		}
+		doubted = slices.DeleteFunc(doubted, isSettled)
+	}
+	return p.forgetTraitsIf(len(doubted) > 0)
+}
+
+// declaredInCall does not ask again for what the login was denied, which the engine would log each time.
+func (c *Client) declaredInCall(ctx context.Context, indexes string, isAllowed bool) (traitsOf[declared], error) {
+	type key struct {
+		*Client
+		indexes   string
+		isAllowed bool
+	}
+
+	return meter.Once(ctx, key{c, indexes, isAllowed}, func() (traitsOf[declared], error) {
+		if isAllowed {
+			return c.readDeclared(ctx, indexes)
+		}
+		return c.readCopies(ctx, indexes)
 	})
 }
 
-// relyOnTraits starts their check, unless it has been. From now on, the plan takes no reply before that has passed.
-func (p *plan) relyOnTraits() {
-	if p.layout.traits != nil && !p.reliesOnTraits.Swap(true) {
-		go p.checkTraits() //nolint:errcheck // awaitProofs asks for it.
-	}
-}
-
-// checkTraits fails with errOtherTraits if a layout's traits are no longer those of its indexes.
-func (c *Client) checkTraits(ctx context.Context, l *layout) error {
-	if l.traitsFor == meter.Of(ctx) {
+// checkSettings passes if they were unseen: then the plan has taken nothing from them.
+func (p *plan) checkSettings(ctx context.Context) error {
+	l := p.layout
+	if l.traits == nil || l.traitsFor == meter.Of(ctx) || l.traits[firstOf(l.indexes)].settingsUnseen {
 		return nil
 	}
 
@@ -50,15 +140,22 @@ func (c *Client) checkTraits(ctx context.Context, l *layout) error {
 		*Client
 		indexes string
 	}
-	current, err := meter.Once(ctx, key{c, l.listed}, func() (traitsOf, error) { return c.readTraits(ctx, l.listed) })
+	settingsOf, err := meter.Once(ctx, key{p.Client, l.listed}, func() (traitsOf[settings], error) { return p.readSettings(ctx, l.listed) })
 	if err != nil {
 		return err
 	}
 
-	for _, index := range l.indexes {
-		if !reflect.DeepEqual(current(index), l.traits[index]) {
-			return errOtherTraits
-		}
+	differs := func(index string) bool { return !reflect.DeepEqual(settingsOf(index), l.traits[index].settings) }
+	return p.forgetTraitsIf(slices.ContainsFunc(l.indexes, differs))
+}
+
+// forgetTraitsIf fails with errOtherTraits if they have changed. That is rare, so all are forgotten.
+func (c *Client) forgetTraitsIf(changed bool) error {
+	if !changed {
+		return nil
 	}
-	return nil
+
+	c.traits.clear()
+	c.layouts.clear()
+	return errOtherTraits
 }
