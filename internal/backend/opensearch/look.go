@@ -75,6 +75,9 @@ func (p *plan) look(ctx context.Context, l lookout) (finding, error) {
 		return inNone, nil
 	}
 
+	p.looking = true
+	defer func() { p.looking = false }()
+
 	req := l.fields
 	req.Query = p.query(l.among)
 	req.Size = firstBatch

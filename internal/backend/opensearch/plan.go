@@ -46,6 +46,8 @@ type plan struct {
 
 	// veiling is set while the conditions of a veil are compiled, which are not veiled in turn.
 	veiling bool
+	// looking is set during a lookout. One that finds nothing leaves the answer to the index, as copy_to would.
+	looking bool
 	// economized is set once a test has lost a clause that the engine forbids.
 	economized bool
 	// vacant is set when no index can hold a matching event, so that there is nothing to ask.
