@@ -151,7 +151,7 @@ func TestWhatWasLearntOfAnIndexIsNotTakenForItsReplacement(t *testing.T) {
 	}{
 		"no fraction was cut": {kind: "long", sought: "7", filler: "7", last: "7.5", filters: `"filters":{"f":7}`, before: 6001, after: 6000},
 		"the analyzer is standard": {
-			kind: "text", settings: `"analysis.analyzer.default.type":"simple"`,
+			kind: "text", settings: `"analysis.analyzer.default":{"type":"standard","max_token_length":6}`,
 			sought: `"backup2"`, filler: `"accepted"`, last: `"failed for backup2"`, filters: `"text":"backup2"`, before: 1, after: 2,
 		},
 	} {
