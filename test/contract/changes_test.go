@@ -199,3 +199,17 @@ func TestANestedFieldThatIsCopiedToIsNoticedByTheNextCall(t *testing.T) {
 	Admin(t, http.MethodPut, "/"+x.Prefix+"a/_mapping", copying)
 	Contains(t, c.Answer("count_events", `{%s,"filters":{"o.k":"v"}}`, onDay).Why(), "copy_to")
 }
+
+func TestAHiddenValueStaysHiddenOnceItsAnalyzerIsAnother(t *testing.T) {
+	const mapping = keywordField + `,"badge":{"type":"text"}`
+	filler := events(2500, atTen+`,"f":"queued","badge":"b%d"}`)
+	x := NewIndexes(t)
+	x.Create(changing, 1, mapping, filler...)
+
+	c := x.Client("f: {type: keyword}", "badge: {type: text, allowed: ["+L3+"]}")
+	Equal(t, "before", ranking(c), "queued 2500")
+
+	const cutting = `"analysis.analyzer.default":{"type":"standard","max_token_length":3}`
+	replacing(cutting, mapping, append(filler, atTen+`,"f":"zx4711 holder kq0815","badge":"zx4711 holder kq0815"}`)...)(t, x)
+	Equal(t, "after", ranking(c), "queued 2500; [withheld] 1")
+}

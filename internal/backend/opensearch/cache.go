@@ -116,7 +116,7 @@ const (
 	mostRemembered = 4096
 )
 
-// A memo keeps what is costly to learn and seldom changes. A call must prove what it takes from one. Its zero value is ready.
+// A memo keeps what is costly to learn and seldom changes. Its zero value is ready.
 type memo[K comparable, V any] struct {
 	// lifetime is the longest that it keeps anything: memoLifetime, unless it is set.
 	lifetime time.Duration

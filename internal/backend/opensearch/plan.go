@@ -46,7 +46,8 @@ type plan struct {
 
 	// veiling is set while the conditions of a veil are compiled, which are not veiled in turn.
 	veiling bool
-	// looking is set during a lookout. One that finds nothing leaves the answer to the index, as copy_to would.
+	// looking is set during a lookout, whose events need no check of their traits. If it finds nothing, the
+	// index answers, which is also right for a field that others are copied to. If it finds something, they are read again.
 	looking bool
 	// economized is set once a test has lost a clause that the engine forbids.
 	economized bool

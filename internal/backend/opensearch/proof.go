@@ -31,7 +31,7 @@ func staleUnless(holds bool) error {
 	return errStale
 }
 
-// awaitProofs fails unless all that the plan has taken from earlier calls is still so.
+// awaitProofs fails unless each of the plan's proofs holds.
 func (p *plan) awaitProofs() error {
 	for _, verdict := range p.proofs {
 		if err := verdict(); err != nil {

@@ -51,7 +51,7 @@ type knownTraits struct {
 // A traitsOf returns the traits of one of a target's indexes, or a part of them.
 type traitsOf[T any] func(index string) T
 
-// learnTraits completes the mappings that a layout has read. fresh is nil unless they were read meanwhile.
+// learnTraits completes the mappings that a layout has read. fresh is nil unless the traits were read meanwhile.
 func (c *Client) learnTraits(ctx context.Context, l *layout, fresh traitsOf[traits]) error {
 	if l.blind || len(l.mappings) == 0 {
 		return nil

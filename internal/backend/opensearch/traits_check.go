@@ -16,8 +16,8 @@ import (
 // Traits cost a cluster more than the rest of a layout, and many answers are the same whatever they are.
 // So a plan goes by those of an earlier call, and checks just those that could matter:
 //
-//   - the settings, if it relies on words or on what was found in an index before;
-//   - the whole mapping of an index that holds a field in some unusual way, or whose events it reads.
+//   - the settings, if it has a text field, or relies on what was found in an index before;
+//   - the whole mapping of an index whose events it reads, or for which dependsOnDeclared says so.
 
 // errOtherTraits is like errStale, but of traits.
 var errOtherTraits = refusal.New(refusal.Unavailable, changedMeanwhile)
@@ -28,33 +28,45 @@ const mostCheckedAtOnce = 2
 // proveTraits starts the checks that the plan needs whichever events it reads.
 func (p *plan) proveTraits(ctx context.Context) {
 	var doubted []string
-	hasWords := false
-	for _, f := range p.compared() {
+	for _, f := range slices.Concat(p.compared(), p.Hidden) {
 		for _, v := range p.layout.variants(f, p.layout.indexes) {
-			hasWords = hasWords || v.words.name != ""
 			if p.dependsOnDeclared(f, v.indexed) {
 				doubted = append(doubted, v.indexes...)
 			}
 		}
 	}
 
-	if hasWords {
-		p.proofs = append(p.proofs, inBackground(func() error { return p.checkSettings(ctx) }))
-	}
 	if doubted != nil {
 		p.proofs = append(p.proofs, inBackground(func() error { return p.checkDeclared(ctx, doubted) }))
 	}
+	if p.layout.hasText() {
+		p.proofs = append(p.proofs, inBackground(func() error { return p.checkSettings(ctx) }))
+	}
 }
 
-// dependsOnDeclared is false if the index searches and counts a field alike, whatever else its mapping says.
+func (l *layout) hasText() bool {
+	for _, fields := range l.mappings {
+		for _, m := range fields {
+			if m.kind() == catalog.Text {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// dependsOnDeclared reports whether an index must be checked before any of its events have come.
+// A plain field is searched and counted alike, whatever else the mapping says.
 func (p *plan) dependsOnDeclared(f *catalog.Field, h indexed) bool {
 	switch {
 	case p.engine == config.Elasticsearch: // A runtime field can hide any other.
 		return true
 	case p.streamed: // When its events come, it is too late to plan again.
 		return true
+	case f.Masked: // Its events are sampled within an aggregation.
+		return true
 	}
-	return !h.mapped() || h.computed || h.store != inSource || h.nestedIn != "" || f.Masked
+	return !h.mapped() || h.computed || h.store != inSource || h.nestedIn != ""
 }
 
 // expectEvents lets the check of a few indexes run beside the search that will need it.
@@ -64,7 +76,7 @@ func (p *plan) expectEvents(ctx context.Context) {
 	}
 }
 
-// checkEvents fails if some events were asked for without regard to a copy_to of their indexes.
+// checkEvents checks the indexes of some events, since copy_to decides where their values are read.
 func (p *plan) checkEvents(ctx context.Context, hits []wire.Hit) error {
 	indexes := make([]string, len(hits))
 	for i, h := range hits {
@@ -81,36 +93,43 @@ func (p *plan) checkDeclared(ctx context.Context, indexes []string) error {
 	}
 
 	type key struct{ *Client }
-	current, _ := meter.Once(ctx, key{p.Client}, func() (*memo[string, declared], error) { return &memo[string, declared]{}, nil })
+	checked, _ := meter.Once(ctx, key{p.Client}, func() (*memo[string, declared], error) { return &memo[string, declared]{}, nil })
 
-	isSettled := func(index string) bool {
+	doubted := slices.DeleteFunc(sortedSet(indexes), func(index string) bool {
 		before, isKnown := l.traits[index]
-		now, isRead := current.get(index)
-		return !isKnown || (isRead && reflect.DeepEqual(now, before.declared))
-	}
-	doubted := slices.DeleteFunc(sortedSet(indexes), isSettled)
-
-	// A login may be allowed an index only through its alias, so a difference is confirmed on the layout's own list.
-	lists := []string{l.listed}
-	if list := strings.Join(doubted, ","); len(l.indexes) > max(mostCheckedAtOnce, len(doubted)) && len(list) <= longestList {
-		lists = []string{list, l.listed}
+		now, isChecked := checked.get(index)
+		return !isKnown || (isChecked && reflect.DeepEqual(now, before.declared))
+	})
+	if len(doubted) == 0 {
+		return nil
 	}
 
-	for _, list := range lists {
-		if len(doubted) == 0 {
-			break
-		}
-
-		declaredBy, err := p.declaredInCall(ctx, list, l.traits[doubted[0]].mapsAllBut)
-		if err != nil {
-			return err
-		}
-		for _, index := range doubted {
-			current.put(index, declaredBy(index))
-		}
-		doubted = slices.DeleteFunc(doubted, isSettled)
+	declaredBy, err := p.declaredInCall(ctx, l.listFor(doubted), l.traits[doubted[0]].mapsAllBut)
+	if err != nil {
+		return err
 	}
-	return p.forgetTraitsIf(len(doubted) > 0)
+
+	for _, index := range doubted {
+		now := declaredBy(index)
+		if !reflect.DeepEqual(now, l.traits[index].declared) {
+			return p.forgetTraits(ctx)
+		}
+		checked.put(index, now)
+	}
+	return nil
+}
+
+// listFor names at least some of a layout's indexes. A login may be allowed them only through their alias
+// or data stream, unless a focus has named them already.
+func (l *layout) listFor(some []string) string {
+	isBacking := func(index string) bool { return strings.HasPrefix(index, ".") }
+	mayBeNamed := l.focus != nil || (!l.aliased && !slices.ContainsFunc(some, isBacking))
+	areFewer := len(l.indexes) > max(mostCheckedAtOnce, len(some))
+
+	if list := strings.Join(some, ","); mayBeNamed && areFewer && len(list) <= longestList {
+		return list
+	}
+	return l.listed
 }
 
 // declaredInCall does not ask again for what the login was denied, which the engine would log each time.
@@ -146,16 +165,16 @@ func (p *plan) checkSettings(ctx context.Context) error {
 	}
 
 	differs := func(index string) bool { return !reflect.DeepEqual(settingsOf(index), l.traits[index].settings) }
-	return p.forgetTraitsIf(slices.ContainsFunc(l.indexes, differs))
+	if slices.ContainsFunc(l.indexes, differs) {
+		return p.forgetTraits(ctx)
+	}
+	return nil
 }
 
-// forgetTraitsIf fails with errOtherTraits if they have changed. That is rare, so all are forgotten.
-func (c *Client) forgetTraitsIf(changed bool) error {
-	if !changed {
-		return nil
-	}
-
+// forgetTraits returns errOtherTraits. A change is rare, so it forgets all that could hold any, even what this call has read.
+func (c *Client) forgetTraits(ctx context.Context) error {
 	c.traits.clear()
 	c.layouts.clear()
+	meter.Of(ctx).Forget()
 	return errOtherTraits
 }

@@ -12,8 +12,8 @@ type result[T any] struct {
 	value T
 }
 
-// End lets go of the results of Once. A cache may hold a meter for long after its call.
-func (m *Meter) End() { m.results.Clear() }
+// Forget lets go of the results of Once.
+func (m *Meter) Forget() { m.results.Clear() }
 
 // Once does some work for a call, unless the call has done it under the same key. A key's type must be
 // the work's own. A failure is not kept, since it may be that of a context which others do not share.

@@ -73,7 +73,7 @@ func (s *Session) audited(ctx context.Context, trace Trace, describe func(*audit
 		Caller: s.caller.Name,
 		Label:  fmt.Sprintf("picket/%.*s/%s", labelledName, url.PathEscape(s.caller.Name), record.Receipt),
 	}
-	defer usage.End()
+	defer usage.Forget() // A cache may hold the meter for long after.
 
 	throttled := false
 	admitted := func(ctx context.Context, record *audit.Record) (toolkit.Output, error) {
