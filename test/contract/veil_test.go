@@ -233,3 +233,12 @@ func TestAPasswordAmongAListOfArgumentsIsHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestARankingSaysThatASampleStoodForItsRepeats(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField+`,"form":{"type":"object","enabled":false}`, events(600, atTen+`,"f":"queued","form":{"card":"K-4%d"}}`)...)
+	fields := []string{"f: {type: keyword}", "form: {type: object, allowed: [" + L3 + "]}"}
+
+	Contains(t, assumed(scanning(t, x, 550, fields...), "top_values", `"field":"f"`), "No value of f repeats what is hidden")
+	Equal(t, "with all read", assumed(x.Client(fields...), "top_values", `"field":"f"`), "")
+}

@@ -81,6 +81,7 @@ func (g *grouper) readRepeating(ctx context.Context, suspects wire.Clause) (*gro
 
 	if s.total > int64(g.limits.ScanEvents) {
 		if !slices.ContainsFunc(s.batch.Hits.Hits, g.repeatsHidden) {
+			g.assume("No value of %s repeats what is hidden from you, going by %d sampled events.", g.q.Keys[0], firstBatch)
 			return nil, nil
 		}
 		return nil, refusal.New(refusal.OverLimit, "The values of %s repeat what is hidden from you, so picket must read their events to count "+
