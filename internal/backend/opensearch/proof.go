@@ -20,7 +20,10 @@ type proof = func() error
 // inBackground starts a check, and returns a function that waits for its verdict.
 func inBackground[T any](check func() T) func() T {
 	verdict := sync.OnceValue(check)
-	go verdict()
+	go func() {
+		defer func() { _ = recover() }() // Whoever waits gets the panic again, where the call can be failed.
+		verdict()
+	}()
 	return verdict
 }
 

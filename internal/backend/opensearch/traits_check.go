@@ -120,13 +120,14 @@ func (p *plan) checkDeclared(ctx context.Context, indexes []string) error {
 }
 
 // listFor names at least some of a layout's indexes. A login may be allowed them only through their alias
-// or data stream, unless a focus has named them already.
+// or data stream, unless a focus has named them already. A batch's list serves all its layouts.
 func (l *layout) listFor(some []string) string {
 	isBacking := func(index string) bool { return strings.HasPrefix(index, ".") }
 	mayBeNamed := l.focus != nil || (!l.aliased && !slices.ContainsFunc(some, isBacking))
+	isOfBatch := l.focus == nil && l.listed != l.target
 	areFewer := len(l.indexes) > max(mostCheckedAtOnce, len(some))
 
-	if list := strings.Join(some, ","); mayBeNamed && areFewer && len(list) <= longestList {
+	if list := strings.Join(some, ","); mayBeNamed && areFewer && !isOfBatch && len(list) <= longestList {
 		return list
 	}
 	return l.listed
