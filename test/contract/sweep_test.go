@@ -93,6 +93,22 @@ func TestManyDatasetsAreTracedAsEachIsAlone(t *testing.T) {
 	})
 }
 
+func TestEachOfManyDatasetsIsWarnedOfItsOwnMalformedTimes(t *testing.T) {
+	const lenient = `"@timestamp":{"type":"date","ignore_malformed":true},` + sweptProperties
+
+	x := NewIndexes(t)
+	datasets := uneventful(x, 5)
+	for name, malformed := range map[string]int{"clean": 0, "once": 1, "twice": 2} {
+		x.Create(name, 1, lenient, append(events(malformed, `{"@timestamp":"teatime"}`), otherHost)...)
+		datasets = append(datasets, logsNamed(name, x.Prefix+name, sweptFields, ""))
+	}
+
+	gaps := traceOf(t, Serve(t, Setup{Catalog: catalogOf(datasets...)}).As(t, L1), "web01").NotSearched
+	Contains(t, gaps.Get("once"), "1 events have a malformed")
+	Contains(t, gaps.Get("twice"), "2 events have a malformed")
+	Equal(t, "clean", gaps.Get("clean"), "")
+}
+
 func TestDatasetsOfTheSameDaysEachHaveTheirOwnStrays(t *testing.T) {
 	const (
 		properties = keywordField + `,"seen":{"type":"date"}`

@@ -28,9 +28,9 @@ func (p *plan) checkTimesAreIndexed(ctx context.Context) error {
 
 	type key struct {
 		*Client
-		indexes, clause string
+		target, clause string
 	}
-	total, err := meter.Once(ctx, key{p.Client, p.layout.listed, string(clause)}, func() (int64, error) {
+	total, err := meter.Once(ctx, key{p.Client, p.layout.target, string(clause)}, func() (int64, error) {
 		r, err := p.search(ctx, wire.Request{Query: malformed, TrackTotalHits: true})
 		if err != nil {
 			return 0, err
