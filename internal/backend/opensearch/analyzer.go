@@ -11,7 +11,6 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
-	"picket/internal/core/meter"
 	"picket/internal/core/query"
 )
 
@@ -41,7 +40,9 @@ func (t trial) key() string { return t.index + " " + t.field.words.name }
 // tryAnalyzers notes the indexes on whose words some tests would rely,
 // and whose unseen analyzer is not shown to be standard.
 func (p *plan) tryAnalyzers(ctx context.Context, tests query.And) error {
-	tried := p.triedInCall(ctx)
+	// The next call may find another index under the same name.
+	type key struct{ *Client }
+	tried := memoOfCall[bool](ctx, key{p.Client})
 
 	var untried []trial
 	for _, t := range p.trialsFor(tests) {
@@ -78,14 +79,6 @@ func (p *plan) tryAnalyzers(ctx context.Context, tests query.And) error {
 		p.noteTrial(t, standard[i])
 	}
 	return nil
-}
-
-// triedInCall says, by a trial's key, whether it was passed. The next call may find another index under the same name.
-func (c *Client) triedInCall(ctx context.Context) *memo[string, bool] {
-	type key struct{ *Client }
-
-	tried, _ := meter.Once(ctx, key{c}, func() (*memo[string, bool], error) { return &memo[string, bool]{}, nil })
-	return tried
 }
 
 func (p *plan) noteTrial(t trial, standard bool) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"picket/internal/core/meter"
 )
 
 const (
@@ -124,6 +126,12 @@ type memo[K comparable, V any] struct {
 	mu      sync.Mutex
 	since   time.Time
 	entries map[K]V
+}
+
+// memoOfCall returns the memo that this call keeps under a key.
+func memoOfCall[V any](ctx context.Context, key any) *memo[string, V] {
+	m, _ := meter.Once(ctx, key, func() (*memo[string, V], error) { return &memo[string, V]{}, nil })
+	return m
 }
 
 func (m *memo[K, V]) get(key K) (V, bool) {

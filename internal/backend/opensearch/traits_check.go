@@ -93,7 +93,7 @@ func (p *plan) checkDeclared(ctx context.Context, indexes []string) error {
 	}
 
 	type key struct{ *Client }
-	checked, _ := meter.Once(ctx, key{p.Client}, func() (*memo[string, declared], error) { return &memo[string, declared]{}, nil })
+	checked := memoOfCall[declared](ctx, key{p.Client})
 
 	doubted := slices.DeleteFunc(sortedSet(indexes), func(index string) bool {
 		before, isKnown := l.traits[index]
