@@ -68,15 +68,17 @@ func (e *shownEvent) tested(f *catalog.Field) query.Value {
 func (p *plan) hiddenIn(h wire.Hit) *veil.Hidden {
 	hidden := &veil.Hidden{}
 	for _, f := range p.Hidden {
-		values := query.Scalars(p.valueOf(h, f))
-		for _, value := range values {
-			text := query.Spell(value)
-			if veil.IsTelling(f, text) {
-				hidden.Values = append(hidden.Values, veil.HiddenValue{Field: f, Text: text})
-			}
-			hidden.Addresses = hidden.Addresses || (veil.MayHoldAddress(f) && digest().MatchString(text))
+		o := p.originOf(h.Index, f)
+		logged := o.valuesIn(h, f)
+		if f.Kind == catalog.Instant || o.held.kind == catalog.Instant { // The engine may have spelt it anew.
+			logged = slices.Concat(logged, valuesAt(h.Source, o.source, false))
 		}
 
+		values := query.HiddenValues(f, logged)
+		hidden.Values = append(hidden.Values, values...)
+
+		isDigest := func(v veil.HiddenValue) bool { return digest().MatchString(v.Text) }
+		hidden.Addresses = hidden.Addresses || (veil.MayHoldAddress(f) && slices.ContainsFunc(values, isDigest))
 		if values == nil && veil.MayHoldAddress(f) && p.isUnseen(indexField{h.Index, f}) {
 			hidden.Addresses = true
 		}

@@ -45,9 +45,10 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 			p.askElsewhere(&req, column.Field, v.indexed)
 		}
 
+		isHidden := column.Masked || slices.Contains(p.Hidden, column.Field) // The engine fails on a time that it masks.
 		switch {
 		case slices.ContainsFunc(held, func(v variant) bool { return v.store == inDocValues }):
-		case len(held) > 0 && !column.Masked && !slices.ContainsFunc(held, func(v variant) bool { return v.kind != catalog.Instant }):
+		case len(held) > 0 && !isHidden && !slices.ContainsFunc(held, func(v variant) bool { return v.kind != catalog.Instant }):
 			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name, Format: isoFormat})
 		case slices.ContainsFunc(held, variant.isFetched):
 			req.Fields = append(req.Fields, wire.FieldRef{Field: column.Name})

@@ -3,6 +3,7 @@ package opensearch
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -39,6 +40,15 @@ func (p *plan) argumentSuspects(f *catalog.Field) wire.Clause {
 	return p.suspects(query.MayHoldCredential(f))
 }
 
+// escapeSuspects matches the events in which a test may match the escapes that spell a hidden value.
+func (p *plan) escapeSuspects(t query.Test) wire.Clause {
+	escaping := p.suspects(t.InEscape())
+	if escaping.IsNothing() || len(p.Hidden) > mostFieldsFilled {
+		return escaping
+	}
+	return wire.AllOf(p.overlap(query.HasAny(p.Hidden)).maybe, escaping)
+}
+
 // hideAddresses is what would be shown of a text if e-mail addresses were hidden by their form.
 func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
 	return func(text string) string { return p.Veil.Repeats(f, text, veil.Hidden{Addresses: true}) }
@@ -69,6 +79,9 @@ func (p *plan) addVeils(l *leaf) {
 	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
 		among := p.addressSuspects()
 		l.veils.repeated = append(l.veils.repeated, wire.AllOf(among, p.suspects(query.MayHoldAddress(l.Field))))
+	}
+	if isString && p.Hidden != nil {
+		l.veils.repeated = append(l.veils.repeated, p.escapeSuspects(l.Test))
 	}
 
 	for _, f := range p.Hidden {
@@ -104,7 +117,7 @@ func (p *plan) overlap(node query.Node) fit {
 	c := p.compileUnveiled(node)
 	for _, l := range c.leaves {
 		switch {
-		case l.Kind == catalog.Object && l.held.typeName == "flattened":
+		case l.Kind == catalog.Object && l.held.marksEachValue():
 			l.indexed = exactly(wire.Exists(l.held.name))
 			l.closeGap()
 		case l.Kind == catalog.Object: // It may be stored without a trace in the index.
@@ -113,6 +126,12 @@ func (p *plan) overlap(node query.Node) fit {
 		}
 	}
 	return c.fit()
+}
+
+// marksEachValue reports whether the index knows which events have an object.
+func (h indexed) marksEachValue() bool {
+	isPlace := strings.HasPrefix(h.typeName, "geo_") && h.searchable && !h.ignoreMalformed
+	return isPlace || h.typeName == "flattened"
 }
 
 // suspects matches every event that meets a condition on a value as it is logged.

@@ -14,12 +14,10 @@ import (
 // one that may hold e-mail addresses, those can be told only by their form.
 func (p *plan) hiddenIn(d *catalog.Dataset) (fields []*catalog.Field, byForm bool) {
 	for _, f := range d.HiddenFields() {
-		held := p.typeOf(f)
-		switch kind := held.kind(); {
-		case !held.Readable:
-			byForm = byForm || veil.MayHoldAddress(f)
-		case kind == catalog.Keyword || kind == catalog.Address || kind == catalog.Integer || kind == catalog.Object:
+		if p.typeOf(f).Readable {
 			fields = append(fields, f)
+		} else {
+			byForm = byForm || veil.MayHoldAddress(f)
 		}
 	}
 	return fields, byForm
@@ -87,29 +85,10 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 		hidden := veil.Hidden{Addresses: byForm}
 		values, _ := decoded.([]query.Value)
 		for i, v := range values {
-			hidden.Values = append(hidden.Values, tellingValues(fields[i].Field, v)...)
+			hidden.Values = append(hidden.Values, query.HiddenValues(fields[i].Field, v)...)
 		}
 		return query.MapText(value, func(text string) string { return p.scope.Veil.Repeats(f, text, hidden) }), nil
 	}
-}
-
-// tellingValues returns the spellings in which a hidden column's value would give something away.
-func tellingValues(f *catalog.Field, value query.Value) []veil.HiddenValue {
-	var values []veil.HiddenValue
-	for _, scalar := range query.Scalars(value) {
-		text := query.Spell(scalar)
-		spellings := []string{strings.TrimRight(text, " ")}
-		if host, _, hasLength := strings.Cut(text, "/"); hasLength && f.Kind == catalog.Address {
-			spellings = append(spellings, host)
-		}
-
-		for _, spelling := range spellings {
-			if veil.IsTelling(f, spelling) {
-				values = append(values, veil.HiddenValue{Field: f, Text: spelling})
-			}
-		}
-	}
-	return values
 }
 
 // redacted returns a decoder's value as it is shown.
@@ -190,11 +169,10 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 		if held.IsList {
 			item = "item"
 		}
-		if held.kind() == catalog.Address {
-			item = "host(" + item + ")"
-		}
 
-		repeats := fmt.Sprintf("(%s::text <> '' AND strpos(%s, rtrim(%s)) > 0)", item, text, searchable(item))
+		mayEscape := s.inText(query.MayHoldEscape(p.Field), s.column(p))
+		part := searchable(telltale(item, held.kind()))
+		repeats := fmt.Sprintf("(%s::text <> '' AND (strpos(%s, %s) > 0 OR %s))", item, text, part, mayEscape)
 		if held.IsList {
 			repeats = fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, repeats)
 		}
@@ -203,11 +181,24 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 	return either
 }
 
+// telltale returns a part that each spelling of a value has.
+func telltale(value string, kind catalog.Kind) string {
+	switch kind {
+	case catalog.Address:
+		return "host(" + value + ")"
+	case catalog.Instant, catalog.Date:
+		return "left(to_json(" + value + ") #>> '{}', 10)"
+	case catalog.Decimal:
+		return "split_part(split_part(" + value + "::text, 'e', 1), '.', 1)"
+	default:
+		return `substring(` + plainText(value) + ` from E'\\S+')` // White space may be escaped.
+	}
+}
+
 // searchable spells a column so that a repeat is a plain part of it: in small letters, without the escapes of
-// a list or a URL, and with one mark for each run of letters whose cases the database may not know.
+// a list, and with one mark for each run of letters whose cases the database may not know.
 func searchable(column string) string {
-	return fmt.Sprintf(`regexp_replace(replace(replace(lower(%s), chr(92), ''), '%%40', '@'), E'[^\\x01-\\x7f]+', '?', 'g')`,
-		plainText(column))
+	return fmt.Sprintf(`regexp_replace(replace(lower(%s), chr(92), ''), E'[^\\x01-\\x7f]+', '?', 'g')`, plainText(column))
 }
 
 func anyOf(conditions []string) string {

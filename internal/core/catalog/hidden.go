@@ -1,8 +1,6 @@
 package catalog
 
-import "strings"
-
-// HiddenFields returns the masked and withheld fields whose values another field could repeat.
+// HiddenFields returns the masked and withheld fields, whose values another field could repeat.
 // Nothing of a withheld one may be shown, not even its name.
 func (d *Dataset) HiddenFields() []*Field {
 	var hidden []*Field
@@ -14,16 +12,8 @@ func (d *Dataset) HiddenFields() []*Field {
 			continue
 		}
 
-		if strings.HasPrefix(spec.Type, "geo_") || spec.Type == "binary" {
-			continue
-		}
-
-		switch f.Kind {
-		case Untyped:
+		if f.Kind == Untyped {
 			f.Kind = Keyword
-		case Keyword, Text, Address, Integer, Object:
-		case Decimal, Boolean, Instant, Date:
-			continue
 		}
 		hidden = append(hidden, f)
 	}

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"net/netip"
 	"strings"
+
+	"picket/internal/core/veil"
 	"unicode/utf8"
 )
 
@@ -21,7 +23,11 @@ func StoredAddress(s string) (netip.Addr, bool) {
 	return addr.Unmap().WithZone(""), err == nil
 }
 
-func isPort(s string) bool { return s != "" && len(s) <= 5 && strings.Trim(s, "0123456789") == "" }
+// isPort also takes the marker of a hidden one, which leaves the address as readable as it was.
+func isPort(s string) bool {
+	_, isHidden := veil.Plain(s)
+	return isHidden || (s != "" && len(s) <= 5 && strings.Trim(s, "0123456789") == "")
+}
 
 // addressesIn yields the addresses that stand inside a folded text.
 func addressesIn(text string) iter.Seq[netip.Addr] {

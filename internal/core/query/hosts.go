@@ -32,6 +32,17 @@ func (p InHosts) holds(_ *catalog.Field, v Value) bool {
 	})
 }
 
+// names returns the hosts' names, each with its domain if it has one.
+func (p InHosts) names() []string {
+	var names []string
+	for short, domains := range p.domains {
+		for _, domain := range domains {
+			names = append(names, strings.TrimSuffix(short+"."+domain, "."))
+		}
+	}
+	return names
+}
+
 // SplitHost returns a host's name and its domain, in small letters. An address is all name.
 func SplitHost(name string) (short, domain string) {
 	if _, isAddress := parseNetwork(name); isAddress {

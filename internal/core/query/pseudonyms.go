@@ -26,11 +26,13 @@ func newPseudonyms(by veil.Veil, values []string) Pseudonyms {
 }
 
 // PseudonymOf returns what is shown of a masked field's value, which is neither nil nor a list.
-func PseudonymOf(v Value, by veil.Veil) string {
+func PseudonymOf(v Value, by veil.Veil) string { return by.Pseudonym(pseudonymSource(v)) }
+
+func pseudonymSource(v Value) string {
 	if t, ok := v.(time.Time); ok {
-		v = Instant(t)
+		return Instant(t)
 	}
-	return by.Pseudonym(fmt.Sprint(v))
+	return fmt.Sprint(v)
 }
 
 func (p Pseudonyms) holds(f *catalog.Field, v Value) bool { return p.Naming(f, v) != nil }

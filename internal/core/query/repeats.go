@@ -1,6 +1,7 @@
 package query
 
 import (
+	"encoding/json"
 	"maps"
 	"net/netip"
 	"slices"
@@ -14,6 +15,9 @@ import (
 
 // These bound what Repeats keeps. Past each, its condition is a rougher one.
 const mostCuts, mostParts, mostStarts = 14, 300, 2000
+
+// startLength is how many characters of a value the rougher condition goes by.
+const startLength = 3
 
 // Repeats gathers what a hidden field's value would be if it stood inside one of any number of texts.
 type Repeats struct {
@@ -36,30 +40,49 @@ func (r *Repeats) Add(text string) {
 		return
 	}
 
-	r.addPlain(text)
+	r.texts++
+	for _, reading := range veil.Readings(text) {
+		r.addPlain(reading)
+	}
 	for _, decoded := range (veil.Veil{KeepCredentials: true}).Decode(text) {
-		r.addPlain(decoded.Text)
+		r.texts++
+		for _, reading := range veil.Readings(decoded.Text) {
+			r.addPlain(reading)
+		}
 	}
 }
 
 func (r *Repeats) addPlain(text string) {
-	text = strings.ReplaceAll(text, "%40", "@")
+	if veil.IsTimeOrPlace(r.hidden) {
+		r.isPartial = r.isPartial || veil.MayHoldTimeOrPlace(text)
+		return
+	}
+
 	cuts := cutsIn(r.hidden, text)
-	r.texts++
-	r.isPartial = r.isPartial || len(cuts) > mostCuts || len(r.parts) > mostParts
+	isLong := isString(r.hidden) && len(cuts) > mostCuts
+	r.isPartial = r.isPartial || isLong || len(r.parts) > mostParts
 
 	for i, from := range cuts {
-		start := firstRunes(text[from:], veil.ShortestTelling)
-		if utf8.RuneCountInString(start) >= veil.ShortestTelling {
+		start := firstRunes(text[from:], startLength)
+		if utf8.RuneCountInString(start) == startLength {
 			r.starts[start] = true
-		}
-		if r.isPartial {
-			continue
 		}
 
 		for _, to := range cuts[i+1:] {
-			if veil.IsTelling(r.hidden, text[from:to]) {
-				r.parts = append(r.parts, text[from:to])
+			part := text[from:to]
+			isShort := utf8.RuneCountInString(part) < startLength
+			if !isShort && (r.isPartial || (!isString(r.hidden) && len(part) > longestTyped)) {
+				break
+			}
+			if _, fits := typedValue(r.hidden, part); !fits || !veil.IsRepeat(r.hidden, text, from, to) {
+				continue
+			}
+
+			if isShort {
+				r.starts[part] = true
+			}
+			if !r.isPartial {
+				r.parts = append(r.parts, part)
 			}
 		}
 	}
@@ -67,8 +90,7 @@ func (r *Repeats) addPlain(text string) {
 
 // mayBeAny reports whether the texts say nothing of the value that an index can be asked.
 func (r *Repeats) mayBeAny() bool {
-	hasNoStart := r.hidden.Kind == catalog.Address || r.hidden.Kind == catalog.Integer
-	return r.hidden.Kind == catalog.Object || (r.isPartial && (hasNoStart || len(r.starts) > mostStarts))
+	return isOpaque(r.hidden) || (r.isPartial && (!isString(r.hidden) || len(r.starts) > mostStarts))
 }
 
 // Condition is met by every event in which the hidden field's value stands inside one of the texts.
@@ -80,7 +102,14 @@ func (r *Repeats) Condition() (node Node, decisive bool) {
 	case r.isPartial:
 		return hasPart(r.hidden, AtStart, slices.Collect(maps.Keys(r.starts))), false
 	}
-	return isOneOf(r.hidden, r.parts), r.texts == 1 && r.hidden.Kind != catalog.Text
+
+	// A number or an address that is spelt in an unusual way may equal a value that is not found in it.
+	isUnusual := func(part string) bool {
+		usual, _ := typedValue(r.hidden, part)
+		return !strings.EqualFold(usual, part)
+	}
+	decisive = r.texts == 1 && r.hidden.Kind != catalog.Text && !slices.ContainsFunc(r.parts, isUnusual)
+	return isOneOf(r.hidden, r.parts), decisive
 }
 
 // inside is the condition of Repeats for a few texts.
@@ -103,24 +132,47 @@ func cutsIn(hidden *catalog.Field, text string) []int {
 	return append(cuts, len(text))
 }
 
-func isOneOf(f *catalog.Field, values []string) Node {
-	var networks InNetworks
-	var numbers Equals
-	for _, value := range values {
-		if addr, err := netip.ParseAddr(value); err == nil && addr.Zone() == "" {
-			networks.Networks = append(networks.Networks, netip.PrefixFrom(addr.Unmap(), addr.Unmap().BitLen()))
-		} else if _, err := strconv.ParseInt(value, 10, 64); err == nil {
-			numbers.Values = append(numbers.Values, value)
-		}
+func isString(f *catalog.Field) bool { return f.Kind == catalog.Keyword || f.Kind == catalog.Text }
+
+// isOpaque reports whether a field may hold any text, of which its index knows nothing.
+func isOpaque(f *catalog.Field) bool { return f.Kind == catalog.Object && !veil.IsTimeOrPlace(f) }
+
+// longestTyped is as long as an address or a number gets.
+const longestTyped = 45
+
+// typedValue returns the usual spelling of a text as a field's value. It is not ok if it can be none.
+func typedValue(f *catalog.Field, text string) (usual string, ok bool) {
+	switch f.Kind {
+	case catalog.Address:
+		addr, err := netip.ParseAddr(text)
+		return addr.Unmap().String(), err == nil && addr.Zone() == ""
+	case catalog.Integer:
+		n, err := strconv.ParseInt(text, 10, 64)
+		return strconv.FormatInt(n, 10), err == nil
+	case catalog.Decimal:
+		_, isNumber := ExactNumber(text)
+		return Spell(Plainly(f.Kind, json.Number(text))), isNumber
+	case catalog.Boolean:
+		usual = strings.ToLower(text)
+		return usual, usual == "true" || usual == "false"
+	default:
+		return text, true
 	}
+}
+
+func isOneOf(f *catalog.Field, parts []string) Node {
+	var values []string
+	for _, part := range parts {
+		usual, _ := typedValue(f, part)
+		values = append(values, usual)
+	}
+	values = slices.Compact(slices.Sorted(slices.Values(values)))
 
 	switch {
-	case f.Kind == catalog.Address && networks.Networks != nil:
-		return quietTest(f, networks)
-	case f.Kind == catalog.Integer && numbers.Values != nil:
-		return quietTest(f, numbers)
-	case f.Kind == catalog.Address || f.Kind == catalog.Integer || values == nil:
+	case values == nil:
 		return Or{}
+	case f.Kind == catalog.Address:
+		return quietTest(f, inAddresses(values))
 	}
-	return quietTest(f, Equals{Values: values, IgnoreCase: true})
+	return quietTest(f, Equals{Values: values, IgnoreCase: isString(f)})
 }

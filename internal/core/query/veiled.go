@@ -244,57 +244,6 @@ func quietTest(f *catalog.Field, p Predicate) Test {
 	return Test{Path: catalog.Path{Field: f}, Predicate: p, InSearch: true}
 }
 
-// Overlap returns a condition that every event meets in which the test matches a repeat of a hidden field's value.
-// If it is decisive, the test fails for all the events that meet it.
-func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
-	if _, isExists := t.Predicate.(Exists); hidden.Kind == catalog.Object && !isExists {
-		return quietTest(hidden, Exists{}), false
-	}
-
-	switch p := t.Predicate.(type) {
-	case Equals:
-		return inside(hidden, p.Values)
-	case Substring:
-		return sharesWord(hidden, p.Values), false
-	case Words:
-		return sharesWord(hidden, p.List), false
-	case Sighted:
-		return sharesWord(hidden, append(p.Needles(), p.ShortForms(t.Field)...)), false
-	case Pattern:
-		return quietTest(hidden, Exists{}), false
-	case InNetworks, Range:
-		if _, isRange := p.(Range); !isRange || rangeKind(hidden.Kind) == rangeKind(t.Kind) {
-			return quietTest(hidden, p), false
-		}
-	default:
-	}
-	return Or{}, false
-}
-
-// sharesWord holds where a hidden value has a word of some text, or a part of it.
-// One that stands inside a longer word is not hidden, unless it is a secret, which is then never the whole match.
-func sharesWord(hidden *catalog.Field, texts []string) Node {
-	var words []string
-	for _, text := range texts {
-		split := splitWords(Fold(text))
-		if split == nil {
-			split = []string{text}
-		}
-		words = append(words, split...)
-	}
-
-	alphabet := map[catalog.Kind]string{catalog.Address: "0123456789abcdef.:", catalog.Integer: "0123456789-"}[hidden.Kind]
-	if alphabet == "" {
-		within, _ := inside(hidden, texts)
-		return Or{hasPart(hidden, Anywhere, words), within}
-	}
-
-	if slices.ContainsFunc(words, func(word string) bool { return strings.Trim(word, alphabet) == "" }) {
-		return quietTest(hidden, Exists{})
-	}
-	return Or{}
-}
-
 func firstRunes(s string, n int) string {
 	for i := range s {
 		if n == 0 {

@@ -12,27 +12,6 @@ import (
 	"picket/internal/core/payload"
 )
 
-// ShortestTelling is the fewest characters of a value that is hidden where it is repeated.
-const ShortestTelling = 3
-
-// commonValues say nothing of anyone, and stand in many fields by chance.
-var commonValues = []string{"true", "false", "yes", "null", "none", "n/a", "unknown"}
-
-// IsTelling reports whether a hidden field's value would give something away if another field repeated it.
-func IsTelling(f *catalog.Field, value string) bool {
-	const shortestNumber, fewestWords = 6, 3
-
-	switch {
-	case utf8.RuneCountInString(value) < ShortestTelling, !strings.ContainsFunc(value, isWordRune):
-		return false
-	case f.Kind == catalog.Text:
-		return len(strings.Fields(value)) >= fewestWords
-	case strings.Trim(value, "0123456789-") == "" && f.Sensitivity != catalog.Secret:
-		return len(value) >= shortestNumber
-	}
-	return !slices.Contains(commonValues, strings.ToLower(value))
-}
-
 // Hidden is what one event holds that the caller may not read.
 type Hidden struct {
 	Values []HiddenValue
@@ -44,13 +23,17 @@ type Hidden struct {
 // A HiddenValue is one value of a masked or withheld field.
 type HiddenValue struct {
 	Field *catalog.Field
-	Text  string
+	// Name is the field's, or that of the member in which an object holds the value.
+	Name string
+	// Text is what its pseudonym is made from, and Spellings are what is looked for.
+	Text      string
+	Spellings []string
 }
 
 // MayHoldAddress reports whether a hidden field is one that e-mail addresses are kept in.
 func MayHoldAddress(f *catalog.Field) bool {
-	isPersonal := f.Sensitivity == catalog.PII && f.Kind != catalog.Address
-	return isPersonal || strings.Contains(strings.ToLower(f.Name), "mail")
+	holdsText := f.Kind == catalog.Keyword || f.Kind == catalog.Text || (f.Kind == catalog.Object && !IsTimeOrPlace(f))
+	return holdsText && (f.Sensitivity == catalog.PII || strings.Contains(strings.ToLower(f.Name), "mail"))
 }
 
 // A span is a part of a text, and what takes its place.
@@ -84,13 +67,12 @@ func (v Veil) Repeats(f *catalog.Field, text string, hidden Hidden) string {
 // repeatsIn finds the hidden values in a field's value, or in free text.
 func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
 	var spans []span
-	for _, h := range hidden.Values {
-		for _, s := range occurrences(text, h) {
-			s.marker = withheldMarker
-			if h.Field.Masked {
-				s.marker = v.Pseudonym(h.Text)
+	for _, r := range readingsOf(text) {
+		lower := lowerInPlace(r.text)
+		for _, h := range hidden.Values {
+			for _, s := range h.occurrencesIn(lower) {
+				spans = append(spans, span{r.place(s.start), r.place(s.end), v.markerFor(h)})
 			}
-			spans = append(spans, s)
 		}
 	}
 
@@ -104,6 +86,13 @@ func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
 		}
 	}
 	return spans
+}
+
+func (v Veil) markerFor(h HiddenValue) string {
+	if h.Field.Masked {
+		return v.Pseudonym(h.Text)
+	}
+	return withheldMarker
 }
 
 // replace lets the first of overlapping spans, and of those the longest, cover the others.
@@ -125,21 +114,19 @@ func replace(text string, spans []span) string {
 	return b.String() + text[done:]
 }
 
-// occurrences finds a value in any letter case, also as a URL spells an address.
-func occurrences(text string, h HiddenValue) []span {
-	lower := lowerInPlace(text)
-
+// occurrencesIn takes a text in small letters.
+func (h HiddenValue) occurrencesIn(text string) []span {
 	var spans []span
-	for _, spelling := range slices.Compact([]string{h.Text, strings.Replace(h.Text, "@", "%40", 1)}) {
+	for _, spelling := range h.Spellings {
 		wanted := lowerInPlace(spelling)
-		for from := 0; ; {
-			i := strings.Index(lower[from:], wanted)
+		for from := 0; wanted != ""; {
+			i := strings.Index(text[from:], wanted)
 			if i < 0 {
 				break
 			}
 
 			s := span{start: from + i, end: from + i + len(wanted)}
-			if CanCut(h.Field, text, s.start) && CanCut(h.Field, text, s.end) {
+			if isRepeat(h.Field, h.Name, text, s) {
 				spans = append(spans, s)
 			}
 			from = s.start + 1
@@ -150,27 +137,11 @@ func occurrences(text string, h HiddenValue) []span {
 
 // lowerInPlace makes letters small where that keeps every byte's place.
 func lowerInPlace(s string) string {
-	lower := strings.Map(func(r rune) rune {
-		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
-			return small
+	lower := []byte(s)
+	for at, r := range s {
+		if small := unicode.ToLower(r); small != r && utf8.RuneLen(small) == utf8.RuneLen(r) {
+			utf8.EncodeRune(lower[at:], small)
 		}
-		return r
-	}, s)
-	if len(lower) != len(s) { // It was not valid UTF-8.
-		return s
 	}
-	return lower
+	return string(lower)
 }
-
-// CanCut reports whether a value of a hidden field may start or end at a place in a text.
-// A name must not be part of a longer word, but a secret is hidden wherever it stands.
-func CanCut(f *catalog.Field, text string, at int) bool {
-	before, _ := utf8.DecodeLastRuneInString(text[:at])
-	after, _ := utf8.DecodeRuneInString(text[at:])
-
-	const firstUnspaced = 0x0E00 // Thai, and the scripts of East Asia beyond it, have no spaces to go by.
-	inWord := isWordRune(before) && isWordRune(after) && max(before, after) < firstUnspaced
-	return !inWord || f.Sensitivity == catalog.Secret
-}
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,22 +1,24 @@
 package veil_test
 
 import (
+	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 	"picket/internal/core/veil"
 )
 
 func TestRepeatedValuesAreHidden(t *testing.T) {
 	var v veil.Veil
 	message := &catalog.Field{Kind: catalog.Text}
-	hidden := veil.Hidden{Values: []veil.HiddenValue{
-		{Field: &catalog.Field{Masked: true}, Text: "ana@corp.example"},
-		{Field: &catalog.Field{}, Text: "Ana"},
-		{Field: &catalog.Field{}, Text: "mysql"},
-		{Field: &catalog.Field{Sensitivity: catalog.Secret}, Text: "S3cr3t"},
-	}}
+	hidden := veil.Hidden{Values: slices.Concat(
+		query.HiddenValues(&catalog.Field{Masked: true}, "ana@corp.example"),
+		query.HiddenValues(&catalog.Field{}, []query.Value{"Ana", "mysql"}),
+		query.HiddenValues(&catalog.Field{Sensitivity: catalog.Secret}, "S3cr3t"),
+	)}
 
 	for text, want := range map[string]string{
 		"to ANA@corp.example.":     "to ANON.",
@@ -35,6 +37,45 @@ func TestRepeatedValuesAreHidden(t *testing.T) {
 
 	if got := v.Repeats(message, "<bo@corp.example>", veil.Hidden{Addresses: true}); got != "<"+v.Pseudonym("bo@corp.example")+">" {
 		t.Errorf("by its form: got %q", got)
+	}
+}
+
+func TestEachKindAndSpellingOfAValueIsHidden(t *testing.T) {
+	for _, tc := range []struct {
+		kind        catalog.Kind
+		name        string
+		value       query.Value
+		text, shown string
+	}{
+		{catalog.Text, "badge", "zx4711", "badge zx4711 left", "badge * left"},
+		{catalog.Text, "name", "Ana Ruiz", "by Ana Ruiz.", "by *."},
+		{catalog.Keyword, "name", "Li", "Li likes it", "* likes it"},
+		{catalog.Keyword, "name", "李明", "用户李明登录", "用户*登录"},
+		{catalog.Integer, "pin", json.Number("4821"), "typed 4821, not 14821 or 1.4821", "typed *, not 14821 or 1.4821"},
+		{catalog.Decimal, "pay", json.Number("85000.50"), "85000.5 or 85000.50", "* or *"},
+		{catalog.Instant, "born", "1985-03-12T00:00:00Z", "born on 1985-03-12", "born on *"},
+		{catalog.Address, "home", "FE80:0::1", "from fe80::1", "from *"},
+
+		{catalog.Integer, "user.age", json.Number("42"), `page=42 {"age": 42} took 42 ms`, `page=42 {"age": *} took 42 ms`},
+		{catalog.Integer, "LogonType", json.Number("3"), "Logon Type:\t3, try 3", "Logon Type:\t*, try 3"},
+		{catalog.Boolean, "is_vip", true, `{\"is_vip\":true,\"ok\":true}`, `{\"is_vip\":*,\"ok\":true}`},
+		{catalog.Keyword, "country", "US", "country=US, write to us", "country=*, write to us"},
+		{catalog.Object, "form", map[string]query.Value{"sex": "F"}, "sex: F, del /F", "sex: *, del /F"},
+
+		{catalog.Keyword, "name", "ana", `/in?to=%2Fana%2F x\nana`, `/in?to=%2F*%2F x\n*`},
+		{catalog.Keyword, "name", "José Ruiz", "q=Jos%C3%A9+Ruiz&r=Jos%25C3%25A9%2520Ruiz", "q=*&r=*"},
+		{catalog.Keyword, "name", "José", `{"a":"Jos\u00e9","b":"{\"a\":\"Jos\\u00E9\"}"} Jos\xC3\xA9`, `{"a":"*","b":"{\"a\":\"*\"}"} *`},
+		{catalog.Keyword, "name", "𠮷田", `"\ud842\udfb7\u7530"`, `"*"`},
+		{catalog.Keyword, "name", `CORP\tom`, `CORP\tom is "CORP\\tom"`, `* is "*"`},
+		{catalog.Keyword, "name", "O'Brien & Co", "<a>O&#39;Brien &amp; Co</a>", "<a>*</a>"},
+		{catalog.Keyword, "phone", "+1 555 0100", "call=%2B1+555+0100 or +1 555 0100", "call=* or *"},
+	} {
+		hidden := veil.Hidden{Values: query.HiddenValues(&catalog.Field{Name: tc.name, Kind: tc.kind}, tc.value)}
+
+		got := veil.Veil{}.Repeats(&catalog.Field{Kind: catalog.Text}, tc.text, hidden)
+		if want := strings.ReplaceAll(tc.shown, "*", "[withheld]"); got != want {
+			t.Errorf("%v in %q: got %q, want %q", tc.value, tc.text, got, want)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 	"picket/internal/core/veil"
 )
 
@@ -45,7 +46,7 @@ func repeatedShare(values, accounts []string) float64 {
 		if !veil.IsTelling(field, v) || !strings.Contains(lower, strings.ToLower(v)) {
 			continue
 		}
-		hidden := veil.Hidden{Values: []veil.HiddenValue{{Field: field, Text: v}}}
+		hidden := veil.Hidden{Values: query.HiddenValues(field, v)}
 		if (veil.Veil{KeepCredentials: true}).Repeats(field, all, hidden) != all {
 			repeated++
 		}

@@ -1,0 +1,129 @@
+package query_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"pgregory.net/rapid"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/query"
+	"picket/internal/core/veil"
+)
+
+var hiddenValues = []struct {
+	kind   catalog.Kind
+	values []query.Value
+}{
+	{catalog.Keyword, someStrings},
+	{catalog.Text, someStrings},
+	{catalog.Integer, []query.Value{json.Number("7"), json.Number("443"), json.Number("4821"), json.Number("-51234")}},
+	{catalog.Decimal, []query.Value{json.Number("0.5"), json.Number("85000.50"), json.Number("1234")}},
+	{catalog.Boolean, []query.Value{true, false}},
+	{catalog.Address, []query.Value{"10.0.0.1", "fe80::1"}},
+	{catalog.Instant, []query.Value{"1985-03-12", "1985-03-12T00:00:00Z", "12 Mar 1985", json.Number("479433600")}},
+}
+
+var someStrings = []query.Value{
+	"ana", "Li", "US", "F", "李明", "José Ruiz", "Émile", `CORP\tom`, "O'Brien & Co", "+1 555 0100", "bo@corp.example",
+	"S3cr3t!", "/home/x/", "Elm Row\n5", "4821", "10.0.0.1", "web-01.dmz", "dead",
+}
+
+var surroundings = []string{"", "", "", " ", "=", "x", "-p", "/", "\n", "é", "h=", "H: ", "10.0.0.2:", ".corp", "ab", "5", "a b c d e f g h "}
+
+var escapers = []func(string) string{
+	func(s string) string { return s },
+	func(s string) string { return s },
+	url.QueryEscape,
+	url.PathEscape,
+	strings.NewReplacer("&", "&amp;", "'", "&#39;").Replace,
+	asASCIIJSON,
+}
+
+func asASCIIJSON(s string) string {
+	var b strings.Builder
+	for _, unit := range utf16.Encode([]rune(strings.NewReplacer(`\`, `\\`, "\n", `\n`, "/", `\/`).Replace(s))) {
+		if unit < 0x80 {
+			b.WriteRune(rune(unit))
+		} else {
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		}
+	}
+	return b.String()
+}
+
+// A back end leaves to its index the events that meet no overlap. Were one missed, a filter could spell out its hidden value.
+func TestAMatchInARepeatIsAlwaysSuspected(t *testing.T) {
+	message := &catalog.Field{Name: "message", Kind: catalog.Keyword}
+
+	rapid.Check(t, func(t *rapid.T) {
+		kind := rapid.SampledFrom(hiddenValues).Draw(t, "kind")
+		value := rapid.SampledFrom(kind.values).Draw(t, "value")
+		hidden := &catalog.Field{Name: "h", Kind: kind.kind}
+		if rapid.Bool().Draw(t, "secret") {
+			hidden.Sensitivity = catalog.Secret
+		}
+
+		around := rapid.SampledFrom(surroundings)
+		logged := around.Draw(t, "before") + query.Spell(value) + around.Draw(t, "after")
+		for range 2 {
+			logged = rapid.SampledFrom(escapers).Draw(t, "escaper")(logged)
+		}
+		shown := veil.Veil{KeepCredentials: true}.Repeats(message, logged, veil.Hidden{Values: query.HiddenValues(hidden, value)})
+
+		event := func(p catalog.Path) query.Value {
+			if p.Field == hidden {
+				return query.Normalize(hidden.Kind, value)
+			}
+			return logged
+		}
+
+		for _, predicate := range predicatesOn(logged) {
+			test := query.Test{Path: catalog.Path{Field: message}, Predicate: predicate}
+			overlap, decisive := test.Overlap(hidden)
+			passes := test.Holds(veil.Seal(shown))
+
+			if test.Holds(logged) && !passes && !overlap.Eval(event) && !test.InEscape().Eval(event) {
+				t.Fatalf("%#v matches what %q hides of %q, unsuspected", predicate, shown, logged)
+			}
+			if decisive && overlap.Eval(event) && passes {
+				t.Fatalf("%#v is ruled out, though it matches %q", predicate, shown)
+			}
+		}
+	})
+}
+
+// predicatesOn returns those that could be put to a text: for each of its parts and words, and for the whole.
+func predicatesOn(text string) []query.Predicate {
+	const longestPart = 8
+
+	predicates := []query.Predicate{
+		query.Equals{Values: []string{text}},
+		query.Equals{Values: []string{query.Fold(text)}, IgnoreCase: true},
+		query.NewInHosts(text),
+		query.NewInHosts(strings.Split(text, ".")[0]),
+		query.InNetworks{Networks: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}},
+		query.Range{Min: &query.Bound{Value: "-99999"}},
+	}
+
+	runes := []rune(text)
+	for from := range runes {
+		predicates = append(predicates,
+			query.Substring{Place: query.AtStart, Values: []string{string(runes[:from+1])}},
+			query.Substring{Place: query.AtEnd, Values: []string{string(runes[from:])}})
+
+		for to := from + 1; to <= min(len(runes), from+longestPart); to++ {
+			part := string(runes[from:to])
+			predicates = append(predicates, query.Substring{Values: []string{part}})
+			if words := query.NewWords(part); words.List != nil {
+				predicates = append(predicates, words)
+			}
+		}
+	}
+	return predicates
+}

@@ -1,0 +1,161 @@
+package veil
+
+import (
+	"encoding/json"
+	"html"
+	"net/url"
+	"strings"
+
+	"picket/internal/core/lazyregexp"
+)
+
+// A message may hold a value as a URL, JSON or XML spells it. Those escape no letter or digit of ASCII.
+
+// mostLayers allows for JSON inside JSON, and for a URL inside a URL.
+const mostLayers = 2
+
+// These are the letters and digits of each kind of escape.
+const (
+	byteBody   = `(?:0[9ad]|2[0-9a-f]|3[a-f]|40|5[b-f]|60|7[b-e]|[89a-f][0-9a-f])`
+	runeBody   = `(?:00` + byteBody + `|0[1-9a-f][0-9a-f]{2}|[1-9a-f][0-9a-f]{3})`
+	entityBody = `(?:amp|lt|gt|quot|apos|#3[49]|#x2[27])`
+)
+
+var (
+	// escape takes the two halves of a surrogate pair together.
+	escape = lazyregexp.New(`^(?:\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\[\\"/ntr]|&` + entityBody + `;|` +
+		`(?:%|\\x)(?i:` + byteBody + `)|\\u(?i:` + runeBody + `))`)
+
+	// These match as much of a word's start as the escapes of all layers may take up.
+	wholeBodies = lazyregexp.New(`^(?:u` + runeBody + `|x?` + byteBody + `|[ntr]){0,2}(?:(?:amp|lt|gt|quot|apos|3[49])$)?`)
+	endOfBodies = lazyregexp.New(`^[0-9a-fux]{0,10}(?:[ampos]{1,4}$|[lg]t?$|[quot]{1,4}$|[ntr])?`)
+)
+
+// A reading is a text, with some layers of its escapes undone.
+type reading struct {
+	text string
+	// places has the place in the logged text of each byte, and of the end. It is nil for that text itself.
+	places []int
+}
+
+func (r reading) place(at int) int {
+	if r.places == nil {
+		return at
+	}
+	return r.places[at]
+}
+
+// Readings returns a text, and what it says once its escapes are undone.
+func Readings(text string) []string {
+	var texts []string
+	for _, r := range readingsOf(text) {
+		texts = append(texts, r.text)
+	}
+	return texts
+}
+
+func readingsOf(text string) []reading {
+	all := []reading{{text: text}}
+
+	latest := all
+	for range mostLayers {
+		var next []reading
+		for _, r := range latest {
+			next = append(next, r.unescaped()...)
+
+			// In a URL's query a plus is a space, but elsewhere it is a plus.
+			if strings.Contains(r.text, "+") {
+				spaced := reading{strings.ReplaceAll(r.text, "+", " "), r.places}
+				all = append(all, spaced)
+				next = append(next, spaced.unescaped()...)
+			}
+		}
+
+		all = append(all, next...)
+		latest = next
+	}
+	return all
+}
+
+// unescaped returns the reading with one more layer undone, if there is one.
+func (r reading) unescaped() []reading {
+	found := escapesIn(r.text)
+	if found == nil {
+		return nil
+	}
+
+	var text strings.Builder
+	places := make([]int, 0, len(r.text)+1)
+	done := 0
+	copyUpTo := func(end int) {
+		text.WriteString(r.text[done:end])
+		for ; done < end; done++ {
+			places = append(places, r.place(done))
+		}
+	}
+
+	for _, s := range found {
+		copyUpTo(s.start)
+
+		meaning := meaningOf(r.text[s.start:s.end])
+		text.WriteString(meaning)
+		for range len(meaning) {
+			places = append(places, r.place(s.start))
+		}
+		done = s.end
+	}
+
+	copyUpTo(len(r.text))
+	return []reading{{text.String(), append(places, r.place(done))}}
+}
+
+// escapesIn tries the expression only where an escape may start: over a whole message it would be slow.
+func escapesIn(text string) []span {
+	const longest = len(`\ud83d\ude00`)
+
+	var found []span
+	for at := 0; ; {
+		i := strings.IndexAny(text[at:], `%\&`)
+		if i < 0 {
+			return found
+		}
+		at += i
+
+		length := len(escape().FindString(text[at:min(len(text), at+longest)]))
+		if length > 0 {
+			found = append(found, span{start: at, end: at + length})
+		}
+		at += max(1, length)
+	}
+}
+
+func meaningOf(escape string) string {
+	var meaning string
+	switch {
+	case escape[0] == '&':
+		meaning = html.UnescapeString(escape)
+	case escape[0] == '%' || escape[1] == 'x':
+		meaning, _ = url.PathUnescape("%" + escape[len(escape)-2:]) // The expression admits only what is valid.
+	default:
+		_ = json.Unmarshal([]byte(`"`+escape+`"`), &meaning)
+	}
+	return meaning
+}
+
+// AfterEscape returns a folded word without as much of its start as may belong to an escape: "ruiz" for "20ruiz".
+// A word that is not whole may start in the midst of one.
+func AfterEscape(word string, isWhole bool) string {
+	if isWhole {
+		return word[len(wholeBodies().FindString(word)):]
+	}
+	return word[len(endOfBodies().FindString(word)):]
+}
+
+// EscapeHints are parts of which a text has one, in some letter case, if it escapes anything but white space.
+func EscapeHints() []string {
+	hints := []string{"%", "&", "+", `\\`, `\"`, `\/`}
+	for _, digit := range "0123456789abcdef" {
+		hints = append(hints, `\u`+string(digit), `\x`+string(digit))
+	}
+	return hints
+}
