@@ -93,6 +93,10 @@ func TestAChangeAmongManyIndexesIsNoticedByTheNextCall(t *testing.T) {
 			Admin(t, http.MethodPut, "/"+x.Prefix+"b/_mapping", `{"properties":{"h":{"type":"keyword","ignore_above":2}}}`)
 			x.Add("b", eventOn("03-01"))
 		}},
+		"an old one starts to take malformed times": {total: 2, incomplete: "1 events have a malformed", change: func(t *testing.T, x Indexes) {
+			Admin(t, http.MethodPut, "/"+x.Prefix+"old1/_mapping", `{"properties":{"@timestamp":{"type":"date","ignore_malformed":true}}}`)
+			x.Add("old1", `{"@timestamp":"1 March","h":"A b"}`)
+		}},
 		"one is closed": {total: 2, incomplete: "1 of 7 indexes are closed", change: func(t *testing.T, x Indexes) {
 			Admin(t, http.MethodPost, "/"+x.Prefix+"old1/_close", "")
 		}},
@@ -150,6 +154,17 @@ func TestTheEarliestEventIsFoundInAnyOfManyIndexes(t *testing.T) {
 
 	Admin(t, http.MethodPost, "/"+x.Prefix+"old3/_close", "")
 	Contains(t, c.Answer("count_events", `{"dataset":"ev","start":"earliest"}`).Why(), "closed")
+}
+
+func TestANewRuntimeTimeFieldIsNotTakenForTheEarliestEvent(t *testing.T) {
+	needsElasticsearch(t)
+	const sinceEarliest = `{"dataset":"ev","start":"earliest"}`
+
+	x, _, c := outlined(t)
+	Equal(t, "before", c.Ask("count_events", sinceEarliest).Total, 7)
+
+	Admin(t, http.MethodPut, "/"+x.Prefix+"old1/_mapping", `{"runtime":{"@timestamp":{"type":"date"}}}`)
+	Contains(t, c.Refusal("count_events", sinceEarliest), "runtime field")
 }
 
 func TestAnIndexThatIsHiddenLaterIsNotLeftOutInSilence(t *testing.T) {

@@ -2,7 +2,9 @@ package opensearch
 
 import (
 	"context"
+	"math"
 	"net/http"
+	"strconv"
 	"sync"
 
 	"picket/internal/backend/opensearch/wire"
@@ -11,8 +13,8 @@ import (
 )
 
 // A focus holds if its target resolves as the outline says, every index has the time field, and no other than its own
-// has an event of its days. To ask any of that takes the engine through all the indexes, which costs as much as the
-// answer. So one search is made to show all three, once in a call, and beside the call's other requests.
+// has an event of its days, or one whose time is malformed. To ask any of that takes the engine through all the indexes,
+// which costs as much as the answer. So one search is made to show it all, once in a call, and beside the call's other requests.
 
 // A proof waits for a check that runs beside a call's searches, and fails if that has.
 type proof = func() error
@@ -75,9 +77,12 @@ func (c *Client) holds(ctx context.Context, target string, f *focus) bool {
 // findsNoOther reports whether as many shards answer as before, and none has an event that a focus would miss.
 // If strict, it also fails on an index that is closed, or lacks the time field.
 func (c *Client) findsNoOther(ctx context.Context, target string, f *focus, strict bool) bool {
-	req := wire.Request{Query: wire.Nothing, TrackTotalHits: true}
-	if !f.days.areAllTime() {
-		req.Query = wire.AllOf(halfOpen(f.time, f.days.from, f.days.to), wire.NoneOf(wire.InIndexes(f.indexes...)))
+	req := wire.Request{Query: f.missed(), TrackTotalHits: true}
+
+	// OpenSearch can skip no shard that is asked for malformed times, and to try would cost as much again.
+	skipping := "pre_filter_shard_size=1"
+	if c.engine == config.OpenSearch && !f.days.areAllTime() {
+		skipping = "request_cache=false&pre_filter_shard_size=" + strconv.Itoa(math.MaxInt32)
 	}
 
 	// A query skips an index without the time field as it does one of other days, but a sort fails on it.
@@ -88,13 +93,24 @@ func (c *Client) findsNoOther(ctx context.Context, target string, f *focus, stri
 	}
 
 	var r wire.Reply
-	path := "/" + wire.Escape(target) + "/_search?pre_filter_shard_size=1&terminate_after=1&" + names
+	path := "/" + wire.Escape(target) + "/_search?terminate_after=1&" + skipping + "&" + names
 	if c.http.JSON(ctx, http.MethodPost, path, req, &r) != nil {
 		return false
 	}
 
 	allAnswered := r.Shards.Total == f.shards && r.Shards.Successful == f.shards && !r.TimedOut
 	return allAnswered && r.Hits.Total.Relation == "eq" && r.Total() == 0
+}
+
+// missed matches the events that a focus must not leave out. Elasticsearch's frozen tier takes no new ones, and is slow to ask.
+func (f *focus) missed() wire.Clause {
+	if f.days.areAllTime() {
+		return wire.Nothing
+	}
+
+	elsewhere := wire.AllOf(halfOpen(f.time, f.days.from, f.days.to), wire.NoneOf(wire.InIndexes(f.indexes...)))
+	timeless := wire.AllOf(wire.Terms("_ignored", f.time.name), wire.NoneOf(wire.Terms("_tier", "data_frozen")))
+	return wire.AnyOf(elsewhere, timeless)
 }
 
 // hasOneType reports whether all of a target's indexes map a field, and alike.
