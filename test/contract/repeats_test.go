@@ -24,8 +24,10 @@ var repeats = []repeat{
 	{"double", "numeric", "85000.5", "pays 85000.5", "8500", "pays *"},
 	{"date", "date", "1985-03-12", "born 1985-03-12", "1985", "born *"},
 	{"date", "timestamp", "1985-03-13T00:00:00", "born 1985-03-13", "03-13", "born *"},
-	{"geo_point", "text", "48.8566,2.3522", "at 48.8566,2.3522", "8566", "at *"},
+	{"geo_point", "text", "u09tvw0f", "at u09tvw0f", "tvw", "at *"},
 	{"binary", "text", "U2VjcmV0", "sent U2VjcmV0", "vjcm", "sent *"},
+	{"long", "numeric", "4821.5", "paid 4821.5", "21.5", "paid *"},
+	{"keyword", "char(8)", " Ana ", "from Ana", "m ana", "from *"},
 	{"keyword", "text", "José Ruiz", "q=Jos%C3%A9%20Ruiz", "20ruiz", "q=*"},
 	{"keyword", "text", "王芳", `{"name":"\u738b\u82b3"}`, "738b", `{"name":"*"}`},
 	{"keyword", "text", "O'Neil", "<a>O&#39;Neil</a>", "39", "<a>*</a>"},
@@ -123,4 +125,39 @@ func TestNoTestSeesThroughARepeat(t *testing.T) {
 			counts(t, c, map[string]int64{`"f":` + tc.test: tc.want})
 		}
 	}
+}
+
+func TestAHiddenValueNeedNotBeOfItsCataloguedType(t *testing.T) {
+	for _, mapping := range []string{`"keyword"`, `"text"`, `"long"`, `"ip","ignore_malformed":true`} {
+		x := crowded(t, keywordField+`,"h":{"type":`+mapping+`}`, "born 19850312", "19850312")
+
+		for _, catalogued := range []string{"date", "double", "boolean", "ip"} {
+			c := x.Client("f: {type: keyword}", "h: {type: "+catalogued+", allowed: ["+L3+"]}")
+			name := mapping + " as " + catalogued
+
+			Equal(t, name, totalOf(t, c, `"text":"19850312"`), 60)
+			Equal(t, name, totalOf(t, c, `"filters":{"f":"born 19850312"}`), 60)
+			Contains(t, c.Ask("top_values", `{%s,"field":"f"}`, onDay).Table(), "born [withheld] 1")
+		}
+	}
+}
+
+func TestAnObjectsKeysAndNumbersRepeatNothing(t *testing.T) {
+	const form = `{"ana":{"pin":4821,"vip":true,"ok":true},"bo":7}`
+	const shown = `{"[withheld]":{"ok":true,"pin":"[withheld]","vip":"[withheld]"},"[withheld]'":7}`
+
+	x := NewIndexes(t)
+	x.Create("a", 1, `"form":{"type":"object","enabled":false},"who":{"type":"keyword"},"pin":{"type":"long"},"vip":{"type":"boolean"}`,
+		atTen+`,"who":["ana","bo"],"pin":4821,"vip":true,"form":`+form+`}`)
+	c := x.Client("form: {type: object}", "who: {type: keyword, allowed: []}", "pin: {type: long, allowed: []}", "vip: {type: boolean, allowed: []}")
+
+	Contains(t, strings.ReplaceAll(c.Ask("search_events", `{%s,"fields":["form"]}`, onDay).Text, `\"`, `"`), shown)
+	Equal(t, "text", totalOf(t, c, `"text":"4821"`), 0)
+
+	schema := Schema(t, `CREATE TABLE t (id integer, name jsonb, who text[], pin integer, vip boolean);
+	INSERT INTO t VALUES (1, '`+form+`', '{ana,bo}', 4821, true)`)
+	columns := `name: {type: jsonb}, who: {type: "text[]", allowed: []}, pin: {type: integer, allowed: []}, vip: {type: boolean, allowed: []}`
+	c = Serve(t, Setup{Catalog: tableCatalog(schema+".t", columns)}).As(t, L1)
+
+	Contains(t, strings.ReplaceAll(c.Ask("query_table", `{"dataset":"t"}`).Text, `\"`, `"`), shown)
 }

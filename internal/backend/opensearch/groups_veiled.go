@@ -19,6 +19,7 @@ type repeatWatch struct {
 	plan       *plan
 	field      *catalog.Field
 	repeats    []*query.Repeats
+	misfits    []wire.Clause
 	sawAddress bool
 }
 
@@ -28,6 +29,7 @@ func (p *plan) watch(f *catalog.Field) *repeatWatch {
 	for _, hidden := range p.Hidden {
 		if !isWithin(p.layout.sourceOf(index, f), p.layout.sourceOf(index, hidden)) {
 			w.repeats = append(w.repeats, query.RepeatsOf(hidden))
+			w.misfits = append(w.misfits, p.misfits(hidden))
 		}
 	}
 	return w
@@ -54,7 +56,7 @@ func (w *repeatWatch) suspects() wire.Clause {
 		return p.argumentSuspects(w.field)
 	}
 
-	either := []wire.Clause{p.argumentSuspects(w.field)}
+	either := append(slices.Clip(w.misfits), p.argumentSuspects(w.field))
 	if w.sawAddress {
 		either = append(either, wire.AllOf(p.addressSuspects(), p.suspects(query.MayHoldAddress(w.field))))
 	}

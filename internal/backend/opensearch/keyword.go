@@ -9,6 +9,7 @@ import (
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
 // keywordFit tests a field that the index holds as whole strings, whatever the catalog knows them to be.
@@ -31,7 +32,11 @@ func keywordFit(t query.Test, h indexed, engine config.SourceType) fit {
 
 	switch p := t.Predicate.(type) {
 	case query.Equals:
-		if clause, ok := anyText(h.name, p.Values, "", "", true); ok {
+		var padding string
+		if p.Padded {
+			padding = "[" + veil.Padding + "]*"
+		}
+		if clause, ok := anyText(h.name, p.Values, padding, padding, true); ok {
 			return exactly(clause)
 		}
 

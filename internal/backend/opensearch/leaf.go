@@ -158,7 +158,7 @@ func (p *plan) narrowLogged(l *leaf) error {
 		p.narrowPseudonyms(l)
 	case h.kind == catalog.Instant && l.Kind == catalog.Instant:
 		l.narrowTyped(instants(h.indexed, l.Predicate))
-	case l.Kind == catalog.Instant:
+	case l.Kind == catalog.Instant && !p.veiling:
 		return p.conflict(l.Subject(), l.Field, p.variants(l.Field))
 	case h.kind == catalog.Keyword || h.kind == catalog.Text:
 		l.narrowString(p.engine)

@@ -38,7 +38,7 @@ func (e *shownEvent) value(f *catalog.Field) query.Value {
 	hidden.Values = slices.DeleteFunc(slices.Clone(hidden.Values), func(h veil.HiddenValue) bool {
 		return isWithin(e.plan.sourceOf(e.hit.Index, f), e.plan.sourceOf(e.hit.Index, h.Field))
 	})
-	return query.MapText(value, func(text string) string { return e.plan.Veil.Repeats(f, text, hidden) })
+	return query.WithoutRepeats(f, value, e.plan.Veil, hidden)
 }
 
 func isWithin(source, outer string) bool {

@@ -49,6 +49,26 @@ func (p *plan) escapeSuspects(t query.Test) wire.Clause {
 	return wire.AllOf(p.overlap(query.HasAny(p.Hidden)).maybe, escaping)
 }
 
+// misfits matches the events in which a hidden field may hold any text, though the catalog calls it a number or the like.
+func (p *plan) misfits(f *catalog.Field) wire.Clause {
+	if f.Kind == catalog.Keyword || f.Kind == catalog.Text {
+		return wire.Nothing
+	}
+
+	var either []wire.Clause
+	for _, v := range p.variants(f) {
+		isAlike := v.kind == f.Kind || (v.kind.IsNumber() && f.Kind.IsNumber())
+		switch {
+		case v.mapped() && !isAlike:
+			filled := p.overlap(query.HasAny([]*catalog.Field{f})).maybe
+			either = append(either, wire.AllOf(wire.InIndexes(v.indexes...), filled))
+		case v.ignoreMalformed:
+			either = append(either, wire.Terms("_ignored", v.name))
+		}
+	}
+	return wire.AnyOf(either...)
+}
+
 // hideAddresses is what would be shown of a text if e-mail addresses were hidden by their form.
 func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
 	return func(text string) string { return p.Veil.Repeats(f, text, veil.Hidden{Addresses: true}) }
@@ -87,6 +107,10 @@ func (p *plan) addVeils(l *leaf) {
 	for _, f := range p.Hidden {
 		if isWithin(l.held.source, p.layout.sourceOf(firstOf(l.held.indexes), f)) {
 			continue
+		}
+
+		if l.MayMatchRepeat() {
+			l.veils.repeated = append(l.veils.repeated, p.misfits(f))
 		}
 
 		node, decisive := l.Overlap(f)
@@ -146,11 +170,15 @@ func (p *plan) suspects(node query.Node) wire.Clause {
 	return c.fit().maybe
 }
 
+// compileUnveiled suspects every event where it fails: the error could name a hidden field.
 func (p *plan) compileUnveiled(node query.Node) condition {
 	p.veiling = true
 	defer func() { p.veiling = false }()
 
-	c, _ := p.compile(node, false) // It is picket's own, on fields of text.
+	c, err := p.compile(node, false)
+	if err != nil {
+		return condition{node: node, fit: func() fit { return atMost(wire.Everything) }}
+	}
 	return c
 }
 

@@ -87,7 +87,7 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 		for i, v := range values {
 			hidden.Values = append(hidden.Values, query.HiddenValues(fields[i].Field, v)...)
 		}
-		return query.MapText(value, func(text string) string { return p.scope.Veil.Repeats(f, text, hidden) }), nil
+		return query.WithoutRepeats(f, value, p.scope.Veil, hidden), nil
 	}
 }
 
@@ -105,13 +105,12 @@ var markerStarts = query.Substring{Values: []string{"[redacted", "[withheld", "a
 // suspect returns a condition that every row meets in which a column is not tested as it is stored.
 func (s *statement) suspect(p catalog.Path) string {
 	column := s.column(p)
-	held := s.typeOf(p.Field)
-	either := s.mayRepeat(p)
-
 	if p.Masked || p.Kind == catalog.Object { // In an object, a member's name alone can make it a credential.
 		return column + " IS NOT NULL"
 	}
 
+	held := s.typeOf(p.Field)
+	either := s.mayRepeat(p)
 	if held.holdsText() || held.family() == unknown || held.Schema != builtIn {
 		either = append(either, s.substring(column, markerStarts))
 		if !s.scope.Veil.KeepCredentials {

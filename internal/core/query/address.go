@@ -4,9 +4,9 @@ import (
 	"iter"
 	"net/netip"
 	"strings"
+	"unicode/utf8"
 
 	"picket/internal/core/veil"
-	"unicode/utf8"
 )
 
 // StoredAddress reads an address as logs spell one: also with a port, in brackets, with a zone, or mapped into IPv6.

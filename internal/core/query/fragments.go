@@ -86,10 +86,10 @@ func (f fragments) touching(hidden *catalog.Field) Node {
 	}
 
 	if !isString(hidden) {
-		hasEdge := func(text string) bool { return strings.HasSuffix(text, "-") || strings.Trim(text, ":") != text } // Of -1 or ::1.
+		hasSign := func(text string) bool { return strings.HasSuffix(text, "-") || strings.Trim(text, ":") != text } // Of -1 or ::1.
 		mayHave := func(word string) bool { return mayBeIn(hidden, word) }
 
-		if hidden.Sensitivity == catalog.Secret || slices.ContainsFunc(f.texts, hasEdge) || slices.ContainsFunc(words, mayHave) {
+		if hidden.Sensitivity == catalog.Secret || slices.ContainsFunc(f.texts, hasSign) || slices.ContainsFunc(words, mayHave) {
 			return quietTest(hidden, Exists{})
 		}
 		return Or{}
@@ -124,7 +124,7 @@ func (f fragments) atEdge(hidden *catalog.Field) Or {
 			}
 		}
 	}
-	either := Or{hasPart(hidden, AtStart, starts), hasPart(hidden, AtEnd, ends)}
+	either := Or{hasEdge(hidden, AtStart, starts), hasEdge(hidden, AtEnd, ends)}
 
 	if len(texts) > len(f.texts) { // A word may start with the escape of the value's last character.
 		neverEscaped := strings.Split("abcdefghijklmnopqrstuvwxyz0123456789", "")
@@ -135,12 +135,12 @@ func (f fragments) atEdge(hidden *catalog.Field) Or {
 
 // calendarWords are those with which a time may be logged.
 const calendarWords = "january february march april may june july august september october november december " +
-	"monday tuesday wednesday thursday friday saturday sunday am pm utc gmt z"
+	"monday tuesday wednesday thursday friday saturday sunday am pm z utc gmt cet cest eet eest bst ist jst est edt cst cdt mst mdt pst pdt"
 
 // mayBeIn reports whether a value of a field that is not text may have a word, or a word with that part.
 func mayBeIn(hidden *catalog.Field, word string) bool {
 	hasDigit := strings.ContainsAny(word, "0123456789")
-	isMadeOf := func(alphabet string) bool { return strings.Trim(word, alphabet) == "" }
+	isMadeOf := func(alphabet string) bool { return strings.TrimLeft(word, alphabet) == "" }
 
 	switch {
 	case !strings.ContainsFunc(word, isWordRune):
@@ -151,8 +151,10 @@ func mayBeIn(hidden *catalog.Field, word string) bool {
 		return isMadeOf("0123456789abcdef")
 	case hidden.Kind.IsNumber():
 		return isMadeOf("0123456789e")
+	case hidden.Kind == catalog.Object: // A place may be a geohash.
+		return isMadeOf("0123456789bcdefghjkmnpqrstuvwxyz")
 	}
-	return hasDigit || strings.Contains(calendarWords+" point", word)
+	return hasDigit || strings.Contains(calendarWords, word)
 }
 
 func lastRunes(s string, n int) string {

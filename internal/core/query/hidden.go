@@ -1,9 +1,11 @@
 package query
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/veil"
@@ -35,19 +37,85 @@ func hiddenUnder(f *catalog.Field, name string, logged Value) []veil.HiddenValue
 
 // spellingsOf returns a logged value as it is, and as its kind is usually spelt.
 func spellingsOf(f *catalog.Field, logged string) []string {
-	logged = strings.TrimSpace(logged)
+	logged = strings.Trim(logged, veil.Padding)
+	spellings := []string{logged}
 
-	usual := logged
-	switch f.Kind {
-	case catalog.Address:
-		usual, _, _ = strings.Cut(logged, "/")
-	case catalog.Instant: // A birthday is often kept as its midnight.
-		usual, _, _ = strings.Cut(logged, "T00:00:00")
-	default:
+	switch {
+	case f.Kind == catalog.Instant || f.Kind == catalog.Date:
+		spellings = append(spellings, spellingsOfTime(logged)...)
+
+	case veil.IsTimeOrPlace(f):
+		isBetweenNumbers := func(r rune) bool { return strings.ContainsRune(" ,()", r) }
+		spellings = strings.FieldsFunc(logged, isBetweenNumbers)
+
+	case !isString(f):
+		bare, _, _ := strings.Cut(logged, "/") // An address may have its network's length.
+		if usual, ok := typedValue(f, bare); ok {
+			spellings = append(spellings, usual)
+
+			if _, fraction, _ := strings.Cut(usual, "."); f.Kind == catalog.Decimal && len(fraction) == 1 { // As money is written.
+				spellings = append(spellings, usual+"0")
+			}
+		}
+	}
+	return slices.Compact(spellings)
+}
+
+// spellingsOfTime returns those of ISO 8601 to the second, if a time is logged in one. A day stands for its midnight.
+func spellingsOfTime(logged string) []string {
+	const midnight = "00:00:00"
+
+	day := firstRunes(logged, len(time.DateOnly))
+	if _, err := time.Parse(time.DateOnly, day); err != nil {
+		return nil
 	}
 
-	if typed, ok := typedValue(f, usual); ok {
-		usual = typed
+	clock := cmp.Or(firstRunes(strings.TrimLeft(logged[len(day):], "T "), len(time.TimeOnly)), midnight)
+	spellings := []string{day + "T" + clock, day + "T" + clock + "Z", day + " " + clock}
+	if clock == midnight {
+		spellings = append(spellings, day)
 	}
-	return slices.Compact([]string{logged, usual})
+	return spellings
+}
+
+// WithoutRepeats returns a field's value with a marker for each hidden value in it: in an object, also among its keys and numbers.
+func WithoutRepeats(f *catalog.Field, v Value, by veil.Veil, hidden veil.Hidden) Value {
+	var hide func(key string, v Value) Value
+	hide = func(key string, v Value) Value {
+		switch v := v.(type) {
+		case nil:
+			return nil
+
+		case []Value:
+			items := make([]Value, len(v))
+			for i, item := range v {
+				items[i] = hide(key, item)
+			}
+			return items
+
+		case map[string]Value:
+			members := make(map[string]Value, len(v))
+			for _, key := range slices.Sorted(maps.Keys(v)) {
+				members[freeKey(members, by.Repeats(f, key, hidden))] = hide(nameOfMember(v, key), v[key])
+			}
+			return members
+		}
+
+		logged := Spell(v)
+		if shown := by.RepeatsInMember(f, key, logged, hidden); shown != logged {
+			return shown
+		}
+		return v
+	}
+	return hide("", v)
+}
+
+// freeKey keeps apart the members whose keys are shown alike.
+func freeKey(members map[string]Value, key string) string {
+	for {
+		if _, isTaken := members[key]; !isTaken {
+			return key
+		}
+		key += "'"
+	}
 }

@@ -5,15 +5,23 @@ import (
 	"picket/internal/core/veil"
 )
 
+// MayMatchRepeat reports whether hiding a repeat could make a value fail the test.
+func (t Test) MayMatchRepeat() bool {
+	switch t.Predicate.(type) {
+	case Exists, Pseudonyms:
+		return false
+	default:
+		return true
+	}
+}
+
 // Overlap returns a condition that every event meets in which the test matches a repeat of a hidden field's value,
 // unless it meets InEscape. If it is decisive, the test fails for all the events that meet it.
 func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
 	filled := quietTest(hidden, Exists{})
 
-	switch t.Predicate.(type) {
-	case Exists, Pseudonyms:
+	if !t.MayMatchRepeat() {
 		return Or{}, false
-	default:
 	}
 	if isOpaque(hidden) {
 		return filled, false

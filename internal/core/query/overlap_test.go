@@ -22,16 +22,17 @@ var hiddenValues = []struct {
 }{
 	{catalog.Keyword, someStrings},
 	{catalog.Text, someStrings},
-	{catalog.Integer, []query.Value{json.Number("7"), json.Number("443"), json.Number("4821"), json.Number("-51234")}},
+	{catalog.Integer, []query.Value{json.Number("7"), json.Number("443"), json.Number("4821"), json.Number("-51234"), json.Number("4821.5")}},
 	{catalog.Decimal, []query.Value{json.Number("0.5"), json.Number("85000.50"), json.Number("1234")}},
 	{catalog.Boolean, []query.Value{true, false}},
 	{catalog.Address, []query.Value{"10.0.0.1", "fe80::1"}},
-	{catalog.Instant, []query.Value{"1985-03-12", "1985-03-12T00:00:00Z", "12 Mar 1985", json.Number("479433600")}},
+	{catalog.Object, []query.Value{"48.8566,2.3522", "u09tvwsf", "POINT (2.3522 48.8566)"}},
+	{catalog.Instant, []query.Value{"1985-03-12", "1985-03-12T00:00:00Z", "12 Mar 1985 10:00 CET", json.Number("479433600")}},
 }
 
 var someStrings = []query.Value{
 	"ana", "Li", "US", "F", "李明", "José Ruiz", "Émile", `CORP\tom`, "O'Brien & Co", "+1 555 0100", "bo@corp.example",
-	"S3cr3t!", "/home/x/", "Elm Row\n5", "4821", "10.0.0.1", "web-01.dmz", "dead",
+	"S3cr3t!", "/home/x/", "Elm Row\n5", "4821", "10.0.0.1", "web-01.dmz", "dead", " Ana ", "(Bo)\n",
 }
 
 var surroundings = []string{"", "", "", " ", "=", "x", "-p", "/", "\n", "é", "h=", "H: ", "10.0.0.2:", ".corp", "ab", "5", "a b c d e f g h "}
@@ -41,7 +42,7 @@ var escapers = []func(string) string{
 	func(s string) string { return s },
 	url.QueryEscape,
 	url.PathEscape,
-	strings.NewReplacer("&", "&amp;", "'", "&#39;").Replace,
+	strings.NewReplacer("&", "&amp;", "'", "&#039;", "é", "&#233;", "明", "&#x660E;").Replace,
 	asASCIIJSON,
 }
 
@@ -64,7 +65,7 @@ func TestAMatchInARepeatIsAlwaysSuspected(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		kind := rapid.SampledFrom(hiddenValues).Draw(t, "kind")
 		value := rapid.SampledFrom(kind.values).Draw(t, "value")
-		hidden := &catalog.Field{Name: "h", Kind: kind.kind}
+		hidden := &catalog.Field{Name: "h", Kind: kind.kind, Type: "geo_point"} // Only an object's type matters.
 		if rapid.Bool().Draw(t, "secret") {
 			hidden.Sensitivity = catalog.Secret
 		}

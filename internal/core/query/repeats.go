@@ -14,7 +14,7 @@ import (
 )
 
 // These bound what Repeats keeps. Past each, its condition is a rougher one.
-const mostCuts, mostParts, mostStarts = 14, 300, 2000
+const mostCuts, mostTypedCuts, mostParts, mostStarts = 14, 200, 300, 2000
 
 // startLength is how many characters of a value the rougher condition goes by.
 const startLength = 3
@@ -54,13 +54,16 @@ func (r *Repeats) Add(text string) {
 
 func (r *Repeats) addPlain(text string) {
 	if veil.IsTimeOrPlace(r.hidden) {
-		r.isPartial = r.isPartial || veil.MayHoldTimeOrPlace(text)
+		r.isPartial = r.isPartial || veil.MayHoldTimeOrPlace(r.hidden, text)
 		return
 	}
 
 	cuts := cutsIn(r.hidden, text)
-	isLong := isString(r.hidden) && len(cuts) > mostCuts
+	isLong := len(cuts) > mostTypedCuts || (isString(r.hidden) && len(cuts) > mostCuts) // Few parts of a text are numbers.
 	r.isPartial = r.isPartial || isLong || len(r.parts) > mostParts
+	if r.mayBeAny() {
+		return
+	}
 
 	for i, from := range cuts {
 		start := firstRunes(text[from:], startLength)
@@ -100,7 +103,7 @@ func (r *Repeats) Condition() (node Node, decisive bool) {
 	case r.mayBeAny():
 		return quietTest(r.hidden, Exists{}), false
 	case r.isPartial:
-		return hasPart(r.hidden, AtStart, slices.Collect(maps.Keys(r.starts))), false
+		return hasEdge(r.hidden, AtStart, slices.Collect(maps.Keys(r.starts))), false
 	}
 
 	// A number or an address that is spelt in an unusual way may equal a value that is not found in it.
@@ -147,8 +150,9 @@ func typedValue(f *catalog.Field, text string) (usual string, ok bool) {
 		addr, err := netip.ParseAddr(text)
 		return addr.Unmap().String(), err == nil && addr.Zone() == ""
 	case catalog.Integer:
-		n, err := strconv.ParseInt(text, 10, 64)
-		return strconv.FormatInt(n, 10), err == nil
+		whole, fraction, _ := strings.Cut(text, ".") // An index may have cut it off.
+		n, err := strconv.ParseInt(whole, 10, 64)
+		return strconv.FormatInt(n, 10), err == nil && strings.Trim(fraction, "0123456789") == ""
 	case catalog.Decimal:
 		_, isNumber := ExactNumber(text)
 		return Spell(Plainly(f.Kind, json.Number(text))), isNumber
@@ -165,6 +169,10 @@ func isOneOf(f *catalog.Field, parts []string) Node {
 	for _, part := range parts {
 		usual, _ := typedValue(f, part)
 		values = append(values, usual)
+
+		if _, isNumber := ExactNumber(part); isNumber && f.Kind == catalog.Integer { // Or an index may have kept the fraction.
+			values = append(values, part)
+		}
 	}
 	values = slices.Compact(slices.Sorted(slices.Values(values)))
 
@@ -174,5 +182,13 @@ func isOneOf(f *catalog.Field, parts []string) Node {
 	case f.Kind == catalog.Address:
 		return quietTest(f, inAddresses(values))
 	}
-	return quietTest(f, Equals{Values: values, IgnoreCase: isString(f)})
+	return quietTest(f, Equals{Values: values, IgnoreCase: isString(f), Padded: isString(f)})
+}
+
+// hasEdge holds where a hidden value has one of some parts at its start or its end, or has padding there.
+func hasEdge(f *catalog.Field, place Place, parts []string) Node {
+	if len(parts) > 0 {
+		parts = slices.Concat(parts, strings.Split(veil.Padding, ""))
+	}
+	return hasPart(f, place, parts)
 }

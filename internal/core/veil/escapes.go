@@ -9,7 +9,7 @@ import (
 	"picket/internal/core/lazyregexp"
 )
 
-// A message may hold a value as a URL, JSON or XML spells it. Those escape no letter or digit of ASCII.
+// A message may hold a value as a URL, JSON or XML spells it. The first two escape no letter or digit of ASCII.
 
 // mostLayers allows for JSON inside JSON, and for a URL inside a URL.
 const mostLayers = 2
@@ -18,7 +18,8 @@ const mostLayers = 2
 const (
 	byteBody   = `(?:0[9ad]|2[0-9a-f]|3[a-f]|40|5[b-f]|60|7[b-e]|[89a-f][0-9a-f])`
 	runeBody   = `(?:00` + byteBody + `|0[1-9a-f][0-9a-f]{2}|[1-9a-f][0-9a-f]{3})`
-	entityBody = `(?:amp|lt|gt|quot|apos|#3[49]|#x2[27])`
+	anyBody    = `(?:u` + runeBody + `|x?` + byteBody + `|[ntr])`
+	entityBody = `(?:amp|lt|gt|quot|apos|#\d{2,6}|#x[[:xdigit:]]{2,5})`
 )
 
 var (
@@ -27,7 +28,7 @@ var (
 		`(?:%|\\x)(?i:` + byteBody + `)|\\u(?i:` + runeBody + `))`)
 
 	// These match as much of a word's start as the escapes of all layers may take up.
-	wholeBodies = lazyregexp.New(`^(?:u` + runeBody + `|x?` + byteBody + `|[ntr]){0,2}(?:(?:amp|lt|gt|quot|apos|3[49])$)?`)
+	wholeBodies = lazyregexp.New(`^` + anyBody + `?(?:amp|lt|gt|quot|apos|\d{2,6}|x[0-9a-f]{2,5})$|^` + anyBody + `{1,2}`)
 	endOfBodies = lazyregexp.New(`^[0-9a-fux]{0,10}(?:[ampos]{1,4}$|[lg]t?$|[quot]{1,4}$|[ntr])?`)
 )
 

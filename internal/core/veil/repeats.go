@@ -88,6 +88,17 @@ func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
 	return spans
 }
 
+// RepeatsInMember is Repeats for a member of an object, whose key may name the value.
+func (v Veil) RepeatsInMember(f *catalog.Field, key, text string, hidden Hidden) string {
+	for _, h := range hidden.Values {
+		isCopy := slices.ContainsFunc(h.Spellings, func(spelling string) bool { return strings.EqualFold(spelling, text) })
+		if isCopy && reachOf(h.Field, text) != nowhere && endsWithLabel(key, h.Name) {
+			return v.markerFor(h)
+		}
+	}
+	return v.Repeats(f, text, hidden)
+}
+
 func (v Veil) markerFor(h HiddenValue) string {
 	if h.Field.Masked {
 		return v.Pseudonym(h.Text)
@@ -119,14 +130,19 @@ func (h HiddenValue) occurrencesIn(text string) []span {
 	var spans []span
 	for _, spelling := range h.Spellings {
 		wanted := lowerInPlace(spelling)
-		for from := 0; wanted != ""; {
+		if !strings.Contains(text, wanted) {
+			continue
+		}
+
+		reach := reachOf(h.Field, wanted)
+		for from := 0; reach != nowhere; {
 			i := strings.Index(text[from:], wanted)
 			if i < 0 {
 				break
 			}
 
 			s := span{start: from + i, end: from + i + len(wanted)}
-			if isRepeat(h.Field, h.Name, text, s) {
+			if reach.covers(h.Name, text, s) {
 				spans = append(spans, s)
 			}
 			from = s.start + 1

@@ -1,64 +1,103 @@
 package veil
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/lazyregexp"
 )
 
 // A short or common value stands in many texts by chance. To hide it there would tell what it is, since a reader can
-// guess the missing word. So it counts as repeated only after its field's name, as in age=42.
+// guess the missing word. So the less a value says by itself, the more must show that a text repeats it.
+
+// A reach says where a value counts as repeated.
+type reach int
+
+const (
+	nowhere reach = iota
+	// afterName: as a whole word that follows its field's name, as in age=42.
+	afterName
+	// asNumber: as a whole word that is no piece of an address, a version or a fraction.
+	asNumber
+	asWord
+	anywhere
+)
+
+// Padding around a value is no part of it.
+const Padding = " \t\r\n"
 
 // commonValues say nothing of anyone.
 var commonValues = strings.Fields("true false yes no null none n/a unknown " +
 	"am an as at be by do go he id if in is it me my of ok on or so to up us we")
 
-// IsTelling reports whether a hidden field's value counts as repeated even without the field's name.
-func IsTelling(f *catalog.Field, value string) bool {
-	const shortest, fewestDigits = 2, 4
+func reachOf(f *catalog.Field, value string) reach {
+	const shortestWord, shortestSecret, shortestNumber, longNumber = 2, 3, 4, 6
+
+	if value != strings.Trim(value, Padding) || !strings.ContainsFunc(value, isWordRune) {
+		return nowhere
+	}
+	if IsTimeOrPlace(f) && !MayHoldTimeOrPlace(f, value) {
+		return nowhere
+	}
+
+	isCommon := slices.ContainsFunc(commonValues, func(common string) bool { return strings.EqualFold(common, value) })
+	isNumber := strings.Trim(value, "0123456789.-") == "" && strings.Count(value, ".") <= 1
 
 	switch {
-	case len(value) < shortest || !strings.ContainsFunc(value, isWordRune):
-		return false
-	case isNumber(value) && !isSecret(f, value):
-		return digitsIn(value) >= fewestDigits
+	case isCommon || len(value) < shortestWord:
+		return afterName
+	case f.Sensitivity == catalog.Secret && len(value) >= shortestSecret:
+		return anywhere
+	case isNumber && digitsIn(value) < shortestNumber:
+		return afterName
+	case isNumber && digitsIn(value) < longNumber:
+		return asNumber
 	}
-	return !slices.ContainsFunc(commonValues, func(common string) bool { return strings.EqualFold(common, value) })
+	return asWord
 }
 
-// isSecret reports whether a value is hidden even inside a longer word.
-func isSecret(f *catalog.Field, value string) bool {
-	const shortest = 3
-	return f.Sensitivity == catalog.Secret && len(value) >= shortest
-}
+// IsTelling reports whether a hidden field's value counts as repeated even without the field's name.
+func IsTelling(f *catalog.Field, value string) bool { return reachOf(f, value) > afterName }
 
 // IsRepeat reports whether a part of a text would repeat a hidden field that had it as its value.
 func IsRepeat(f *catalog.Field, text string, start, end int) bool {
-	return isRepeat(f, f.Name, text, span{start: start, end: end})
+	return reachOf(f, text[start:end]).covers(f.Name, text, span{start: start, end: end})
 }
 
-func isRepeat(f *catalog.Field, name, text string, s span) bool {
-	before, value, after := text[:s.start], text[s.start:s.end], text[s.end:]
-	if value != strings.TrimSpace(value) || !strings.ContainsFunc(value, isWordRune) {
+// covers reports whether the value of a named field is repeated where it stands in a text.
+func (r reach) covers(name, text string, s span) bool {
+	if r == nowhere || r == anywhere {
+		return r == anywhere
+	}
+	if !isBoundary(text, s.start) || !isBoundary(text, s.end) {
 		return false
 	}
-	if IsTimeOrPlace(f) && !MayHoldTimeOrPlace(value) {
-		return false
+	if r == asWord {
+		return true
 	}
+	return !isPieceOfNumber(text, s) && (r == asNumber || endsWithLabel(text[:s.start], name))
+}
 
-	isTelling := IsTelling(f, value)
-	if isTelling && isSecret(f, value) {
+func isPieceOfNumber(text string, s span) bool {
+	before, dotBefore := strings.CutSuffix(text[:s.start], ".")
+	after, dotAfter := strings.CutPrefix(text[s.end:], ".")
+
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(after)
+	if (dotBefore && unicode.IsDigit(last)) || (dotAfter && unicode.IsDigit(first)) {
 		return true
 	}
 
-	isWhole := isBoundary(text, s.start) && isBoundary(text, s.end)
-	if !isWhole || (isNumber(value) && continuesNumber(before, after)) {
+	const longestAddress = 45
+	if len(text) > longestAddress {
 		return false
 	}
-	return isTelling || endsWithLabel(before, name)
+	_, err := netip.ParseAddr(text)
+	return err == nil
 }
 
 // endsWithLabel reports whether a text ends with the last part of a name, and what ties a value to that.
@@ -85,13 +124,21 @@ func endsWithLabel(text, name string) bool {
 
 // IsTimeOrPlace reports whether a field's values are spelt in a way that its index cannot be asked about.
 func IsTimeOrPlace(f *catalog.Field) bool {
-	return f.Kind == catalog.Instant || f.Kind == catalog.Date || strings.HasPrefix(f.Type, "geo_")
+	isPlace := f.Kind == catalog.Object && strings.HasPrefix(f.Type, "geo_")
+	return isPlace || f.Kind == catalog.Instant || f.Kind == catalog.Date
 }
 
-// MayHoldTimeOrPlace reports whether a text has digits enough for one.
-func MayHoldTimeOrPlace(text string) bool {
-	const fewestDigits = 5
-	return digitsIn(text) >= fewestDigits
+// placeForm is that of a coordinate, or of a geohash that is precise to a street.
+var placeForm = lazyregexp.New(`\d\.\d|(?i:[0-9b-hjkmnp-z]{7})`)
+
+// MayHoldTimeOrPlace reports whether a text may hold a value of such a field.
+func MayHoldTimeOrPlace(f *catalog.Field, text string) bool {
+	const shortestDate = 5
+
+	if f.Kind == catalog.Object {
+		return digitsIn(text) > 0 && placeForm().MatchString(text)
+	}
+	return digitsIn(text) >= shortestDate
 }
 
 func digitsIn(text string) (n int) {
@@ -101,20 +148,6 @@ func digitsIn(text string) (n int) {
 		}
 	}
 	return n
-}
-
-func isNumber(value string) bool {
-	return strings.Trim(value, "0123456789.-") == "" && strings.Count(value, ".") <= 1
-}
-
-// continuesNumber reports whether what lies between two texts is a piece of an address, a version or a fraction.
-func continuesNumber(before, after string) bool {
-	before, dotBefore := strings.CutSuffix(before, ".")
-	after, dotAfter := strings.CutPrefix(after, ".")
-
-	last, _ := utf8.DecodeLastRuneInString(before)
-	first, _ := utf8.DecodeRuneInString(after)
-	return (dotBefore && unicode.IsDigit(last)) || (dotAfter && unicode.IsDigit(first))
 }
 
 // CanCut reports whether some value of a hidden field may start or end at a place in a text.

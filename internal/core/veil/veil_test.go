@@ -54,6 +54,12 @@ func TestEachKindAndSpellingOfAValueIsHidden(t *testing.T) {
 		{catalog.Integer, "pin", json.Number("4821"), "typed 4821, not 14821 or 1.4821", "typed *, not 14821 or 1.4821"},
 		{catalog.Decimal, "pay", json.Number("85000.50"), "85000.5 or 85000.50", "* or *"},
 		{catalog.Instant, "born", "1985-03-12T00:00:00Z", "born on 1985-03-12", "born on *"},
+		{catalog.Decimal, "pay", json.Number("85000.5"), "pays 85000.50", "pays *"},
+		{catalog.Integer, "pay", json.Number("850000"), "pays 850000.00", "pays *.00"},
+		{catalog.Keyword, "card", "4111111111111111", "4111111111111111.20240101.csv", "*.20240101.csv"},
+		{catalog.Date, "born", "1985-03-12", "born 1985-03-12T00:00:00Z", "born *"},
+		{catalog.Instant, "seen", "2026-03-01T10:11:12+00:00", "2026-03-01 10:11:12+00, 2026-03-01T10:11:12Z on 2026-03-01", "*+00, * on 2026-03-01"},
+		{catalog.Keyword, "name", " Ana\n", "by Ana.", "by *."},
 		{catalog.Address, "home", "FE80:0::1", "from fe80::1", "from *"},
 
 		{catalog.Integer, "user.age", json.Number("42"), `page=42 {"age": 42} took 42 ms`, `page=42 {"age": *} took 42 ms`},
@@ -68,6 +74,7 @@ func TestEachKindAndSpellingOfAValueIsHidden(t *testing.T) {
 		{catalog.Keyword, "name", "𠮷田", `"\ud842\udfb7\u7530"`, `"*"`},
 		{catalog.Keyword, "name", `CORP\tom`, `CORP\tom is "CORP\\tom"`, `* is "*"`},
 		{catalog.Keyword, "name", "O'Brien & Co", "<a>O&#39;Brien &amp; Co</a>", "<a>*</a>"},
+		{catalog.Keyword, "name", "O'Néil", "O&#039;N&#233;il, O&apos;N&#xE9;il", "*, *"},
 		{catalog.Keyword, "phone", "+1 555 0100", "call=%2B1+555+0100 or +1 555 0100", "call=* or *"},
 	} {
 		hidden := veil.Hidden{Values: query.HiddenValues(&catalog.Field{Name: tc.name, Kind: tc.kind}, tc.value)}
@@ -75,6 +82,25 @@ func TestEachKindAndSpellingOfAValueIsHidden(t *testing.T) {
 		got := veil.Veil{}.Repeats(&catalog.Field{Kind: catalog.Text}, tc.text, hidden)
 		if want := strings.ReplaceAll(tc.shown, "*", "[withheld]"); got != want {
 			t.Errorf("%v in %q: got %q, want %q", tc.value, tc.text, got, want)
+		}
+	}
+}
+
+func TestAPlaceIsHiddenWholeAndByItsCoordinates(t *testing.T) {
+	place := &catalog.Field{Name: "home", Type: "geo_point", Kind: catalog.Object}
+
+	for _, tc := range []struct {
+		value       query.Value
+		text, shown string
+	}{
+		{"48.8566,2.3522", "lat=48.8566 lon=2.3522", "lat=* lon=*"},
+		{map[string]query.Value{"lat": json.Number("48.85"), "lon": json.Number("2.35")}, "48.85, lon=2.35 in 2.35 s", "*, lon=* in 2.35 s"},
+		{"POINT (2.3522 48.8566)", "a point at 48.8566", "a point at *"},
+		{"u09tvw0f", "at u09tvw0f", "at *"},
+	} {
+		got := veil.Veil{}.Repeats(&catalog.Field{}, tc.text, veil.Hidden{Values: query.HiddenValues(place, tc.value)})
+		if want := strings.ReplaceAll(tc.shown, "*", "[withheld]"); got != want {
+			t.Errorf("%v: got %q, want %q", tc.value, got, want)
 		}
 	}
 }
