@@ -139,6 +139,17 @@ func TestAncestry(t *testing.T) {
 	}
 }
 
+func TestAnIDThatMayBeASiblingsSaysSo(t *testing.T) {
+	c := windowsLog(t,
+		"02T10:00:00 id=1 guid=a image=whoami pguid=c ppid=32 pimage=cmd", "02T10:00:01 id=4688 newpid=0x30 newimage=whoami pid=0x20",
+		"02T10:00:02 id=1 guid=b image=whoami pguid=c ppid=32 pimage=cmd", "02T10:00:03 id=4688 newpid=0x40 newimage=whoami pid=0x20",
+		"02T10:05:00 id=1 guid=d image=whoami pguid=c ppid=32 pimage=cmd", "02T10:05:01 id=4688 newpid=0x50 newimage=whoami pid=0x20")
+
+	const unsure = "picked; pid may be a like sibling's"
+	notes := Column("note", c.Ask("process_tree", `{%s,"text":"whoami","depth":1}`, secondOfMarch))
+	Equal(t, "notes", notes[1:], []string{unsure, unsure, "picked"})
+}
+
 func TestATreeSaysWhereItIsCut(t *testing.T) {
 	lines := []string{"02T09:00:00 id=1 guid=a image=top pguid=boot pimage=boot", "02T09:01:00 id=1 guid=b image=shell pguid=a",
 		"02T09:02:00 id=1 guid=c image=loop pguid=b"}

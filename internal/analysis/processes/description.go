@@ -114,9 +114,12 @@ func (d *Description) sharesSlot(other *Description) bool {
 
 // mayBe reports whether neither the GUIDs nor the programs of two descriptions differ.
 func (d *Description) mayBe(other *Description) bool {
+	return d.mayRunSame(other) && agree(d.guid, other.guid)
+}
+
+func (d *Description) mayRunSame(other *Description) bool {
 	isShared := func(name string) bool { return slices.Contains(other.names, name) }
-	sameProgram := d.names == nil || other.names == nil || slices.ContainsFunc(d.names, isShared)
-	return sameProgram && agree(d.guid, other.guid)
+	return d.names == nil || other.names == nil || slices.ContainsFunc(d.names, isShared)
 }
 
 // agree reports whether two values are equal, or one is not known.

@@ -46,10 +46,14 @@ type Process struct {
 	Time time.Time
 	// EventID is that of an event which describes it.
 	EventID string
+	// MayBeSibling is set if its id is from an event that could as well be a like sibling's.
+	MayBeSibling bool
 
 	parent Description
 	// sources are those that have logged its start, in the catalog's order.
 	sources []source
+	// pairedByParent is set if one of those lacked its id.
+	pairedByParent bool
 }
 
 // A Request says how far to go from the processes that a scope picks.
@@ -103,6 +107,10 @@ func Find(ctx context.Context, r *analysis.Reader, request Request) (*Tree, erro
 	}
 	if err := s.descend(ctx, picked); err != nil {
 		return nil, err
+	}
+
+	for _, p := range s.found {
+		p.MayBeSibling = p.pairedByParent && s.history.hasLookalike(p)
 	}
 
 	s.noteReach()

@@ -29,7 +29,20 @@ func (h *history) twinOf(e event) *Process {
 			nearest = p
 		}
 	}
+
+	if nearest != nil && (nearest.PID.Value == nil) != (e.self.PID.Value == nil) {
+		nearest.pairedByParent = true
+	}
 	return nearest
+}
+
+// hasLookalike reports whether a parent started the same command again at about the same time.
+func (h *history) hasLookalike(p *Process) bool {
+	return slices.ContainsFunc(startedAmong(h.byParent[p.parent.slot()], p), func(other *Process) bool {
+		isClose := other.Time.Sub(p.Time).Abs() <= siblingGap
+		isAlike := other.mayRunSame(&p.Description) && agree(other.plainCommand(), p.plainCommand())
+		return isClose && isAlike && other.parent.sharesSlot(&p.parent)
+	})
 }
 
 // mayHaveStartedIn reports whether nothing in a start says that it is another.

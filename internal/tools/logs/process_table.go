@@ -84,6 +84,7 @@ func rowNote(row treeRow) answer.Value {
 		{row.Picked, answer.PickedNote},
 		{row.Evidence == processes.FromChild, "known only from its child's event"},
 		{row.Evidence == processes.FromActivity, "known only from what it did"},
+		{row.MayBeSibling, "pid may be a like sibling's"},
 		{row.Circular, "its logged parent is its own descendant"},
 		{row.MoreAbove, "more above"},
 		{row.MoreBelow, "more below"},
