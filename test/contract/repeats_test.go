@@ -144,7 +144,7 @@ func TestAHiddenValueNeedNotBeOfItsCataloguedType(t *testing.T) {
 
 func TestAnObjectsKeysAndNumbersRepeatNothing(t *testing.T) {
 	const form = `{"ana":{"pin":4821,"vip":true,"ok":true},"bo":7}`
-	const shown = `{"[withheld]":{"ok":true,"pin":"[withheld]","vip":"[withheld]"},"[withheld]'":7}`
+	const shown = `{"[withheld]":{"ok":true,"pin":"[withheld]","vip":"[withheld]"},"[withheld] #2":7}`
 
 	x := NewIndexes(t)
 	x.Create("a", 1, `"form":{"type":"object","enabled":false},"who":{"type":"keyword"},"pin":{"type":"long"},"vip":{"type":"boolean"}`,
@@ -160,4 +160,16 @@ func TestAnObjectsKeysAndNumbersRepeatNothing(t *testing.T) {
 	c = Serve(t, Setup{Catalog: tableCatalog(schema+".t", columns)}).As(t, L1)
 
 	Contains(t, strings.ReplaceAll(c.Ask("query_table", `{"dataset":"t"}`).Text, `\"`, `"`), shown)
+}
+
+func TestAHiddenKeyStillMarksItsCredential(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"form":{"type":"object","enabled":false},"method":{"type":"keyword"}`,
+		atTen+`,"method":"password","form":{"password":"zxone","more":[{"Name":"Password","Value":"zxtwo"}]}}`)
+	c := x.Client("form: {type: object}", "method: {type: keyword, allowed: []}")
+
+	a := c.Ask("search_events", `{%s,"fields":["form"]}`, onDay)
+	Contains(t, a.Table(), "[withheld]", "[redacted password]")
+	Lacks(t, a.Table(), "zx")
+	Equal(t, "text", totalOf(t, c, `"text":"zxtwo"`), 0)
 }

@@ -70,7 +70,7 @@ func (p *plan) hiddenIn(h wire.Hit) *veil.Hidden {
 	for _, f := range p.Hidden {
 		o := p.originOf(h.Index, f)
 		logged := o.valuesIn(h, f)
-		if f.Kind == catalog.Instant || o.held.kind == catalog.Instant { // The engine may have spelt it anew.
+		if f.Kind == catalog.Instant || o.held.kind == catalog.Instant { // If a where has it fetched, that is in another spelling.
 			logged = slices.Concat(logged, valuesAt(h.Source, o.source, false))
 		}
 

@@ -42,11 +42,15 @@ func (p *plan) argumentSuspects(f *catalog.Field) wire.Clause {
 
 // escapeSuspects matches the events in which a test may match the escapes that spell a hidden value.
 func (p *plan) escapeSuspects(t query.Test) wire.Clause {
-	escaping := p.suspects(t.InEscape())
-	if escaping.IsNothing() || len(p.Hidden) > mostFieldsFilled {
-		return escaping
+	var either []wire.Clause
+	for _, o := range t.EscapedOverlaps(p.Hidden) {
+		suspects := p.suspects(o.Tested)
+		if len(p.Hidden) <= mostFieldsFilled {
+			suspects = wire.AllOf(p.overlap(o.Hidden).maybe, suspects)
+		}
+		either = append(either, suspects)
 	}
-	return wire.AllOf(p.overlap(query.HasAny(p.Hidden)).maybe, escaping)
+	return wire.AnyOf(either...)
 }
 
 // misfits matches the events in which a hidden field may hold any text, though the catalog calls it a number or the like.
@@ -60,7 +64,7 @@ func (p *plan) misfits(f *catalog.Field) wire.Clause {
 		isAlike := v.kind == f.Kind || (v.kind.IsNumber() && f.Kind.IsNumber())
 		switch {
 		case v.mapped() && !isAlike:
-			filled := p.overlap(query.HasAny([]*catalog.Field{f})).maybe
+			filled := p.overlap(query.HasAny(f)).maybe
 			either = append(either, wire.AllOf(wire.InIndexes(v.indexes...), filled))
 		case v.ignoreMalformed:
 			either = append(either, wire.Terms("_ignored", v.name))

@@ -154,6 +154,7 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 
 	fields, _ := s.hiddenNear(p)
 	text := searchable(s.column(p))
+	mayEscape := plainText(s.column(p)) + ` ~* E'(%|\\\\[ux])[0-9a-f]{2}|&#?[0-9a-z]+;'`
 
 	var either []string
 	for _, f := range fields {
@@ -169,7 +170,6 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 			item = "item"
 		}
 
-		mayEscape := s.inText(query.MayHoldEscape(p.Field), s.column(p))
 		part := searchable(telltale(item, held.kind()))
 		repeats := fmt.Sprintf("(%s::text <> '' AND (strpos(%s, %s) > 0 OR %s))", item, text, part, mayEscape)
 		if held.IsList {

@@ -25,8 +25,8 @@ func StoredAddress(s string) (netip.Addr, bool) {
 
 // isPort also takes the marker of a hidden one, which leaves the address as readable as it was.
 func isPort(s string) bool {
-	_, isHidden := veil.Plain(s)
-	return isHidden || (s != "" && len(s) <= 5 && strings.Trim(s, "0123456789") == "")
+	digits := veil.WithoutMarkers(s)
+	return s != "" && len(digits) <= 5 && strings.Trim(digits, "0123456789") == ""
 }
 
 // addressesIn yields the addresses that stand inside a folded text.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -80,42 +81,58 @@ func spellingsOfTime(logged string) []string {
 
 // WithoutRepeats returns a field's value with a marker for each hidden value in it: in an object, also among its keys and numbers.
 func WithoutRepeats(f *catalog.Field, v Value, by veil.Veil, hidden veil.Hidden) Value {
-	var hide func(key string, v Value) Value
-	hide = func(key string, v Value) Value {
-		switch v := v.(type) {
-		case nil:
-			return nil
-
-		case []Value:
-			items := make([]Value, len(v))
-			for i, item := range v {
-				items[i] = hide(key, item)
-			}
-			return items
-
-		case map[string]Value:
-			members := make(map[string]Value, len(v))
-			for _, key := range slices.Sorted(maps.Keys(v)) {
-				members[freeKey(members, by.Repeats(f, key, hidden))] = hide(nameOfMember(v, key), v[key])
-			}
-			return members
-		}
-
-		logged := Spell(v)
-		if shown := by.RepeatsInMember(f, key, logged, hidden); shown != logged {
-			return shown
-		}
-		return v
-	}
-	return hide("", v)
+	return repeatHider{f, by, hidden}.under(nil, v)
 }
 
-// freeKey keeps apart the members whose keys are shown alike.
-func freeKey(members map[string]Value, key string) string {
-	for {
-		if _, isTaken := members[key]; !isTaken {
-			return key
+type repeatHider struct {
+	field  *catalog.Field
+	veil   veil.Veil
+	hidden veil.Hidden
+}
+
+// under takes a value with the keys that lead to it.
+func (h repeatHider) under(keys []string, v Value) Value {
+	switch v := v.(type) {
+	case nil:
+		return nil
+
+	case []Value:
+		items := make([]Value, len(v))
+		for i, item := range v {
+			items[i] = h.under(keys, item)
 		}
-		key += "'"
+		return items
+
+	case map[string]Value:
+		return h.inMembers(keys, v)
 	}
+
+	// What is hidden here may be the very key by which a credential is known, so those go at once.
+	if marker := credentialUnder(keys, v, h.veil); marker != "" {
+		return marker
+	}
+
+	var key string
+	if len(keys) > 0 {
+		key = keys[len(keys)-1]
+	}
+	if shown := h.veil.RepeatsInMember(h.field, key, Spell(v), h.hidden); shown != Spell(v) {
+		return shown
+	}
+	return v
+}
+
+// inMembers numbers the keys that are shown alike.
+func (h repeatHider) inMembers(keys []string, object map[string]Value) map[string]Value {
+	members := make(map[string]Value, len(object))
+	seen := map[string]int{}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		shown := h.veil.Repeats(h.field, key, h.hidden)
+		seen[shown]++
+		if n := seen[shown]; n > 1 {
+			shown += " #" + strconv.Itoa(n)
+		}
+		members[shown] = h.under(append(slices.Clip(keys), nameOfMember(object, key)), object[key])
+	}
+	return members
 }

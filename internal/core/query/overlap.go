@@ -16,7 +16,7 @@ func (t Test) MayMatchRepeat() bool {
 }
 
 // Overlap returns a condition that every event meets in which the test matches a repeat of a hidden field's value,
-// unless it meets InEscape. If it is decisive, the test fails for all the events that meet it.
+// unless it meets one of EscapedOverlaps. If it is decisive, the test fails for all the events that meet it.
 func (t Test) Overlap(hidden *catalog.Field) (node Node, decisive bool) {
 	filled := quietTest(hidden, Exists{})
 
@@ -62,7 +62,7 @@ func (t Test) overlapOfRange(hidden *catalog.Field) Node {
 }
 
 // HasAny returns the condition that an event fills one of some hidden fields.
-func HasAny(hidden []*catalog.Field) Node {
+func HasAny(hidden ...*catalog.Field) Node {
 	var either Or
 	for _, f := range hidden {
 		either = append(either, quietTest(f, Exists{}))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -31,11 +32,11 @@ var hiddenValues = []struct {
 }
 
 var someStrings = []query.Value{
-	"ana", "Li", "US", "F", "李明", "José Ruiz", "Émile", `CORP\tom`, "O'Brien & Co", "+1 555 0100", "bo@corp.example",
+	"ana", "Li", "RU", "US", "F", "李明", "José Ruiz", "Émile", `CORP\tom`, "O'Brien & Co", "+1 555 0100", "bo@corp.example",
 	"S3cr3t!", "/home/x/", "Elm Row\n5", "4821", "10.0.0.1", "web-01.dmz", "dead", " Ana ", "(Bo)\n",
 }
 
-var surroundings = []string{"", "", "", " ", "=", "x", "-p", "/", "\n", "é", "h=", "H: ", "10.0.0.2:", ".corp", "ab", "5", "a b c d e f g h "}
+var surroundings = []string{"", "", "", " ", "=", "x", "-p", "/", "\n", "é", "h=", "H: ", ".ru ", "2001:db8::", "10.0.0.2:", ".corp", "ab", "5", "a b c d e f g h "}
 
 var escapers = []func(string) string{
 	func(s string) string { return s },
@@ -89,7 +90,10 @@ func TestAMatchInARepeatIsAlwaysSuspected(t *testing.T) {
 			overlap, decisive := test.Overlap(hidden)
 			passes := test.Holds(veil.Seal(shown))
 
-			if test.Holds(logged) && !passes && !overlap.Eval(event) && !test.InEscape().Eval(event) {
+			isMet := func(o query.EscapedOverlap) bool { return o.Tested.Eval(event) && o.Hidden.Eval(event) }
+			isSuspected := overlap.Eval(event) || slices.ContainsFunc(test.EscapedOverlaps([]*catalog.Field{hidden}), isMet)
+
+			if test.Holds(logged) && !passes && !isSuspected {
 				t.Fatalf("%#v matches what %q hides of %q, unsuspected", predicate, shown, logged)
 			}
 			if decisive && overlap.Eval(event) && passes {
@@ -127,4 +131,29 @@ func predicatesOn(text string) []query.Predicate {
 		}
 	}
 	return predicates
+}
+
+func TestAnOrdinarySearchSuspectsNoOrdinaryEvent(t *testing.T) {
+	command := &catalog.Field{Name: "command", Kind: catalog.Keyword}
+
+	for kind, value := range map[catalog.Kind]query.Value{catalog.Keyword: "jo.smith@example.com", catalog.Boolean: true, catalog.Instant: "1985-03-12"} {
+		hidden := &catalog.Field{Name: "h", Kind: kind}
+		event := func(p catalog.Path) query.Value {
+			if p.Field == hidden {
+				return value
+			}
+			return `C:\Windows\rundll32.exe curl auth data net cmd`
+		}
+
+		for _, part := range []string{"curl", "auth", "data", "cmd", `\rundll32.exe`, `C:\Windows\`} {
+			test := query.Test{Path: catalog.Path{Field: command}, Predicate: query.Substring{Values: []string{part}}}
+			overlap, _ := test.Overlap(hidden)
+
+			isMet := func(o query.EscapedOverlap) bool { return o.Tested.Eval(event) && o.Hidden.Eval(event) }
+			isOneLetter := part[0] == 'C' // A value may well have that.
+			if (overlap.Eval(event) && !isOneLetter) || slices.ContainsFunc(test.EscapedOverlaps([]*catalog.Field{hidden}), isMet) {
+				t.Errorf("%q would have the events with %v read", part, value)
+			}
+		}
+	}
 }

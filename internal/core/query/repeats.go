@@ -106,10 +106,10 @@ func (r *Repeats) Condition() (node Node, decisive bool) {
 		return hasEdge(r.hidden, AtStart, slices.Collect(maps.Keys(r.starts))), false
 	}
 
-	// A number or an address that is spelt in an unusual way may equal a value that is not found in it.
+	// A part may equal a value that is not found in it: a number or an address in another spelling, or letters in another case.
 	isUnusual := func(part string) bool {
 		usual, _ := typedValue(r.hidden, part)
-		return !strings.EqualFold(usual, part)
+		return !strings.EqualFold(usual, part) || veil.DependsOnCase(r.hidden, part)
 	}
 	decisive = r.texts == 1 && r.hidden.Kind != catalog.Text && !slices.ContainsFunc(r.parts, isUnusual)
 	return isOneOf(r.hidden, r.parts), decisive

@@ -65,15 +65,23 @@ func redactedUnder(keys []string, v Value, by veil.Veil) Value {
 		return members
 	}
 
-	for _, key := range keys {
-		if marker := by.Member(key, Spell(v)); marker != "" {
-			return marker
-		}
+	if marker := credentialUnder(keys, v, by); marker != "" {
+		return marker
 	}
 	if text, isText := v.(string); isText {
 		return by.Redact(text)
 	}
 	return v
+}
+
+// credentialUnder returns the marker for a value that one of its keys shows to be a credential, or else nothing.
+func credentialUnder(keys []string, v Value, by veil.Veil) string {
+	for _, key := range keys {
+		if marker := by.Member(key, Spell(v)); marker != "" {
+			return marker
+		}
+	}
+	return ""
 }
 
 // nameOfMember is its key, except in a pair such as {"Name": "Password", "Value": "x"}.

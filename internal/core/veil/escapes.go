@@ -143,13 +143,13 @@ func meaningOf(escape string) string {
 	return meaning
 }
 
-// AfterEscape returns a folded word without as much of its start as may belong to an escape: "ruiz" for "20ruiz".
+// LongestEscape returns how many bytes at the start of a folded word may belong to an escape: 2 for "20ruiz".
 // A word that is not whole may start in the midst of one.
-func AfterEscape(word string, isWhole bool) string {
+func LongestEscape(word string, isWhole bool) int {
 	if isWhole {
-		return word[len(wholeBodies().FindString(word)):]
+		return len(wholeBodies().FindString(word))
 	}
-	return word[len(endOfBodies().FindString(word)):]
+	return len(endOfBodies().FindString(word))
 }
 
 // EscapeHints are parts of which a text has one, in some letter case, if it escapes anything but white space.

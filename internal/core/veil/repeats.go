@@ -70,8 +70,12 @@ func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
 	for _, r := range readingsOf(text) {
 		lower := lowerInPlace(r.text)
 		for _, h := range hidden.Values {
-			for _, s := range h.occurrencesIn(lower) {
-				spans = append(spans, span{r.place(s.start), r.place(s.end), v.markerFor(h)})
+			var marker string
+			for _, s := range h.occurrencesIn(r.text, lower) {
+				if marker == "" {
+					marker = v.markerFor(h)
+				}
+				spans = append(spans, span{r.place(s.start), r.place(s.end), marker})
 			}
 		}
 	}
@@ -125,24 +129,24 @@ func replace(text string, spans []span) string {
 	return b.String() + text[done:]
 }
 
-// occurrencesIn takes a text in small letters.
-func (h HiddenValue) occurrencesIn(text string) []span {
+// occurrencesIn takes a text, and the same in small letters.
+func (h HiddenValue) occurrencesIn(text, lower string) []span {
 	var spans []span
 	for _, spelling := range h.Spellings {
 		wanted := lowerInPlace(spelling)
-		if !strings.Contains(text, wanted) {
+		if !strings.Contains(lower, wanted) {
 			continue
 		}
 
 		reach := reachOf(h.Field, wanted)
 		for from := 0; reach != nowhere; {
-			i := strings.Index(text[from:], wanted)
+			i := strings.Index(lower[from:], wanted)
 			if i < 0 {
 				break
 			}
 
 			s := span{start: from + i, end: from + i + len(wanted)}
-			if reach.covers(h.Name, text, s) {
+			if reach.covers(h.Name, spelling, text, s) {
 				spans = append(spans, s)
 			}
 			from = s.start + 1

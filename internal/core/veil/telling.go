@@ -19,10 +19,12 @@ type reach int
 
 const (
 	nowhere reach = iota
-	// afterName: as a whole word that follows its field's name, as in age=42.
+	// afterName: as a whole word that follows its field's name, as in age=42. So too each that follows.
 	afterName
 	// asNumber: as a whole word that is no piece of an address, a version or a fraction.
 	asNumber
+	// asSpelt: as a whole word in its own letter case, so that the country RU is not the domain's ru.
+	asSpelt
 	asWord
 	anywhere
 )
@@ -35,7 +37,7 @@ var commonValues = strings.Fields("true false yes no null none n/a unknown " +
 	"am an as at be by do go he id if in is it me my of ok on or so to up us we")
 
 func reachOf(f *catalog.Field, value string) reach {
-	const shortestWord, shortestSecret, shortestNumber, longNumber = 2, 3, 4, 6
+	const shortWord, shortestNumber, longNumber = 2, 4, 6
 
 	if value != strings.Trim(value, Padding) || !strings.ContainsFunc(value, isWordRune) {
 		return nowhere
@@ -47,39 +49,54 @@ func reachOf(f *catalog.Field, value string) reach {
 	isCommon := slices.ContainsFunc(commonValues, func(common string) bool { return strings.EqualFold(common, value) })
 	isNumber := strings.Trim(value, "0123456789.-") == "" && strings.Count(value, ".") <= 1
 
-	switch {
-	case isCommon || len(value) < shortestWord:
+	switch length := utf8.RuneCountInString(value); {
+	case isCommon || length < shortWord:
 		return afterName
-	case f.Sensitivity == catalog.Secret && len(value) >= shortestSecret:
+	case f.Sensitivity == catalog.Secret && length > shortWord:
 		return anywhere
 	case isNumber && digitsIn(value) < shortestNumber:
 		return afterName
 	case isNumber && digitsIn(value) < longNumber:
 		return asNumber
+	case length == shortWord:
+		return asSpelt
 	}
 	return asWord
 }
 
-// IsTelling reports whether a hidden field's value counts as repeated even without the field's name.
-func IsTelling(f *catalog.Field, value string) bool { return reachOf(f, value) > afterName }
+// IsTelling reports whether a hidden field's value counts as repeated in any letter case, and without the field's name.
+func IsTelling(f *catalog.Field, value string) bool {
+	r := reachOf(f, value)
+	return r > afterName && r != asSpelt
+}
 
 // IsRepeat reports whether a part of a text would repeat a hidden field that had it as its value.
 func IsRepeat(f *catalog.Field, text string, start, end int) bool {
-	return reachOf(f, text[start:end]).covers(f.Name, text, span{start: start, end: end})
+	value := text[start:end]
+	return reachOf(f, value).covers(f.Name, value, text, span{start: start, end: end})
 }
 
-// covers reports whether the value of a named field is repeated where it stands in a text.
-func (r reach) covers(name, text string, s span) bool {
-	if r == nowhere || r == anywhere {
-		return r == anywhere
-	}
-	if !isBoundary(text, s.start) || !isBoundary(text, s.end) {
-		return false
-	}
-	if r == asWord {
+// DependsOnCase reports whether a value counts as repeated only in its own letter case.
+func DependsOnCase(f *catalog.Field, value string) bool { return reachOf(f, value) == asSpelt }
+
+// covers reports whether the value of a named field is repeated where a text has it in some letter case.
+func (r reach) covers(name, value, text string, s span) bool {
+	isWhole := isBoundary(text, s.start) && isBoundary(text, s.end)
+
+	switch r {
+	case anywhere:
 		return true
+	case asWord:
+		return isWhole
+	case asSpelt:
+		return isWhole && (text[s.start:s.end] == value || endsWithLabel(text[:s.start], name))
+	case asNumber:
+		return isWhole && !isPieceOfNumber(text, s)
+	case afterName:
+		return isWhole && endsWithLabel(text[:s.start], name) && !isPieceOfNumber(text, s)
+	case nowhere:
 	}
-	return !isPieceOfNumber(text, s) && (r == asNumber || endsWithLabel(text[:s.start], name))
+	return false
 }
 
 func isPieceOfNumber(text string, s span) bool {
@@ -88,15 +105,18 @@ func isPieceOfNumber(text string, s span) bool {
 
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(after)
-	if (dotBefore && unicode.IsDigit(last)) || (dotAfter && unicode.IsDigit(first)) {
-		return true
-	}
+	return (dotBefore && unicode.IsDigit(last)) || (dotAfter && unicode.IsDigit(first)) || isInIPv6(text, s)
+}
 
-	const longestAddress = 45
-	if len(text) > longestAddress {
-		return false
-	}
-	_, err := netip.ParseAddr(text)
+func isInIPv6(text string, s span) bool {
+	const alphabet, longest = "0123456789abcdefABCDEF:", 39
+
+	before := text[max(0, s.start-longest):s.start]
+	after := text[s.end:min(len(text), s.end+longest)]
+	start := s.start - len(before) + len(strings.TrimRight(before, alphabet))
+	end := s.end + len(after) - len(strings.TrimLeft(after, alphabet))
+
+	_, err := netip.ParseAddr(text[start:end])
 	return err == nil
 }
 

@@ -85,6 +85,11 @@ func Plain(sealed string) (longest string, hasMarker bool) {
 	return longest, true
 }
 
+// WithoutMarkers returns what of a text, sealed or not, is the log's own.
+func WithoutMarkers(text string) string {
+	return strings.Join(strings.FieldsFunc(Seal(text), isSealed), "")
+}
+
 func isSealed(r rune) bool { return sealedBase <= r && r < sealedBase+0x80 }
 
 func unseal(text string) string {
