@@ -1,8 +1,12 @@
 package contract
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
 	"testing"
 
 	"picket/internal/core/config"
@@ -212,4 +216,34 @@ func TestAHiddenValueStaysHiddenOnceItsAnalyzerIsAnother(t *testing.T) {
 	const cutting = `"analysis.analyzer.default":{"type":"standard","max_token_length":3}`
 	replacing(cutting, mapping, append(filler, atTen+`,"f":"zx4711 holder kq0815","badge":"zx4711 holder kq0815"}`)...)(t, x)
 	Equal(t, "after", ranking(c), "queued 2500; [withheld] 1")
+}
+
+func TestAnIndexThatClosesWhileItsEventsAreReadIsNotLeftOutInSilence(t *testing.T) {
+	for tool, arguments := range map[string]string{
+		"timeline":     `"start":"2026-03-01","end":"2026-03-02"`,
+		"count_events": onDay + `,"filters":{"f":{"contains":"e l"}}`,
+	} {
+		x := NewIndexes(t)
+		x.Create("a", 1, textField, events(600, atTen+`,"f":"one line"}`)...)
+		x.Create("b", 1, textField, `{"@timestamp":"2026-03-01T11:00:00Z","f":"the last"}`)
+
+		var once sync.Once
+		relay := httptest.NewServer(Relay(t, func(w http.ResponseWriter, _ *http.Request, status int, reply []byte) {
+			if bytes.Count(reply, []byte(`"one line"`)) > 400 { // The first batch.
+				once.Do(func() { Admin(t, http.MethodPost, "/"+x.Prefix+"b/_close", "") })
+			}
+			w.WriteHeader(status)
+			_, _ = w.Write(reply)
+		}))
+		t.Cleanup(relay.Close)
+
+		c := Serve(t, Setup{Catalog: x.Catalog("f: {type: text}"), Edit: func(cfg *config.Config) {
+			cfg.Sources["siem"] = config.Source{Type: cfg.Sources["siem"].Type, URL: relay.URL}
+		}}).As(t, L1)
+
+		text := c.Try(tool, "{%s}", arguments).Text
+		if !strings.Contains(text, "changed during the call") && !strings.Contains(text, "indexes are closed") {
+			t.Errorf("%s: %s", tool, text)
+		}
+	}
 }

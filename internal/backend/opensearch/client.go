@@ -93,7 +93,7 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 	}
 
 	result, err := c.tryLayouts(ctx, n, ask)
-	if errors.Is(err, errOtherTraits) {
+	if errors.Is(err, errOtherTraits) || errors.Is(err, errStale) {
 		result, err = c.tryLayouts(ctx, n, ask)
 	}
 
@@ -102,7 +102,7 @@ func (c *Client) answer(ctx context.Context, n asked, ask func(*plan) (int64, er
 }
 
 // tryLayouts tries the cheapest first: one that this call has read, or else a guess; then one of the window's
-// indexes; then one of all. Only the last is trusted whatever comes of it.
+// indexes; then one of all. The last fails only if the indexes change while it is in use.
 func (c *Client) tryLayouts(ctx context.Context, n asked, ask func(*plan) (int64, error)) (query.Result, error) {
 	target := n.Dataset.Target(n.Window)
 	fields := n.fieldNames()
@@ -140,6 +140,9 @@ func (c *Client) tryLayouts(ctx context.Context, n asked, ask func(*plan) (int64
 	result, p, err := c.attempt(ctx, n, l, ask)
 	if err == nil {
 		c.keep(target, fields, p)
+	}
+	if errors.Is(err, errStale) {
+		c.layouts.drop(l)
 	}
 	if l.target == n.Dataset.Index {
 		c.renewOutline(p)

@@ -48,6 +48,8 @@ type layout struct {
 	shards int
 	// width is how many shards the target has, as far as that is known.
 	width int
+	// counted is set if the width is exact, so that a search which reaches other shards shows a change.
+	counted bool
 }
 
 // holdings say how some indexes hold some fields.
@@ -80,7 +82,9 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 	if earlier := c.layouts.ofCall(ctx, target); earlier != nil && !earlier.blind {
 		l.resolved = earlier.resolved
 		l.width = earlier.width
+		l.counted = earlier.counted
 	} else {
+		l.counted = true
 		group.Go(func() { l.resolved, resolveErr = c.resolve(ctx, target) })
 		group.Go(func() { l.width, _ = c.countShards(ctx, target, wire.Nothing) })
 	}

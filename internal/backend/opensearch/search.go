@@ -50,10 +50,10 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 	searched := shards.Total - shards.Skipped
 	meter.Of(ctx).Add(meter.Cost{TookMS: r.Took, Shards: searched, Indexes: min(searched, p.layout.size())})
 	if req.PIT == nil {
-		p.shards = shards.Total
-		if want := p.layout.expectedShards(); want != 0 && want != shards.Total {
+		if p.reachedOthers(r) {
 			return nil, errStale
 		}
+		p.shards = shards.Total
 	}
 
 	if !r.TimedOut {
@@ -80,6 +80,20 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		p.warn("%d of %d shards failed or are unavailable, so their events are missing.", max(shards.Total-shards.Successful, shards.Failed), shards.Total)
 	}
 	return r, nil
+}
+
+// reachedOthers reports whether a search reached more or fewer shards than the plan's layout stands for.
+func (p *plan) reachedOthers(r *wire.Reply) bool {
+	want := p.layout.expectedShards()
+
+	// Any other reply is a fault with a name of its own.
+	if isWhole := r.Shards.Total > 0 && r.Shards.Successful == r.Shards.Total; isWhole {
+		want = cmp.Or(want, p.shards)
+		if p.layout.counted {
+			want = cmp.Or(want, p.layout.width)
+		}
+	}
+	return want != 0 && want != r.Shards.Total
 }
 
 // noEvent matches nothing, but only in the plan's own indexes. If the engine could skip every shard,
