@@ -81,6 +81,8 @@ func (f fragments) atEdge(hidden *catalog.Field) Node {
 	return Or{hasEdge(hidden, AtStart, starts), hasEdge(hidden, AtEnd, ends)}
 }
 
+const truthWords = "true false"
+
 // calendarWords are those with which a time may be logged.
 const calendarWords = "january february march april may june july august september october november december " +
 	"monday tuesday wednesday thursday friday saturday sunday " +
@@ -94,7 +96,7 @@ func mayBeIn(hidden *catalog.Field, word string) bool {
 	case !strings.ContainsFunc(word, isWordRune):
 		return true
 	case hidden.Kind == catalog.Boolean:
-		return strings.Contains("true false", word)
+		return strings.Contains(truthWords, word)
 	case hidden.Kind == catalog.Address:
 		return isMadeOf("0123456789abcdef")
 	case hidden.Kind.IsNumber():
