@@ -49,13 +49,15 @@ func (r reading) place(at int) int {
 // Readings returns a text, and what it says once its escapes are undone.
 func Readings(text string) []string {
 	var texts []string
-	for _, r := range readingsOf(text) {
+	for _, r := range readingsOf(text, true) {
 		texts = append(texts, r.text)
 	}
 	return texts
 }
 
-func readingsOf(text string) []reading {
+// readingsOf starts with the text itself. In a URL's query a plus is a space, but elsewhere it is a plus.
+// That matters only for a value with spaces.
+func readingsOf(text string, withSpaces bool) []reading {
 	all := []reading{{text: text}}
 
 	latest := all
@@ -64,8 +66,7 @@ func readingsOf(text string) []reading {
 		for _, r := range latest {
 			next = append(next, r.unescaped()...)
 
-			// In a URL's query a plus is a space, but elsewhere it is a plus.
-			if strings.Contains(r.text, "+") {
+			if withSpaces && strings.Contains(r.text, "+") {
 				spaced := reading{strings.ReplaceAll(r.text, "+", " "), r.places}
 				all = append(all, spaced)
 				next = append(next, spaced.unescaped()...)
@@ -122,7 +123,13 @@ func escapesIn(text string) []span {
 		}
 		at += i
 
-		length := len(escape().FindString(text[at:min(len(text), at+longest)]))
+		next := text[at:min(len(text), at+longest)]
+		if next[0] == '\\' && !strings.ContainsAny(next[1:min(len(next), 2)], `\"/ntrux`) { // As in most of a Windows path.
+			at++
+			continue
+		}
+
+		length := len(escape().FindString(next))
 		if length > 0 {
 			found = append(found, span{start: at, end: at + length})
 		}

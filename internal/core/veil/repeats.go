@@ -66,19 +66,7 @@ func (v Veil) Repeats(f *catalog.Field, text string, hidden Hidden) string {
 
 // repeatsIn finds the hidden values in a field's value, or in free text.
 func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
-	var spans []span
-	for _, r := range readingsOf(text) {
-		lower := lowerInPlace(r.text)
-		for _, h := range hidden.Values {
-			var marker string
-			for _, s := range h.occurrencesIn(r.text, lower) {
-				if marker == "" {
-					marker = v.markerFor(h)
-				}
-				spans = append(spans, span{r.place(s.start), r.place(s.end), marker})
-			}
-		}
-	}
+	spans := v.valuesIn(text, hidden.Values)
 
 	// A field that the operator offers, and that is an address and nothing else, is meant to be read.
 	if hidden.Addresses && (strings.Contains(text, "@") || strings.Contains(text, "%40")) {
@@ -90,6 +78,59 @@ func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
 		}
 	}
 	return spans
+}
+
+// valuesIn finds some hidden values in each reading of a text.
+func (v Veil) valuesIn(text string, values []HiddenValue) []span {
+	lower := lowerInPlace(text)
+	values = slices.DeleteFunc(slices.Clone(values), func(h HiddenValue) bool { return !h.mayBeIn(lower) })
+	if len(values) == 0 {
+		return nil
+	}
+
+	found := make([][]span, len(values))
+	for _, r := range readingsOf(text, slices.ContainsFunc(values, HiddenValue.hasSpace)) {
+		if r.text != text {
+			lower = lowerInPlace(r.text)
+		}
+		for i, h := range values {
+			for _, s := range h.occurrencesIn(r.text, lower) {
+				found[i] = append(found[i], span{start: r.place(s.start), end: r.place(s.end)})
+			}
+		}
+	}
+
+	var spans []span
+	for i, h := range values {
+		if found[i] == nil {
+			continue
+		}
+
+		marker := v.markerFor(h)
+		for _, s := range found[i] {
+			spans = append(spans, span{s.start, s.end, marker})
+		}
+	}
+	return spans
+}
+
+// mayBeIn is a quick test of a text in small letters. Only XML escapes the letters and digits of ASCII.
+func (h HiddenValue) mayBeIn(lower string) bool {
+	mayBeEscaped := func(r rune) bool { return r >= utf8.RuneSelf || !isWordRune(r) }
+
+	hasEachRun := func(spelling string) bool {
+		for run := range strings.FieldsFuncSeq(spelling, mayBeEscaped) {
+			if !strings.Contains(lower, strings.ToLower(run)) {
+				return false
+			}
+		}
+		return true
+	}
+	return slices.ContainsFunc(h.Spellings, hasEachRun) || containsAny(lower, []string{"&#", "&amp;#", "%26%23", `\u0026#`})
+}
+
+func (h HiddenValue) hasSpace() bool {
+	return slices.ContainsFunc(h.Spellings, func(spelling string) bool { return strings.Contains(spelling, " ") })
 }
 
 // RepeatsInMember is Repeats for a member of an object, whose key may name the value.

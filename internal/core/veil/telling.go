@@ -123,7 +123,7 @@ func isInIPv6(text string, s span) bool {
 // endsWithLabel reports whether a text ends with the last part of a name, and what ties a value to that.
 // LogonType is also logon_type and "Logon Type".
 func endsWithLabel(text, name string) bool {
-	const ties, gaps = " \t=:>[\"'\\", " _-"
+	const ties, gaps = " +\t=:>[\"'\\", " +_-"
 
 	label := strings.TrimRight(text, ties)
 	letters := []rune(name[strings.LastIndexByte(name, '.')+1:])
