@@ -115,3 +115,13 @@ func TestHiddenRowsAndFieldsOfTheEngineStayHidden(t *testing.T) {
 	Contains(t, c.Refusal("count_events", `{%s,"filters":{"g":"x"}}`, onDay), "hidden from you")
 	requireEachOnce(t, c.Pages(`{`+onDay+`,"fields":["_id"],"limit":2}`, nil), 7)
 }
+
+func TestARankingOfPairsSaysWhyMostEventsAreMissing(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, threeFields, atTen+`,"f":"role","h":"x"}`, atTen+`,"g":"denied"}`, atTen+`,"f":"role","h":"y"}`)
+	c := x.Client("f: {type: keyword}", "g: {type: keyword}", "h: {type: keyword}")
+
+	Contains(t, c.Ask("top_values", `{%s,"field":"f","by":"g"}`, onDay).Text, `"missing":3`, "Only events with both fields")
+	Lacks(t, c.Ask("top_values", `{%s,"field":"f","by":"h"}`, onDay).Text, "note")
+	Lacks(t, c.Ask("top_values", `{%s,"field":"g","distinct":"f"}`, onDay).Text, "make a pair")
+}

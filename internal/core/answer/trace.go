@@ -34,8 +34,9 @@ type Sighting struct {
 	Fields      []string `json:"fields,omitempty"`
 	MentionedIn []string `json:"mentioned_in,omitempty"`
 	// With maps each other field to its top values and their counts.
-	// If the dataset has outcomes, it does so under each.
-	With Record `json:"seen_with,omitempty"`
+	// If the dataset has outcomes, it does so under each value of OutcomeField.
+	OutcomeField string `json:"outcome_field,omitempty"`
+	With         Record `json:"seen_with,omitempty"`
 }
 
 // TraceList answers trace_indicator for a list. It has a row for each value in each dataset that holds it.

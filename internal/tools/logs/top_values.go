@@ -3,6 +3,7 @@ package logs
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"picket/internal/analysis/ranking"
 	"picket/internal/core/answer"
@@ -88,6 +89,9 @@ func topAnswer(tally answer.Tally, ranked *ranking.Ranking, first answer.Table) 
 		Distinct:    ranked.Distinct,
 		Approximate: ranked.DistinctEstimated,
 		Note:        ranked.Note,
+	}
+	if len(ranked.Keys) > 1 && ranked.Missing > ranked.Total/2 {
+		top.Note = strings.TrimSpace(top.Note + " Only events with both fields make a pair; missing counts the others. Rank each field alone.")
 	}
 	for _, rest := range ranked.Entries[len(first.Rows):] {
 		top.OtherCount += rest.Count

@@ -40,6 +40,7 @@ func (d traceDisplay) sighting(dataset *catalog.Dataset, s trace.Sighting) answe
 			continue
 		}
 
+		shown.OutcomeField = dataset.Outcome.Name
 		outcome := "(other)"
 		if part.Outcome != nil {
 			outcome = fmt.Sprint(d.Value(dataset.Outcome, part.Outcome))

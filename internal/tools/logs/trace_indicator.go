@@ -113,6 +113,7 @@ func fitTrace(ctx context.Context, c *toolkit.Call, traced answer.Trace, offset 
 		for i := detailed; i < shown; i++ {
 			if brief.Datasets[i].With != nil {
 				brief.Datasets[i].With = nil
+				brief.Datasets[i].OutcomeField = ""
 				cut++
 			}
 		}

@@ -46,7 +46,8 @@ fields: |
   userIdentity.sessionContext.sessionIssuer.arn | - | That role's full name.
   userIdentity.sessionContext.attributes.mfaAuthenticated additionalEventData.MFAUsed | - | Whether a second factor was used.
   requestParameters.userName | user | IAM user that was acted on.
-  requestParameters.roleName requestParameters.roleArn | - | Role that was acted on or assumed.
+  requestParameters.roleName | - | Role that was acted on.
+  requestParameters.roleArn | - | Role that was assumed or passed, by its full name.
   requestParameters.roleSessionName | user | Name that the caller gave the role's session.
   requestParameters.groupName | - | Group that was acted on.
   requestParameters.policyArn requestParameters.policyName | - | Policy that was attached, detached, read or changed.
