@@ -228,22 +228,30 @@ func TestAnIndexThatClosesWhileItsEventsAreReadIsNotLeftOutInSilence(t *testing.
 		x.Create("b", 1, textField, `{"@timestamp":"2026-03-01T11:00:00Z","f":"the last"}`)
 
 		var once sync.Once
-		relay := httptest.NewServer(Relay(t, func(w http.ResponseWriter, _ *http.Request, status int, reply []byte) {
+		c := relayed(t, x.Catalog("f: {type: text}"), func(_ *http.Request, reply []byte) []byte {
 			if bytes.Count(reply, []byte(`"one line"`)) > 400 { // The first batch.
 				once.Do(func() { Admin(t, http.MethodPost, "/"+x.Prefix+"b/_close", "") })
 			}
-			w.WriteHeader(status)
-			_, _ = w.Write(reply)
-		}))
-		t.Cleanup(relay.Close)
-
-		c := Serve(t, Setup{Catalog: x.Catalog("f: {type: text}"), Edit: func(cfg *config.Config) {
-			cfg.Sources["siem"] = config.Source{Type: cfg.Sources["siem"].Type, URL: relay.URL}
-		}}).As(t, L1)
+			return reply
+		})
 
 		text := c.Try(tool, "{%s}", arguments).Text
 		if !strings.Contains(text, "changed during the call") && !strings.Contains(text, "indexes are closed") {
 			t.Errorf("%s: %s", tool, text)
 		}
 	}
+}
+
+// relayed serves a catalog through a relay that sees each of the log store's replies, and may change it.
+func relayed(t *testing.T, catalog string, see func(r *http.Request, reply []byte) []byte) *Client {
+	relay := httptest.NewServer(Relay(t, func(w http.ResponseWriter, r *http.Request, status int, reply []byte) {
+		reply = see(r, reply)
+		w.WriteHeader(status)
+		_, _ = w.Write(reply)
+	}))
+	t.Cleanup(relay.Close)
+
+	return Serve(t, Setup{Catalog: catalog, Edit: func(cfg *config.Config) {
+		cfg.Sources["siem"] = config.Source{Type: cfg.Sources["siem"].Type, URL: relay.URL}
+	}}).As(t, L1)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -133,17 +132,12 @@ func TestATracesCountSurvivesItsDetails(t *testing.T) {
 	x.Create("a", 1, `"src":{"type":"ip"}`,
 		append(events(1662, atTen+`,"src":"10.0.0.1"}`), atTen+`,"src":"10.0.0.2"}`)...)
 
-	relay := httptest.NewServer(Relay(t, func(w http.ResponseWriter, _ *http.Request, status int, reply []byte) {
+	c := relayed(t, x.Catalog("src: {type: ip}"), func(_ *http.Request, reply []byte) []byte {
 		if bytes.Contains(reply, []byte(`"_id"`)) { // It has events.
 			reply = bytes.Replace(reply, []byte(`"timed_out":false`), []byte(`"timed_out":true`), 1)
 		}
-		w.WriteHeader(status)
-		_, _ = w.Write(reply)
-	}))
-	t.Cleanup(relay.Close)
-	c := Serve(t, Setup{Catalog: x.Catalog("src: {type: ip}"), Edit: func(cfg *config.Config) {
-		cfg.Sources["siem"] = config.Source{Type: cfg.Sources["siem"].Type, URL: relay.URL}
-	}}).As(t, L1)
+		return reply
+	})
 
 	for value, want := range map[string]int64{"10.0.0.1": 1662, "10.0.0.2": 1} {
 		a := c.Answer("trace_indicator", `{"value":%q,%s}`, value, traceDay)

@@ -3,11 +3,9 @@ package contract
 import (
 	"bytes"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
-	"picket/internal/core/config"
 	. "picket/test/pickettest"
 )
 
@@ -33,18 +31,12 @@ func TestAFrozenIndexIsNamed(t *testing.T) {
 	x.Create("a", 1, keywordField, holding(`"a"`)...)
 	x.Create("b", 1, keywordField)
 
-	relay := httptest.NewServer(Relay(t, func(w http.ResponseWriter, r *http.Request, status int, reply []byte) {
+	c := relayed(t, x.Catalog("f: {type: keyword}"), func(r *http.Request, reply []byte) []byte {
 		if strings.HasPrefix(r.URL.Path, "/_resolve") {
 			reply = bytes.Replace(reply, []byte(`b","attributes":[`), []byte(`b","attributes":["frozen",`), 1)
 		}
-		w.WriteHeader(status)
-		_, _ = w.Write(reply)
-	}))
-	t.Cleanup(relay.Close)
-
-	c := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword}"), Edit: func(cfg *config.Config) {
-		cfg.Sources["siem"] = config.Source{Type: cfg.Sources["siem"].Type, URL: relay.URL}
-	}}).As(t, L1)
+		return reply
+	})
 	for _, a := range everyLogTool(c, onDay) {
 		Contains(t, a.Text, `"total":1`, `"incomplete":["1 of 2 indexes are frozen`)
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
@@ -18,16 +16,6 @@ type Hidden struct {
 	// Addresses is set where the log store hides from picket too a field that may hold an
 	// e-mail address. Those in the event's text can then be told only by their form.
 	Addresses bool
-}
-
-// A HiddenValue is one value of a masked or withheld field.
-type HiddenValue struct {
-	Field *catalog.Field
-	// Name is the field's, or that of the member in which an object holds the value.
-	Name string
-	// Text is what its pseudonym is made from, and Spellings are what is looked for.
-	Text      string
-	Spellings []string
 }
 
 // MayHoldAddress reports whether a hidden field is one that e-mail addresses are kept in.
@@ -80,59 +68,6 @@ func (v Veil) repeatsIn(text string, hidden Hidden, isText bool) []span {
 	return spans
 }
 
-// valuesIn finds some hidden values in each reading of a text.
-func (v Veil) valuesIn(text string, values []HiddenValue) []span {
-	lower := lowerInPlace(text)
-	values = slices.DeleteFunc(slices.Clone(values), func(h HiddenValue) bool { return !h.mayBeIn(lower) })
-	if len(values) == 0 {
-		return nil
-	}
-
-	found := make([][]span, len(values))
-	for _, r := range readingsOf(text, slices.ContainsFunc(values, HiddenValue.hasSpace)) {
-		if r.text != text {
-			lower = lowerInPlace(r.text)
-		}
-		for i, h := range values {
-			for _, s := range h.occurrencesIn(r.text, lower) {
-				found[i] = append(found[i], span{start: r.place(s.start), end: r.place(s.end)})
-			}
-		}
-	}
-
-	var spans []span
-	for i, h := range values {
-		if found[i] == nil {
-			continue
-		}
-
-		marker := v.markerFor(h)
-		for _, s := range found[i] {
-			spans = append(spans, span{s.start, s.end, marker})
-		}
-	}
-	return spans
-}
-
-// mayBeIn is a quick test of a text in small letters. Only XML escapes the letters and digits of ASCII.
-func (h HiddenValue) mayBeIn(lower string) bool {
-	mayBeEscaped := func(r rune) bool { return r >= utf8.RuneSelf || !isWordRune(r) }
-
-	hasEachRun := func(spelling string) bool {
-		for run := range strings.FieldsFuncSeq(spelling, mayBeEscaped) {
-			if !strings.Contains(lower, strings.ToLower(run)) {
-				return false
-			}
-		}
-		return true
-	}
-	return slices.ContainsFunc(h.Spellings, hasEachRun) || containsAny(lower, []string{"&#", "&amp;#", "%26%23", `\u0026#`})
-}
-
-func (h HiddenValue) hasSpace() bool {
-	return slices.ContainsFunc(h.Spellings, func(spelling string) bool { return strings.Contains(spelling, " ") })
-}
-
 // RepeatsInMember is Repeats for a member of an object, whose key may name the value.
 func (v Veil) RepeatsInMember(f *catalog.Field, key, text string, hidden Hidden) string {
 	for _, h := range hidden.Values {
@@ -142,13 +77,6 @@ func (v Veil) RepeatsInMember(f *catalog.Field, key, text string, hidden Hidden)
 		}
 	}
 	return v.Repeats(f, text, hidden)
-}
-
-func (v Veil) markerFor(h HiddenValue) string {
-	if h.Field.Masked {
-		return v.Pseudonym(h.Text)
-	}
-	return withheldMarker
 }
 
 // replace lets the first of overlapping spans, and of those the longest, cover the others.
@@ -168,41 +96,4 @@ func replace(text string, spans []span) string {
 		done = max(done, s.end)
 	}
 	return b.String() + text[done:]
-}
-
-// occurrencesIn takes a text, and the same in small letters.
-func (h HiddenValue) occurrencesIn(text, lower string) []span {
-	var spans []span
-	for _, spelling := range h.Spellings {
-		wanted := lowerInPlace(spelling)
-		if !strings.Contains(lower, wanted) {
-			continue
-		}
-
-		reach := reachOf(h.Field, wanted)
-		for from := 0; reach != nowhere; {
-			i := strings.Index(lower[from:], wanted)
-			if i < 0 {
-				break
-			}
-
-			s := span{start: from + i, end: from + i + len(wanted)}
-			if reach.covers(h.Name, spelling, text, s) {
-				spans = append(spans, s)
-			}
-			from = s.start + 1
-		}
-	}
-	return spans
-}
-
-// lowerInPlace makes letters small where that keeps every byte's place.
-func lowerInPlace(s string) string {
-	lower := []byte(s)
-	for at, r := range s {
-		if small := unicode.ToLower(r); small != r && utf8.RuneLen(small) == utf8.RuneLen(r) {
-			utf8.EncodeRune(lower[at:], small)
-		}
-	}
-	return string(lower)
 }
