@@ -80,7 +80,7 @@ func TestASightingIsAlikeForFewEventsAndMany(t *testing.T) {
 
 		Equal(t, "the sighting", marshal(t, traceOf(t, c, "web01").Datasets), fmt.Sprintf(
 			`[{"dataset":"ev","count":%d,"mentions":1,"first":"2026-03-01T09:00:00Z","last":"2026-03-01T11:00:00Z",`+
-				`"fields":["f"],"mentioned_in":["message"],"seen_with":{`+
+				`"fields":["f"],"mentioned_in":["message"],"outcome_field":"how","seen_with":{`+
 				`"ok":{"count":%[1]d,"first":"2026-03-01T09:00:00Z","who":[["ann",%d],["bo",1]]},`+
 				`"(other)":{"count":1,"first":"2026-03-01T11:00:00Z","who":[["cy",1]]}}}]`, n+1, n))
 	}
