@@ -3,10 +3,13 @@ package contract
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 
 	"picket/internal/core/answer"
+	"picket/internal/core/config"
 	. "picket/test/pickettest"
 )
 
@@ -91,6 +94,43 @@ func TestManyDatasetsAreTracedAsEachIsAlone(t *testing.T) {
 		Equal(t, "none", masked.None, []string{"quiet"})
 		Contains(t, masked.NotSearched.Get("plain00"), "masks f")
 	})
+}
+
+func TestAnIndexThatClosesAfterTheSharedReadingIsNotLeftOutInSilence(t *testing.T) {
+	for _, target := range []string{"day*", "alias"} {
+		x := NewIndexes(t)
+		datasets := append(uneventful(x, 7), logsNamed("closing", x.Prefix+target, sweptFields, ""))
+		x.Create("day1", 1, sweptProperties, otherHost)
+		x.Create("day2", 1, sweptProperties, atTen+`,"f":"web01"}`)
+		Admin(t, http.MethodPut, "/"+x.Prefix+"day*/_alias/"+x.Prefix+"alias", "")
+
+		var once sync.Once
+		edit := relayedAfter(t, func(r *http.Request) {
+			if r.URL.Path == "/"+x.Prefix+target+"/_search" {
+				once.Do(func() { Admin(t, http.MethodPost, "/"+x.Prefix+"day2/_close", "") })
+			}
+		})
+
+		found := traceOf(t, Serve(t, Setup{Catalog: catalogOf(datasets...), Edit: edit}).As(t, L1), "web01")
+		Contains(t, found.NotSearched.Get("closing"), "1 of 2 indexes are closed")
+	}
+}
+
+// relayedAfter lets a test act before each request reaches the log store.
+func relayedAfter(t *testing.T, act func(*http.Request)) func(*config.Config) {
+	relay := Relay(t, func(w http.ResponseWriter, _ *http.Request, status int, reply []byte) {
+		w.WriteHeader(status)
+		_, _ = w.Write(reply)
+	})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		act(r)
+		relay.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+
+	return func(cfg *config.Config) {
+		cfg.Sources["siem"] = config.Source{Type: cfg.Sources["siem"].Type, URL: server.URL}
+	}
 }
 
 func TestEachOfManyDatasetsIsWarnedOfItsOwnMalformedTimes(t *testing.T) {

@@ -82,10 +82,10 @@ func (c *layoutCache) guess(n asked, target string, fields []string) *layout {
 	return c.latest(target, func(e cachedLayout) bool { return e.isWorthAGuess() && e.suits(n) && slices.Equal(e.fields, fields) })
 }
 
-// ofCall returns a layout that this call has read of all of some target, whatever its fields.
+// ofCall returns a layout that this call has read of all of some target and no more, whatever its fields.
 func (c *layoutCache) ofCall(ctx context.Context, target string) *layout {
 	return c.latest(target, func(e cachedLayout) bool {
-		return e.layout.target == target && e.focus == nil && e.isOfCall(ctx)
+		return e.layout.target == target && e.hasOwnWidth() && e.isOfCall(ctx)
 	})
 }
 

@@ -164,7 +164,7 @@ func (l *layout) mayHaveCaused(err error) bool {
 	status := conn.Engine(err).Status
 	isRejected := status == http.StatusBadRequest || status == http.StatusForbidden || status == http.StatusNotFound ||
 		(status == http.StatusInternalServerError && !refusal.Is(err, refusal.Timeout))
-	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch) || (l.focus != nil && isRejected)
+	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch) || (!l.hasOwnWidth() && isRejected)
 }
 
 // attempt runs a plan, and another if the engine turns down something that picket can do without.

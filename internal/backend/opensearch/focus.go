@@ -113,7 +113,7 @@ func (l *layout) searched() (names string, strict bool) {
 	if f := l.focus; f != nil && !f.aliased && !f.days.areAllTime() {
 		return f.list, true
 	}
-	return l.target, false
+	return l.target, l.shared
 }
 
 // expectedShards is how many a search must reach for the layout to be trusted, or 0 if any number will do.

@@ -48,8 +48,8 @@ type layout struct {
 	shards int
 	// width is how many shards the target has, as far as that is known.
 	width int
-	// counted is set if the width is exact, so that a search which reaches other shards shows a change.
-	counted bool
+	// shared is set if the layout is part of a batch's, whose width it has.
+	shared bool
 }
 
 // holdings say how some indexes hold some fields.
@@ -73,6 +73,9 @@ func (c *Client) newLayout(ctx context.Context, target string) *layout {
 // isOfCall reports whether the layout was read during this call, so that it shows all that changed before.
 func (l *layout) isOfCall(ctx context.Context) bool { return l.call == meter.Of(ctx) }
 
+// hasOwnWidth reports whether the target's shards were counted for the layout, so that a search which reaches others shows a change.
+func (l *layout) hasOwnWidth() bool { return l.focus == nil && !l.shared }
+
 // readLayout reads all of a target's indexes.
 func (c *Client) readLayout(ctx context.Context, target string, fields []string) (*layout, error) {
 	l := c.newLayout(ctx, target)
@@ -82,9 +85,7 @@ func (c *Client) readLayout(ctx context.Context, target string, fields []string)
 	if earlier := c.layouts.ofCall(ctx, target); earlier != nil && !earlier.blind {
 		l.resolved = earlier.resolved
 		l.width = earlier.width
-		l.counted = earlier.counted
 	} else {
-		l.counted = true
 		group.Go(func() { l.resolved, resolveErr = c.resolve(ctx, target) })
 		group.Go(func() { l.width, _ = c.countShards(ctx, target, wire.Nothing) })
 	}

@@ -73,7 +73,7 @@ func (c *Client) readBatchOf(ctx context.Context, b batch) {
 	each := map[string]resolved{}
 	for target := range b {
 		r := reply.within(target).resolved(target)
-		if r.members == nil || len(r.members) > fewIndexes || slices.Concat(r.closed, r.hidden, r.frozen) != nil {
+		if r.unmatched || r.members == nil || len(r.members) > fewIndexes || slices.Concat(r.closed, r.hidden, r.frozen) != nil {
 			delete(b, target)
 		} else {
 			each[target] = r
@@ -110,10 +110,11 @@ func (reply resolveReply) within(target string) resolveReply {
 	return resolveReply{Indexes: keep(reply.Indexes), Aliases: keep(reply.Aliases), Streams: keep(reply.Streams)}
 }
 
-// share returns one target's part of a layout, or nil if that lacks a member. Its width is at most that of all.
+// share returns one target's part of a layout, or nil if that lacks a member.
 func (l *layout) share(target string, r resolved) *layout {
 	part := *l
 	part.target = target
+	part.shared = true
 	part.resolved = r
 	part.indexes = r.members
 	part.mappings = map[string]fieldMappings{}

@@ -89,7 +89,7 @@ func (p *plan) reachedOthers(r *wire.Reply) bool {
 	// Any other reply is a fault with a name of its own.
 	if isWhole := r.Shards.Total > 0 && r.Shards.Successful == r.Shards.Total; isWhole {
 		want = cmp.Or(want, p.shards)
-		if p.layout.counted {
+		if p.layout.hasOwnWidth() {
 			want = cmp.Or(want, p.layout.width)
 		}
 	}
@@ -108,6 +108,9 @@ func (p *plan) send(ctx context.Context, req wire.Request, allowPartial bool) (*
 	if req.PIT == nil {
 		names, strict := p.layout.searched()
 		path = fmt.Sprintf("/%s%s&ignore_unavailable=%t", wire.Escape(names), path, !strict)
+		if p.layout.shared { // Else a pattern would pass over an index that has just closed.
+			path += "&expand_wildcards=open,closed"
+		}
 	}
 	if deadline, ok := ctx.Deadline(); ok {
 		// Whole seconds, so that equal requests stay equal for the node's request cache.
