@@ -22,9 +22,9 @@ func (c *Client) Unsearchable(
 	a := asked{Scope: scope.Bare(), shown: catalog.Paths(fields)}
 
 	var unsearchable []*catalog.Field
-	_, err := c.answer(ctx, a, func(p *plan) (total int64, err error) {
-		unsearchable, total, err = p.unsearchable(ctx, p.shown, glanceOf(scope))
-		return total, err
+	_, err := c.answer(ctx, a, func(p *plan) (_ int64, err error) {
+		unsearchable, err = p.unsearchable(ctx, p.shown, glanceOf(scope))
+		return 0, err
 	})
 	return unsearchable, err
 }
@@ -51,7 +51,7 @@ func (p *plan) checkMasks(ctx context.Context) error {
 	if err != nil || suspects == nil {
 		return err
 	}
-	masked, _, err := p.unsearchable(ctx, suspects, nil)
+	masked, err := p.unsearchable(ctx, suspects, nil)
 	if err != nil || masked == nil {
 		return err
 	}
@@ -148,12 +148,10 @@ func (p *plan) fullest(ctx context.Context, paths []catalog.Path) ([]wire.Hit, e
 	return r.Hits.Hits, nil
 }
 
-func (p *plan) unsearchable(
-	ctx context.Context, paths []catalog.Path, g *glance,
-) (fields []*catalog.Field, sampled int64, err error) {
+func (p *plan) unsearchable(ctx context.Context, paths []catalog.Path, g *glance) ([]*catalog.Field, error) {
 	sample, err := p.filling(ctx, paths, g)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 
 	var byWords query.And
@@ -161,7 +159,7 @@ func (p *plan) unsearchable(
 		byWords = append(byWords, query.Test{Path: path, Predicate: query.Words{}})
 	}
 	if err := p.tryAnalyzers(ctx, byWords); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 
 	var probed []*catalog.Field
@@ -175,14 +173,16 @@ func (p *plan) unsearchable(
 
 	found, err := p.whichMatch(ctx, probes)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
+
+	var fields []*catalog.Field
 	for i, f := range probed {
 		if !found[i] {
 			fields = append(fields, f)
 		}
 	}
-	return fields, int64(len(sample)), nil
+	return fields, nil
 }
 
 // probeFor returns a clause that a sound index matches, made from a value that one of some events holds.
