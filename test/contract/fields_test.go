@@ -188,3 +188,9 @@ func TestAnUnsignedLongIsExact(t *testing.T) {
 	Contains(t, c.Ask("search_events", `{%s}`, onDay).Text, `"`+most+`"]`)
 	Contains(t, c.Ask("top_values", `{%s,"field":"f"}`, onDay).Text, `[["`+most+`",1]]`)
 }
+
+func TestARangeFromAnIPv4AddressHoldsNoIPv6(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"ip"}`, holding(`"::1"`, `"10.0.0.1"`, `"203.0.113.7"`, `"2001:db8::1"`)...)
+	counts(t, x.Client("f: {type: ip}"), map[string]int64{`"f":{"gte":"100.0.0.0"}`: 1, `"f":{"lt":"100.0.0.0"}`: 1})
+}

@@ -235,6 +235,8 @@ func (f fieldFilter) readRange(ops operators) (Node, error) {
 			return nil, invalid("the range runs backwards, so nothing could match. " +
 				"Swap its bounds; to get what lies outside a range, put it under not.")
 		}
+	case f.path.Kind == catalog.Address:
+		r = r.withinIPv4()
 	}
 	return f.test(r), nil
 }

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"cmp"
+	"net/netip"
 	"strings"
 
 	"picket/internal/core/catalog"
@@ -27,6 +29,17 @@ func (p Range) holds(f *catalog.Field, v Value) bool {
 		value = plainNumber(value)
 	}
 	return p.Min.admits(f.Kind, value, above) && p.Max.admits(f.Kind, value, below)
+}
+
+// withinIPv4 closes a range that has one bound, if that is an IPv4 address. The back ends order IPv6 around those.
+func (p Range) withinIPv4() Range {
+	if addr, err := netip.ParseAddr(cmp.Or(p.Min, p.Max).Value); err != nil || !addr.Unmap().Is4() {
+		return p
+	}
+	return Range{
+		Min: cmp.Or(p.Min, &Bound{Value: "0.0.0.0", Inclusive: true}),
+		Max: cmp.Or(p.Max, &Bound{Value: "255.255.255.255", Inclusive: true}),
+	}
 }
 
 // admits reports whether a value lies on the given side of the bound.
