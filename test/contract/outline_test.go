@@ -27,6 +27,7 @@ func outlined(t *testing.T) (Indexes, *Server, *Client) {
 	}
 	x.Create("a", 1, threeFields, eventOn("03-01"))
 	x.Create("b", 1, threeFields, eventOn("03-01"))
+	Admin(t, http.MethodPut, "/"+x.Pattern()+"/_mapping", `{"dynamic":true}`)
 
 	s := Serve(t, Setup{Catalog: x.Catalog("f: {type: keyword}", "g: {type: keyword}", "h: {type: keyword}")})
 	c := s.As(t, L1)
@@ -137,7 +138,7 @@ func TestDailyIndexesAreFoundByTheirNamesAndByTheirEvents(t *testing.T) {
 		a := c.Ask("count_events", arguments, day+1, day+2, 'f'+day)
 		Equal(t, "total", a.Total, want)
 		if day == 1 && !OnElasticsearch(t) {
-			Equal(t, "requests: the mappings, two for the traits, the search and its proof", s.LastRecord(t).Requests, 5)
+			Equal(t, "requests: the mappings, two for the traits, a look for late mapping, the search and its proof", s.LastRecord(t).Requests, 6)
 		}
 	}
 }

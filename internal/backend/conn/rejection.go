@@ -18,7 +18,14 @@ const (
 	NoExpensiveQueries = "expensive_queries_disallowed"
 	// NoSequenceNumbers is a use of _seq_no in an index that keeps none.
 	NoSequenceNumbers = "sequence_numbers_disabled"
+	// UnreadableTime is a value that a date field's format does not fit.
+	UnreadableTime = "unreadable_time"
 )
+
+// indexLimits are the settings of an index that a search can run into. The engines name them in their prose.
+var indexLimits = []string{
+	"index.max_result_window", "index.max_terms_count", "index.max_regex_length", "index.max_docvalue_fields_search",
+}
 
 // An EngineError is the cause of a refusal that began as an HTTP error.
 // It keeps the engine's names for what happened, but not its prose, which repeats values.
@@ -79,6 +86,15 @@ func (x *exception) collect(into *EngineError) {
 		kind = NoExpensiveQueries
 	case strings.Contains(x.Reason, "[_seq_no]"), strings.Contains(x.Reason, "index.disable_sequence_numbers"):
 		kind = NoSequenceNumbers
+	case strings.Contains(x.Reason, "failed to parse date field"):
+		kind = UnreadableTime
+	case strings.Contains(x.Reason, "load fielddata on"):
+		kind = "no_doc_values"
+	}
+	for _, setting := range indexLimits {
+		if strings.Contains(x.Reason, "["+setting+"]") {
+			kind = setting
+		}
 	}
 	if kind != "" && !into.Has(kind) {
 		into.Types = append(into.Types, kind)
@@ -139,7 +155,7 @@ func rejection(status int, body []byte) error {
 		return logStore.fault(refusal.Unavailable, what, retry, e)
 	case e.Has("source_disabled"):
 		const what = "keeps no _source for some of these events, so they can be counted but not read"
-		return logStore.fault(refusal.Mismatch, what, "Use top_values.", e)
+		return logStore.fault(refusal.Mismatch, what, "Use count_events, or top_values on a plain keyword.", e)
 	case e.Has(NoExpensiveQueries):
 		const what = "forbids the patterns or nested queries that this needs (search.allow_expensive_queries is false)"
 		return logStore.fault(refusal.Mismatch, what,
@@ -147,6 +163,13 @@ func rejection(status int, body []byte) error {
 	case e.Has(NoSequenceNumbers):
 		const what = "keeps no sequence numbers for some of these events (index.disable_sequence_numbers)"
 		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Start again, without a cursor.", e)
+	case e.Has(indexLimits...):
+		setting := indexLimits[slices.IndexFunc(indexLimits, func(s string) bool { return e.Has(s) })]
+		return logStore.fault(refusal.Mismatch, "has an index whose "+setting+" is too low for this",
+			"This is not an empty result. Ask for less, or tell picket's operator.", e)
+	case e.Has("no_doc_values"):
+		const what = "cannot sort or count by the time field or another that this needs (doc_values is false)"
+		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Use count_events, and tell picket's operator.", e)
 	case e.Has("api_not_available_exception"):
 		const what = "is serverless, and lacks an API that this needs (HTTP 410)"
 		return logStore.fault(refusal.Mismatch, what, "This is not an empty result. Tell picket's operator.", e)

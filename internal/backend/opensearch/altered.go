@@ -32,7 +32,10 @@ func (h indexed) alterations(t query.Test) []alteration {
 	if h.store != inSource {
 		return nil // The index's values are all that is left.
 	}
+	return h.possibleAlterations(t)
+}
 
+func (h indexed) possibleAlterations(t query.Test) []alteration {
 	all := []alteration{h.standIn(t)}
 	if _, isExists := t.Predicate.(query.Exists); !isExists {
 		all = append(all, h.rewriting(h.asTyped(t)))
@@ -314,7 +317,7 @@ func (p *plan) lookFor(
 	ctx context.Context, a alteration, among wire.Clause, t query.Test, source string,
 ) (finding, error) {
 	l := valueLookout(a.cause, among, source, a.shows)
-	l.cursory = isWellKnown(t.Field)
+	l.cursory = isWellKnown(t.Field) || a.cause == beforeMapping
 	l.inOrder = l.cursory && !a.measured
 
 	found, err := p.look(ctx, l)

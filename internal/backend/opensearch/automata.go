@@ -72,20 +72,22 @@ func (d *decision) dropLargest() {
 	}
 }
 
-// inBatches parts clauses, in order, into as many requests as their patterns need.
+// inBatches parts clauses, in order, into as many requests as their patterns and their number need.
 func inBatches(clauses []wire.Clause) [][]wire.Clause {
 	var batches [][]wire.Clause
-	room := 0
+	var room, clauseRoom int
 	for _, c := range clauses {
 		states := statesIn(c)
-		if batches == nil || states > room {
+		if batches == nil || states > room || c.Clauses() > clauseRoom {
 			batches = append(batches, nil)
 			room = mostStates
+			clauseRoom = mostClauses
 		}
 
 		last := len(batches) - 1
 		batches[last] = append(batches[last], c)
 		room -= states
+		clauseRoom -= c.Clauses()
 	}
 	return batches
 }

@@ -142,6 +142,9 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 
 // open starts to read, of the plan's events, those that match a clause: only the fields that can still matter.
 func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
+	if among.Clauses() > mostClauses { // Then nearly every event matches.
+		among = wire.Everything
+	}
 	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, d.liveFields()))
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -81,7 +82,7 @@ func (l *leaf) dropPatterns() {
 	present := wire.Exists(cmp.Or(l.held.words.name, l.held.name))
 	l.indexed = atMost(present)
 	l.wholeValues = ""
-	if l.held.words.name != "" {
+	if l.held.words.name != "" && !strings.Contains(l.gap.cause, beforeMapping) {
 		l.closeGap() // No value is missing from the words.
 	}
 }
@@ -164,6 +165,10 @@ func (p *plan) narrowLogged(l *leaf) error {
 		l.narrowString(p.engine)
 	default:
 		l.narrowTyped(l.typedFit())
+	}
+
+	if !l.InSearch && !p.veiling && !l.doubtsAll() {
+		l.suspected = append(l.suspected, p.lateness(l.Field, h)...)
 	}
 	return p.requireReadable(l)
 }

@@ -73,7 +73,9 @@ func (p *plan) warn(format string, args ...any) {
 
 // assume records what the answer takes for true, with no sign against it and no proof.
 func (p *plan) assume(format string, args ...any) {
-	p.assumed = append(p.assumed, fmt.Sprintf(format, args...))
+	if taken := fmt.Sprintf(format, args...); !slices.Contains(p.assumed, taken) {
+		p.assumed = append(p.assumed, taken)
+	}
 }
 
 func (p *plan) query(more ...wire.Clause) wire.Clause {

@@ -48,6 +48,8 @@ func (p *plan) miscountOf(ctx context.Context, q query.Groups) (miscount, error)
 		}
 
 		for _, v := range p.variants(path.Field) {
+			p.noteLosses(path.String(), v.indexed, query.Test{Path: path})
+
 			for _, a := range p.miscounted(path, v, i == len(q.Keys)) {
 				occurs, err := p.occurs(ctx, a, path, v)
 				if err != nil {
@@ -105,6 +107,7 @@ func (p *plan) miscounted(path catalog.Path, v variant, isSum bool) []alteration
 		all = append(all, a)
 	}
 	all = append(all, p.leftOut(v.indexed)...)
+	all = append(all, p.lateness(path.Field, v)...)
 
 	for i := range all {
 		all[i].events = wire.AllOf(wire.InIndexes(v.indexes...), all[i].events)

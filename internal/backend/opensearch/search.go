@@ -36,11 +36,11 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		p.expectEvents(ctx)
 	}
 
-	r, err := p.send(ctx, req, false)
+	r, err := p.fetch(ctx, req, false)
 	e := conn.Engine(err)
 	lacksShards := e.Status == http.StatusServiceUnavailable && e.Has("search_phase_execution_exception")
 	if lacksShards && req.PIT == nil && !p.http.Collection { // A collection would not say how many are missing.
-		r, err = p.send(ctx, req, true)
+		r, err = p.fetch(ctx, req, true)
 	}
 	if err != nil {
 		return nil, err

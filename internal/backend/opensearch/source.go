@@ -20,6 +20,7 @@ func (p *plan) reading(req wire.Request, columns []catalog.Path) wire.Request {
 		if slices.ContainsFunc(columns, func(c catalog.Path) bool { return c.Field == column.Field }) {
 			for _, v := range p.variants(column.Field) {
 				p.noteReading(column.String(), column.Field, v.indexed)
+				p.noteLosses(column.String(), v.indexed, query.Test{Path: column})
 			}
 		}
 	}
@@ -39,10 +40,15 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 		held := slices.DeleteFunc(p.layout.variants(column.Field, p.layout.indexes), func(v variant) bool {
 			return !v.mapped()
 		})
-		req.Source = append(req.Source, p.layout.sourceOf("", column.Field))
+		sources := []string{p.layout.sourceOf("", column.Field)}
 		for _, v := range held {
-			req.Source = append(req.Source, v.source)
+			sources = append(sources, v.source)
 			p.askElsewhere(&req, column.Field, v.indexed)
+		}
+
+		req.Source = append(req.Source, sources...)
+		if column.Kind == catalog.Keyword || column.Kind == catalog.Text {
+			req.Strings = append(req.Strings, slices.Compact(sources)...)
 		}
 
 		isHidden := column.Masked || slices.Contains(p.Hidden, column.Field) // The engine fails on a time that it masks.
@@ -63,7 +69,8 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 
 	req.Source = sortedSet(req.Source)
 	if len(strings.Join(req.Source, "")) > longestSourceFilter {
-		req.Source = wire.SourceFilter{"*"} // row keeps only what was asked for.
+		req.Source = wire.Unfiltered // row keeps only what was asked for.
+		req.Strings = nil
 	}
 	return req
 }

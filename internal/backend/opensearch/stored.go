@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 )
 
@@ -104,6 +105,34 @@ func (p *plan) noteReading(subject string, f *catalog.Field, h indexed) {
 	}
 }
 
+// noteLosses says so if only the index keeps a field's values, and may have others than a test or a reader would have
+// found in the events. A test without a predicate stands for reading or counting.
+func (p *plan) noteLosses(subject string, h indexed, t query.Test) {
+	isParentsText := h.store == inStoredField && h.storedAs != h.name
+	if h.storedAs == "" || isParentsText || h.kind == catalog.Text || h.typeName == "token_count" {
+		return
+	}
+
+	const unkept = "%s is left out of _source or filled by copy_to, so only the index's values are known"
+	note := func(cause string, isRare bool) {
+		if isRare {
+			p.assume(unkept+": none was %s.", subject, cause)
+		} else {
+			p.warn(unkept+", and one may have been %s.", subject, cause)
+		}
+	}
+
+	for _, a := range h.possibleAlterations(t) {
+		note(a.cause, a.shows != nil)
+	}
+	if h.ignoreAbove > 0 && mayPassWhenLonger(t.Predicate, h.ignoreAbove) {
+		note(h.tooLong(), true)
+	}
+	if h.ignoreMalformed {
+		note(malformed, true)
+	}
+}
+
 // requireReadable fails closed where an unread value would let an event into the dataset.
 func (p *plan) requireReadable(l *leaf) error {
 	if l.Fixed && l.negated && !p.isReadable(l.Field, l.held.indexed) {
@@ -113,6 +142,7 @@ func (p *plan) requireReadable(l *leaf) error {
 
 	if !p.veiling {
 		p.noteReading(l.Subject(), l.Field, l.held.indexed)
+		p.noteLosses(l.Subject(), l.held.indexed, l.Test)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package opensearch
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -19,16 +20,20 @@ func (p *plan) mayStore(f *catalog.Field, v variant) []string {
 		return nil
 	}
 
-	around := append(catalog.Parents(f.Name), "", f.Name)
 	return slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool {
 		if !p.layout.mappings[index][sourceField].keeps(f.Name) {
 			return true
 		}
 
 		t := p.layout.traits[index]
-		return t.mapsAllBut && !slices.ContainsFunc(around, func(name string) bool {
-			return slices.Contains(t.lenient, name)
-		})
+		return t.mapsAllBut && !t.isLenientWith(f.Name)
+	})
+}
+
+// isLenientWith reports whether an index is known to take a field without mapping it.
+func (d declared) isLenientWith(field string) bool {
+	return slices.ContainsFunc(d.lenient, func(object string) bool {
+		return object == "" || object == field || strings.HasPrefix(field, object+".")
 	})
 }
 

@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,9 @@ type Request struct {
 	DocValues      []FieldRef   `json:"docvalue_fields,omitempty"`
 	Stored         []string     `json:"stored_fields,omitempty"`
 	PIT            *PointInTime `json:"pit,omitempty"`
+
+	// Strings are the paths of Source whose numbers are read as text.
+	Strings []string `json:"-"`
 }
 
 // A SortKey is one field and its order.
@@ -42,10 +46,16 @@ type PointInTime struct {
 // A SourceFilter lists the stored fields to return.
 type SourceFilter []string
 
+// Unfiltered asks for each event just as it was sent.
+var Unfiltered = SourceFilter{"*"}
+
 // MarshalJSON writes an empty list as false, because the engines read [] as every field.
 func (s SourceFilter) MarshalJSON() ([]byte, error) {
-	if len(s) == 0 {
+	switch {
+	case len(s) == 0:
 		return []byte("false"), nil
+	case slices.Equal(s, Unfiltered):
+		return []byte("true"), nil
 	}
 	return json.Marshal([]string(s))
 }
