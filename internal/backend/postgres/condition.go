@@ -80,7 +80,7 @@ func (s *statement) match(column string, t query.Test) string {
 
 	switch p := t.Predicate.(type) {
 	case query.Exists:
-		return column + " IS NOT NULL"
+		return isPresent(column, held)
 	case query.Equals:
 		s.checkEncoding(t, p.Values)
 		return s.equals(column, t, p)
@@ -98,6 +98,14 @@ func (s *statement) match(column string, t query.Test) string {
 	default: // Only logs take the others.
 		return s.unknown()
 	}
+}
+
+// isPresent holds where a column is not null. Of a composite, IS NOT NULL would ask that of every member.
+func isPresent(column string, held columnType) string {
+	if held.isComposite() {
+		return column + " IS DISTINCT FROM NULL"
+	}
+	return column + " IS NOT NULL"
 }
 
 func (s *statement) castIf(text, form, sqlType string) string {

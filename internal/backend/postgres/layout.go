@@ -59,6 +59,8 @@ func (c columnType) is(names ...string) bool {
 
 func (c columnType) isCaseless() bool { return c.Name == "citext" }
 
+func (c columnType) isComposite() bool { return c.Class == "c" }
+
 func (c columnType) family() family {
 	isRange := c.Class == "r" || c.Class == "m"
 

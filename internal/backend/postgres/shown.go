@@ -65,7 +65,8 @@ func (s *statement) hiddenBeside(p catalog.Path) string {
 	return "to_json(ARRAY[" + strings.Join(columns, ", ") + "])::text"
 }
 
-// A decoder reads a column and what hiddenBeside gave, and hides the repeats. Credentials are still in the value.
+// A decoder reads a column and what hiddenBeside gave. It hides the repeats, and the credentials that only
+// a whole list of arguments shows. Other credentials are still in the value.
 type decoder func(text, beside []byte) (query.Value, error)
 
 func (p *plan) decoder(f *catalog.Field) decoder {
@@ -73,8 +74,13 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 
 	return func(text, beside []byte) (query.Value, error) {
 		value, err := decode(text, f.Kind)
-		if err != nil || !query.IsVeiled(f) || (beside == nil && !byForm) {
+		if err != nil || !query.IsVeiled(f) {
 			return value, err
+		}
+
+		value = p.redactedArguments(f, value)
+		if beside == nil && !byForm {
+			return value, nil
 		}
 
 		decoded, err := decode(beside, catalog.Keyword)
@@ -91,6 +97,15 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 	}
 }
 
+// redactedArguments takes each innermost list of an array for one command.
+func (p *plan) redactedArguments(f *catalog.Field, value query.Value) query.Value {
+	items, _ := value.([]query.Value)
+	for i, item := range items {
+		items[i] = p.redactedArguments(f, item)
+	}
+	return query.RedactedArguments(f, value, p.scope.Veil)
+}
+
 // redacted returns a decoder's value as it is shown.
 func (p *plan) redacted(f *catalog.Field, value query.Value) query.Value {
 	if !query.IsVeiled(f) {
@@ -105,11 +120,13 @@ var markerStarts = query.Substring{Values: []string{"[redacted", "[withheld", "a
 // suspect returns a condition that every row meets in which a column is not tested as it is stored.
 func (s *statement) suspect(p catalog.Path) string {
 	column := s.column(p)
-	if p.Masked || p.Kind == catalog.Object { // In an object, a member's name alone can make it a credential.
-		return column + " IS NOT NULL"
+	held := s.typeOf(p.Field)
+
+	// In an object, a member's name alone can make it a credential.
+	if p.Masked || p.Kind == catalog.Object || held.isComposite() {
+		return isPresent(column, held)
 	}
 
-	held := s.typeOf(p.Field)
 	either := s.mayRepeat(p)
 	if held.holdsText() || held.family() == unknown || held.Schema != builtIn {
 		either = append(either, s.substring(column, markerStarts))
@@ -160,8 +177,8 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 	for _, f := range fields {
 		held := s.typeOf(f.Field)
 		column := s.column(f)
-		if held.kind() == catalog.Object { // Any of its members may be repeated.
-			either = append(either, column+" IS NOT NULL")
+		if held.kind() == catalog.Object || held.isComposite() { // Any of its members may be repeated.
+			either = append(either, isPresent(column, held))
 			continue
 		}
 
