@@ -142,6 +142,7 @@ func (p *Postgres) Read(ctx context.Context, queue func(*pgx.Batch)) error {
 const sessionSQL = `SELECT set_config('application_name', $1, true),
 	set_config('TimeZone', coalesce(nullif($2, ''), current_setting('TimeZone')), true),
 	set_config('extra_float_digits', '3', true),
+	set_config('DateStyle', 'ISO', true),
 	set_config('client_encoding', CASE current_setting('server_encoding') WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END, true)`
 
 func (p *Postgres) read(ctx context.Context, queue func(*pgx.Batch)) error {
@@ -187,7 +188,11 @@ const (
 	codeUntranslatable = "22P05"
 	codeProtocol       = "08P01"
 	codeNoDatabase     = "3D000"
+	codeNotReady       = "55000"
+	codeDivisionByZero = "22012"
+	codeSyntax         = "42601"
 	classBadData       = "22"
+	classBadStatement  = "42"
 	classBadLogin      = "28"
 )
 
@@ -197,6 +202,17 @@ var temporaryClasses = []string{
 	"53", // insufficient resources
 	"55", // object not in prerequisite state
 	"57", // operator intervention
+}
+
+// raisedClasses are of errors that picket's own SQL cannot cause.
+var raisedClasses = []string{
+	"21", // cardinality violation
+	"25", // invalid transaction state: a write
+	"2F", // SQL routine exception
+	"38", // external routine exception
+	"39", // external routine invocation exception
+	"HV", // foreign data wrapper error
+	"P0", // PL/pgSQL error
 }
 
 var missingObjects = map[string]string{
@@ -250,12 +266,37 @@ func explain(ctx context.Context, err error) error {
 		return database.fault(refusal.Mismatch, "has no such "+missingObjects[code], tellOperator, cause)
 	case code == codeCancelled:
 		return database.tooSlow(cause)
+	case code == codeNotReady: // Unlike the rest of its class, it does not pass by itself.
+		const what = "cannot read this dataset yet: a materialized view has not been refreshed, " +
+			"or something else behind it is not set up"
+		return database.fault(refusal.Mismatch, what, tellOperator, cause)
 	case slices.Contains(temporaryClasses, class):
 		return database.fault(refusal.Unavailable, "is unavailable: it is busy, starting or stopping", retry, cause)
 	case class == classBadData:
 		cause.Message = ""
 	}
 
-	const what = "failed the query: a column may not be of the type that the catalog says"
-	return database.fault(refusal.Mismatch, what, tellOperator, cause)
+	return database.fault(refusal.Mismatch, "failed the query: "+whyFailed(code, class), tellOperator, cause)
+}
+
+// whyFailed says what a code tells of a statement's failure.
+func whyFailed(code, class string) string {
+	const (
+		behind    = "a view, function or select behind this dataset"
+		wrongType = "a column may not be of the type that the catalog says"
+	)
+
+	switch {
+	case code == codeDivisionByZero:
+		return behind + " divides by zero"
+	case code == codeSyntax:
+		return behind + " is not valid SQL"
+	case class == classBadData:
+		return behind + " cannot compute a value, or " + wrongType
+	case class == classBadStatement:
+		return wrongType
+	case slices.Contains(raisedClasses, class):
+		return behind + " raised an error"
+	}
+	return "picket does not know the cause"
 }

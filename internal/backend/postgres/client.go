@@ -6,6 +6,7 @@
 //
 // Values compare as their column's real type does (layout.go, compare.go). What a caller is not
 // shown of a value (shown.go), it cannot test, count or sort by either (veil.go).
+// Where rows leave an answer in doubt, it says so (doubt.go).
 package postgres
 
 import (
@@ -33,7 +34,7 @@ func New(db *conn.Postgres, mostRead int) *Client { return &Client{db: db, mostR
 
 // Count counts the rows in scope.
 func (c *Client) Count(ctx context.Context, scope query.Scope) (query.Result, error) {
-	return c.run(ctx, scope, func(*plan) []step { return nil })
+	return c.run(ctx, scope, nil, func(*plan) []step { return nil })
 }
 
 // Rows returns a slice of the rows in scope, and their total from the same snapshot.
@@ -43,7 +44,7 @@ func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 	}
 
 	var table query.Table
-	result, err := c.run(ctx, q.Scope, func(p *plan) []step {
+	result, err := c.run(ctx, q.Scope, q.Columns, func(p *plan) []step {
 		s := p.statement()
 		decodeRow := p.rowDecoder(q.Columns)
 
@@ -64,7 +65,7 @@ func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
 
 	var values query.Values
 	var hides bool
-	result, err := c.run(ctx, q.Scope, func(p *plan) []step {
+	result, err := c.run(ctx, q.Scope, []catalog.Path{q.Field}, func(p *plan) []step {
 		s := p.statement()
 		steps := []step{s.step(s.selectTop(q), func(rows pgx.Rows) (err error) {
 			values, err = collectTop(rows, q)
@@ -137,7 +138,7 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 	}
 
 	var grouped query.Grouped
-	result, err := c.run(ctx, q.Scope, func(p *plan) []step {
+	result, err := c.run(ctx, q.Scope, q.Keys, func(p *plan) []step {
 		s := p.statement()
 		collect := p.groupCollector(q.Keys)
 
@@ -210,5 +211,5 @@ func decode(text []byte, kind catalog.Kind) (query.Value, error) {
 
 	var value query.Value
 	err := jsonobject.Unmarshal(text, &value)
-	return query.Normalize(kind, value), err
+	return withExactFractions(query.Normalize(kind, value)), err
 }

@@ -94,7 +94,33 @@ func (s *statement) valuesAsHeld(t query.Test, values []string) string {
 		s.operands = append(s.operands, operand{t, values, held.sql()})
 	case texts, unknown:
 	}
+
+	if whole := readsWhole("given", held); whole != "" {
+		return fmt.Sprintf("ARRAY(SELECT given::%s FROM unnest(%s) given WHERE %s)",
+			held.sql(), s.bind(values, "text[]"), whole)
+	}
 	return s.bind(values, held.sql()+"[]")
+}
+
+// readsWhole returns the condition under which a type that cuts, rounds or wraps its input leaves a text's
+// value as it is. For any other type it returns nothing.
+func readsWhole(text string, held columnType) string {
+	read := text + "::" + held.sql()
+
+	switch {
+	case held.is("name", "char"):
+		return plainText(read) + " = " + text
+	case held.is("money"):
+		return significantDigits(read+"::numeric::text") + " = " + significantDigits(text)
+	case held.is("oid"):
+		return "strpos(" + text + ", '-') = 0"
+	}
+	return ""
+}
+
+// significantDigits are the same however a locale writes an amount.
+func significantDigits(text string) string {
+	return "btrim(regexp_replace(" + text + ", '[^0-9]', '', 'g'), '0')"
 }
 
 func fits(number string, bits int) bool {
@@ -124,6 +150,11 @@ func (s *statement) between(column string, t query.Test, p query.Range) string {
 
 	add(">", p.Min)
 	add("<", p.Max)
+
+	// The database sorts NaN above every number.
+	if p.Max == nil && s.typeOf(t.Field).is("numeric", "float4", "float8") {
+		both = append(both, column+" <> 'NaN'")
+	}
 	return strings.Join(both, " AND ")
 }
 
@@ -138,6 +169,10 @@ func (s *statement) beyond(column string, t query.Test, symbol, bound string) st
 
 	case held.family() == integers && fits(bound, 64):
 		sqlType = "int8"
+
+	case held.is("oid"): // Its own input would wrap a negative bound around.
+		sqlType = "numeric"
+		column += "::int8"
 
 	case held.is("money"): // Its own input would round the bound, and read it by the server's locale.
 		s.operands = append(s.operands, operand{t, []string{bound}, "numeric[]::money"})
@@ -154,7 +189,7 @@ func (s *statement) beyond(column string, t query.Test, symbol, bound string) st
 			s.note("picket cannot order the type of %s, so only values that are shown as numbers could match.", t.Subject())
 		}
 		sqlType = "numeric"
-		column = s.castIf(plainText(column), numberForm, sqlType)
+		column = s.asNumber(column)
 
 	default:
 		column = asDeclared(column, t.Kind, held)

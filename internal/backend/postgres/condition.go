@@ -8,9 +8,6 @@ import (
 	"picket/internal/core/query"
 )
 
-// numberForm makes text safe to cast, so that one odd row does not fail the query.
-const numberForm = `^-?\d{1,40}(\.\d{1,40})?$`
-
 // A columnOf returns the SQL for a test's field.
 type columnOf func(catalog.Path) string
 
@@ -62,16 +59,21 @@ func (s *statement) unknown() string {
 // test returns the SQL for a test of a column as it is stored.
 func (s *statement) test(column string, t query.Test) string {
 	held := s.typeOf(t.Field)
-	if !held.IsList {
-		return "(" + s.match(column, t) + ")"
-	}
 
 	// An array's index knows only this operator, and only for an array of the very same type.
 	equals, isEquals := t.Predicate.(query.Equals)
-	if isEquals && !held.ItemsInDomain && s.comparesAsHeld(t) && !s.comparesAsText(t, equals) {
+	if isEquals && held.IsList && !held.ItemsInDomain && s.comparesAsHeld(t) && !s.comparesAsText(t, equals) {
 		return fmt.Sprintf("(%s OPERATOR(pg_catalog.&&) %s)", column, s.valuesAsHeld(t, equals.Values))
 	}
-	return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, s.match("item", t))
+	return inAnyItem(column, held, func(value string) string { return s.match(value, t) })
+}
+
+// inAnyItem puts a condition to a column's value, or to each of its items.
+func inAnyItem(column string, held columnType, condition func(value string) string) string {
+	if !held.IsList {
+		return "(" + condition(column) + ")"
+	}
+	return fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, condition("item"))
 }
 
 // match returns the SQL for a test of one value.

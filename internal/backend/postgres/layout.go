@@ -36,6 +36,8 @@ type columnType struct {
 	Labels []string
 	// Unencoded is set in a database that takes any bytes for text.
 	Unencoded bool
+	// Unique is set if an index keeps any two rows from having the same value.
+	Unique bool
 }
 
 // A family is a way to compare.

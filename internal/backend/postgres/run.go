@@ -26,8 +26,11 @@ func (s *statement) step(sql string, collect func(pgx.Rows) error) step {
 	return step{sql, s.args, collect}
 }
 
-// run counts the rows in scope, and on the same snapshot runs the steps that write returns.
-func (c *Client) run(ctx context.Context, scope query.Scope, write func(*plan) []step) (query.Result, error) {
+// run counts the rows in scope, and on the same snapshot runs the steps that write returns,
+// which show some columns.
+func (c *Client) run(
+	ctx context.Context, scope query.Scope, shown []catalog.Path, write func(*plan) []step,
+) (query.Result, error) {
 	if err := scope.Check(); err != nil {
 		return query.Result{}, err
 	}
@@ -35,22 +38,26 @@ func (c *Client) run(ctx context.Context, scope query.Scope, write func(*plan) [
 	ctx = meter.With(ctx, meter.Of(ctx)) // Outside a call, a request is one of its own.
 
 	p := newPlan(scope, func(d *catalog.Dataset) (layout, error) { return c.layoutOf(ctx, d) })
-	total, err := c.attempt(ctx, p, write)
+	probed := func(p *plan) []step { return append(write(p), p.probes(shown, c.mostRead)...) }
+
+	total, err := c.attempt(ctx, p, probed)
 	if sqlErr, ok := errors.AsType[*conn.SQLError](err); ok && sqlErr.IsUntranslatable() {
 		p.asBytes = true
-		total, err = c.attempt(ctx, p, write)
+		total, err = c.attempt(ctx, p, probed)
 	}
 	if err != nil {
 		return query.Result{}, c.blameOperand(ctx, p, err)
 	}
 
 	meter.Of(ctx).Add(meter.Cost{Hits: total})
-	return query.Result{Total: total, Incomplete: p.incomplete}, nil
+	return query.Result{Total: total, Incomplete: append(p.incomplete, p.doubts...)}, nil
 }
 
 // attempt sends a request along with the readings that it needs, and once more if they found anything.
 func (c *Client) attempt(ctx context.Context, p *plan, write func(*plan) []step) (total int64, err error) {
 	request := func() []step {
+		p.doubts = nil
+
 		s := p.statement()
 		count := s.step(s.selectCount(), func(rows pgx.Rows) (err error) {
 			total, err = pgx.CollectOneRow(rows, pgx.RowTo[int64])

@@ -26,6 +26,8 @@ type plan struct {
 	// unencoded are the tests whose operands could be stored in an encoding that nobody has named.
 	unencoded  []query.Test
 	incomplete []string
+	// doubts are what the probes found when the request was last sent.
+	doubts []string
 	// err is set if a statement must not run.
 	err error
 }
@@ -89,13 +91,19 @@ func (s *statement) column(p catalog.Path) string {
 // joinParent joins the table that a field of child refers to, and returns its alias.
 func (s *statement) joinParent(child string, via *catalog.Field) string {
 	key := via.References
-	table := key.Dataset
 	parent := "t" + strconv.Itoa(len(s.aliases)+1)
 
-	match := qualified(parent, key.Name) + " = " + qualified(child, via.Name) + " AND " + s.fixed(parent, table)
-	s.joins = append(s.joins, fmt.Sprintf(" LEFT JOIN LATERAL (SELECT %s FROM %s %s WHERE %s LIMIT 1) %[3]s ON true",
-		s.granted(table), Relation(table.Table, table.Select), parent, match))
+	s.joins = append(s.joins, fmt.Sprintf(" LEFT JOIN LATERAL (SELECT %s%s LIMIT 1) %s ON true",
+		s.granted(key.Dataset), s.parents(qualified(child, via.Name), key, parent), parent))
 	return parent
+}
+
+// parents returns the FROM and WHERE clauses for the rows whose key is a column's value.
+func (s *statement) parents(column string, key *catalog.Field, alias string) string {
+	table := key.Dataset
+
+	return fmt.Sprintf(" FROM %s %s WHERE %s = %s AND %s",
+		Relation(table.Table, table.Select), alias, qualified(alias, key.Name), column, s.fixed(alias, table))
 }
 
 // from returns the FROM and WHERE clauses for the rows in scope that also meet some SQL. Call it after every column.

@@ -15,6 +15,11 @@ SELECT step.name, readable, is_list, items_in_domain, nspname::text, typname::te
        EXISTS (SELECT FROM pg_opclass c JOIN pg_am m ON m.oid = c.opcmethod
                WHERE opcintype = t.oid AND opcdefault AND amname = 'btree'),
        ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid),
-       current_setting('server_encoding') = 'SQL_ASCII'
+       current_setting('server_encoding') = 'SQL_ASCII',
+       EXISTS (SELECT FROM pg_index i JOIN pg_class c ON c.oid = indrelid
+               JOIN pg_attribute a ON attrelid = indrelid AND attnum = indkey[0]
+               WHERE indrelid = to_regclass($1) AND attname::text COLLATE "C" = step.name
+                     AND indisunique AND indisvalid AND indnkeyatts = 1 AND indpred IS NULL
+                     AND (relkind = 'p' OR NOT relhassubclass))
 FROM step JOIN pg_type t ON t.oid = step.type JOIN pg_namespace n ON n.oid = typnamespace
 WHERE typtype <> 'd' AND typcategory <> 'A'

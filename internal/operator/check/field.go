@@ -53,6 +53,41 @@ func (c *datasetCheck) column(ctx context.Context, f *catalog.Field) {
 	if f.Masked {
 		c.enforced(f.Name, "the field is masked", false)
 	}
+	if f.As != "" {
+		c.join(ctx, f)
+	}
+}
+
+// join requires the key that a field refers to to be unique, among the rows that the persona can see.
+func (c *datasetCheck) join(ctx context.Context, f *catalog.Field) {
+	key := f.References
+	name := key.Dataset.Name + "." + key.Name
+
+	rows, err := c.mostRowsAlike(ctx, key)
+	switch {
+	case err != nil:
+		c.undecided(f.Name, "whether %s is unique is unknown: %s", name, backend.Explain(err))
+	case rows > 1:
+		c.fail(f.Name, "references %s, which is not unique, so a join would take only one of up to %d rows", name, rows)
+	}
+}
+
+// mostRowsAlike counts the rows that have a field's most frequent value.
+func (c *datasetCheck) mostRowsAlike(ctx context.Context, f *catalog.Field) (int64, error) {
+	scope, err := c.builder().Scope(f.Dataset)
+	if err != nil {
+		return 0, err
+	}
+	q, err := scope.Top(f.Name, 1)
+	if err != nil {
+		return 0, err
+	}
+
+	values, err := c.source.Top(ctx, q)
+	if err != nil || len(values.Top) == 0 {
+		return 0, err
+	}
+	return values.Top[0].Count, nil
 }
 
 func (c *datasetCheck) indexField(ctx context.Context, logs backend.LogSource, f *catalog.Field) {
