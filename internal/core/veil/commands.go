@@ -19,6 +19,13 @@ type command struct {
 	style style
 	// after, if set, parts a user's name from the password within the flag's value.
 	after string
+	// before, if set, parts the password from a host's name. A value without it has no password.
+	before string
+	// switches are the letters that may share a flag's hyphen, as s does in -su.
+	switches string
+	// valued is set for a program that runs another, whose name ends its own arguments.
+	// It lists the other flags that take a value.
+	valued string
 
 	// find, if not nil, looks for a password that has no flag.
 	// Every text in which it may find one has one of the hints.
@@ -35,34 +42,53 @@ const (
 	windows              // -p value, /P value or /p:value
 )
 
+const (
+	curlSwitches = "sSkfLvIiOGgNq"
+	ldapSwitches = "xLZvc"
+)
+
 var commands = []*command{
 	{
-		names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlsh mariadb mariadb-dump",
+		names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlsh mysqlpump mysqlbinlog " +
+			"mysqlslap mariadb mariadb-dump mariadb-admin",
 		flags: "-p", style: joined,
 	},
 	{names: "7z 7za rar unrar winrar", flags: "-p -hp", style: joined},
 	{
-		names: "login sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh " +
-			"useradd usermod rdesktop",
+		names: "login mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat mongotop cqlsh rdesktop",
 		flags: "-p",
 	},
+	{names: "useradd usermod", flags: "-p", switches: "mo"},
+	{names: "sshpass", flags: "-p", switches: "v", valued: "-f -d -P"},
+	{names: "ssh-keygen", flags: "-N -P", switches: "q"},
+	{names: "zip unzip", flags: "-P", switches: "oqr"},
 	{names: "sqlcmd osql bcp", flags: "-P /P"},
-	{names: "isql ipmitool zip unzip mosquitto_pub mosquitto_sub", flags: "-P"}, //nolint:misspell // The broker is so named.
+	{names: "isql ipmitool mosquitto_pub mosquitto_sub", flags: "-P"}, //nolint:misspell // The broker is so named.
 	{names: "redis-cli valkey-cli", flags: "-a"},
-	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", flags: "-w"},
-	{names: "ldappasswd", flags: "-w -s -a"},
-	{names: "snmpwalk snmpget snmpset snmpbulkwalk", flags: "-c -A -X"},
+	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldapcompare ldapmodrdn", flags: "-w", switches: ldapSwitches},
+	{names: "ldappasswd", flags: "-w -s -a", switches: ldapSwitches},
+	{names: "snmpwalk snmpget snmpset snmpbulkwalk snmpbulkget snmpgetnext snmptrap", flags: "-c -A -X"},
 	{names: "openssl", flags: "-k -K"},
 	{names: "crackmapexec netexec nxc evil-winrm smbmap", flags: "-p -H"},
-	{names: "curl", flags: "-u --user -U --proxy-user", after: ":"},
-	{names: "curl", flags: "-b", after: "="},
+	{names: "curl", flags: "-u --user -U --proxy-user", after: ":", switches: curlSwitches},
+	{names: "curl", flags: "-x --proxy", after: ":", before: "@", switches: curlSwitches},
+	{names: "curl", flags: "-b", after: "=", switches: curlSwitches},
+	{names: "lftp", flags: "-u", after: ","},
 	{names: "smbclient rpcclient winexe pth-winexe", flags: "-U --user", after: "%"},
-	{names: "psexec paexec winrs certutil taskkill tasklist systeminfo", flags: "-p", style: windows},
+	{names: "psexec paexec winrs", flags: "-p", style: windows, valued: "-u -r -w -n -a -g"},
+	{names: "certutil taskkill tasklist systeminfo signtool", flags: "-p", style: windows},
+	{names: "netdom", flags: "-passwordd -passwordo -passwordm -passwordt -pd -po -pm -pt", style: windows},
 	{names: "schtasks", flags: "-rp -p", style: windows},
 	{names: "xfreerdp", flags: "-p -pth", style: windows},
 
 	{names: "net", find: (*finder).findInNet, hints: netHints},
 	{names: "convertto-securestring", find: (*finder).findSecureString, hints: []string{"-securestr"}},
+	{names: "redis-cli valkey-cli", find: (*finder).findInRedis, hints: []string{"is-cli", "ey-cli"}},
+	{names: "mysqladmin mariadb-admin nmcli", find: findAfterWord(0, "password"), hints: []string{"pass"}},
+	{names: "rabbitmqctl", find: findAfterWord(1, "add_user", "change_password", "authenticate_user"), hints: []string{"mqctl"}},
+	{names: "dscl", find: (*finder).findInDscl, hints: []string{"dscl"}},
+	{names: "reg", find: findInRegistry("/v", "/d"), hints: nameHints},
+	{names: "set-itemproperty new-itemproperty", find: findInRegistry("-name", "-value"), hints: nameHints},
 	{names: "htpasswd", find: (*finder).findInHtpasswd, hints: []string{"htpasswd"}},
 	{names: "sqlplus expdp impdp", find: findLogin(`^\w+/([^@]+)`), hints: []string{"sqlplus", "expdp", "impdp"}},
 	{
@@ -90,16 +116,33 @@ func (c *command) flagHints() []string {
 	return strings.Fields(flags)
 }
 
+// switchHints are how a flag may start that shares its hyphen.
+func (c *command) switchHints() []string {
+	var hints []string
+	for _, letter := range strings.ToLower(c.switches) {
+		hints = append(hints, "-"+string(letter))
+	}
+	return hints
+}
+
 // findInArguments hides the passwords that follow the word between two places, if that names a program.
 func (f *finder) findInArguments(start, end int) {
-	name := strings.TrimPrefix(withoutNumber(f.lower[start:end]), "impacket-")
-	known := commandsByName()[name]
-	if known == nil {
+	if !f.mayEndProgram(end) {
 		return
 	}
 
-	end = f.past(f.past(end, ".exe", ".py"), quotes...)
-	if f.nextArgument(end) == end {
+	name := strings.TrimPrefix(withoutNumber(f.lower[start:end]), "impacket-")
+	known := f.commands[name]
+	if known == nil {
+		if word := f.pastEscape(start); start < word && word < end {
+			f.findInArguments(word, end)
+		}
+		return
+	}
+
+	hasExtension := f.past(end, ".exe", ".py") > end
+	end = f.pastColour(f.past(f.past(end, ".exe", ".py"), quotes...))
+	if f.nextArgument(end) == end || !hasExtension && f.isOperand(start) {
 		return
 	}
 
@@ -113,6 +156,21 @@ func (f *finder) findInArguments(start, end int) {
 	}
 }
 
+// mayEndProgram spares a closer look at the words that no argument can follow.
+func (f *finder) mayEndProgram(at int) bool {
+	if at+1 >= len(f.text) {
+		return false
+	}
+
+	switch f.text[at] {
+	case ' ', '\t', ',', '.', '"', '\'', '\x1b', '#':
+		return true
+	case '\\':
+		return strings.IndexByte(`"0eux`, f.lower[at+1]) >= 0 // It escapes a quote, or starts a colour.
+	}
+	return false
+}
+
 func (f *finder) findAfterFlags(c *command, at int) {
 	if f.readTo == nil {
 		f.readTo = map[*command]int{}
@@ -120,28 +178,34 @@ func (f *finder) findAfterFlags(c *command, at int) {
 
 	flags := strings.Fields(c.flags)
 	isValue := false
+	own := ownArguments{command: c}
 	for argument := range f.arguments(at) {
 		text := f.text[argument.start:argument.end]
-		if slices.Contains(commandsByName()[lowerASCII(text)], c) && !isValue && len(flags) == 0 {
+		if slices.Contains(f.commands[lowerASCII(text)], c) && !isValue && len(flags) == 0 {
 			return // The program is run again.
 		}
-		f.readTo[c] = argument.start
+		if !own.includes(text, isValue) {
+			return
+		}
+		if !own.hasEnded {
+			f.readTo[c] = argument.start
+		}
 
 		if isValue && !c.style.isFlag(text) {
-			f.hideArgument(argument, c.after)
+			f.hideValue(c, argument)
 			isValue = false
 			continue
 		}
 
 		isValue = false
 		for i, flag := range flags {
-			length := c.style.lengthOf(flag, text)
+			length := c.lengthOf(flag, text)
 			if length == 0 {
 				continue
 			}
 
 			isValue = length == len(text) && c.style != joined
-			f.hideArgument(f.unquoted(span{start: argument.start + length, end: argument.end}), c.after)
+			f.hideValue(c, f.unquoted(span{start: argument.start + length, end: argument.end}))
 			flags = slices.Delete(flags, i, i+1)
 			break
 		}
@@ -155,6 +219,19 @@ var (
 
 func (s style) isFlag(argument string) bool {
 	return nextFlag().MatchString(argument) || s == windows && windowsSwitch().MatchString(argument)
+}
+
+// lengthOf also allows for switches before the flag's letter.
+func (c *command) lengthOf(flag, argument string) int {
+	if length := c.style.lengthOf(flag, argument); length > 0 || c.switches == "" || !strings.HasPrefix(argument, "-") {
+		return length
+	}
+
+	rest := strings.TrimLeft(argument[1:], c.switches)
+	if len(flag) != len("-p") || !strings.HasPrefix(rest, flag[1:]) {
+		return 0
+	}
+	return len(argument) - len(rest) + 1
 }
 
 // lengthOf returns how much of an argument is a flag and what joins it to its value, or 0 if it is another.
@@ -176,6 +253,8 @@ func (s style) lengthOf(flag, argument string) int {
 		return 0
 	case s == unix && flag == "-k" && rest != "", s == unix && slices.Contains(passwordEnds, argument[1:]):
 		return 0 // A longer flag, such as -keyout or -password.
+	case slices.Contains(testsOfFind, argument):
+		return 0
 	case strings.HasPrefix(rest, "="):
 		return len(flag) + 1
 	}
@@ -186,6 +265,19 @@ func (s style) lengthOf(flag, argument string) int {
 func (f *finder) isArgumentHidden(end int) bool {
 	const mostPerProgram = 4
 	return slices.ContainsFunc(f.found[max(0, len(f.found)-mostPerProgram):], func(s span) bool { return s.end == end })
+}
+
+// hideValue hides the password in the value of a program's flag.
+func (f *finder) hideValue(c *command, value span) {
+	if c.before != "" {
+		text := f.text[value.start:value.end]
+		length := strings.LastIndex(text, c.before)
+		if length < 0 || strings.Contains(text, "://") { // A URL is known by its shape.
+			return
+		}
+		value.end = value.start + length
+	}
+	f.hideArgument(value, c.after)
 }
 
 // hideArgument hides an argument, or the part of it after a mark.
@@ -232,7 +324,7 @@ func (f *finder) arguments(at int) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for {
 			start := f.nextArgument(at)
-			if start == at || start == len(f.text) || f.past(start, "|", "& ", "&&", "; ", ">", "2>") > start {
+			if start == at || start == len(f.text) || f.past(start, "|", "& ", "&&", "; ", ">", "2>") > start || f.chainsCommand(start) {
 				return
 			}
 
@@ -260,8 +352,11 @@ func (f *finder) endOfArgument(start int) int {
 				return next
 			}
 		}
-		if f.closesQuote(at) {
+		if f.closesQuote(at) || f.chainsCommand(at) || f.pastColour(at) > at {
 			break
+		}
+		if f.escapesSpace(start, at) {
+			at++
 		}
 		at++
 	}
@@ -279,75 +374,4 @@ func (f *finder) firstArguments(at int) []span {
 		}
 	}
 	return first
-}
-
-// netHints keep "network" and "Internet" out of the engine's way.
-var netHints = []string{"net us", "net  ", "net /", "net1", "net.exe", `net"`}
-
-// findInNet knows "net user NAME PASSWORD" and "net use [DRIVE] SHARE PASSWORD", with switches anywhere.
-func (f *finder) findInNet(arguments []span) {
-	var words []string
-	for _, argument := range arguments {
-		word := f.lower[argument.start:argument.end]
-		if windowsSwitch().MatchString(word) {
-			continue
-		}
-
-		isUser := len(words) == 2 && (words[0] == "user" || words[0] == "users")
-		isShare := len(words) >= 2 && words[0] == "use" && isShare(words[len(words)-1])
-		if isUser || isShare {
-			f.hideArgument(argument, "")
-			return
-		}
-		words = append(words, word)
-	}
-}
-
-func isShare(word string) bool {
-	return strings.HasPrefix(word, `\\`) || strings.Contains(word, "//")
-}
-
-func (f *finder) findSecureString(arguments []span) {
-	for _, argument := range arguments {
-		word := f.lower[argument.start:argument.end]
-		isQuoted := endsWithAny(f.text[:argument.start], quotes...)
-
-		switch {
-		case isQuoted:
-		case strings.HasPrefix(word, "-string:"):
-			argument = f.unquoted(span{start: argument.start + len("-string:"), end: argument.end})
-		case strings.HasPrefix(word, "-") && !strings.HasSuffix(word, ")") && word != "-key":
-			continue
-		case strings.HasPrefix(word, "-"), strings.HasPrefix(word, "("):
-			return
-		default:
-			argument.end = argument.start + len(strings.TrimRight(word, ")"))
-		}
-		f.hideArgument(argument, "")
-		return
-	}
-}
-
-// findInHtpasswd hides the last argument where -b says that it is the password.
-func (f *finder) findInHtpasswd(arguments []span) {
-	inBatch := slices.ContainsFunc(arguments, func(a span) bool {
-		return f.past(a.start, "-") > a.start && strings.Contains(f.text[a.start:a.end], "b")
-	})
-	if inBatch && len(arguments) > 2 {
-		f.hideArgument(arguments[len(arguments)-1], "")
-	}
-}
-
-// findLogin hides a pattern's group in an argument that names both a user and the password.
-func findLogin(pattern string) func(*finder, []span) {
-	login := lazyregexp.New(pattern)
-
-	return func(f *finder, arguments []span) {
-		for _, argument := range arguments {
-			if m := login().FindStringSubmatchIndex(f.text[argument.start:argument.end]); m != nil {
-				f.hideArgument(f.unquoted(span{start: argument.start + m[2], end: argument.start + m[3]}), "")
-				return
-			}
-		}
-	}
 }

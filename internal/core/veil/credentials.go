@@ -10,6 +10,7 @@ import (
 
 // A credential is known in one of three ways: by its own shape (shapes.go), by the name
 // before it (names.go), or by its place among a program's arguments (commands.go).
+// A command in or after it stays readable (shell.go).
 
 // What stands for each kind of credential.
 const (
@@ -31,8 +32,15 @@ type finder struct {
 	// text has its markers blanked, so that redacting twice changes nothing. lower has the same places.
 	text, lower string
 	found       []span
+	// commands are by name. They refer to a finder's methods, which so cannot refer to their table.
+	commands map[string][]*command
 	// readTo is how far the arguments of each program have been read.
 	readTo map[*command]int
+
+	// depth is how many substitutions, such as $(...), the text lies within.
+	depth int
+	// searched is the last substitution, and literal the last text that only began like one. Neither is read again.
+	searched, literal span
 }
 
 // blank is neither a space nor part of a name.
@@ -49,11 +57,15 @@ func plainCredentialsIn(text string) []span {
 		text = credentialMarker().ReplaceAllStringFunc(text, func(m string) string { return strings.Repeat(blank, len(m)) })
 	}
 
-	f := finder{text: text, lower: lowerASCII(text)}
+	f := finder{text: text, lower: lowerASCII(text), commands: commandsByName()}
+	return f.find()
+}
+
+func (f *finder) find() []span {
 	f.findShapes()
 
-	for at := 0; at < len(text); at++ {
-		if isInName(text[at]) {
+	for at := 0; at < len(f.text); at++ {
+		if isInName(f.text[at]) {
 			end := f.skip(at, isInName)
 			f.findInArguments(at, end)
 			at = max(end, f.findAfterName(at, end)-1)
@@ -62,8 +74,8 @@ func plainCredentialsIn(text string) []span {
 	return f.found
 }
 
-// hide notes a credential, unless it is hidden already.
-func (f *finder) hide(start, end int, marker string) {
+// note keeps a part to hide, unless it is hidden already.
+func (f *finder) note(start, end int, marker string) {
 	if strings.Trim(f.text[start:end], blank) != "" {
 		f.found = append(f.found, span{start, end, marker})
 	}
@@ -90,8 +102,11 @@ func (f *finder) past(at int, texts ...string) int {
 // quotes has first the one that stands within other quotes.
 var quotes = []string{`\"`, `"`, `'`}
 
+// quotesInShell are how a shell spells a single quote within single quotes.
+var quotesInShell = []string{`'\''`, `'"'"'`}
+
 // quoted returns what stands within the quotes that open at a place, and the place after them.
-// A value that was cut off runs to the end of its line.
+// A value that was cut off runs to the end of its line or command.
 func (f *finder) quoted(at int) (value span, next int, ok bool) {
 	start := f.past(at, quotes...)
 	if start == at {
@@ -105,12 +120,16 @@ func (f *finder) quoted(at int) (value span, next int, ok bool) {
 		switch {
 		case end > start && strings.HasPrefix(rest, quote+quote) && quote == `'`:
 			end++
+		case quote == `'` && f.past(end, quotesInShell...) > end:
+			end = f.past(end, quotesInShell...) - 1
 		case strings.HasPrefix(rest, quote):
 			return span{start: start, end: end}, end + len(quote), true
 		case quote == `"` && (strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\\`)):
 			end++
 		}
 	}
+
+	end = f.endOfOpenValue(start, end)
 	return span{start: start, end: end}, end, true
 }
 
@@ -121,6 +140,38 @@ func (f *finder) closesQuote(at int) bool {
 	}
 	next := f.past(at, quotes...)
 	return next > at && (next == len(f.text) || isSpace(f.text[next]) || strings.IndexByte(`,;:)]}>/\"'&|`, f.text[next]) >= 0)
+}
+
+// colour is a terminal's code for one, as it stands or as a log spells it.
+var colour = lazyregexp.New(`^(?:(?:\x1b|\\u001b|\\x1b|\\e|[\\#]033)\[[\d;]{0,20}m)+`)
+
+func (f *finder) pastColour(at int) int {
+	if at == len(f.text) || f.text[at] != '\x1b' && f.text[at] != '\\' && f.text[at] != '#' {
+		return at
+	}
+	return at + len(colour().FindString(f.lower[at:]))
+}
+
+// pastGap skips spaces and the colours around them.
+func (f *finder) pastGap(at int) int { return f.pastColour(f.skip(f.pastColour(at), isGap)) }
+
+// pastEscape returns where a word starts that seems to begin with the end of an escape, as in \nmysql.
+func (f *finder) pastEscape(start int) int {
+	if start == 0 {
+		return start
+	}
+
+	switch f.text[start-1] {
+	case '\\':
+		return f.past(start, "n", "r", "t")
+	case '#':
+		return f.past(start, "011", "012", "015")
+	case '[', ';':
+		if end := f.skip(start, isDigit); end > start && f.past(end, "m") > end {
+			return end + 1
+		}
+	}
+	return start
 }
 
 func isInName(b byte) bool { return isLetter(b) || isDigit(b) || b == '_' || b == '-' }

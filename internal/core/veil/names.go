@@ -121,16 +121,17 @@ var (
 	placeholder = lazyregexp.New(`(?i)^(yes|no|true|false|null|nil|none|undefined|-|\*+|%%\d+|\(null\)?|` +
 		`[<\[]?(redacted|hidden|masked|filtered|not)[>\]]?|<value|HIDDEN_DUE_TO_SECURITY_REASONS)$`)
 	// A password may start with $ too, so a variable is known by its name.
-	variable        = lazyregexp.New(`^(\$([a-z]{1,2}|(?i:[a-z_:.]*(pass|pw|secret|secure|cred|token|plain|env:)[a-z_]*))|\$\{\w+\}|%\w+%)$`)
+	variable = lazyregexp.New(`^(\$([a-z]{1,2}|(?i:(api|aes|session)?_?key)|` +
+		`(?i:[a-z_:.]*(pass|pw|secret|secure|cred|token|plain|env:)[a-z_]*))|\$\{\w+\}|%\w+%)$`)
 	directory       = lazyregexp.New(`^(/|[A-Za-z]:|unknown$)`)
 	guid            = lazyregexp.New(`^\{?[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\}?$`)
 	hexadecimalHash = lazyregexp.New(`^([[:xdigit:]]{32}|[[:xdigit:]]{64})?:?[[:xdigit:]]{32,64}$`)
 
 	// prose is what a message goes on with after "password:". Any other word is taken for the password.
-	prose = strings.Fields(`a access account all an authentication bad can't cannot changed check command connection could
-		denied disabled empty enabled error expired failed failure file for incorrect invalid is locked mismatch missing must
-		not ok permission please rejected required reset set sorry success successful the this too unable unchanged
-		unexpected unknown updated user valid was wrong you your`)
+	prose = strings.Fields(`a access account all an authentication bad can't cannot changed check command connection context
+		could denied dial disabled empty enabled eof error expired failed failure file for forbidden incorrect invalid
+		invalid_grant is locked mismatch missing must not ok permission please rejected required reset rpc set sorry success
+		successful the this timeout too unable unauthorized unchanged unexpected unknown updated user valid was wrong you your`)
 )
 
 func isSessionSecret(value string, assigned bool) bool {
@@ -166,10 +167,15 @@ func (f *finder) findAfterName(start, end int) int {
 	}
 
 	value, isQuoted := f.valueAt(at, link, strings.HasSuffix(strings.TrimRight(before, " "), ";"))
+	if !isQuoted && strings.HasSuffix(before, "export ") {
+		value.end = f.endOfShellWord(value)
+	}
+
 	text := f.text[value.start:value.end]
 	switch {
 	case placeholder().MatchString(text), name == "pwd" && directory().MatchString(text):
-	case !isQuoted && isNoValue(text, link, name):
+	case !isQuoted && f.isNoValue(value, link, name):
+	case name == "-passwd" && strings.HasPrefix(text, "/Users/"): // dscl names the account first.
 	case kind == hash && hexadecimalHash().MatchString(text):
 		f.hide(value.start, value.end, hashMarker)
 	case kind == session && isSessionSecret(text, link == assigned):
@@ -183,12 +189,15 @@ func (f *finder) findAfterName(start, end int) int {
 }
 
 // isNoValue reports whether what follows a name without quotes is code or prose.
-func isNoValue(text string, link link, name string) bool {
+func (f *finder) isNoValue(value span, link link, name string) bool {
+	text := f.text[value.start:value.end]
+
 	switch link {
 	case labelled:
 		word := strings.ToLower(strings.TrimRight(text, ".!"))
 		return slices.Contains(prose, word) || strings.HasPrefix(text, "pam_") || strings.HasPrefix(text, "/") ||
-			nextLabel().MatchString(text) || name == "passwd" && word == "password"
+			nextLabel().MatchString(text) || name == "passwd" && word == "password" ||
+			strings.HasSuffix(name, "token") && sentence().MatchString(f.text[value.start:])
 	case spaced:
 		return variable().MatchString(text)
 	default:
@@ -196,7 +205,12 @@ func isNoValue(text string, link link, name string) bool {
 	}
 }
 
-var nextLabel = lazyregexp.New(`^[A-Za-z]+:$`)
+var (
+	// nextLabel also takes the end of pam_unix(passwd:chauthtok):.
+	nextLabel = lazyregexp.New(`^(?:[A-Za-z]+|x509|oauth2|(?:auth|account|session|chauthtok|setcred)\)):$`)
+	// sentence starts with a plain word. People choose those for passwords, but no machine does for a token.
+	sentence = lazyregexp.New(`^[A-Za-z][a-z]{1,13} ["a-z]+[\s:]`)
+)
 
 var (
 	cookie          = lazyregexp.New(`^;? *([\w.%!#$*+~|-]+)=(?:\\?"([\w.%+/=:|-]+)\\?"|([^\s;"'\\]*))`)

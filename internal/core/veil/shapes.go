@@ -21,14 +21,19 @@ type shape struct {
 
 func oneOf(parts ...string) [][]string { return [][]string{parts} }
 
-const inQuotes = `(?:\\"(.+?)\\"|"([^"]+)"|'([^']+)')`
+const (
+	inQuotes = `(?:\\"(.+?)\\"|"([^"]+)"|'((?:[^']|'')+)')`
+	// inSQLQuotes allows for MySQL's \' in the middle of a word.
+	inSQLQuotes = `(?:\\"(.+?)\\"|"((?:[^"]|"")+)"|N?'((?:\\'\w|[^']|'')+)')`
+
+	// asksForPassword is a command that reads one from its input.
+	asksForPassword = `(?:sudo +(?:-\w+ +(?:\w+ +)?)*-\w*S|(?:sudo +)?(?:(?:smb)?passwd|kinit)\b|[^|;&<]*--password-stdin)`
+
+	// ciscoSecret leads up to a password in a network device's configuration.
+	ciscoSecret = `(?:enable|username \S+(?: privilege \d+)?) (?:secret|password)(?: level \d+)?(?: \d)? +`
+)
 
 var shapes = []shape{
-	{
-		marker:  privateKeyMarker,
-		hints:   oneOf("private key"),
-		pattern: lazyregexp.New(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`),
-	},
 	{
 		marker:   tokenMarker,
 		hints:    oneOf("bearer "),
@@ -90,6 +95,19 @@ var shapes = []shape{
 		pattern: lazyregexp.New(`://[^\s/:"]*:([^\s/"]+)@`),
 	},
 	{
+		// A password with a slash in it, unless that is a port before a path.
+		marker:   passwordMarker,
+		hints:    [][]string{{"@"}, {"://"}},
+		pattern:  lazyregexp.New(`://[\w.%+-]{2,}:([^\s/"@\\:]*/[^\s"@]*)@[\w\[]`),
+		harmless: lazyregexp.New(`(?i)^(\d+[/?#,;|&')]|\$?[{(<]|%\w+%?/|[$\w]*port/)|/$|://`),
+	},
+	{
+		// A data source of Go's driver for MySQL.
+		marker:  passwordMarker,
+		hints:   oneOf("@tcp(", "@unix("),
+		pattern: lazyregexp.New(`\w:([^\s"/][^\s"]*)@(?:tcp|unix)\(`),
+	},
+	{
 		marker:  passwordMarker,
 		hints:   oneOf("jdbc:o"),
 		pattern: lazyregexp.New(`jdbc:oracle:\w+:\w+/([^\s@]+)@`),
@@ -97,7 +115,38 @@ var shapes = []shape{
 	{
 		marker:  passwordMarker,
 		hints:   oneOf("identified "),
-		pattern: lazyregexp.New(`(?i)\bidentified (?:with \w+ )?by +` + inQuotes + `|\bIDENTIFIED BY +(?-i:([^\s;'"]*\d[^\s;'"]*))`),
+		pattern: lazyregexp.New(`(?i)\bidentified (?:with \w+ )?by +` + inSQLQuotes + `|\bIDENTIFIED BY +(?-i:([^\s;'"]*\d[^\s;'"]*))`),
+	},
+	{
+		marker:  passwordMarker,
+		hints:   oneOf("set password for "),
+		pattern: lazyregexp.New(`(?i)\bset password for [^\s=]+ *= *` + inSQLQuotes),
+	},
+	{
+		marker:  passwordMarker,
+		hints:   oneOf("password is generated"),
+		pattern: lazyregexp.New(`password is generated for \S+: (\S+)`),
+	},
+	{
+		// A whole command of FTP or POP3, but not a test's result.
+		marker:   passwordMarker,
+		hints:    oneOf("pass "),
+		pattern:  lazyregexp.New(`(?m)(?:^|["']|> |\\n|(?i:command|cmd|ftp\S*):? )PASS (\S+?)(?:\r?$|\\r|\\n|["'](?:[\s,}\]]|$))`),
+		harmless: lazyregexp.New(`(?i)^(\*+|[(<\[].*[)>\]]|[\d.]+(/\d+|m?s|%)|test_.*|(?-i:Test[A-Z]).*|.*[/.](test|spec)s?[/.].*)$`),
+	},
+	{
+		// A plain word counts only where the command is all that is said, unlike in "cannot enable password login".
+		marker: passwordMarker,
+		hints:  [][]string{{"enable ", "username "}, {" secret ", " password "}},
+		pattern: lazyregexp.New(`(?m)(?:^ *|[:#"=] ?)` + ciscoSecret + `([^\s"']+) *(?:\r?$|")|` +
+			`\b` + ciscoSecret + `([^\s"']*[A-Za-z][^\s"']*\d[^\s"']*)`),
+		harmless: lazyregexp.New(`^(\*+|<.*>|\$.\$.{20,}|scanning|login|change|` + strings.Join(prose, "|") + `)$`),
+	},
+	{
+		marker:   passwordMarker,
+		hints:    oneOf("snmp-server community"),
+		pattern:  lazyregexp.New(`\bsnmp-server community +([^\s"']+)`),
+		harmless: placeholder,
 	},
 	{
 		marker:  passwordMarker,
@@ -116,17 +165,29 @@ var shapes = []shape{
 	},
 	{
 		// A password that is piped to a program which asks for one.
+		marker:   passwordMarker,
+		hints:    [][]string{{"|"}, {"sudo ", "pass", "kinit"}},
+		pattern:  lazyregexp.New(`\b(?:echo|printf) +(?:-\w+ +)?(?:` + inQuotes + `|([^\s|]+)) *\| *` + asksForPassword),
+		harmless: variable,
+	},
+	{
+		marker:   passwordMarker,
+		hints:    oneOf("<<<"),
+		pattern:  lazyregexp.New(`\b` + asksForPassword + `[^|;&<\n]*<<< *(?:` + inQuotes + `|\$'([^']+)'|([^\s;|&"']+))`),
+		harmless: variable,
+	},
+	{
 		marker: passwordMarker,
-		hints:  [][]string{{"|"}, {"sudo ", "pass"}},
-		pattern: lazyregexp.New(`\b(?:echo|printf) +(?:-\w+ +)?(?:` + inQuotes + `|([^\s|]+)) *\| *` +
-			`(?:sudo +(?:-\w+ +)*-\w*S|(?:sudo +)?(?:smb)?passwd\b|[^|;&]*--password-stdin)`),
+		hints:  oneOf("<<<"),
+		pattern: lazyregexp.New(`\bchpasswd[ \w-]*<<< *(?:\\"[\w.$-]+:(.+?)\\"|"[\w.$-]+:([^"]+)"|` +
+			`'[\w.$-]+:([^']+)'|[\w.$-]+:([^\s;|&"']+))`),
 		harmless: variable,
 	},
 }
 
 // shapeHints holds the hints of every shape.
 var shapeHints = sync.OnceValue(func() *needles.Set {
-	var all []string
+	all := []string{keyHint}
 	for _, s := range shapes {
 		all = append(all, slices.Concat(s.hints...)...)
 	}
@@ -141,6 +202,10 @@ func (f *finder) findShapes() {
 
 	isPresent := func(hint string) bool { return slices.Contains(present, hint) }
 	lacks := func(group []string) bool { return !slices.ContainsFunc(group, isPresent) }
+	if isPresent(keyHint) {
+		f.findPrivateKeys()
+	}
+
 	for _, s := range shapes {
 		if slices.ContainsFunc(s.hints, lacks) {
 			continue

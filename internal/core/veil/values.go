@@ -33,16 +33,16 @@ func (f *finder) linkAfter(start, end int) (link, int) {
 	const longestTag = 24
 	before := f.lower[max(0, start-longestTag):start]
 
-	closed := f.past(f.past(end, `\"`, `"`, `'`, "%22"), "]", "%5d")
+	closed := f.pastColour(f.past(f.past(end, `\"`, `"`, `'`, "%22"), "]", "%5d"))
 	if strings.Contains(before, "<") && openingTag().MatchString(before) {
 		if tag := restOfTag().FindString(f.text[closed:]); tag != "" && !pairedValue().MatchString(f.text[closed:]) {
 			return enclosed, closed + len(tag)
 		}
 	}
 
-	mark := f.skip(closed, isGap)
+	mark := f.pastGap(closed)
 	afterMark := f.past(mark, "=>", ":=", "==", "::", "=", ":", "%3d", "%3a")
-	value := f.skip(afterMark, isGap)
+	value := f.pastGap(afterMark)
 
 	switch f.lower[mark:afterMark] {
 	case "::":
@@ -56,18 +56,51 @@ func (f *finder) linkAfter(start, end int) (link, int) {
 		if value == afterMark && strings.HasSuffix(before, "/") {
 			return assigned, value
 		}
-		return labelled, value
+		return labelled, f.onNextLine(value)
 	case "":
 		return f.linkWithoutMark(start, end, closed)
 	}
 
 	switch {
-	case value == afterMark && mark == closed:
+	case value == f.pastColour(afterMark) && mark == closed:
 		return assigned, value
-	case mark == closed && nextMember().MatchString(f.text[value:]), f.past(value, "(", "[", "@", "new-") > value:
+	case mark == closed && nextMember().MatchString(f.text[value:]), f.past(value, "(", "[", "@", "new-", "password(") > value:
 		return unlinked, end // The value is empty, or is computed.
 	}
 	return spaced, value
+}
+
+// loneWord is all of the next line, as in YAML or after a prompt.
+var loneWord = lazyregexp.New(`^(?:[|>][-+]?)?\r?\n[ \t]*("[^"\n]+"|'[^'\n]+'|[^\s<{\[#-][^\s=]*[^\s:=]=*)[ \t]*(?:\r?\n|$)`)
+
+// onNextLine returns where a value starts that has the next line to itself, or else the given place.
+func (f *finder) onNextLine(at int) int {
+	if f.past(at, "\n", "\r", "|", ">") == at {
+		return at
+	}
+
+	m := loneWord().FindStringSubmatchIndex(f.text[at:])
+	if m == nil || f.startsProgram(at+m[2]) {
+		return at
+	}
+	return at + m[2]
+}
+
+// isSetting reports whether a command such as setx gives a value to the name at a place.
+func (f *finder) isSetting(start int) bool {
+	before := f.lower[:f.startOfWord(start)]
+	return endsWithAny(before, "setx ", "setenv ", "configure set ", "config set ", "npm set ")
+}
+
+// pastPrefix skips the letter that says of what type a quoted text is, as in N'x' of SQL or b'x' of Python.
+func (f *finder) pastPrefix(at int) int {
+	if f.past(at, "n'", "e'", "b'", "u'", "$'") == at {
+		return at
+	}
+	if value, next, _ := f.quoted(at + 1); next == value.end {
+		return at
+	}
+	return at + 1
 }
 
 func (f *finder) linkWithoutMark(start, end, closed int) (link, int) {
@@ -78,7 +111,7 @@ func (f *finder) linkWithoutMark(start, end, closed int) (link, int) {
 	}
 
 	isFlag := f.text[start] == '-'
-	isSet := endsWithAny(f.lower[:start], "setx ", "configure set ", "setenv ")
+	isSet := f.isSetting(start)
 	if isFlag || isSet {
 		value := f.nextArgument(closed)
 		follows := isFlag && value > closed || isSet && value > end
@@ -89,7 +122,7 @@ func (f *finder) linkWithoutMark(start, end, closed int) (link, int) {
 	}
 
 	// As SQL and scripts have it: PASSWORD 'x', SetPassword("x").
-	value := f.past(f.skip(end, isGap), "(")
+	value := f.pastPrefix(f.past(f.skip(end, isGap), "("))
 	isQuoted := value > end && f.past(value, quotes...) > value && !f.closesQuote(value)
 	if isQuoted && strings.HasSuffix(f.lower[:end], "password") {
 		return spaced, value
@@ -101,7 +134,10 @@ func (f *finder) linkWithoutMark(start, end, closed int) (link, int) {
 func (f *finder) valueAt(at int, link link, inList bool) (value span, isQuoted bool) {
 	rest := f.text[at:]
 	upTo := func(skipped int, end string) (span, bool) {
-		inner, _, _ := strings.Cut(rest[skipped:], end)
+		inner, _, isClosed := strings.Cut(rest[skipped:], end)
+		if !isClosed {
+			inner = f.text[at+skipped : f.endOfOpenValue(at+skipped, len(f.text))]
+		}
 		return span{start: at + skipped, end: at + skipped + len(strings.TrimRight(inner, " \t\r\n"))}, true
 	}
 
@@ -116,11 +152,11 @@ func (f *finder) valueAt(at int, link link, inList bool) (value span, isQuoted b
 		return upTo(1, "]")
 	case link == labelled && f.past(at, "{", "[]", "[{") > at:
 		return span{start: at, end: at}, false
-	case link == assigned && rest != "" && f.closesQuote(at) && f.past(at, `",`, `" `, `"}`, `' `) > at:
+	case link == assigned && rest != "" && f.closesQuote(at) && f.past(at, `",`, `" `, `"}`, `' `, `"; `, `'; `) > at:
 		return span{start: at, end: at}, false // An empty value ends a quoted text.
 	}
 
-	if value, _, ok := f.quoted(at); ok {
+	if value, _, ok := f.quoted(f.pastPrefix(at)); ok {
 		return value, true
 	}
 	if inList && link == assigned {
@@ -131,6 +167,9 @@ func (f *finder) valueAt(at int, link link, inList bool) (value span, isQuoted b
 
 	end := at
 	for end < len(f.text) && !f.endsValue(end, link) {
+		if f.escapesSpace(at, end) {
+			end++
+		}
 		end++
 	}
 	return span{start: at, end: at + len(strings.TrimRight(f.text[at:end], ",;)}"))}, false
@@ -139,8 +178,11 @@ func (f *finder) valueAt(at int, link link, inList bool) (value span, isQuoted b
 // endsValue reports whether a value without quotes stops before a place.
 // A separator may be part of a password, so it counts only where another name follows it.
 func (f *finder) endsValue(at int, link link) bool {
-	rest := f.text[at+1:]
+	if f.chainsCommand(at) || f.pastColour(at) > at {
+		return true
+	}
 
+	rest := f.text[at+1:]
 	switch b := f.text[at]; b {
 	case '&', ';':
 		return rest == "" || isSpace(rest[0]) || rest[0] == '&' || f.closesQuote(at+1) || nextName().MatchString(rest)
