@@ -56,7 +56,7 @@ func draftField(inv *backend.Inventory, f *backend.Field, known logkind.Term) *F
 		if kind == catalog.Keyword || kind == catalog.Address {
 			d.Entity = survey.EntityOf(inv, f, known)
 		}
-		if kind != catalog.Boolean && (!kind.IsNumber() || !f.MoreValues) {
+		if kind != catalog.Boolean && (!kind.IsNumber() || !f.MoreValues) && !survey.MayHideCredentials(inv, f) {
 			d.Examples = examplesOf(f)
 		}
 		d.outcome = known.Outcome || (known.Desc == "" && outcomeKey().MatchString(name) && !f.MoreValues)

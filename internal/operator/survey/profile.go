@@ -124,6 +124,9 @@ func withholdValues(inv *backend.Inventory, spec *catalog.DatasetSpec, persona s
 		} else if !spec.Grants(persona, listed) || slices.Contains(listed.MaskedFor, persona) {
 			f.Withheld = "the catalog withholds or masks it"
 		}
+		if f.Withheld == "" && MayHideCredentials(inv, f) {
+			f.Withheld = "a credential among its values would not show as one"
+		}
 
 		if f.Withheld != "" {
 			f.Top = nil

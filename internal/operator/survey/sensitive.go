@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,27 +18,36 @@ type Verdict struct {
 	Why         string
 }
 
+// secretEnd matches the words that name a secret only at a name's end. Some may be glued on, as in DBPASS.
+const secretEnd = `(pass(w(or)?d|phrase|code)?|pwd?|psw(r?d)?|pword|secret|token|api ?key|sess ?id)$|` +
+	`\b(pin( code)?|salt|community|ntlm|bearer|creds?|mnemonic|code verifier|` +
+	`(wi ?fi|wlan|wpa2?|wep|recovery|bit ?locker|decryption|hmac|activation) ?key|` +
+	`(seed|recovery|mnemonic) ?(phrase|words)|saml ?(response|assertion)|client ?assertion)$`
+
 // These match a field's words: user.apiKey is "user api key".
 var (
-	secretName = lazyregexp.New(`\b(pass(word|wd|phrase|code)s?|(pass|pwd|pw|pin( code)?|salt|community)$|secrets?|tokens?|jwt|apikey|psk|` +
+	secretName = lazyregexp.New(`\b(pass(word|wd|phrase|code)s?|secrets?|tokens?|jwt|apikey|psk|` +
 		`credentials?|cookies?|authorization|t?otp|(api|private|priv|auth|secret|session|shared|preshared|signing|encryption|license|client|master) ?key|` +
-		`(nt|ntlm|lm|pw|pwd|pass) ?hash|j?session ?id|(recovery|backup|security|mfa) (codes?|answers?)|kennwort|passwort)\b|[a-z]passw(or)?d$`)
+		`(nt|ntlm|lm|pw|pwd|pass) ?hash|j?session ?id|(recovery|backup|security|mfa) (codes?|answers?)|kennwort|passwort)\b|` + secretEnd)
 	// aboutASecret matches the names of fields that describe or identify a secret without holding it.
 	aboutASecret = lazyregexp.New(` (type|kind|status|state|result|method|policy|algorithm|alg|expiry|expires|expiration|name|count|length|size|` +
 		`version|elevation|arn|issuer|subject|fingerprint|thumbprint|required|enabled|last set|last used|from console)$|` +
-		`\b(key|secret|token|credential|version) (id|identifier)s?$|^count of |\b(terminal|logon|login|audit|process|tty) session id$|\bhttp tokens$`)
+		`\b(key|secret|token|credential|version) (id|identifier)s?$|^count of |\b(terminal|logon|login|audit|process|tty) session id$|\bhttp tokens$|` +
+		`(under|high|low|band|multi|render)pass$`)
 	// numberName ends the names of numbers that identify a person or an account,
 	// and secretNumber of those that unlock one.
 	numberName = lazyregexp.New(`\b(pan|iban|bban|ssn|nino|bsn|aadhaar|cpf|credit ?card|(card|cc|passport|routing|social security|` +
 		`(bank|checking|savings) account|national insurance|drivers? licen[cs]e|id card|tax) ?(number|num|no|nr)|` +
 		`(national|tax|taxpayer|citizen|personal|passport|government) ?(id|identity|identifier)( (number|no))?|` +
-		`passport|bank account|social security|drivers? licen[cs]e)$`)
-	secretNumber = lazyregexp.New(`\b(pin( code)?|cv[vc]2?|t?otp|pass(word|wd|code)|pwd?)$`)
-	privateName  = lazyregexp.New(`\b((home|street|postal|mailing|billing|shipping|delivery|residential|private) ?(address|addr)( ?(line ?)?\d)?|` +
-		`address line ?\d|street|date of birth|birth ?(date|day)|dob|salary)$`)
+		`passport|bank account|social security|drivers? licen[cs]e|(acct|account|dl) ?(number|num|no|nr)|track ?[12]( ?data)?)$`)
+	cloudAccount = lazyregexp.New(`\b(aws|cloud|azure|gcp)\b.*\bacc`)
+	secretNumber = lazyregexp.New(`\b(pin( code)?|cv[vc]2?|t?otp|pass(word|wd|code)|pwd?|` +
+		`(reset|verification|activation|recovery|sms|[2m]fa|t?otp|one ?time) ?code)$`)
+	privateName = lazyregexp.New(`\b((home|street|postal|mailing|billing|shipping|delivery|residential|private) ?(address|addr)( ?(line ?)?\d)?|` +
+		`address line ?\d|street|date of birth|birth ?(date|day)|dob|salary|(card ?holder|patient)( ?name)?)$`)
 	emailName  = lazyregexp.New(`\b(e ?mails?|mail|upn)( address(es)?| addr)?$|^email (from|to|cc|bcc|sender|reply to) address$`)
 	phoneName  = lazyregexp.New(`\b(phones?|telephone|tel|mobile|cell|cellphone|fax|msisdn)( (number|no|nr))?$`)
-	personName = lazyregexp.New(`\b((full|first|last|given|family|middle|real|person|employee|customer|contact) ?name|surname|(user|owner|actor) display ?name)$`)
+	personName = lazyregexp.New(`\b((full|first|last|given|family|middle|maiden|real|person|employee|customer|contact) ?name|(sur|fore|f|l)name|(user|owner|actor) display ?name)$`)
 	// A full name that is some other thing's.
 	thingName   = lazyregexp.New(`\b(os|file|repo|repository|process|package|product|class|host|device|project|group) full ?name$`)
 	personRole  = lazyregexp.New(`\b(owner|assignee|contact|author|manager|requester|reporter|customer|employee|person|people|staff|analyst|approver|by|display ?name)s?( name)?$`)
@@ -45,7 +55,9 @@ var (
 	placeName   = lazyregexp.New(`\b(sites?|facility|facilities|datacenters?|offices?|locations?)\b`)
 	// A certificate's names are public, though one may have an e-mail address among its parts.
 	certificateName = lazyregexp.New(`\b(subject|issuer)\b`)
-	wordBreak       = lazyregexp.New(`([a-z0-9])([A-Z])|[^\pL\pN]+`)
+	// qualifiers say which of several a field is, or what shape an import found it in.
+	qualifiers = lazyregexp.New(`( ?\d+| ?(new|old|confirm(ation)?)| (value|object|current|previous|last|plain|home|work))+$`)
+	wordBreak  = lazyregexp.New(`([a-z0-9])([A-Z])|[^\pL\pN]+`)
 )
 
 // These match values.
@@ -59,6 +71,8 @@ var (
 	distinguishedName = lazyregexp.New(`(^|[,/] ?)(CN|O|OU)=`)
 	streetAddress     = lazyregexp.New(`^\d{1,5}[A-Za-z]?,? (\pL+\.? ){1,3}(?i:st|street|rd|road|ave|avenue|lane|ln|blvd|boulevard|drive|dr|way|court|close)\.?(,|$| \pL)|` +
 		`^\pL[\pL -]*(?i:stra(ß|ss)e|str\.|weg|gasse|laan|straat|gatan) \d{1,4}\b`)
+	// keyword is what a router's log or a disassembly calls a mnemonic.
+	keyword  = lazyregexp.New(`^([A-Z][A-Z0-9_]*|[a-z]+)$`)
 	fullName = lazyregexp.New(`^\p{Lu}[\p{Ll}-]+,?( (\p{Lu}\.?|van|von|de|der|da|\p{Lu}[\pL'’-]*\p{Ll})){1,3}$`)
 )
 
@@ -77,6 +91,9 @@ func Words(name string) string {
 // Judge decides by a field's name and values whether it is sensitive. Where in doubt it is, but an account never.
 func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict {
 	name := Words(f.Name)
+	plain := withoutQualifiers(name)
+	isNamed := func(form *regexp.Regexp) bool { return form.MatchString(name) || form.MatchString(plain) }
+
 	kind := inv.Kind(f)
 	qualified := name
 	if inv.IsTable() {
@@ -84,29 +101,31 @@ func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict
 	}
 
 	switch {
-	case kind != catalog.Boolean && kind != catalog.Address && privateName().MatchString(name):
+	case kind != catalog.Boolean && kind != catalog.Address && isNamed(privateName()):
 		return Verdict{catalog.PII, "its name suggests personal details"}
 	case kind == catalog.Boolean || kind == catalog.Instant || kind == catalog.Date || kind == catalog.Address || f.RefersTo.Table != "":
 		return Verdict{}
-	case secretNumber().MatchString(name) && isSecretName(f, name, known):
+	case isNamed(secretNumber()) && isSecretName(f, name, known):
 		return Verdict{catalog.Secret, "its name suggests a secret"}
-	case numberName().MatchString(name):
+	case isNamed(numberName()) && !cloudAccount().MatchString(name):
 		return Verdict{catalog.Secret, "its name suggests numbers of cards, bank accounts or identity papers"}
-	case phoneName().MatchString(name):
+	case isNamed(phoneName()):
 		return Verdict{catalog.PII, "its name suggests phone numbers"}
 	case kind == catalog.Integer && share(f.Values(), isCardNumber) > 0.9:
 		return Verdict{catalog.Secret, holdsNumbers}
 	case kind.IsNumber():
 		return Verdict{}
-	case secretName().MatchString(name) && isSecretName(f, name, known), name == "key" && secretName().MatchString(qualified):
+	case isNamed(secretName()) && isSecretName(f, name, known), name == "key" && secretName().MatchString(qualified):
 		return Verdict{catalog.Secret, "its name suggests a secret"}
+	case isLabelledSecret(inv, f):
+		return Verdict{catalog.Secret, "the name beside some of its values suggests a secret"}
 	case known.Personal:
 		return Verdict{catalog.PII, "it holds people's names"}
 	case kind != catalog.Object && (known.Desc != "" || EntityOf(inv, f, known) == catalog.User):
 		return judgeSecrets(f, true)
-	case emailName().MatchString(name):
+	case isNamed(emailName()):
 		return Verdict{catalog.PII, "its name suggests e-mail addresses"}
-	case personName().MatchString(name) && !thingName().MatchString(name), name == "name" && peopleTable().MatchString(qualified) && share(f.Values(), fullName().MatchString) > 0:
+	case isNamed(personName()) && !namesThing(f, plain), name == "name" && peopleTable().MatchString(qualified) && share(f.Values(), fullName().MatchString) > 0:
 		return Verdict{catalog.PII, "its name suggests people's names"}
 	case (kind == catalog.Object && !strings.HasPrefix(f.Type, "geo_")) || f.Type == "bytea":
 		return Verdict{catalog.Internal, "it may hold anything"}
@@ -116,12 +135,33 @@ func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict
 
 const holdsNumbers = "it holds numbers of cards, bank accounts or identity papers"
 
+// withoutQualifiers makes "pin" of "pin new" and "passwd" of "passwd2".
+func withoutQualifiers(name string) string { return qualifiers().ReplaceAllString(name, "") }
+
 // isSecretName clears a name that sounds like a secret's, where more is known.
 func isSecretName(f *backend.Field, name string, known logkind.Term) bool {
 	isPath := func(v string) bool { return strings.HasPrefix(v, "/") || strings.Contains(v, `:\`) }
-	isDirectory := strings.HasSuffix(name, "pwd") && share(f.Values(), isPath) > 0.9
 
-	return known.Desc == "" && !isDirectory && !aboutASecret().MatchString(name) && !veil.IsHarmlessName(f.Name)
+	switch {
+	case known.Desc != "":
+		return false
+	case strings.HasSuffix(name, "pwd"):
+		return share(f.Values(), isPath) <= 0.9
+	case strings.HasSuffix(name, "mnemonic"):
+		return share(f.Values(), keyword().MatchString) <= 0.9
+	}
+	return !onlySoundsSecret(f.Name)
+}
+
+func onlySoundsSecret(name string) bool {
+	return aboutASecret().MatchString(withoutQualifiers(Words(name))) ||
+		veil.IsHarmlessName(strings.TrimRight(name, "0123456789_"))
+}
+
+// namesThing clears a name that sounds like a person's. In CEF, fname is a file's.
+func namesThing(f *backend.Field, name string) bool {
+	isFile := func(v string) bool { return strings.ContainsAny(v, `./\`) }
+	return thingName().MatchString(name) || strings.HasSuffix(name, "fname") && share(f.Values(), isFile) > 0.5
 }
 
 // mostly reports whether a field's values pass a test. A needed field, such as an account or a message,

@@ -21,10 +21,17 @@ func TestFieldsAreWithheldByName(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: `pw user.pw db_pwd userpassword pw_hash pin cvv pan card_number ccNum national_id nationalId tax_id passport_no ssn iban
 			bank_account home_address billingAddress address_line1 date_of_birth credentials.sessionToken client_token
-			masterUserPassword secretAccessKey session_id refresh_token`,
+			masterUserPassword secretAccessKey session_id refresh_token
+			DBPASS passwd2 newpass pswd PHPSESSID ntlm bearer creds wifi_key bitlocker_recovery_key seed_phrase mnemonic
+			SAMLResponse client_assertion reset_code verification_code dbpw old_pwd authtoken APIToken passwordnew token2
+			track2 acct_no dl_number cardholder patient fname lname maiden_name phone2 email_1
+			ssn_value ssn.last pin_object.new phone.home`,
 		false: `ElevatedToken TerminalSessionId CountOfCredentialsReturned accessKeyId credentials.accessKeyId credentials.expiration
 			api_key_id secretId SecretARN SecretVersionId nextToken NextPageToken clientToken clientRequestToken idempotency_token
-			httpTokens sessionCredentialFromConsole PasswordLastSet source.address mac_address span company pan.rule account_id`,
+			httpTokens sessionCredentialFromConsole PasswordLastSet source.address mac_address span company pan.rule account_id
+			bypass bypass2 compass passed lowpass ntlm.username zeek.ntlm.domain ntlm.server_nb_computer_name ntlm.success
+			client_assertion_type SAMLAssertionID recovery_key_id status_code aws_account_number track sha256 threshold
+			phone.model outpatient password_policy_2 TokenElevationType`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			Equal(t, name, isWithheld(name, "keyword", "x1"), want)
@@ -32,6 +39,9 @@ func TestFieldsAreWithheldByName(t *testing.T) {
 	}
 
 	Equal(t, "a number", isWithheld("national_id", "long", "12345678"), true)
+	Equal(t, "a code", isWithheld("reset_code", "long", "493021"), true)
+	Equal(t, "a router's mnemonic", isWithheld("mnemonic", "keyword", "CONFIG_I"), false)
+	Equal(t, "a file's name", isWithheld("fname", "keyword", "setup.exe"), false)
 	Equal(t, "a date", isWithheld("dob", "date"), true)
 	Equal(t, "a directory", isWithheld("pwd", "keyword", "/root"), false)
 }
