@@ -63,6 +63,7 @@ type column struct {
 	// marked is a value that the notations read differently. ungrouped is set by a long number with no marks.
 	marked    string
 	ungrouped bool
+	decimals  decimals
 	// zoneless is set by a time that gives no zone, and unordered by one that needs the order of dates.
 	zoneless, unordered bool
 
@@ -128,6 +129,8 @@ func (c *column) seeNumber(v record.Value) {
 
 	if point == "" {
 		c.excluded |= asPointNumber
+	} else {
+		c.decimals.see(v)
 	}
 	if comma == "" {
 		c.excluded |= asCommaNumber
@@ -224,7 +227,7 @@ func (c *column) narrowest(localTimes bool) string {
 		return booleanType
 	case isNumber && !hasFraction:
 		return wholeType
-	case isNumber && !isLabel: // Version 1.10 is not 1.1.
+	case isNumber && c.measuresInDecimals(): // Version 1.10 is not 1.1.
 		return decimalType
 	case c.may(asAddress) && c.placeholders == 0:
 		return addressType

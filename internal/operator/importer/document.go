@@ -38,10 +38,11 @@ func (r *reader) newEncoder(timeField string) *encoder {
 	}
 }
 
-func (e *encoder) appendDocument(b []byte, rec record.Record, t time.Time) []byte {
+// appendDocument writes the current row.
+func (e *encoder) appendDocument(b []byte, place int, t time.Time) []byte {
 	b = appendTime(append(b, e.head...), t)
-	b = e.appendMembers(b, e.root, rec.Fields, false)
-	b = strconv.AppendInt(append(b, e.origin...), int64(rec.Place), 10)
+	b = e.appendMembers(b, e.root, e.members, false)
+	b = strconv.AppendInt(append(b, e.origin...), int64(place), 10)
 	return append(b, "}}"...)
 }
 

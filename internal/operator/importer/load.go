@@ -78,6 +78,9 @@ func (m *importer) loadFile(s *sender, f *file) error {
 		if err != nil {
 			break
 		}
+		if rec.LeftOut != nil {
+			continue
+		}
 		if rec.Heading {
 			f.Headings = append(f.Headings, rec.Place)
 			continue
@@ -97,7 +100,7 @@ func (m *importer) loadFile(s *sender, f *file) error {
 			m.Notes = append(m.Notes, f.File+" grew while it was read: import it again for its newest rows.")
 			break
 		}
-		if slices.ContainsFunc(e.leaves, func(l leaf) bool { return l.column.field == nil && !l.column.isTime }) {
+		if slices.ContainsFunc(e.allLeaves, func(l leaf) bool { return l.column.field == nil && !l.column.isTime }) {
 			return errChanged
 		}
 		rows++
@@ -108,7 +111,7 @@ func (m *importer) loadFile(s *sender, f *file) error {
 			continue
 		}
 
-		s.body = e.appendDocument(s.begin(action, id), rec, t.Time)
+		s.body = e.appendDocument(s.begin(action, id), rec.Place, t.Time)
 		if err := s.end(f.FileReport, rec.Place); err != nil {
 			return err
 		}

@@ -90,6 +90,7 @@ func layOut(x *index, files []*file) (notes []string) {
 
 	for _, f := range files {
 		l.placeColumns(f)
+		l.noteLeftOut(f)
 	}
 	for _, f := range x.fields {
 		l.settle(f)
@@ -129,6 +130,9 @@ func (l *layout) placeColumns(f *file) {
 		if !c.chooseNotation(proven, f.log.FreeComma) {
 			l.note("%q is kept as text, since the marks in %q could be for thousands or decimals: "+
 				"export it without marks for thousands.", name, c.marked)
+		}
+		if telling := c.tellingDecimal(); telling != "" {
+			l.note("%q is kept as text, since as a number %q would not stay as it is written.", name, telling)
 		}
 
 		spelt := l.speller.spell(name, f.isDistinct)

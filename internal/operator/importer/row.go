@@ -55,7 +55,10 @@ type reader struct {
 	// others reads the times in other fields, which have no say in the year.
 	others calendar
 
-	leaves  []leaf
+	// leaves are the row's own values, which alone give its time and its id. allLeaves adds those that it inherits.
+	leaves, allLeaves []leaf
+	// members are the row's own and its inherited ones.
+	members []record.Member
 	tooDeep bool
 	// ranked is how many columns there were when they were last ranked.
 	ranked int
@@ -116,6 +119,11 @@ func (r *reader) take(rec record.Record) {
 	r.tooDeep = false
 	r.rowsTaken++
 	r.gather(r.root, record.Value{Kind: record.Object, Members: rec.Fields}, 0)
+
+	own := len(r.leaves)
+	r.inherit(rec)
+	r.allLeaves = r.leaves
+	r.leaves = r.leaves[:own]
 }
 
 func (r *reader) gather(n *node, v record.Value, item uint64) {

@@ -42,6 +42,8 @@ type findings struct {
 	namesakes map[string]*namesake
 	distinct  map[string]bool
 	rowsTaken int
+	// leftOut has the names of wrappers' members that some event does not get.
+	leftOut map[string]bool
 
 	first, last    time.Time
 	noZone, noYear bool
@@ -75,6 +77,7 @@ func (m *importer) study(ctx context.Context, f *file) error {
 		renamed:   map[string]string{},
 		namesakes: map[string]*namesake{},
 		distinct:  map[string]bool{},
+		leftOut:   map[string]bool{},
 		changed:   map[clockChange]tally{},
 		shownAt:   map[DateOrder]int{},
 		unread:    map[error]error{},
@@ -89,6 +92,9 @@ func (m *importer) study(ctx context.Context, f *file) error {
 		if err != nil {
 			f.broken = err
 			break
+		}
+		for _, name := range rec.LeftOut {
+			f.leftOut[name] = true
 		}
 		if rec.Flaw != "" || rec.Heading {
 			continue
@@ -111,7 +117,7 @@ func (m *importer) study(ctx context.Context, f *file) error {
 		if !ok {
 			continue // A bad row has no say in the types.
 		}
-		for _, l := range r.leaves {
+		for _, l := range r.allLeaves {
 			if !l.column.isTime {
 				l.column.see(l.value, &r.others)
 			}
@@ -126,7 +132,7 @@ func (m *importer) study(ctx context.Context, f *file) error {
 		}
 
 		f.Rows++
-		sum = sum.then(content)
+		sum = r.withInherited(sum.then(content))
 		if f.dataset.index.lengths[f.Rows] {
 			f.sumAt[f.Rows] = sum.String()
 		}

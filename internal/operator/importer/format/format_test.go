@@ -40,6 +40,7 @@ func spell(log record.Log) (lines []string) {
 		case err != nil:
 			cause, _, _ := strings.Cut(err.Error(), ",")
 			lines = append(lines, "error: "+cause)
+		case r.LeftOut != nil:
 		case r.Heading:
 			lines = append(lines, fmt.Sprint(r.Place, " heading"))
 		case flaw != "":

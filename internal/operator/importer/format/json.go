@@ -45,6 +45,9 @@ func jsonLog(file record.File) record.Log {
 	const sampled = 20
 	seen := 0
 	for r, err := range record.Read(file, jsonRecords) {
+		if r.Heading {
+			continue
+		}
 		seen++
 		if err != nil || len(r.Fields) > 0 || seen == sampled {
 			jsonDialect(r.Fields).describe(&log.Format)
@@ -84,6 +87,8 @@ type jsonReader struct {
 	started bool
 	// last has the latest event's leading names, by which the next is known after a break.
 	last []string
+	// inherited is what the wrappers that the cursor is in hand down to their events.
+	inherited []record.Member
 }
 
 func (r *jsonReader) readAll() error {
@@ -116,7 +121,7 @@ func (r *jsonReader) readItem(startsLine bool) error {
 	if err == nil {
 		r.pass(length)
 		r.last = leadingNames(value.Members)
-		return r.emit(record.Record{Place: line, Fields: value.Members})
+		return r.emit(record.Record{Place: line, Fields: value.Members, Inherited: r.inherited})
 	}
 
 	flaw := r.flawOf(err)
@@ -149,36 +154,6 @@ func (r *jsonReader) refuseOther() error {
 
 func (r *jsonReader) readList() error {
 	return r.readInside(']', r.readItem)
-}
-
-// readWrapper reads the events at a path in an object, and those in any other list beside them.
-func (r *jsonReader) readWrapper(path []string, read func(startsLine bool) error) error {
-	return r.readInside('}', func(bool) error {
-		name, err := r.readName()
-		if err != nil {
-			return err
-		}
-
-		switch next := string(r.peek(1)); {
-		case name == path[0] && len(path) > 1 && next == "{":
-			return r.readWrapper(path[1:], read)
-		case name == path[0] && next == "[":
-			return r.readInside(']', read)
-		}
-
-		value, length, err := r.look()
-		switch {
-		case isTimedList(name, value):
-			return r.readList()
-		case err == nil:
-			r.pass(length)
-		case errors.Is(r.flawOf(err), errNotJSON):
-			return r.broken()
-		default:
-			r.passValue()
-		}
-		return nil
-	})
 }
 
 // readName passes a member's name, up to its value.

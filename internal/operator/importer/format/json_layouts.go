@@ -10,7 +10,7 @@ import (
 func (r *jsonReader) containerReader(object record.Value, alone, whole bool) func() error {
 	if columns := gridColumns(object); columns != nil {
 		readRow := func(bool) error { return r.readRow(columns) }
-		return func() error { return r.readWrapper([]string{"rows"}, readRow) }
+		return func() error { return r.readWrapper(object, []string{"rows"}, readRow) }
 	}
 	if isPlasoObject(object) {
 		return func() error { return r.readInside('}', r.readMember) }
@@ -23,7 +23,7 @@ func (r *jsonReader) containerReader(object record.Value, alone, whole bool) fun
 	if path == nil {
 		return nil
 	}
-	return func() error { return r.readWrapper(path, r.readItem) }
+	return func() error { return r.readWrapper(object, path, r.readItem) }
 }
 
 // gridColumns returns the columns' names of a table as Log Analytics' API writes it, or nil for another object.
@@ -44,7 +44,7 @@ func gridColumns(object record.Value) []string {
 
 // readRow reads a list of values as an event. Those that are objects come as JSON in a string.
 func (r *jsonReader) readRow(columns []string) error {
-	event := record.Record{Place: r.line}
+	event := record.Record{Place: r.line, Inherited: r.inherited}
 	values, length, err := r.look()
 	if err != nil {
 		return r.broken()

@@ -40,10 +40,14 @@ type Record struct {
 	// Place is the number of its first line, or of the record, from 1.
 	Place  int
 	Fields []Member
+	// Inherited are the members of the wrappers around it, the innermost first. Its neighbours share them.
+	Inherited []Member
 	// Flaw says why it cannot be loaded, and what to do.
 	Flaw string
-	// Heading is set for a line above a table's header, which is no event.
+	// Heading is set for what is no event: a line above a table's header, or the rest of a wrapper.
 	Heading bool
+	// LeftOut names that rest: the members that the wrapper's events do not inherit.
+	LeftOut []string
 	// Escaped is set for an event of a log that has bytes that are not UTF-8, which are spelt as \xe9.
 	Escaped bool
 }
