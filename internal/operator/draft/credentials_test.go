@@ -36,9 +36,11 @@ func TestADraftOfTablesShowsNoPasswordThatANeighbourMarks(t *testing.T) {
 	schema := Schema(t, strings.ReplaceAll(`CREATE TABLE jobs (id int, args text[], command text[]);
 		INSERT INTO jobs VALUES (1, '{net,user,eve,$1,/add}', '{mysql,-u,root,-p$2}');
 		CREATE TABLE settings (name text, value text); INSERT INTO settings VALUES ('theme', 'dark'), ('smtp_password', '$3');
+		CREATE TABLE app_config AS SELECT 'a' || n AS key, 'on' AS value FROM generate_series(1, 50) n;
+		INSERT INTO app_config VALUES ('smtp_password', '$4');
 		CREATE TABLE labels (name text, value text); INSERT INTO labels VALUES ('rack', 'r1')`, "$", password))
 
 	_, text := drafted(t, draft.Origin{Postgres: database(t, "cmdb"), Tables: []string{schema + ".*"}})
 	Lacks(t, text, password)
-	Equal(t, "withheld", strings.Count(text, "sensitivity: secret"), 1)
+	Equal(t, "withheld", strings.Count(text, "sensitivity: secret"), 2)
 }

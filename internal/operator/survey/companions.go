@@ -22,8 +22,9 @@ var (
 	// pairWords are those in which the names of a label and its value may differ.
 	pairWords = lazyregexp.New(`\b(name|key|setting|param|parameter|property|attribute|variable|option|field|config|env|` +
 		`(object )?values?|val|data|content|new|old|default|current|previous|string|text|display)\b`)
-	switchName  = lazyregexp.New(`^(is|has|use|force|require|allow|enable) `)
-	commandName = lazyregexp.New(`\b(command|cmd|cmdline|entrypoint|params|parameters|options)\b`)
+	switchName   = lazyregexp.New(`^(is|has|use|force|require|allow|enable) `)
+	settingsName = lazyregexp.New(`\b(settings?|config(uration)?s?|options?|preferences?|env|variables?)\b`)
+	commandName  = lazyregexp.New(`\b(command|cmd|cmdline|entrypoint|params|parameters|options)\b`)
 )
 
 var flagStart = lazyregexp.New(`^--?[A-Za-z]`)
@@ -47,10 +48,12 @@ func labelsOf(inv *backend.Inventory, f *backend.Field) []*backend.Field {
 
 func pairStem(name string) []string { return strings.Fields(pairWords().ReplaceAllString(name, "")) }
 
-// isLabelledSecret reports whether some label of a field's values was seen to name a secret.
+// isLabelledSecret reports whether some label of a field's values names a secret.
+// Among more settings than a survey sees, one is taken to.
 func isLabelledSecret(inv *backend.Inventory, f *backend.Field) bool {
 	return slices.ContainsFunc(labelsOf(inv, f), func(label *backend.Field) bool {
-		return slices.ContainsFunc(label.Values(), namesSecret)
+		hasUnseen := label.MoreValues && settingsName().MatchString(qualifiedName(inv, label))
+		return hasUnseen || slices.ContainsFunc(label.Values(), namesSecret)
 	})
 }
 

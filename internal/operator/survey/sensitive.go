@@ -95,10 +95,7 @@ func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict
 	isNamed := func(form *regexp.Regexp) bool { return form.MatchString(name) || form.MatchString(plain) }
 
 	kind := inv.Kind(f)
-	qualified := name
-	if inv.IsTable() {
-		qualified = Words(inv.Target) + " " + name
-	}
+	qualified := qualifiedName(inv, f)
 
 	switch {
 	case kind != catalog.Boolean && kind != catalog.Address && isNamed(privateName()):
@@ -118,7 +115,7 @@ func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict
 	case isNamed(secretName()) && isSecretName(f, name, known), name == "key" && secretName().MatchString(qualified):
 		return Verdict{catalog.Secret, "its name suggests a secret"}
 	case isLabelledSecret(inv, f):
-		return Verdict{catalog.Secret, "the name beside some of its values suggests a secret"}
+		return Verdict{catalog.Secret, "the name beside some of its values may be a secret's"}
 	case known.Personal:
 		return Verdict{catalog.PII, "it holds people's names"}
 	case kind != catalog.Object && (known.Desc != "" || EntityOf(inv, f, known) == catalog.User):
@@ -134,6 +131,14 @@ func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict
 }
 
 const holdsNumbers = "it holds numbers of cards, bank accounts or identity papers"
+
+// qualifiedName returns a field's words, after those of its table if it has one.
+func qualifiedName(inv *backend.Inventory, f *backend.Field) string {
+	if inv.IsTable() {
+		return Words(inv.Target) + " " + Words(f.Name)
+	}
+	return Words(f.Name)
+}
 
 // withoutQualifiers makes "pin" of "pin new" and "passwd" of "passwd2".
 func withoutQualifiers(name string) string { return qualifiers().ReplaceAllString(name, "") }
