@@ -18,14 +18,14 @@ func (d *decision) concede(first []wire.Hit) error {
 
 	limit := d.mostRead()
 	gapped := d.leavesWhere(func(l *leaf) bool { return l.gap.events != nil })
-	unsure := d.leavesWhere(func(l *leaf) bool { return !l.fit().exact })
+	unsure := d.unsureAmong(first)
 
 	veiled := d.leavesWhere(func(l *leaf) bool {
 		switch l.Predicate.(type) {
 		case query.Substring, query.Pattern, query.LikeField: // They could spell out a secret bit by bit.
 			return false
 		default:
-			return len(l.veils.all()) > 0
+			return len(l.veils.all()) > 0 && slices.Contains(unsure, l)
 		}
 	})
 

@@ -128,7 +128,11 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 		if err != nil {
 			return wire.Nothing, err
 		}
-		if doubtful.total <= d.mostRead() {
+		readable, err := d.mayRead(ctx, f.doubt(), doubtful.total)
+		if err != nil {
+			return wire.Nothing, err
+		}
+		if readable {
 			// Never "maybe but for those that failed": an event that arrives meanwhile would pass unread.
 			passed, err := d.read(ctx, doubtful)
 			return wire.AnyOf(f.sure, passed), err

@@ -82,6 +82,10 @@ func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
 type veils struct {
 	// inValue holds for values that hide something by themselves; repeated, for events with a hidden value in the way.
 	inValue, repeated []wire.Clause
+	// isDrawn is set if there were any before the engine was asked. Unlike those that remain, it tells nothing of the events.
+	isDrawn bool
+	// byParts is set if a hidden value that has a part of the operand puts in doubt even an event that shows a match.
+	byParts bool
 }
 
 func (v veils) all() []wire.Clause { return slices.Concat(v.inValue, v.repeated) }
@@ -131,6 +135,10 @@ func (p *plan) addVeils(l *leaf) {
 
 	l.veils.inValue = slices.DeleteFunc(l.veils.inValue, wire.Clause.IsNothing)
 	l.veils.repeated = slices.DeleteFunc(l.veils.repeated, wire.Clause.IsNothing)
+	l.veils.isDrawn = len(l.veils.all()) > 0
+
+	_, isSubstring := l.Predicate.(query.Substring)
+	l.veils.byParts = isSubstring && len(l.veils.repeated) > 0 && !l.indexed.sure.IsNothing()
 }
 
 func firstOf(indexes []string) string {
