@@ -33,6 +33,20 @@ var repeats = []repeat{
 	{"keyword", "text", "O'Neil", "<a>O&#39;Neil</a>", "39", "<a>*</a>"},
 	{"keyword", "text", "bo@corp.example", "to=bo%40corp.example", "%40c", "to=*"},
 	{"keyword", "text", "Elm Row\n5", `"Elm Row\n5"`, "n5", `"*"`},
+	{"keyword", "text", "bo@corp.example", "row#012bo@corp.example#012x", "12bo", "row#012*#012x"},
+	{"keyword", "text", "1984-03-09", "born 1984-03-09T00:00:00Z", "9t0", "born *T00:00:00Z"},
+	{"keyword", "text", "Olsen, Greta", `CN=Olsen\, Greta`, `n\,`, "CN=*"},
+	{"keyword", "text", "Greta Olsen", "by Greta  Olsen", "a  o", "by *"},
+	{"keyword", "text", "Jörg", "by J&ouml;rg", "uml", "by *"},
+	{"keyword", "text", "Sean O'Brien", "is 'Sean O''Brien'", "o''b", "is '*'"},
+	{"keyword", "text", "Bo Ek <bo@corp.example>", "to bo@corp.example", "o@c", "to *"},
+}
+
+// regrouped are numbers that a text has in other groups.
+var regrouped = []repeat{
+	{"keyword", "text", "+4915112345678", "call 4915112345678", "4915", "call *"},
+	{"keyword", "text", "078-05-1120", "id 078051120", "8051", "id *"},
+	{"long", "bigint", "4111222233334444", "card 4111 2222 3333 4444", "1 2", "card *"},
 }
 
 // crowded has an event that repeats its hidden value, among more with the same text than picket may read.
@@ -45,7 +59,7 @@ func crowded(t *testing.T, mappings, text, hidden string) Indexes {
 }
 
 func TestEachKindAndSpellingOfAHiddenValueIsHiddenInEvents(t *testing.T) {
-	for _, r := range repeats {
+	for _, r := range slices.Concat(repeats, regrouped) {
 		t.Run(r.text, func(t *testing.T) {
 			x := crowded(t, keywordField+`,"h":{"type":"`+r.mapped+`"}`, r.text, r.value)
 			fields := []string{"f: {type: keyword}", "h: {type: " + r.mapped + ", allowed: [" + L3 + "]}"}

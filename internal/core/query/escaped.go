@@ -20,19 +20,39 @@ func (t Test) EscapedOverlaps(hidden []*catalog.Field) []EscapedOverlap {
 
 	var overlaps []EscapedOverlap
 	if slices.ContainsFunc(f.texts, func(text string) bool { return strings.ContainsAny(text, `%\&#;+`) }) {
-		overlaps = append(overlaps, EscapedOverlap{hasPart(t.Field, Anywhere, hints), HasAny(hidden...)})
+		tested := hasPart(t.Field, Anywhere, slices.Concat(hints, veil.BackslashHints()))
+		overlaps = append(overlaps, EscapedOverlap{tested, HasAny(hidden...)})
 	}
 
-	rests, spaces := f.afterEscapes()
-	if rests.texts == nil {
-		return overlaps
+	if rests, spaces := f.afterEscapes(); rests.texts != nil {
+		tested := hasPart(t.Field, Anywhere, slices.Concat(hints, spaces))
+		overlaps = append(overlaps, EscapedOverlap{tested, anyOf(hidden, rests.following)})
 	}
+	if rests := f.afterColours(); rests.texts != nil {
+		tested := hasPart(t.Field, Anywhere, veil.ColourHints())
+		overlaps = append(overlaps, EscapedOverlap{tested, anyOf(hidden, rests.touching)})
+	}
+	return overlaps
+}
 
+func anyOf(hidden []*catalog.Field, condition func(*catalog.Field) Node) Node {
 	var either Or
-	for _, h := range hidden {
-		either = append(either, rests.following(h))
+	for _, f := range hidden {
+		either = append(either, condition(f))
 	}
-	return append(overlaps, EscapedOverlap{hasPart(t.Field, Anywhere, slices.Concat(hints, spaces)), either})
+	return either
+}
+
+// afterColours returns what is left of each word that may start in a terminal's colour. No colour is part of a repeat.
+func (f fragments) afterColours() (rests fragments) {
+	for _, text := range f.texts {
+		for _, word := range splitWords(text) {
+			if rest, ok := veil.AfterColour(word); ok && rest != "" {
+				rests.texts = append(rests.texts, rest)
+			}
+		}
+	}
+	return rests
 }
 
 // afterEscapes returns what may be left of each word if it starts in an escape.
@@ -48,6 +68,9 @@ func (f fragments) afterEscapes() (rests fragments, spaces []string) {
 			isWhole := f.startWhole || i > 0 || !strings.HasPrefix(text, word)
 			for at := range veil.LongestEscape(word, isWhole) {
 				rests.texts = append(rests.texts, word[at+1:])
+			}
+			if veil.MayNameLetter(word, isWhole) {
+				rests.texts = append(rests.texts, "")
 			}
 			if strings.ContainsAny(word[:1], "ntr") {
 				spaces = append(spaces, `\`+word)

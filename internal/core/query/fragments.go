@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/lazyregexp"
+	"picket/internal/core/veil"
 )
 
 // fragments are the folded texts that a test looks for inside values. What stands around a match is not known,
@@ -31,7 +33,10 @@ func (t Test) fragments() fragments {
 	}
 }
 
-// words returns each text's, or the text itself if it has none.
+// dayBeforeHour matches a word such as the 09t00 of 1984-03-09T00:00.
+var dayBeforeHour = lazyregexp.New(`^\d{1,2}t\d*$`)
+
+// words returns each text's, or the text itself if it has none. It adds how a hidden value may have them otherwise.
 func (f fragments) words() []string {
 	var words []string
 	for _, text := range f.texts {
@@ -41,14 +46,37 @@ func (f fragments) words() []string {
 		}
 		words = append(words, split...)
 	}
+
+	for _, word := range words {
+		words = append(words, acrossGroups(word)...)
+		if dayBeforeHour().MatchString(word) {
+			words = append(words, word[:strings.IndexByte(word, 't')])
+		}
+	}
 	return words
+}
+
+// withPlainForms adds those that differ.
+func (f fragments) withPlainForms() fragments {
+	for _, text := range f.texts {
+		if plain := veil.PlainForm(text); plain != text {
+			f.texts = append(slices.Clip(f.texts), plain)
+		}
+	}
+	return f
 }
 
 // touching holds where a hidden value has a word of a fragment, lies within one, or reaches over its edge.
 func (f fragments) touching(hidden *catalog.Field) Node {
 	if isString(hidden) {
 		within, _ := inside(hidden, f.texts)
-		return Or{hasPart(hidden, Anywhere, f.words()), within, f.atEdge(hidden)}
+		f = f.withPlainForms()
+
+		parts := f.words()
+		if hidden.Sensitivity == catalog.Secret { // An address in brackets has edges of its own.
+			parts = append(parts, "<")
+		}
+		return Or{hasPart(hidden, Anywhere, parts), within, f.atEdge(hidden), f.betweenGroups(hidden)}
 	}
 
 	hasSign := func(text string) bool { return strings.HasSuffix(text, "-") || strings.Trim(text, ":") != text } // Of -1 or ::1.
@@ -59,6 +87,14 @@ func (f fragments) touching(hidden *catalog.Field) Node {
 		return quietTest(hidden, Exists{})
 	}
 	return Or{}
+}
+
+// betweenGroups holds for a hidden value that may be a number, if a fragment is nothing but what may divide its groups.
+func (f fragments) betweenGroups(hidden *catalog.Field) Node {
+	if !slices.ContainsFunc(f.texts, veil.MayDivideNumber) {
+		return Or{}
+	}
+	return endsInDigit(hidden)
 }
 
 // atEdge holds where a hidden value shares no whole word with a fragment, but its first or last characters.

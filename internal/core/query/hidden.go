@@ -30,16 +30,28 @@ func hiddenUnder(f *catalog.Field, name string, logged Value) []veil.HiddenValue
 			values = append(values, hiddenUnder(f, nameOfMember(v, key), v[key])...)
 		}
 	default:
-		text := pseudonymSource(Normalize(f.Kind, v))
-		values = append(values, veil.HiddenValue{Field: f, Name: name, Text: text, Spellings: spellingsOf(f, Spell(v))})
+		values = append(values, veil.HiddenValue{
+			Field:     f,
+			Name:      name,
+			Text:      pseudonymSource(Normalize(f.Kind, v)),
+			Spellings: spellingsOf(f, Spell(v)),
+			Number:    numberOf(f, Spell(v)),
+		})
 	}
 	return values
+}
+
+func numberOf(f *catalog.Field, logged string) string {
+	if veil.IsTimeOrPlace(f) {
+		return ""
+	}
+	return veil.NumberOf(strings.Trim(logged, veil.Padding))
 }
 
 // spellingsOf returns a logged value as it is, and as its kind is usually spelt.
 func spellingsOf(f *catalog.Field, logged string) []string {
 	logged = strings.Trim(logged, veil.Padding)
-	spellings := []string{logged}
+	spellings := append([]string{logged}, bracketedAddresses(logged)...)
 
 	switch {
 	case f.Kind == catalog.Instant || f.Kind == catalog.Date:

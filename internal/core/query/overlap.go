@@ -53,6 +53,8 @@ func (t Test) overlapOfRange(hidden *catalog.Field) Node {
 	tested, held := rangeKind(t.Kind), rangeKind(hidden.Kind)
 
 	switch {
+	case tested.IsNumber() && held.IsNumber() && isString(hidden):
+		return Or{quietTest(hidden, t.Predicate), mayBeGrouped(hidden)}
 	case tested == held, tested.IsNumber() && held.IsNumber():
 		return quietTest(hidden, t.Predicate)
 	case isString(hidden), tested.IsNumber() && veil.IsTimeOrPlace(hidden):

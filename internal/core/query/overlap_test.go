@@ -23,7 +23,7 @@ var hiddenValues = []struct {
 }{
 	{catalog.Keyword, someStrings},
 	{catalog.Text, someStrings},
-	{catalog.Integer, []query.Value{json.Number("7"), json.Number("443"), json.Number("4821"), json.Number("-51234"), json.Number("4821.5")}},
+	{catalog.Integer, []query.Value{json.Number("7"), json.Number("443"), json.Number("4821"), json.Number("-51234"), json.Number("4821.5"), json.Number("4111111111111111")}},
 	{catalog.Decimal, []query.Value{json.Number("0.5"), json.Number("85000.50"), json.Number("1234")}},
 	{catalog.Boolean, []query.Value{true, false}},
 	{catalog.Address, []query.Value{"10.0.0.1", "fe80::1"}},
@@ -34,9 +34,30 @@ var hiddenValues = []struct {
 var someStrings = []query.Value{
 	"ana", "Li", "RU", "US", "F", "李明", "José Ruiz", "Émile", `CORP\tom`, "O'Brien & Co", "+1 555 0100", "bo@corp.example",
 	"S3cr3t!", "/home/x/", "Elm Row\n5", "4821", "10.0.0.1", "web-01.dmz", "dead", " Ana ", "(Bo)\n",
+	"1984-03-09", "Olsen, Greta", `Hu"nt3r`, "'Hunt3r!", "Jörg Öst", "Bo Ek <bo.ek@corp.example>", "Ek <e@x>, <ul@corp.example>",
+	"+4915112345678", "078-05-1120", "078051120", "4111 2222 3333 4444", "GB29NWBK60161331926819", "GB29 NWBK 6016 1331 9268 19",
 }
 
-var surroundings = []string{"", "", "", " ", "=", "x", "-p", "/", "\n", "é", "h=", "H: ", ".ru ", "2001:db8::", "10.0.0.2:", ".corp", "ab", "5", "a b c d e f g h "}
+var surroundings = []string{"", "", "", " ", "=", "x", "-p", "/", "\n", "é", "h=", "H: ", ".ru ", "2001:db8::", "10.0.0.2:", ".corp", "ab", "5", "a b c d e f g h ",
+	"\x1b[32m", "\x1b[0m", "\x1b[1;31m\x1b[K", "#033[m", `\033[1m`, `\e[1m`, "#012", "T00:00:00Z", "'", `\`, "  ",
+}
+
+// respellers change a value before it is logged.
+var respellers = []func(string) string{
+	func(s string) string { return s },
+	func(s string) string { return s },
+	func(s string) string { return s },
+	strings.NewReplacer("'", `\'`, ",", `\,`, " ", `\ `, "!", `\!`, ".e", `\.e`, "-", `\-`).Replace,
+	strings.NewReplacer("'", "''", `"`, `""`).Replace,
+	strings.NewReplacer(" ", "  ").Replace,
+	strings.NewReplacer(" ", "\u00a0").Replace,
+	strings.NewReplacer(" ", "\r\n\t").Replace,
+	strings.NewReplacer(" ", "", "-", "", "+", "").Replace,
+	strings.NewReplacer("-", " ", "1111", "1111 ", "051", "-05-1", "151", " (151) ", "NWBK", " NWBK ").Replace,
+	strings.NewReplacer("ö", "&ouml;", "Ö", "&Ouml;", "é", "&eacute;", " ", "&nbsp;").Replace,
+	strings.NewReplacer("ö", "%F6", "Ö", "%D6", "é", "%E9", " ", "%A0").Replace,
+	func(s string) string { return strings.TrimSuffix(s[strings.LastIndex(s, "<")+1:], ">") },
+}
 
 var escapers = []func(string) string{
 	func(s string) string { return s },
@@ -45,12 +66,13 @@ var escapers = []func(string) string{
 	url.PathEscape,
 	strings.NewReplacer("&", "&amp;", "'", "&#039;", "é", "&#233;", "明", "&#x660E;").Replace,
 	asASCIIJSON,
+	strings.NewReplacer("\n", "#012", "\t", "#011", "\x1b", "#033").Replace,
 }
 
 func asASCIIJSON(s string) string {
 	var b strings.Builder
 	for _, unit := range utf16.Encode([]rune(strings.NewReplacer(`\`, `\\`, "\n", `\n`, "/", `\/`).Replace(s))) {
-		if unit < 0x80 {
+		if unit < 0x80 && unit != 0x1b {
 			b.WriteRune(rune(unit))
 		} else {
 			fmt.Fprintf(&b, `\u%04x`, unit)
@@ -72,7 +94,8 @@ func TestAMatchInARepeatIsAlwaysSuspected(t *testing.T) {
 		}
 
 		around := rapid.SampledFrom(surroundings)
-		logged := around.Draw(t, "before") + query.Spell(value) + around.Draw(t, "after")
+		respelt := rapid.SampledFrom(respellers).Draw(t, "respeller")(query.Spell(value))
+		logged := around.Draw(t, "before") + respelt + around.Draw(t, "after")
 		for range 2 {
 			logged = rapid.SampledFrom(escapers).Draw(t, "escaper")(logged)
 		}

@@ -27,11 +27,12 @@ type Repeats struct {
 	parts     []string
 	isPartial bool
 	starts    map[string]bool
+	respelt   respelt
 }
 
 // RepeatsOf starts without a text.
 func RepeatsOf(hidden *catalog.Field) *Repeats {
-	return &Repeats{hidden: hidden, starts: map[string]bool{}}
+	return &Repeats{hidden: hidden, starts: map[string]bool{}, respelt: newRespelt()}
 }
 
 // Add takes a text, and what it holds in base64.
@@ -57,6 +58,8 @@ func (r *Repeats) addPlain(text string) {
 		r.isPartial = r.isPartial || veil.MayHoldTimeOrPlace(r.hidden, text)
 		return
 	}
+
+	r.respelt.add(text)
 
 	cuts := cutsIn(r.hidden, text)
 	isLong := len(cuts) > mostTypedCuts || (isString(r.hidden) && len(cuts) > mostCuts) // Few parts of a text are numbers.
@@ -99,6 +102,15 @@ func (r *Repeats) mayBeAny() bool {
 // Condition is met by every event in which the hidden field's value stands inside one of the texts.
 // If it is decisive, there is one text, and no other event meets it.
 func (r *Repeats) Condition() (node Node, decisive bool) {
+	node, decisive = r.asItIs()
+	if either := r.respelt.condition(r.hidden); either != nil && !r.mayBeAny() {
+		return append(either, node), false
+	}
+	return node, decisive
+}
+
+// asItIs is Condition for a value that stands there whole.
+func (r *Repeats) asItIs() (node Node, decisive bool) {
 	switch {
 	case r.mayBeAny():
 		return quietTest(r.hidden, Exists{}), false

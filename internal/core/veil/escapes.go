@@ -4,32 +4,47 @@ import (
 	"encoding/json"
 	"html"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"picket/internal/core/lazyregexp"
 )
 
-// A message may hold a value as a URL, JSON or XML spells it. The first two escape no letter or digit of ASCII.
+// A message may hold a value as a URL, JSON, HTML or rsyslog spells it, or between a terminal's colours.
+// Only HTML escapes the letters and digits of ASCII.
 
 // mostLayers allows for JSON inside JSON, and for a URL inside a URL.
 const mostLayers = 2
 
 // These are the letters and digits of each kind of escape.
 const (
-	byteBody   = `(?:0[9ad]|2[0-9a-f]|3[a-f]|40|5[b-f]|60|7[b-e]|[89a-f][0-9a-f])`
+	byteBody   = `(?:0[9ad]|1b|2[0-9a-f]|3[a-f]|40|5[b-f]|60|7[b-e]|[89a-f][0-9a-f])`
 	runeBody   = `(?:00` + byteBody + `|0[1-9a-f][0-9a-f]{2}|[1-9a-f][0-9a-f]{3})`
-	anyBody    = `(?:u` + runeBody + `|x?` + byteBody + `|[ntr])`
-	entityBody = `(?:amp|lt|gt|quot|apos|#\d{2,6}|#x[[:xdigit:]]{2,5})`
+	anyBody    = `(?:u` + runeBody + `|x?` + byteBody + `|[ntr]|` + octalBody + `)`
+	octalBody  = `0[0-3][0-7]`
+	entityBody = `(?:amp|lt|gt|quot|apos|(?i:` + letterNames + `)|#\d{2,6}|#x[[:xdigit:]]{2,5})`
+	colourBody = `\d{0,3}[mk]`
 )
+
+// letterNames are HTML's for the letters of Latin-1, and for what stands in names.
+const letterNames = "aacute|eacute|iacute|oacute|uacute|yacute|agrave|egrave|igrave|ograve|ugrave|acirc|ecirc|icirc|ocirc|ucirc|" +
+	"auml|euml|iuml|ouml|uuml|yuml|atilde|ntilde|otilde|aring|aelig|ccedil|oslash|szlig|eth|thorn|nbsp"
+
+// escapeByte starts a terminal's colour.
+const escapeByte = "\x1b"
 
 var (
 	// escape takes the two halves of a surrogate pair together.
 	escape = lazyregexp.New(`^(?:\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\[\\"/ntr]|&` + entityBody + `;|` +
-		`(?:%|\\x)(?i:` + byteBody + `)|\\u(?i:` + runeBody + `))`)
+		`(?:%|\\x)(?i:` + byteBody + `)|\\u(?i:` + runeBody + `)|#` + octalBody + `|(?:\x1b|\\033|\\e)\[(?:\d{0,3};)*\d{0,3}[mMkK])`)
 
 	// These match as much of a word's start as the escapes of all layers may take up.
 	wholeBodies = lazyregexp.New(`^` + anyBody + `?(?:amp|lt|gt|quot|apos|\d{2,6}|x[0-9a-f]{2,5})$|^` + anyBody + `{1,2}`)
 	endOfBodies = lazyregexp.New(`^[0-9a-fux]{0,10}(?:[ampos]{1,4}$|[lg]t?$|[quot]{1,4}$|[ntr])?`)
+	// A colour ends in a letter, and its bracket or semicolon may be escaped in turn.
+	endOfColour = lazyregexp.New(`^(?:[0-9ux]*[35]?b)?` + colourBody)
+
+	endOfAmpersand = lazyregexp.New(`^(?:[ux]?0*2)?6`)
 )
 
 // A reading is a text, with some layers of its escapes undone.
@@ -46,11 +61,14 @@ func (r reading) place(at int) int {
 	return r.places[at]
 }
 
-// Readings returns a text, and what it says once its escapes are undone.
+// Readings returns a text, what it says once its escapes are undone, and the plain form of each.
 func Readings(text string) []string {
 	var texts []string
 	for _, r := range readingsOf(text, true) {
 		texts = append(texts, r.text)
+		if plain := PlainForm(r.text); plain != r.text {
+			texts = append(texts, plain)
+		}
 	}
 	return texts
 }
@@ -113,18 +131,18 @@ func (r reading) unescaped() []reading {
 
 // escapesIn tries the expression only where an escape may start: over a whole message it would be slow.
 func escapesIn(text string) []span {
-	const longest = len(`\ud83d\ude00`)
+	const longest = len(`\033[0;1;38;2;255;255;255;48;2;255;255;255m`)
 
 	var found []span
 	for at := 0; ; {
-		i := strings.IndexAny(text[at:], `%\&`)
+		i := strings.IndexAny(text[at:], `%\&#`+escapeByte)
 		if i < 0 {
 			return found
 		}
 		at += i
 
 		next := text[at:min(len(text), at+longest)]
-		if next[0] == '\\' && !strings.ContainsAny(next[1:min(len(next), 2)], `\"/ntrux`) { // As in most of a Windows path.
+		if next[0] == '\\' && !strings.ContainsAny(next[1:min(len(next), 2)], `\"/ntrux0e`) { // As in most of a Windows path.
 			at++
 			continue
 		}
@@ -142,6 +160,11 @@ func meaningOf(escape string) string {
 	switch {
 	case escape[0] == '&':
 		meaning = html.UnescapeString(escape)
+	case escape[0] == '#':
+		code, _ := strconv.ParseUint(escape[1:], 8, 8)
+		meaning = string(rune(code))
+	case strings.Contains(escape, "["):
+		meaning = escapeByte
 	case escape[0] == '%' || escape[1] == 'x':
 		meaning, _ = url.PathUnescape("%" + escape[len(escape)-2:]) // The expression admits only what is valid.
 	default:
@@ -159,9 +182,29 @@ func LongestEscape(word string, isWhole bool) int {
 	return len(endOfBodies().FindString(word))
 }
 
+// AfterColour returns the rest of a folded word that may start in a terminal's colour: "ana" for "32mana".
+func AfterColour(word string) (rest string, ok bool) {
+	colour := endOfColour().FindString(word)
+	return word[len(colour):], colour != ""
+}
+
+// MayNameLetter reports whether a folded word may lie in the name of an escaped letter, as "uml" does in "&ouml;".
+func MayNameLetter(word string, isWhole bool) bool {
+	name := endOfAmpersand().ReplaceAllString(word, "")
+	if isWhole {
+		name = "|" + name
+	}
+	return strings.Contains("|"+letterNames, name) && name != "" && name != "|"
+}
+
+// ColourHints are parts of which a text has one, in some letter case, if it has a terminal's colour.
+func ColourHints() []string {
+	return []string{escapeByte, "#033", `\033`, `\e[`, `\x1b`, `\u001b`, "%1b", "%23033", "%5c033", "%5ce", "&#"}
+}
+
 // EscapeHints are parts of which a text has one, in some letter case, if it escapes anything but white space.
 func EscapeHints() []string {
-	hints := []string{"%", "&", "+", `\\`, `\"`, `\/`}
+	hints := []string{"%", "&", "+", `\\`, `\"`, `\/`, "#0"}
 	for _, digit := range "0123456789abcdef" {
 		hints = append(hints, `\u`+string(digit), `\x`+string(digit))
 	}

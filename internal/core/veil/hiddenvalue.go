@@ -17,6 +17,8 @@ type HiddenValue struct {
 	// Text is what its pseudonym is made from, and Spellings are what is looked for.
 	Text      string
 	Spellings []string
+	// Number is as NumberOf returns it, and is looked for in any grouping.
+	Number string
 }
 
 // valuesIn finds some hidden values in each reading of a text.
@@ -28,8 +30,8 @@ func (v Veil) valuesIn(text string, values []HiddenValue) []span {
 	}
 
 	found := make([][]span, len(values))
-	for _, r := range readingsOf(text, slices.ContainsFunc(values, HiddenValue.hasSpace)) {
-		if r.text != text {
+	for _, r := range readingsFor(values, text) {
+		if r.places != nil || r.text != text {
 			lower = lowerInPlace(r.text)
 		}
 		for i, h := range values {
@@ -53,8 +55,23 @@ func (v Veil) valuesIn(text string, values []HiddenValue) []span {
 	return spans
 }
 
-// mayBeIn is a quick test of a text in small letters. Only XML escapes the letters and digits of ASCII.
+// readingsFor returns the readings of a text that may hold some values.
+func readingsFor(values []HiddenValue, text string) []reading {
+	readings := readingsOf(text, slices.ContainsFunc(values, HiddenValue.hasSpace))
+	for _, r := range readings {
+		if slices.ContainsFunc(values, func(h HiddenValue) bool { return h.mayBeRespelt(r.text) }) {
+			readings = append(readings, r.plainForm())
+		}
+	}
+	return readings
+}
+
+// mayBeIn is a quick test of a text in small letters. Only HTML escapes the letters and digits of ASCII.
 func (h HiddenValue) mayBeIn(lower string) bool {
+	if h.Number != "" && mayHoldNumber(h.Number, lower) {
+		return true
+	}
+
 	mayBeEscaped := func(r rune) bool { return r >= utf8.RuneSelf || !isWordRune(r) }
 
 	hasEachRun := func(spelling string) bool {
@@ -69,7 +86,7 @@ func (h HiddenValue) mayBeIn(lower string) bool {
 }
 
 func (h HiddenValue) hasSpace() bool {
-	return slices.ContainsFunc(h.Spellings, func(spelling string) bool { return strings.Contains(spelling, " ") })
+	return h.Number != "" || slices.ContainsFunc(h.Spellings, func(spelling string) bool { return strings.Contains(spelling, " ") })
 }
 
 func (v Veil) markerFor(h HiddenValue) string {
@@ -82,6 +99,10 @@ func (v Veil) markerFor(h HiddenValue) string {
 // occurrencesIn takes a text, and the same in small letters.
 func (h HiddenValue) occurrencesIn(text, lower string) []span {
 	var spans []span
+	if h.Number != "" {
+		spans = groupingsOf(h.Number, lower)
+	}
+
 	for _, spelling := range h.Spellings {
 		wanted := lowerInPlace(spelling)
 		if !strings.Contains(lower, wanted) {

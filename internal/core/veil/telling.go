@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -181,7 +182,15 @@ func isBoundary(text string, at int) bool {
 	after, _ := utf8.DecodeRuneInString(text[at:])
 
 	const firstUnspaced = 0x0E00 // Thai, and the scripts of East Asia beyond it, have no spaces to go by.
-	return !isWordRune(before) || !isWordRune(after) || max(before, after) >= firstUnspaced
+	return !isWordRune(before) || !isWordRune(after) || max(before, after) >= firstUnspaced || endsDay(text, at)
+}
+
+var dayAndHour = lazyregexp.New(`^\d{4}-\d\d-\d\d[Tt]\d`)
+
+// endsDay reports whether a place is that before the T in a time of ISO 8601.
+func endsDay(text string, at int) bool {
+	start := at - len(time.DateOnly)
+	return start >= 0 && (text[at] == 'T' || text[at] == 't') && dayAndHour().MatchString(text[start:])
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -79,6 +79,22 @@ func TestEachKindAndSpellingOfAValueIsHidden(t *testing.T) {
 		{catalog.Keyword, "name", "O'Brien & Co", "<a>O&#39;Brien &amp; Co</a>", "<a>*</a>"},
 		{catalog.Keyword, "name", "O'Néil", "O&#039;N&#233;il, O&apos;N&#xE9;il", "*, *"},
 		{catalog.Keyword, "phone", "+1 555 0100", "call=%2B1+555+0100 or +1 555 0100", "call=* or *"},
+
+		{catalog.Keyword, "mail", "bo@corp.example", "\x1b[32mbo@corp.example\x1b[0m", "\x1b[32m*\x1b[0m"},
+		{catalog.Keyword, "name", "ana", `#033[1;31mana \u001b[mana \033[1mana [1mana`, `#033[1;31m* \u001b[m* \033[1m* [1mana`},
+		{catalog.Keyword, "mail", "bo@corp.example", "row#012bo@corp.example#012x", "row#012*#012x"},
+		{catalog.Keyword, "born", "1984-03-09", "1984-03-09T00:00:00Z 1984-03-091", "*T00:00:00Z 1984-03-091"},
+		{catalog.Date, "born", "1984-03-09", "1984-03-09T01:00:00+01:00", "*T01:00:00+01:00"},
+		{catalog.Keyword, "name", "Sean O'Brien", `'Sean O\'Brien' 'Sean O''Brien' Sean\ O\'Brien`, `'*' '*' *`},
+		{catalog.Keyword, "name", "Olsen, Greta", `CN=Olsen\, Greta,OU=x "CN=Olsen\\, Greta"`, `CN=*,OU=x "CN=*"`},
+		{catalog.Keyword, "word", `Hu"nt3r!x`, `"Hu""nt3r!x" Hu\"nt3r\!x`, `"*" *`},
+		{catalog.Keyword, "name", "Bo Ek", "Bo  Ek, Bo\u00a0Ek, Bo\r\n Ek, Bo&nbsp;Ek, Bo#012Ek, Bo. Ek", "*, *, *, *, *, Bo. Ek"},
+		{catalog.Keyword, "name", "Jörg", "J&ouml;rg J%F6rg J&Ouml;RG", "* * *"},
+		{catalog.Keyword, "from", "Bo Ek <bo@corp.example>", "to bo@corp.example, Bo Ek <bo@corp.example>", "to *, *"},
+		{catalog.Keyword, "phone", "+4915112345678", "4915112345678, +49 (151) 123-45678, 14915112345678", "*, +*, 14915112345678"},
+		{catalog.Integer, "card", json.Number("4111111111111111"), "7 4111 1111 1111 1111 2030", "7 * 2030"},
+		{catalog.Keyword, "ssn", "078-05-1120", "078051120 or 078 05 1120", "* or *"},
+		{catalog.Keyword, "iban", "GB29NWBK60161331926819", "to GB29 NWBK 6016 1331 9268 19.", "to *."},
 	} {
 		hidden := veil.Hidden{Values: query.HiddenValues(&catalog.Field{Name: tc.name, Kind: tc.kind}, tc.value)}
 

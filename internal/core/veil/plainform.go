@@ -1,0 +1,91 @@
+package veil
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Shells, SQL, CSV, LDAP and line wrapping respell what stands between a value's words, each in its own way.
+// A text's plain form undoes them all.
+
+const (
+	punctuation  = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+	doubledMarks = "'\"`"
+)
+
+// PlainForm returns a text with one space for each run of white space, one quote for two, no backslash before
+// punctuation or a space, and each byte that is no UTF-8 read as Latin-1.
+func PlainForm(text string) string { return reading{text: text}.plainForm().text }
+
+func (r reading) plainForm() reading {
+	var text strings.Builder
+	places := make([]int, 0, len(r.text)+1)
+
+	for at := 0; at < len(r.text); {
+		plain, size := firstPlain(r.text[at:])
+		text.WriteRune(plain)
+		for len(places) < text.Len() {
+			places = append(places, r.place(at))
+		}
+		at += size
+	}
+	return reading{text.String(), append(places, r.place(len(r.text)))}
+}
+
+// firstPlain returns the first character of a text's plain form, and how many bytes spell it.
+func firstPlain(text string) (plain rune, size int) {
+	first, size := utf8.DecodeRuneInString(text)
+	if first == utf8.RuneError && size == 1 {
+		first = rune(text[0])
+	}
+
+	switch {
+	case unicode.IsSpace(first):
+		return ' ', len(text) - len(strings.TrimLeftFunc(text[size:], unicode.IsSpace))
+	case len(text) == 1:
+	case first == '\\' && strings.IndexByte(punctuation+" ", text[1]) >= 0:
+		return rune(text[1]), 2
+	case text[0] == text[1] && strings.IndexByte(doubledMarks, text[0]) >= 0:
+		return first, 2
+	}
+	return first, size
+}
+
+// mayBeRespelt is a quick test of whether only a text's plain form may hold the value.
+func (h HiddenValue) mayBeRespelt(text string) bool {
+	if IsTimeOrPlace(h.Field) {
+		return false
+	}
+
+	isRespelt := func(r rune) bool {
+		switch {
+		case r >= utf8.RuneSelf:
+			return !utf8.ValidString(text)
+		case isWordRune(r):
+			return false
+		case r == ' ' && (strings.Contains(text, "  ") || strings.ContainsFunc(text, isOddSpace) || !utf8.ValidString(text)):
+			return true
+		case strings.ContainsRune(doubledMarks, r) && strings.Contains(text, string([]rune{r, r})):
+			return true
+		}
+		return strings.Contains(text, `\`+string(r))
+	}
+
+	marks := strings.Join(h.Spellings, "")
+	if h.Number != "" {
+		marks += numberMarks
+	}
+	return strings.ContainsFunc(marks, isRespelt)
+}
+
+func isOddSpace(r rune) bool { return r != ' ' && unicode.IsSpace(r) }
+
+// BackslashHints are parts of which a text has one if its plain form lacks a backslash.
+func BackslashHints() []string {
+	var hints []string
+	for _, r := range punctuation + " " {
+		hints = append(hints, `\`+string(r))
+	}
+	return hints
+}
