@@ -42,8 +42,10 @@ var repeats = []repeat{
 	{"keyword", "text", "Bo Ek <bo@corp.example>", "to bo@corp.example", "o@c", "to *"},
 }
 
-// regrouped are numbers that a text has in other groups.
-var regrouped = []repeat{
+// respelt are values of which a text has no word as it is.
+var respelt = []repeat{
+	{"keyword", "text", "O'Brien", "is 'O''Brien'", "o''b", "is '*'"},
+	{"keyword", "text", "Jörg", "/Users/Jo\u0308rg", "/jo", "/Users/*"},
 	{"keyword", "text", "+4915112345678", "call 4915112345678", "4915", "call *"},
 	{"keyword", "text", "078-05-1120", "id 078051120", "8051", "id *"},
 	{"long", "bigint", "4111222233334444", "card 4111 2222 3333 4444", "1 2", "card *"},
@@ -59,7 +61,7 @@ func crowded(t *testing.T, mappings, text, hidden string) Indexes {
 }
 
 func TestEachKindAndSpellingOfAHiddenValueIsHiddenInEvents(t *testing.T) {
-	for _, r := range slices.Concat(repeats, regrouped) {
+	for _, r := range slices.Concat(repeats, respelt) {
 		t.Run(r.text, func(t *testing.T) {
 			x := crowded(t, keywordField+`,"h":{"type":"`+r.mapped+`"}`, r.text, r.value)
 			fields := []string{"f: {type: keyword}", "h: {type: " + r.mapped + ", allowed: [" + L3 + "]}"}

@@ -72,7 +72,7 @@ func (f fragments) touching(hidden *catalog.Field) Node {
 		within, _ := inside(hidden, f.texts)
 		f = f.withPlainForms()
 
-		parts := f.words()
+		parts := append(f.words(), f.withAccents(hidden)...)
 		if hidden.Sensitivity == catalog.Secret { // An address in brackets has edges of its own.
 			parts = append(parts, "<")
 		}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
 	"picket/internal/core/catalog"
@@ -34,7 +35,7 @@ var hiddenValues = []struct {
 var someStrings = []query.Value{
 	"ana", "Li", "RU", "US", "F", "李明", "José Ruiz", "Émile", `CORP\tom`, "O'Brien & Co", "+1 555 0100", "bo@corp.example",
 	"S3cr3t!", "/home/x/", "Elm Row\n5", "4821", "10.0.0.1", "web-01.dmz", "dead", " Ana ", "(Bo)\n",
-	"1984-03-09", "Olsen, Greta", `Hu"nt3r`, "'Hunt3r!", "Jörg Öst", "Bo Ek <bo.ek@corp.example>", "Ek <e@x>, <ul@corp.example>",
+	"1984-03-09", "Olsen, Greta", `Hu"nt3r`, "'Hunt3r!", "Jörg Öst", "Zoé", "Bo Ek <bo.ek@corp.example>", "Ek <e@x>, <ul@corp.example>",
 	"+4915112345678", "078-05-1120", "078051120", "4111 2222 3333 4444", "GB29NWBK60161331926819", "GB29 NWBK 6016 1331 9268 19",
 }
 
@@ -56,6 +57,7 @@ var respellers = []func(string) string{
 	strings.NewReplacer("-", " ", "1111", "1111 ", "051", "-05-1", "151", " (151) ", "NWBK", " NWBK ").Replace,
 	strings.NewReplacer("ö", "&ouml;", "Ö", "&Ouml;", "é", "&eacute;", " ", "&nbsp;").Replace,
 	strings.NewReplacer("ö", "%F6", "Ö", "%D6", "é", "%E9", " ", "%A0").Replace,
+	norm.NFD.String,
 	func(s string) string { return strings.TrimSuffix(s[strings.LastIndex(s, "<")+1:], ">") },
 }
 

@@ -10,8 +10,8 @@ import (
 	"picket/internal/core/veil"
 )
 
-// A text may repeat a hidden number in other groups, and of "Ana <ana@corp.example>" the address alone.
-// This file finds the hidden values from such a text.
+// A text may repeat a hidden number in other groups, a letter apart from its accent, and of "Ana <ana@corp.example>"
+// the address alone. This file finds the hidden values from such a text.
 
 var bracketedAddress = lazyregexp.New(`<[\pL\pN][^<>\s]*@[^<>\s]*[\pL\pN]>`)
 
@@ -107,6 +107,27 @@ func mayBeGrouped(hidden *catalog.Field) Node {
 
 func endsInDigit(hidden *catalog.Field) Node {
 	return hasEdge(hidden, AtEnd, strings.Split("0123456789", ""))
+}
+
+// withAccents returns parts of which a hidden value has one, if a text has its accents apart from their letters,
+// and a fragment has such an accent or ends before it.
+func (f fragments) withAccents(hidden *catalog.Field) []string {
+	const mostWords, stemLength = 5, 3
+
+	words := slices.DeleteFunc(f.words(), func(word string) bool { return word == "" || veil.Accented(word[len(word)-1]) == nil })
+	mayStartInWord := hidden.Sensitivity == catalog.Secret && len(words) > 0
+	if mayStartInWord || len(words) > mostWords || slices.ContainsFunc(f.texts, veil.HasAccent) {
+		return veil.AllAccented()
+	}
+
+	var parts []string
+	for _, word := range words {
+		last := len(word) - 1
+		for _, letter := range veil.Accented(word[last]) {
+			parts = append(parts, lastRunes(word[:last], stemLength)+letter)
+		}
+	}
+	return parts
 }
 
 // acrossGroups returns parts of which a hidden number has one, if a folded word lies in more than one of its groups.

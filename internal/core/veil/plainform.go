@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Shells, SQL, CSV, LDAP and line wrapping respell what stands between a value's words, each in its own way.
@@ -14,8 +16,15 @@ const (
 	doubledMarks = "'\"`"
 )
 
+const (
+	accented   = "àáâãäåçèéêëìíîïñòóôõöùúûüýÿ"
+	unaccented = "aaaaaaceeeeiiiinooooouuuuyy"
+	// accentByte starts each of their accents in UTF-8.
+	accentByte = 0xCC
+)
+
 // PlainForm returns a text with one space for each run of white space, one quote for two, no backslash before
-// punctuation or a space, and each byte that is no UTF-8 read as Latin-1.
+// punctuation or a space, and the letters of Latin-1 for its bytes and for their decomposed forms.
 func PlainForm(text string) string { return reading{text: text}.plainForm().text }
 
 func (r reading) plainForm() reading {
@@ -48,9 +57,30 @@ func firstPlain(text string) (plain rune, size int) {
 		return rune(text[1]), 2
 	case text[0] == text[1] && strings.IndexByte(doubledMarks, text[0]) >= 0:
 		return first, 2
+	case text[1] == accentByte && len(text) > 2:
+		if letter, _ := utf8.DecodeRuneInString(norm.NFC.String(text[:3])); strings.ContainsRune(accented, unicode.ToLower(letter)) {
+			return letter, 3
+		}
 	}
 	return first, size
 }
+
+// Accented returns the letters that a small one becomes in the plain form if an accent follows it.
+func Accented(letter byte) []string {
+	var letters []string
+	for i, r := range []rune(accented) {
+		if unaccented[i] == letter {
+			letters = append(letters, string(r))
+		}
+	}
+	return letters
+}
+
+// AllAccented returns those of every letter.
+func AllAccented() []string { return strings.Split(accented, "") }
+
+// HasAccent reports whether a text may have an accent as a character of its own.
+func HasAccent(text string) bool { return strings.IndexByte(text, accentByte) >= 0 }
 
 // mayBeRespelt is a quick test of whether only a text's plain form may hold the value.
 func (h HiddenValue) mayBeRespelt(text string) bool {
@@ -61,7 +91,7 @@ func (h HiddenValue) mayBeRespelt(text string) bool {
 	isRespelt := func(r rune) bool {
 		switch {
 		case r >= utf8.RuneSelf:
-			return !utf8.ValidString(text)
+			return !utf8.ValidString(text) || HasAccent(text)
 		case isWordRune(r):
 			return false
 		case r == ' ' && (strings.Contains(text, "  ") || strings.ContainsFunc(text, isOddSpace) || !utf8.ValidString(text)):

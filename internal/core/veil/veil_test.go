@@ -89,7 +89,7 @@ func TestEachKindAndSpellingOfAValueIsHidden(t *testing.T) {
 		{catalog.Keyword, "name", "Olsen, Greta", `CN=Olsen\, Greta,OU=x "CN=Olsen\\, Greta"`, `CN=*,OU=x "CN=*"`},
 		{catalog.Keyword, "word", `Hu"nt3r!x`, `"Hu""nt3r!x" Hu\"nt3r\!x`, `"*" *`},
 		{catalog.Keyword, "name", "Bo Ek", "Bo  Ek, Bo\u00a0Ek, Bo\r\n Ek, Bo&nbsp;Ek, Bo#012Ek, Bo. Ek", "*, *, *, *, *, Bo. Ek"},
-		{catalog.Keyword, "name", "Jörg", "J&ouml;rg J%F6rg J&Ouml;RG", "* * *"},
+		{catalog.Keyword, "name", "Jörg", "J&ouml;rg J%F6rg J&Ouml;RG Jo\u0308rg JO%CC%88RG", "* * * * *"},
 		{catalog.Keyword, "from", "Bo Ek <bo@corp.example>", "to bo@corp.example, Bo Ek <bo@corp.example>", "to *, *"},
 		{catalog.Keyword, "phone", "+4915112345678", "4915112345678, +49 (151) 123-45678, 14915112345678", "*, +*, 14915112345678"},
 		{catalog.Integer, "card", json.Number("4111111111111111"), "7 4111 1111 1111 1111 2030", "7 * 2030"},
