@@ -168,3 +168,18 @@ func TestAFailingViewNamesItsCause(t *testing.T) {
 		Lacks(t, said, "Zq7", "Retry", view)
 	}
 }
+
+func TestADateComparesWithATimeAsItsStart(t *testing.T) {
+	c := serveColumn(t, "date", `('2027-01-02'), ('2027-01-03')`)
+
+	for condition, want := range map[string]string{
+		`{"lt":"2027-01-02T10:00:00Z"}`:  "1",
+		`{"lte":"2027-01-02T10:00:00Z"}`: "1",
+		`{"gte":"2027-01-02T10:00:00Z"}`: "2",
+		`{"gt":"2027-01-02T10:00:00Z"}`:  "2",
+		`{"gte":"2027-01-02T00:00:00Z"}`: "1 2",
+		`{"lt":"2027-01-03"}`:            "1",
+	} {
+		Equal(t, condition, idsNamed(c, condition), want)
+	}
+}

@@ -169,7 +169,16 @@ func (f fieldFilter) bound(side rangeSide, value string) (*Bound, error) {
 	}
 
 	spelled, err := f.canonical(value)
+	if kind == catalog.Date && f.isAfterMidnight(value) { // A date stands for its start, which lies below such a bound.
+		return &Bound{Value: spelled, Inclusive: !side.lower}, err
+	}
 	return &Bound{Value: spelled, Inclusive: side.inclusive}, err
+}
+
+// isAfterMidnight reports whether a value is a time past the start of its day.
+func (f fieldFilter) isAfterMidnight(value string) bool {
+	t, err := f.Clock.Parse(value)
+	return err == nil && t.Add(-time.Nanosecond).Day() == t.Day()
 }
 
 // canonical checks a value against the field's type, and returns its one spelling.
