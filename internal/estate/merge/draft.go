@@ -2,7 +2,6 @@ package merge
 
 import (
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -55,7 +54,7 @@ func (c *Catalog) TakeDraft(bases, draft *Catalog, name, index string) (deleted 
 	}
 
 	nodes(own, without(base, "fields"), without(fresh, "fields"))
-	addFields(ownFields, freshFields, changed, deleted)
+	deleted = append(deleted, addFields(ownFields, freshFields, changed, deleted)...)
 	dropDanglingNames(own)
 
 	set(bases.datasets, index, fresh)
@@ -124,41 +123,6 @@ func takeField(own, base, fresh *yaml.Node) (restricted bool) {
 		remove(own, "examples")
 	}
 	return restricts && !isEdited
-}
-
-// addFields adds the changed fields that are new. A field below another, such as message.keyword,
-// repeats its values: so it stays out with it, and is restricted with it.
-func addFields(own, fresh *yaml.Node, changed, deleted []string) {
-	if own == nil {
-		return
-	}
-	for _, name := range changed {
-		isBelow := func(parent string) bool { return strings.HasPrefix(name, parent+".") }
-		if child(own, name) == nil && !slices.ContainsFunc(deleted, isBelow) {
-			key, value := entry(fresh, name)
-			own.Content = append(own.Content, clone(key), clone(value))
-		}
-	}
-
-	for _, name := range keys(own) {
-		for _, parentName := range catalog.Parents(name) {
-			if !slices.Contains(changed, name) && !slices.Contains(changed, parentName) {
-				continue
-			}
-			field := child(own, name)
-			parent := child(own, parentName)
-			if strictness(parent) > strictness(field) {
-				restrictLike(field, parent)
-			}
-		}
-	}
-}
-
-func restrictLike(field, other *yaml.Node) {
-	for _, key := range accessKeys {
-		set(field, key, child(other, key))
-	}
-	remove(field, "examples")
 }
 
 // without returns a mapping that lacks some keys, and shares the other entries. Nil stays nil.
