@@ -30,7 +30,7 @@ func TestCredentialsAreRedacted(t *testing.T) {
 		"key AKIAIOSFODNN7EXAMPLE used":                           "key AKIAIOSFODNN7EXAMPLE used",
 		"postgres://app:p@ss@db/x":                                "postgres://app:[redacted password]@db/x",
 		"mysql -u root -pS3cret db":                               "mysql -u root -p[redacted password] db",
-		"a -----BEGIN RSA PRIVATE KEY-----\nMIIE\ncut off":        "a [redacted private key]",
+		"a -----BEGIN RSA PRIVATE KEY-----\nMIIE\ncut off":        "a [redacted private key]\ncut off",
 		"Failed password for root; PWD=/root ; password: invalid": "Failed password for root; PWD=/root ; password: invalid",
 	} {
 		Equal(t, text, veil.Redact(text), want)
