@@ -40,10 +40,6 @@ var repeats = []repeat{
 	{"keyword", "text", "Jörg", "by J&ouml;rg", "uml", "by *"},
 	{"keyword", "text", "Sean O'Brien", "is 'Sean O''Brien'", "o''b", "is '*'"},
 	{"keyword", "text", "Bo Ek <bo@corp.example>", "to bo@corp.example", "o@c", "to *"},
-}
-
-// respelt are values of which a text has no word as it is.
-var respelt = []repeat{
 	{"keyword", "text", "O'Brien", "is 'O''Brien'", "o''b", "is '*'"},
 	{"keyword", "text", "Jörg", "/Users/Jo\u0308rg", "/jo", "/Users/*"},
 	{"keyword", "text", "+4915112345678", "call 4915112345678", "4915", "call *"},
@@ -61,7 +57,7 @@ func crowded(t *testing.T, mappings, text, hidden string) Indexes {
 }
 
 func TestEachKindAndSpellingOfAHiddenValueIsHiddenInEvents(t *testing.T) {
-	for _, r := range slices.Concat(repeats, respelt) {
+	for _, r := range repeats {
 		t.Run(r.text, func(t *testing.T) {
 			x := crowded(t, keywordField+`,"h":{"type":"`+r.mapped+`"}`, r.text, r.value)
 			fields := []string{"f: {type: keyword}", "h: {type: " + r.mapped + ", allowed: [" + L3 + "]}"}

@@ -188,13 +188,26 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 		}
 
 		part := searchable(telltale(item, held.kind()))
-		repeats := fmt.Sprintf("(%s::text <> '' AND (strpos(%s, %s) > 0 OR %s))", item, text, part, mayEscape)
+		repeats := fmt.Sprintf("(%s::text <> '' AND (strpos(%s, %s) > 0 OR %s OR %s))",
+			item, text, part, mayEscape, mayRespell(text, plainText(item)))
 		if held.IsList {
 			repeats = fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, repeats)
 		}
 		either = append(either, repeats)
 	}
 	return either
+}
+
+// mayRespell holds where a searchable text may have a value's digits in other groups, the address that it has
+// in brackets, or its accents apart from their letters.
+func mayRespell(text, value string) string {
+	digits := func(of string) string { return "regexp_replace(" + of + ", '[^0-9]+', '', 'g')" }
+
+	return anyOf([]string{
+		fmt.Sprintf("(length(%[1]s) >= 9 AND strpos(%[2]s, %[1]s) > 0)", digits(value), digits(text)),
+		fmt.Sprintf("(%s ~ '<.+@.+>' AND strpos(%s, '@') > 0)", value, text),
+		fmt.Sprintf(`(%s ~ E'[^\\x01-\\x7f]' AND %s ~ '[aceinouy][?]')`, value, text),
+	})
 }
 
 // telltale returns a part that each spelling of a value has.
@@ -211,10 +224,10 @@ func telltale(value string, kind catalog.Kind) string {
 	}
 }
 
-// searchable spells a column so that a repeat is a plain part of it: in small letters, without the escapes of
-// a list, and with one mark for each run of letters whose cases the database may not know.
+// searchable spells a column so that a repeat is a plain part of it: in small letters, without backslashes
+// and quotes, and with one mark for each run of letters whose cases the database may not know.
 func searchable(column string) string {
-	return fmt.Sprintf(`regexp_replace(replace(lower(%s), chr(92), ''), E'[^\\x01-\\x7f]+', '?', 'g')`, plainText(column))
+	return fmt.Sprintf(`regexp_replace(translate(lower(%s), chr(92) || chr(39) || chr(34) || chr(96), ''), E'[^\\x01-\\x7f]+', '?', 'g')`, plainText(column))
 }
 
 func anyOf(conditions []string) string {
