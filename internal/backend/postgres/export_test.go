@@ -14,10 +14,7 @@ import (
 func (c *Client) Explain(ctx context.Context, scope query.Scope) (plans string, err error) {
 	p := newPlan(scope, func(d *catalog.Dataset) (layout, error) { return c.layoutOf(ctx, d) })
 	s := p.statement()
-	steps := []step{s.step(s.selectCount(), nil)}
-	for _, r := range p.readings {
-		steps = append(steps, p.read(r, c.mostRead))
-	}
+	steps := append([]step{s.step(s.selectCount(), nil)}, p.readTests(c.mostRead)...)
 
 	for i := range steps {
 		steps[i].sql = "EXPLAIN " + steps[i].sql

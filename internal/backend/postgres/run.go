@@ -54,6 +54,7 @@ func (c *Client) run(
 }
 
 // attempt sends a request along with the readings that it needs, and once more if they found anything.
+// Where the tests' readings change which rows match, the order's are done again first.
 func (c *Client) attempt(ctx context.Context, p *plan, write func(*plan) []step) (total int64, err error) {
 	request := func() []step {
 		p.doubts = nil
@@ -66,16 +67,16 @@ func (c *Client) attempt(ctx context.Context, p *plan, write func(*plan) []step)
 		return append(write(p), count)
 	}
 
-	steps := request()
-	readings := slices.Collect(maps.Values(p.readings))
-	for _, r := range readings {
-		steps = append(steps, p.read(r, c.mostRead))
-	}
+	steps := slices.Concat(request(), p.readTests(c.mostRead), p.readOrders(c.mostRead))
 	for _, t := range p.unencoded {
 		steps = append(steps, p.encodingCheck(t))
 	}
 
+	readings := slices.Collect(maps.Values(p.readings))
 	err = c.send(ctx, p, steps...)
+	if err == nil && slices.ContainsFunc(readings, (*reading).changesScope) {
+		err = c.send(ctx, p, p.readOrders(c.mostRead)...)
+	}
 	if err == nil && slices.ContainsFunc(readings, (*reading).changesAnything) {
 		err = c.send(ctx, p, request()...)
 	}
@@ -83,7 +84,7 @@ func (c *Client) attempt(ctx context.Context, p *plan, write func(*plan) []step)
 }
 
 func (c *Client) send(ctx context.Context, p *plan, steps ...step) error {
-	if p.err != nil {
+	if p.err != nil || len(steps) == 0 {
 		return p.err
 	}
 
