@@ -7,6 +7,7 @@ import (
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
+	"picket/internal/core/refusal"
 )
 
 const (
@@ -146,10 +147,20 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 
 // open starts to read, of the plan's events, those that match a clause: only the fields that can still matter.
 func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
-	if among.Clauses() > mostClauses { // Then nearly every event matches.
-		among = wire.Everything
+	req := d.plan.reading(wire.Request{Query: d.plan.query(among)}, d.liveFields())
+	s, err := d.plan.openScan(ctx, req)
+	if !refusal.Is(err, refusal.OverLimit) || among.Clauses() <= mostClauses {
+		return s, err
 	}
-	return d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, d.liveFields()))
+
+	// The engine cannot be asked about so many fields at once, so every event is read.
+	req.Query = d.plan.query()
+	s, err = d.plan.openScan(ctx, req)
+	if err == nil && s.total > d.mostRead() {
+		return nil, refusal.New(refusal.OverLimit, "The log store cannot test so many fields or values at once, "+
+			"and over %d events would have to be read. Narrow the window, or add filters.", d.mostRead())
+	}
+	return s, err
 }
 
 // liveFields are those that must be read.
