@@ -75,7 +75,7 @@ var commands = []*command{
 	{names: "curl", flags: "-b", after: "=", switches: curlSwitches},
 	{names: "lftp", flags: "-u", after: ","},
 	{names: "smbclient rpcclient winexe pth-winexe", flags: "-U --user", after: "%"},
-	{names: "psexec paexec winrs", flags: "-p", style: windows, valued: "-u -r -w -n -a -g"},
+	{names: "psexec paexec winrs", flags: "-p", style: windows, valued: "-u -r -w -n -a -g -lo -to"},
 	{names: "certutil taskkill tasklist systeminfo signtool", flags: "-p", style: windows},
 	{names: "netdom", flags: "-passwordd -passwordo -passwordm -passwordt -pd -po -pm -pt", style: windows},
 	{names: "schtasks", flags: "-rp -p", style: windows},
@@ -140,9 +140,9 @@ func (f *finder) findInArguments(start, end int) {
 		return
 	}
 
-	hasExtension := f.past(end, ".exe", ".py") > end
+	isOperand := f.past(end, ".exe", ".py") == end && f.isOperand(start, end)
 	end = f.pastColour(f.past(f.past(end, ".exe", ".py"), quotes...))
-	if f.nextArgument(end) == end || !hasExtension && f.isOperand(start) {
+	if f.nextArgument(end) == end || isOperand {
 		return
 	}
 

@@ -194,7 +194,8 @@ func MayNameLetter(word string, isWhole bool) bool {
 	if isWhole {
 		name = "|" + name
 	}
-	return strings.Contains("|"+letterNames, name) && name != "" && name != "|"
+	listed := "|" + letterNames
+	return name != "" && name != "|" && strings.Contains(listed, name)
 }
 
 // ColourHints are parts of which a text has one, in some letter case, if it has a terminal's colour.

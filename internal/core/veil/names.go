@@ -167,10 +167,6 @@ func (f *finder) findAfterName(start, end int) int {
 	}
 
 	value, isQuoted := f.valueAt(at, link, strings.HasSuffix(strings.TrimRight(before, " "), ";"))
-	if !isQuoted && strings.HasSuffix(before, "export ") {
-		value.end = f.endOfShellWord(value)
-	}
-
 	text := f.text[value.start:value.end]
 	switch {
 	case placeholder().MatchString(text), name == "pwd" && directory().MatchString(text):

@@ -1,7 +1,6 @@
 package veil
 
 import (
-	"slices"
 	"strings"
 
 	"picket/internal/core/lazyregexp"
@@ -11,15 +10,18 @@ import (
 
 const (
 	keyHint = "private key"
-	// lineBreak is one as it stands, or as JSON, syslog, a URL or XML spells it.
-	lineBreak = `[\r\n]|\\+[nr]|#01[25]|%0[ADad]|&#\w{2,3};`
+	// lineBreak is one as it stands, or as JSON, C, PowerShell, syslog, a URL or XML spells it.
+	lineBreak = `[\r\n]|(?:\\+|\x60|%5[Cc])[nrt]|\\+(?:u00|x)0[ADad]|[\\#]01[25]|%0[ADad]|&#\w{2,3};`
 )
+
+// Base64 of such a length is taken for a line of a key: the first between its header and footer, the second without a footer.
+const longerThanWords, longerThanNames = 16, 40
 
 var (
 	keyHeader = lazyregexp.New(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----`)
 	// keyPiece has a group for the last line, one for base64, and one for what may stand between lines.
 	keyPiece = lazyregexp.New(`(-----END [A-Z ]*-----)|(?:Proc-Type|DEK-Info): [\w,-]+|(?:Version|Comment): [\w .()]{1,40}|` +
-		`((?:[A-Za-z0-9+/=]|\\/|%2[BFbf]|%3[Dd])+)|(?:` + lineBreak + `|%20|\\?["']|[ \t,])+`)
+		`((?:[A-Za-z0-9+/=]|\\+/|(?:%|\\+u00)(?:2[BFbf]|3[Dd]))+)|(?:` + lineBreak + `|%20|\\?["']|[ \t,])+`)
 	endOfKeyLine = lazyregexp.New(`^(?:` + lineBreak + `|\\?["']|\.\.\.|…| *-----END | *$)`)
 	keyFooter    = lazyregexp.New(`^(?:` + lineBreak + `| )*-----END `)
 )
@@ -39,6 +41,11 @@ func (f *finder) findPrivateKeys() {
 func (f *finder) findKeyLines(header span, end int) {
 	key := span{start: header.start, end: header.start}
 	isUnbroken := true
+
+	shortest := longerThanNames
+	if strings.Contains(f.text[header.end:end], "-----END ") {
+		shortest = longerThanWords
+	}
 
 	for at := header.end; at < end; {
 		m := keyPiece().FindStringSubmatchIndex(f.text[at:end])
@@ -60,7 +67,7 @@ func (f *finder) findKeyLines(header span, end int) {
 		case m[4] < 0:
 		case isUnbroken && f.continuesKey(piece):
 			key.end = piece.end
-		case isFullKeyLine(f.text[piece.start:piece.end]):
+		case piece.end-piece.start >= shortest && strings.ContainsFunc(f.text[piece.start:piece.end], isCapital):
 			f.note(key.start, key.end, privateKeyMarker)
 			key = piece
 			isUnbroken = true
@@ -73,17 +80,10 @@ func (f *finder) findKeyLines(header span, end int) {
 
 // continuesKey reports whether base64 right after a line of a key is its next line.
 func (f *finder) continuesKey(line span) bool {
-	const longerThanWords = 16
-
 	text := f.text[line.start:line.end]
 	rest := f.text[line.end:]
 	if !strings.ContainsFunc(text, isCapital) && !strings.HasSuffix(text, "=") {
 		return keyFooter().MatchString(rest)
 	}
 	return len(text) >= longerThanWords || endOfKeyLine().MatchString(rest)
-}
-
-// isFullKeyLine knows the widths at which OpenSSL, OpenSSH and MIME break lines.
-func isFullKeyLine(text string) bool {
-	return slices.Contains([]int{64, 70, 76}, len(text)) && strings.ContainsFunc(text, isCapital)
 }

@@ -8,6 +8,8 @@ import (
 // A program's name may also be a user's, a folder's or a container's, and a flag may be another program's.
 
 var (
+	// alsoNames are the programs after which accounts, folders and containers are named.
+	alsoNames = strings.Fields(`mysql mariadb mongo login net zip`)
 	// beforeOperands are the flags and programs after which a word is never run.
 	beforeOperands = strings.Fields(`-u -user --user -g -group --group --owner --unit -name -iname -path --name --network
 		--hostname --link chgrp chown cp du find ls mkdir mv pgrep rsync stat`)
@@ -15,8 +17,12 @@ var (
 	testsOfFind = strings.Fields(`-path -perm -print -print0 -printf -prune`)
 )
 
-// isOperand reports whether the word at a place names something other than a program to run.
-func (f *finder) isOperand(start int) bool {
+// isOperand reports whether the word between two places names something other than a program to run.
+func (f *finder) isOperand(start, end int) bool {
+	if !slices.Contains(alsoNames, f.lower[start:end]) {
+		return false
+	}
+
 	before := f.lower[:start]
 	if endsWithAny(before, dataFolders...) {
 		return true
@@ -26,14 +32,19 @@ func (f *finder) isOperand(start int) bool {
 	}
 
 	before = f.lower[:f.startOfWord(start)]
+	if endsWithAny(before, quotes...) && f.past(end, quotes...) == end {
+		return false // It starts a command that is quoted whole.
+	}
+
 	before = strings.TrimRight(before, `"'\`)
 	if field := withoutNumber(strings.TrimSuffix(before, "=")); strings.HasSuffix(field, " a") && field != before {
 		before = strings.TrimSuffix(field, "a") // A record of Linux's audit numbers its arguments.
 	}
 
-	end := len(strings.TrimRight(before, " \t=,\"'\\"))
-	previous := f.lower[f.startOfWord(end):end]
-	return slices.Contains(beforeOperands, previous)
+	previousEnd := len(strings.TrimRight(before, " \t=,\"'\\"))
+	previousStart := f.startOfWord(previousEnd)
+	isValue := strings.HasSuffix(f.lower[:previousStart], "=")
+	return !isValue && slices.Contains(beforeOperands, f.lower[previousStart:previousEnd])
 }
 
 // startOfWord returns where the name or path starts that a place is in.
@@ -63,13 +74,13 @@ func (o *ownArguments) includes(argument string, isPassword bool) bool {
 		return true
 	}
 
-	// A login that is misplaced right after the other program still has a real password.
+	// A login that is misplaced among the flags right after the other program still has a real password.
+	isFlag := strings.HasPrefix(argument, "-") || c.style.isFlag(argument)
 	if o.hasEnded && (c.style != windows || c.lengthOf("-u", argument) == 0) {
-		return false
+		return c.style == windows && isFlag && c.lengthOf("-p", argument) == 0
 	}
 
-	isFlag := strings.HasPrefix(argument, "-") || c.style.isFlag(argument)
-	isHostOrSession := withoutNumber(argument) == "" || strings.HasPrefix(argument, `\`) || argument[0] == '@' || argument[0] == '/'
+	isHostOrSession := withoutNumber(argument) == "" || strings.ContainsAny(argument[:1], `\@/$%`)
 	o.hasEnded = !isPassword && !o.awaitsValue && !isFlag && (c.style != windows || !isHostOrSession)
 
 	o.awaitsValue = false

@@ -27,7 +27,7 @@ const (
 	inSQLQuotes = `(?:\\"(.+?)\\"|"((?:[^"]|"")+)"|N?'((?:\\'\w|[^']|'')+)')`
 
 	// asksForPassword is a command that reads one from its input.
-	asksForPassword = `(?:sudo +(?:-\w+ +(?:\w+ +)?)*-\w*S|(?:sudo +)?(?:(?:smb)?passwd|kinit)\b|[^|;&<]*--password-stdin)`
+	asksForPassword = `(?:sudo +(?:-\w+ +(?:\w+ +)?)*-\w*S|(?:sudo +)?(?:(?:smb)?passwd|kinit)\b|[^|;&]*--password-stdin)`
 
 	// ciscoSecret leads up to a password in a network device's configuration.
 	ciscoSecret = `(?:enable|username \S+(?: privilege \d+)?) (?:secret|password)(?: level \d+)?(?: \d)? +`

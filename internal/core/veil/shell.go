@@ -53,19 +53,6 @@ func (f *finder) endOfOpenValue(start, end int) int {
 	return end
 }
 
-// endOfShellWord ends a value without quotes where a shell would, for a text that is surely a shell's.
-func (f *finder) endOfShellWord(value span) int {
-	for at := value.start; at < value.end; at++ {
-		switch f.text[at] {
-		case '\\':
-			at++
-		case ';', '&', '|':
-			return at
-		}
-	}
-	return value.end
-}
-
 // escapesSpace reports whether a backslash at a place keeps a space in a word, and does not end a path of Windows.
 func (f *finder) escapesSpace(start, at int) bool {
 	if !strings.HasPrefix(f.text[at:], `\ `) || f.past(at+2, "-", "/") > at+2 {
@@ -135,9 +122,10 @@ func (f *finder) substitution(at int, value span) (command span, ok bool) {
 	command = span{start: start, end: start + length}
 	text := f.text[command.start:command.end]
 	isWhole := at == value.start && command.end+1 >= value.end
+	isWithin := command.end <= value.end && commandLine().MatchString(text)
 
 	// Single quotes make it plain text, unless they stand within double ones.
-	isLikely := (isWhole || commandLine().MatchString(text)) && !strings.HasSuffix(f.text[:value.start], "'")
+	isLikely := (isWhole || isWithin) && !strings.HasSuffix(f.text[:value.start], "'")
 	if !isLikely && !f.startsProgram(start) {
 		f.literal = span{start: at, end: min(command.end+1, value.end)}
 		return span{}, false
