@@ -114,7 +114,7 @@ func Judge(inv *backend.Inventory, f *backend.Field, known logkind.Term) Verdict
 		return Verdict{}
 	case isNamed(secretName()) && isSecretName(f, name, known), name == "key" && secretName().MatchString(qualified):
 		return Verdict{catalog.Secret, "its name suggests a secret"}
-	case isLabelledSecret(inv, f):
+	case known.Desc == "" && isLabelledSecret(inv, f):
 		return Verdict{catalog.Secret, "the name beside some of its values may be a secret's"}
 	case known.Personal:
 		return Verdict{catalog.PII, "it holds people's names"}
