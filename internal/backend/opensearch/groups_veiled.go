@@ -21,6 +21,8 @@ type repeatWatch struct {
 	repeats    []*query.Repeats
 	misfits    []wire.Clause
 	sawAddress bool
+	// onlyLines is set once a command is known never to come as a list.
+	onlyLines bool
 }
 
 func (p *plan) watch(f *catalog.Field) *repeatWatch {
@@ -52,11 +54,16 @@ func (w *repeatWatch) suspects() wire.Clause {
 	if !query.IsVeiled(w.field) {
 		return wire.Nothing
 	}
+
+	arguments := wire.Nothing
+	if !w.onlyLines {
+		arguments = p.argumentSuspects(w.field)
+	}
 	if p.Hidden == nil {
-		return p.argumentSuspects(w.field)
+		return arguments
 	}
 
-	either := append(slices.Clip(w.misfits), p.argumentSuspects(w.field))
+	either := append(slices.Clip(w.misfits), arguments)
 	if w.sawAddress {
 		either = append(either, wire.AllOf(p.addressSuspects(), p.suspects(query.MayHoldAddress(w.field))))
 	}
@@ -69,6 +76,27 @@ func (w *repeatWatch) suspects() wire.Clause {
 		return suspects
 	}
 	return wire.Everything
+}
+
+// watchedSuspects matches the events that any of some watches suspects.
+func (p *plan) watchedSuspects(ctx context.Context, watches ...*repeatWatch) (wire.Clause, error) {
+	var commands []*catalog.Field
+	for _, w := range watches {
+		if p.mayListCommand(w.field) {
+			commands = append(commands, w.field)
+		}
+	}
+	listed, err := p.withLists(ctx, wire.Everything, commands)
+	if err != nil {
+		return wire.Nothing, err
+	}
+
+	var either []wire.Clause
+	for _, w := range watches {
+		w.onlyLines = p.mayListCommand(w.field) && !slices.Contains(listed, w.field)
+		either = append(either, w.suspects())
+	}
+	return wire.AnyOf(either...), nil
 }
 
 // readRepeating counts the suspects as they are shown. It returns nil if that changes none of their keys.
@@ -153,7 +181,12 @@ func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q quer
 		watch.add(value)
 	}
 
+	suspects, err := p.watchedSuspects(ctx, watch)
+	if err != nil {
+		return false, err
+	}
+
 	g := newGrouper(p, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
-	shown, err := g.readRepeating(ctx, watch.suspects())
+	shown, err := g.readRepeating(ctx, suspects)
 	return shown != nil, err
 }

@@ -47,10 +47,16 @@ func (d *decision) spareHints(ctx context.Context) (bool, error) {
 	}
 
 	for i, l := range hinted {
-		hints := d.plan.suspects(query.MayHoldCredential(l.Field))
-		l.veils.inValue = []wire.Clause{wire.AllOf(hints, wire.NoneOf(shown[i]))}
+		l.veils.inValue = []wire.Clause{wire.AllOf(d.plan.credentialSuspects(l), wire.NoneOf(shown[i]))}
 	}
 	return false, nil
+}
+
+func (p *plan) credentialSuspects(l *leaf) wire.Clause {
+	if l.veils.hasLists {
+		return p.argumentSuspects(l.Field)
+	}
+	return p.suspects(query.MayHoldCredential(l.Field))
 }
 
 // shownValues matches, for each leaf, the events with one of its commonest values that pass as they are shown.
@@ -63,7 +69,7 @@ func (d *decision) shownValues(ctx context.Context, leaves []*leaf) ([]wire.Clau
 	for i, l := range leaves {
 		whole, ok := l.held.whole()
 		if ok && whole.countable && whole.typeName == "keyword" && l.Kind == catalog.Keyword &&
-			l.wholeValues == "" && !l.confined && l.held.nestedIn == "" && !veil.HoldsArguments(l.Field) {
+			l.wholeValues == "" && !l.confined && l.held.nestedIn == "" && !l.veils.hasLists {
 			terms := &wire.TermsAgg{Field: whole.name, Size: mostListed, ExecutionHint: "map"}
 			aggs[strconv.Itoa(i)] = wire.Aggregation{
 				Filter: new(l.indexed.sure),

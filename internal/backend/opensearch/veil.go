@@ -34,10 +34,40 @@ func (p *plan) addressSuspects() wire.Clause {
 // argumentSuspects matches the events in which one of a field's items may be a credential by its
 // place among the others.
 func (p *plan) argumentSuspects(f *catalog.Field) wire.Clause {
-	if p.Veil.KeepCredentials || !veil.HoldsArguments(f) {
+	if p.Veil.KeepCredentials || !veil.MayHoldArguments(f) {
 		return wire.Nothing
 	}
-	return p.suspects(query.MayHoldCredential(f))
+	return p.suspects(query.MayListCredential(f))
+}
+
+// mayListCommand reports whether only the events can tell if a field holds whole lines or lists of arguments.
+func (p *plan) mayListCommand(f *catalog.Field) bool {
+	return !p.Veil.KeepCredentials && query.IsVeiled(f) && veil.MayHoldArguments(f) && !veil.HoldsArguments(f)
+}
+
+// withLists returns those of some fields in which an event that matches a clause may have several values.
+// It goes by the engine's counts, and suspects each field that has none.
+func (p *plan) withLists(ctx context.Context, among wire.Clause, fields []*catalog.Field) ([]*catalog.Field, error) {
+	isNested := func(v variant) bool { return v.nestedIn != "" }
+	counted := slices.DeleteFunc(slices.Clone(fields), func(f *catalog.Field) bool {
+		return slices.ContainsFunc(p.variants(f), isNested)
+	})
+
+	counts := p.valueCounts(catalog.Paths(counted))
+	if counts == nil || p.layout.blind {
+		return fields, nil
+	}
+	r, err := p.search(ctx, wire.Request{Query: p.query(among), Aggs: counts})
+	if err != nil {
+		return nil, err
+	}
+
+	return slices.DeleteFunc(slices.Clone(fields), func(f *catalog.Field) bool {
+		_, isCounted := counts[aggregationOf(f)]
+		filled := r.Aggregation(aggregationOf(f))
+		values, _ := filled.Values.OrEmpty().Value.Float64()
+		return isCounted && int64(values) == filled.DocCount
+	}), nil
 }
 
 // escapeSuspects matches the events in which a test may match the escapes that spell a hidden value.
@@ -82,13 +112,16 @@ func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
 type veils struct {
 	// inValue holds for values that hide something by themselves; repeated, for events with a hidden value in the way.
 	inValue, repeated []wire.Clause
+	// inList holds for a command until liftLists has found out whether it comes as a list. hasLists is set if it may.
+	inList   []wire.Clause
+	hasLists bool
 	// isDrawn is set if there were any before the engine was asked. Unlike those that remain, it tells nothing of the events.
 	isDrawn bool
 	// byParts is set if a hidden value that has a part of the operand puts in doubt even an event that shows a match.
 	byParts bool
 }
 
-func (v veils) all() []wire.Clause { return slices.Concat(v.inValue, v.repeated) }
+func (v veils) all() []wire.Clause { return slices.Concat(v.inValue, v.repeated, v.inList) }
 
 // addVeils gives a caller's test its veils.
 func (p *plan) addVeils(l *leaf) {
@@ -100,10 +133,7 @@ func (p *plan) addVeils(l *leaf) {
 	if isString && !p.Veil.KeepCredentials && l.SeesInside(p.Veil.Redact) {
 		l.veils.inValue = []wire.Clause{wire.Everything} // Only spareHints knows whether narrowing it pays.
 	}
-	if _, isExists := l.Predicate.(query.Exists); !isExists && !p.Veil.KeepCredentials && veil.HoldsArguments(l.Field) {
-		l.veils.inValue = []wire.Clause{wire.Everything}
-		l.wholeValues = "" // No item tells by itself how it is shown.
-	}
+	p.addArgumentVeils(l)
 	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
 		among := p.addressSuspects()
 		l.veils.repeated = append(l.veils.repeated, wire.AllOf(among, p.suspects(query.MayHoldAddress(l.Field))))
@@ -139,6 +169,25 @@ func (p *plan) addVeils(l *leaf) {
 
 	_, isSubstring := l.Predicate.(query.Substring)
 	l.veils.byParts = isSubstring && len(l.veils.repeated) > 0 && !l.indexed.sure.IsNothing()
+}
+
+func (p *plan) addArgumentVeils(l *leaf) {
+	_, isExists := l.Predicate.(query.Exists)
+
+	switch {
+	case isExists || p.Veil.KeepCredentials:
+	case veil.HoldsArguments(l.Field):
+		l.veilItems()
+	case p.mayListCommand(l.Field):
+		l.veils.inList = []wire.Clause{wire.Everything}
+	}
+}
+
+// veilItems is for a field with lists of arguments, of which no item tells by itself how it is shown.
+func (l *leaf) veilItems() {
+	l.veils.inValue = []wire.Clause{wire.Everything}
+	l.veils.hasLists = true
+	l.wholeValues = ""
 }
 
 func firstOf(indexes []string) string {
@@ -196,6 +245,10 @@ func (p *plan) compileUnveiled(node query.Node) condition {
 
 // lift drops the veils that no matching event is under, which mostly leaves nothing to read.
 func (d *decision) lift(ctx context.Context) error {
+	if err := d.liftLists(ctx); err != nil {
+		return err
+	}
+
 	veiled := d.leavesWhere(func(l *leaf) bool { return len(l.veils.all()) > 0 && !l.fit().maybe.IsNothing() })
 	if d.fit().exact {
 		return nil
@@ -224,6 +277,38 @@ func (d *decision) lift(ctx context.Context) error {
 	for _, l := range veiled {
 		l.veils.inValue = slices.DeleteFunc(l.veils.inValue, isLifted)
 		l.veils.repeated = slices.DeleteFunc(l.veils.repeated, isLifted)
+	}
+	return nil
+}
+
+// liftLists veils a command as arguments if some of its sure matches are lists, and else leaves it to be a line.
+func (d *decision) liftLists(ctx context.Context) error {
+	if d.fit().exact {
+		return nil
+	}
+
+	commands := d.leavesWhere(func(l *leaf) bool { return l.veils.inList != nil && !l.indexed.sure.IsNothing() })
+	var fields []*catalog.Field
+	var matches []wire.Clause
+	for _, l := range commands {
+		fields = append(fields, l.Field)
+		matches = append(matches, l.reach(l.indexed.sure))
+	}
+
+	among := wire.AnyOf(matches...)
+	if len(walksIn(among)) > 0 || among.Clauses() > mostClauses { // It costs less to count all events.
+		among = wire.Everything
+	}
+	listed, err := d.plan.withLists(ctx, among, fields)
+	if err != nil {
+		return err
+	}
+
+	d.refit(func(l *leaf) { l.veils.inList = nil })
+	for _, l := range commands {
+		if slices.Contains(listed, l.Field) {
+			l.veilItems()
+		}
 	}
 	return nil
 }

@@ -109,6 +109,8 @@ func (h repeatHider) under(keys []string, v Value) Value {
 		return nil
 
 	case []Value:
+		h.hidden.InArguments = listsArguments(h.field, keys)
+
 		items := make([]Value, len(v))
 		for i, item := range v {
 			items[i] = h.under(keys, item)

@@ -179,11 +179,16 @@ func (t Test) SeesInside(hide func(string) string) bool {
 }
 
 // MayHoldCredential returns a condition that every event meets in which a field holds one.
-func MayHoldCredential(f *catalog.Field) Node {
+func MayHoldCredential(f *catalog.Field) Node { return hasHints(f, veil.HoldsArguments(f)) }
+
+// MayListCredential is MayHoldCredential for a field in which some events have a list of arguments.
+func MayListCredential(f *catalog.Field) Node { return hasHints(f, true) }
+
+func hasHints(f *catalog.Field, inItems bool) Node {
 	var simple []string
 	var either Or
 	for _, groups := range veil.Hints() {
-		if veil.HoldsArguments(f) {
+		if inItems {
 			groups = inOneArgument(groups)
 		}
 		if len(groups) == 1 {
@@ -210,16 +215,50 @@ func inOneArgument(groups [][]string) [][]string {
 	return cut
 }
 
-// RedactedArguments hides the credentials that only a whole list of arguments shows. Other values stay as they are.
+// RedactedArguments hides the credentials that only a whole list of arguments shows, also within an object.
+// Other values stay as they are.
 func RedactedArguments(f *catalog.Field, v Value, by veil.Veil) Value {
-	list, isList := v.([]Value)
-	if !isList || !veil.HoldsArguments(f) {
+	if _, isText := v.(string); isText || by.KeepCredentials || (f.Kind != catalog.Object && !veil.MayHoldArguments(f)) {
 		return v
 	}
+	return redactedLists(f, nil, v, by)
+}
 
+func redactedLists(f *catalog.Field, keys []string, v Value, by veil.Veil) Value {
+	switch v := v.(type) {
+	case []Value:
+		items := make([]Value, len(v))
+		for i, item := range v {
+			items[i] = redactedLists(f, keys, item, by)
+		}
+		if listsArguments(f, keys) {
+			return redactedCommand(items, by)
+		}
+		return items
+
+	case map[string]Value:
+		members := make(map[string]Value, len(v))
+		for key, member := range v {
+			members[key] = redactedLists(f, append(slices.Clip(keys), nameOfMember(v, key)), member, by)
+		}
+		return members
+	}
+	return v
+}
+
+// listsArguments reports whether a list is a command's arguments, given the keys that lead to it within a field.
+func listsArguments(f *catalog.Field, keys []string) bool {
+	return veil.MayHoldArguments(f) || slices.ContainsFunc(keys, veil.NamesCommand)
+}
+
+func redactedCommand(list []Value, by veil.Veil) []Value {
 	logged := make([]string, len(list))
 	for i, item := range list {
-		logged[i] = Spell(item)
+		switch item.(type) {
+		case []Value, map[string]Value: // These are no arguments, and keep their shape.
+		default:
+			logged[i] = Spell(item)
+		}
 	}
 
 	shown := slices.Clone(list)

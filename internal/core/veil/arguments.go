@@ -7,14 +7,40 @@ import (
 	"picket/internal/core/catalog"
 )
 
-// HoldsArguments reports whether a field is a command's arguments, one to an item, such as process.args.
+// How the names end of what may hold a command.
+var (
+	argumentNames = []string{"args", "argv", "arguments"}
+	commandNames  = []string{"command", "cmd", "cmdline", "entrypoint"}
+	// Of logs, these are searched most and are hardly ever lists. So no index is asked whether they are.
+	lineNames = []string{"commandline", "command_line", "cmd_line"}
+)
+
+// HoldsArguments reports whether a field is always a command's arguments, one to an item, such as process.args.
 func HoldsArguments(f *catalog.Field) bool {
+	return isNamed(f.Name, argumentNames) || (f.IsList() && NamesCommand(f.Name))
+}
+
+// MayHoldArguments reports whether a list in a field is a command's arguments. A single value may be a whole line.
+func MayHoldArguments(f *catalog.Field) bool {
+	return HoldsArguments(f) || isNamed(f.Name, commandNames) || (f.Kind == catalog.Object && NamesCommand(f.Name))
+}
+
+// NamesCommand reports whether a list that an object keeps under a key is a command's arguments.
+func NamesCommand(key string) bool {
+	return isNamed(key, argumentNames) || isNamed(key, commandNames) || isNamed(key, lineNames)
+}
+
+// isNamed reports whether the last part of a name is one of some, in any letter case.
+func isNamed(name string, ends []string) bool {
 	const joints = "._/"
 
-	name := strings.ToLower(strings.TrimSuffix(f.Name, ".keyword"))
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".keyword"), ".text")
 	name = strings.TrimRight(name, joints)
-	last := name[strings.LastIndexAny(name, joints)+1:]
-	return slices.Contains([]string{"args", "argv", "arguments"}, last)
+
+	return slices.ContainsFunc(ends, func(end string) bool {
+		at := len(name) - len(end)
+		return at >= 0 && strings.EqualFold(name[at:], end) && (at == 0 || strings.IndexByte(joints, name[at-1]) >= 0)
+	})
 }
 
 // Arguments hides the credentials of a command that is given as a list, in which no item alone would show them.

@@ -16,6 +16,8 @@ type Hidden struct {
 	// Addresses is set where the log store hides from picket too a field that may hold an
 	// e-mail address. Those in the event's text can then be told only by their form.
 	Addresses bool
+	// InArguments is set to look for them in an item of a command's list, which may be base64 with nothing to say so.
+	InArguments bool
 }
 
 // MayHoldAddress reports whether a hidden field is one that e-mail addresses are kept in.
@@ -39,15 +41,16 @@ func (v Veil) Repeats(f *catalog.Field, text string, hidden Hidden) string {
 		return text
 	}
 
+	isArgument := hidden.InArguments || HoldsArguments(f)
 	inText := func(text string) []span { return v.repeatsIn(text, hidden, true) }
 	spans := v.repeatsIn(text, hidden, f.Kind == catalog.Text)
-	encoded := inPayloads(&payload.Finder{Bare: HoldsArguments(f)}, text, inText)
+	encoded := inPayloads(&payload.Finder{Bare: isArgument}, text, inText)
 
 	// What is hidden here may be the very word by which a credential is known, so those go at once.
 	if (spans != nil || encoded != nil) && !v.KeepCredentials {
 		withCredentials := func(text string) []span { return append(plainCredentialsIn(text), inText(text)...) }
 		spans = append(plainCredentialsIn(text), spans...)
-		encoded = inPayloads(&payload.Finder{Bare: HoldsArguments(f)}, text, withCredentials)
+		encoded = inPayloads(&payload.Finder{Bare: isArgument}, text, withCredentials)
 	}
 	return replace(text, append(spans, encoded...))
 }

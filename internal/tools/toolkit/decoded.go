@@ -75,7 +75,7 @@ func (d Display) decode(f *catalog.Field, v query.Value) []veil.Decoded {
 	for _, item := range query.Scalars(v) {
 		commands = append(commands, query.Spell(item))
 	}
-	if veil.HoldsArguments(f) {
+	if veil.MayHoldArguments(f) {
 		commands = []string{strings.Join(commands, " ")}
 	}
 
