@@ -106,6 +106,7 @@ func TestCommandsThatAreSingleStringsAreLeftToTheIndex(t *testing.T) {
 		Equal(t, filter, assumed(c, "count_events", arguments), "")
 	}
 	Equal(t, "the commonest", assumed(c, "top_values", `"field":"command"`), "")
+	Equal(t, "the rarest", assumed(c, "top_values", `"field":"command","order":"rare"`), "")
 }
 
 func TestAColumnOfACommandsListIsRedacted(t *testing.T) {

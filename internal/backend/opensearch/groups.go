@@ -54,12 +54,11 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 		return query.Grouped{}, err
 	}
 
-	var either []wire.Clause
-	for _, w := range g.watches {
-		either = append(either, w.suspects())
+	suspects, err := p.watchedSuspects(ctx, g.watches...)
+	if err != nil {
+		return query.Grouped{}, err
 	}
 
-	suspects := wire.AnyOf(either...)
 	shown, err := g.readRepeating(ctx, suspects)
 	if err != nil || shown == nil {
 		return g.found, err
