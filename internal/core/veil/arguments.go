@@ -57,7 +57,13 @@ func (v Veil) Arguments(items []string) []string {
 			quote = `"`
 		}
 		starts[i] = command.Len() + len(quote)
-		command.WriteString(quote + item + quote + " ")
+		command.WriteString(quote + item + quote)
+
+		gap := " "
+		if strings.HasSuffix(item, `\`) { // It would escape a space.
+			gap = "\t"
+		}
+		command.WriteString(gap)
 	}
 	found := credentialsIn(command.String())
 

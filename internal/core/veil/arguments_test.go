@@ -31,3 +31,10 @@ func TestAFieldsNameAndTypeSayWhetherItHoldsArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestAnArgumentThatEndsInABackslashIsNotJoinedToTheNext(t *testing.T) {
+	shown := Veil{}.Arguments([]string{"net", "user", `CORP\`, "Zq7xKw9v"})
+	if shown[3] != passwordMarker {
+		t.Errorf("got %q", shown)
+	}
+}

@@ -97,6 +97,9 @@ var realIntrusions = map[string][]question{
 			ask("timeline", always+`"value":"2a09:bac5:114:105::1a:9b"`,
 				`"total":10,`, `"2023-07-23T12:32:53Z","m365",1,"Operation=Add-MailboxPermission UserId=stinger@`),
 		}},
+		{"Which browsers and systems signed in?", []call{
+			ask("top_values", always+`"dataset":"m365","field":"DeviceProperties.Value"`, `"Chrome"`),
+		}},
 	},
 	"loghub/OpenSSH_2k.log": {
 		{"Which address has the most failed passwords?", []call{
