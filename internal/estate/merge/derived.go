@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"picket/internal/core/catalog"
+	"picket/internal/core/config"
 	"picket/internal/core/lazyregexp"
 )
 
@@ -84,6 +85,7 @@ func addFields(own, fresh *yaml.Node, changed, deleted []string) (leftOut []stri
 	}
 
 	restrictTwins(own, changed)
+	restrictObjects(own, changed)
 	return leftOut
 }
 
@@ -98,28 +100,14 @@ func restrictTwins(own *yaml.Node, changed []string) {
 	}
 }
 
-// inherit restricts a field like its source, if that is served less freely. The source may be nil.
-func inherit(field, source *yaml.Node) {
-	const withheld = 2
-	if strictness(source) <= strictness(field) && (strictness(field) == withheld || !allowsFewer(source, field)) {
-		return
+// restrictObjects restricts the objects above the fields that have changed, since an object shows all its members.
+func restrictObjects(own *yaml.Node, changed []string) {
+	for _, name := range changed {
+		for _, parent := range catalog.Parents(name) {
+			object := child(own, parent)
+			if catalog.KindOf(config.OpenSearch, textAt(object, "type")) == catalog.Object {
+				inherit(object, child(own, name))
+			}
+		}
 	}
-
-	for _, key := range accessKeys {
-		set(field, key, child(source, key))
-	}
-	remove(field, "examples")
-}
-
-// allowsFewer reports whether a source is kept from some persona that is served a field.
-func allowsFewer(source, field *yaml.Node) bool {
-	few := child(source, "allowed")
-	many := child(field, "allowed")
-	if few == nil || many == nil {
-		return few != nil
-	}
-
-	return slices.ContainsFunc(many.Content, func(persona *yaml.Node) bool {
-		return !slices.ContainsFunc(few.Content, func(other *yaml.Node) bool { return equal(other, persona) })
-	})
 }

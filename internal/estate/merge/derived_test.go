@@ -1,6 +1,9 @@
 package merge_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestADerivedFieldIsServedNoMoreFreely(t *testing.T) {
 	const (
@@ -28,4 +31,57 @@ func TestADerivedFieldIsServedNoMoreFreely(t *testing.T) {
 			expect(t, own, dataset("||"+test.own+test.want))
 		})
 	}
+}
+
+func TestADerivedFieldKeepsEveryRestriction(t *testing.T) {
+	const (
+		plain  = ": {type: keyword}"
+		both   = ": {type: keyword, allowed: [ir, soc]}"
+		onlyIR = ": {type: keyword, allowed: [ir]}"
+		wide   = ": {type: keyword, sensitivity: pii, allowed: [ir, soc, hr], masked_for: [soc, hr]}"
+		masked = ": {type: keyword, sensitivity: pii, allowed: [ir, soc], masked_for: [soc]}"
+	)
+	for name, test := range map[string]struct{ own, added, want string }{
+		"its own mask":   {"c" + both, "c_object.email" + wide, masked},
+		"below a parent": {"user" + both, "user.email" + wide, masked},
+		"with no list": {
+			"c" + both, "c_object.email: {type: keyword, sensitivity: pii, masked_for: [soc]}",
+			": {type: keyword, sensitivity: pii, masked_for: [soc], allowed: [ir, soc]}",
+		},
+		"no one left to mask": {"c" + onlyIR, "C" + wide, ": {type: keyword, sensitivity: pii, allowed: [ir]}"},
+		"two masks": {
+			"c: {type: keyword, allowed: [ir, soc], masked_for: [ir]}", "C" + masked,
+			": {type: keyword, sensitivity: pii, allowed: [ir, soc], masked_for: [soc, ir]}",
+		},
+		"a mask for more": {"c" + masked, "C" + onlyIR, ": {type: keyword, allowed: [ir], sensitivity: pii}"},
+		"two sources": {
+			"u.a" + onlyIR + "|u.b" + masked, "u_value" + plain, ": {type: keyword, allowed: [ir], sensitivity: pii}",
+		},
+		"no one in common": {
+			"u.a" + onlyIR + "|u.b: {type: keyword, allowed: [soc]}", "u_value" + plain,
+			": {type: keyword, allowed: []}",
+		},
+		"capitals": {"c: {sensitivity: Secret}", "C" + plain, ": {type: keyword, sensitivity: secret}"},
+		"an alias": {"a: {type: keyword, allowed: &few [ir]}|c: {type: keyword, allowed: *few}", "C" + both, onlyIR},
+	} {
+		t.Run(name, func(t *testing.T) {
+			own, bases := parse(t, dataset("||"+test.own)), parse(t, dataset("||"))
+			for range 2 {
+				own.TakeDraft(bases, parse(t, dataset("||"+test.added)), "d", "d")
+			}
+
+			added, _, _ := strings.Cut(test.added, ":")
+			expect(t, own, dataset("||"+test.own+"|"+added+test.want))
+		})
+	}
+}
+
+// A catalog does not load if an object shows more than its member.
+func TestAnObjectIsRestrictedWithItsNewMember(t *testing.T) {
+	const email = "|user.email: {type: keyword, sensitivity: pii, allowed: [ir, soc], masked_for: [soc]}"
+	const name = "|user.name: {type: keyword, allowed: [ir, soc]}"
+
+	own := parse(t, dataset("||user: {type: object, allowed: [ir, soc]}"))
+	own.TakeDraft(parse(t, dataset("||")), parse(t, dataset("||"+email+name)), "d", "d")
+	expect(t, own, dataset("||user: {type: object, allowed: [ir, soc], sensitivity: pii, masked_for: [soc]}"+email+name))
 }

@@ -74,6 +74,14 @@ func scalar(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 }
 
+func list(texts []string) *yaml.Node {
+	sequence := &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Style: yaml.FlowStyle}
+	for _, text := range texts {
+		sequence.Content = append(sequence.Content, scalar(text))
+	}
+	return sequence
+}
+
 func clone(n *yaml.Node) *yaml.Node {
 	copied := *n
 	copied.Content = make([]*yaml.Node, len(n.Content))
