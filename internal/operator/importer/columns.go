@@ -46,6 +46,8 @@ const (
 type column struct {
 	// lower is its name in small letters, and bare what format 1 had of it.
 	name, lower, bare string
+	// isAboutDownload keeps it out of the file's sum, where it is inherited.
+	isAboutDownload bool
 	// rank is its place among the file's columns, by name.
 	rank int
 	// zone is the one that its name or its format gives to times, or "".

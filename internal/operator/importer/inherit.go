@@ -5,9 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/core/lazyregexp"
 	"picket/internal/core/refusal"
 	"picket/internal/operator/importer/record"
 )
+
+// aboutDownload matches the bare names of what differs between two replies with the same events: ids, timings, pages.
+var aboutDownload = lazyregexp.New(`((query|request|req|response|search|scroll|export|download|correlation|trace)` +
+	`(job|execution)?(uu|gu)?id|` +
+	`(elapsed|took|duration|latency|timetaken|(query|request|response|search|execution|processing|run|server)time)` +
+	`(time)?(in)?(ms|s|secs?|seconds|millis|milliseconds|micros|nanos)?|` +
+	`(generated|exported|retrieved|fetched)(at|on)|timestamp|scanned|cursor|(next|page|continuation)token)$`)
 
 // inherit adds to the current row the members of its wrappers, apart from those whose names are taken.
 func (r *reader) inherit(rec record.Record) {
@@ -38,18 +46,19 @@ func isWithin(name, parent string) bool {
 }
 
 // withInherited adds what the current row inherits to the sum of a file's rows.
-// So the files of two hosts are no copies of each other, whatever their events have in common.
+// So the files of two hosts are no copies of each other, whatever their events have in common, but two downloads are.
 func (r *reader) withInherited(sum digest) digest {
-	inherited := r.allLeaves[len(r.leaves):]
-	if len(inherited) == 0 {
-		return sum
-	}
-
 	b := r.scratch[:0]
-	for _, l := range inherited {
-		b = appendSized(appendSized(b, l.column.lower), l.value.Text)
+	for _, l := range r.allLeaves[len(r.leaves):] {
+		if !l.column.isAboutDownload {
+			b = appendSized(appendSized(b, l.column.lower), l.value.Text)
+		}
 	}
 	r.scratch = b
+
+	if len(b) == 0 {
+		return sum
+	}
 	return sum.then(digestOf(b))
 }
 

@@ -1,6 +1,8 @@
 package importer_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -62,4 +64,78 @@ func TestAWrapperThatFormat1ImportedIsNotDoubled(t *testing.T) {
 
 	f := x.load(`{"host":"srv1","events":[` + login + "]}")
 	Equal(t, "loaded and there", [2]int{f.Loaded, f.Present}, [2]int{0, 1})
+}
+
+const logout = `{"time":"2026-03-01T11:00:00Z","action":"logout"}`
+
+func wrapped(members string, events ...string) string {
+	return "{" + members + `,"events":[` + strings.Join(events, ",") + "]}\n"
+}
+
+func TestTwoDownloadsOfTheSameEventsAreKeptOnce(t *testing.T) {
+	for _, form := range []string{
+		`"queryId":"q%[1]d","elapsed":%[1]d`,
+		`"host":"srv1","search_id":"s%[1]d","executionTimeMs":%[1]d`,
+		`"info":{"host":"srv1","requestId":"r%[1]d","generatedAt":"2026-03-0%[1]dT00:00:00Z"},"stats":{"took_ms":%[1]d}`,
+	} {
+		x := newTarget(t)
+		download := func(n int) string { return x.write(Name(), wrapped(fmt.Sprintf(form, n), login, logout)) }
+		Equal(t, form+" together", x.run(download(1), download(2)).Datasets[0].Events, 2)
+		Equal(t, form+" later", x.run(download(3)).Datasets[0].Events, 2)
+
+		other := wrapped(`"site":"oslo",`+fmt.Sprintf(form, 1), login, logout)
+		Equal(t, form+" from elsewhere", x.load(other).Loaded, 2)
+	}
+}
+
+// importAsBefore leaves what the import of a wrapped file did before events inherited.
+func (x *target) importAsBefore(name string, events ...string) {
+	x.run(x.write(name, strings.Join(events, "\n")))
+
+	var reply map[string]struct {
+		Mappings struct {
+			Meta json.RawMessage `json:"_meta"`
+		}
+	}
+	path := "/" + x.index() + "/_mapping"
+	Must(x.t, json.Unmarshal(Admin(x.t, http.MethodGet, path, ""), &reply))
+
+	meta := strings.ReplaceAll(string(reply[x.index()].Mappings.Meta), `"with_wrappers":true`, `"with_wrappers":false`)
+	Admin(x.t, http.MethodPut, path, `{"_meta":`+meta+"}")
+}
+
+func TestAFileFromBeforeInheritanceIsKnownAgain(t *testing.T) {
+	const srv1, srv2 = `"host":"srv1"`, `"host":"srv2"`
+	const later = `{"time":"2026-03-01T12:00:00Z","action":"login"}`
+
+	t.Run("copied", func(t *testing.T) {
+		x := newTarget(t)
+		x.importAsBefore("a", login, logout)
+		Equal(t, "a copy", x.load(wrapped(srv1, login, logout)).Loaded, 0)
+		Equal(t, "another", x.load(wrapped(srv1, login, logout)).Loaded, 0)
+		Equal(t, "unwrapped", x.load(login+"\n"+logout).Loaded, 0)
+		Equal(t, "another host", x.load(wrapped(srv2, login, logout)).Loaded, 2)
+	})
+
+	t.Run("moved and grown", func(t *testing.T) {
+		x := newTarget(t)
+		x.importAsBefore("a", login, logout)
+		Equal(t, "grown", x.load(wrapped(srv1, login, logout, later)).Loaded, 1)
+		Equal(t, "as it was", x.load(wrapped(srv1, login, logout)).Loaded, 0)
+		Equal(t, "another host", x.load(wrapped(srv2, login, logout, later)).Loaded, 3)
+	})
+
+	t.Run("beside another host", func(t *testing.T) {
+		x := newTarget(t)
+		x.importAsBefore("b", login, logout)
+		paths := []string{x.write("a", wrapped(srv2, login, logout)), x.write("b", wrapped(srv1, login, logout))}
+		Equal(t, "events", x.run(paths...).Datasets[0].Events, 4)
+		Contains(t, x.stored(), "srv2")
+	})
+
+	t.Run("only such a file", func(t *testing.T) {
+		x := newTarget(t)
+		x.load(login + "\n" + logout)
+		Equal(t, "a host's", x.load(wrapped(srv1, login, logout)).Loaded, 2)
+	})
 }

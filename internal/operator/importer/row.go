@@ -103,6 +103,7 @@ func (f *file) column(name string) *column {
 	c := f.columns[name]
 	if c == nil {
 		c = &column{name: name, lower: strings.ToLower(name), bare: bareName(name), zone: zoneInName(name)}
+		c.isAboutDownload = aboutDownload().MatchString(c.bare)
 		c.tellsTime = slices.Contains(f.rule.fields, name)
 		c.isTime = c.tellsTime && len(f.rule.fields) == 1
 		if c.zone == "" && f.rule.utc {

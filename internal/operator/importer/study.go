@@ -30,8 +30,8 @@ type file struct {
 // findings are what one reading of a whole file shows.
 type findings struct {
 	version
-	// sumAt has the sum of its first rows, for each number of rows that a known version has.
-	sumAt map[int]string
+	// sumAt has the sums of its first rows, for each number of rows that a known version has.
+	sumAt map[int]sums
 	// anonymous is set if some row has no id of its own.
 	anonymous bool
 
@@ -61,6 +61,9 @@ type findings struct {
 	broken error
 }
 
+// sums stand for some rows, with and without what they inherit.
+type sums struct{ whole, bare string }
+
 // A tally counts some rows, and has the place of the first.
 type tally struct{ rows, first int }
 
@@ -70,8 +73,8 @@ type noLog struct{ error }
 // study reads a whole file, to find the types of its values, the order of its dates, and what sets it apart.
 func (m *importer) study(ctx context.Context, f *file) error {
 	f.findings = findings{
-		version:   version{Path: f.Path},
-		sumAt:     map[int]string{},
+		version:   version{Path: f.Path, WithWrappers: true},
+		sumAt:     map[int]sums{},
 		root:      &node{},
 		columns:   map[string]*column{},
 		renamed:   map[string]string{},
@@ -84,7 +87,7 @@ func (m *importer) study(ctx context.Context, f *file) error {
 	}
 
 	r := f.newReader()
-	var sum digest
+	var sum, bare digest
 	for rec, err := range readAhead(f.log.Records) {
 		if _, isRefusal := errors.AsType[record.Refusal](err); isRefusal {
 			return err
@@ -133,8 +136,9 @@ func (m *importer) study(ctx context.Context, f *file) error {
 
 		f.Rows++
 		sum = r.withInherited(sum.then(content))
+		bare = bare.then(content)
 		if f.dataset.index.lengths[f.Rows] {
-			f.sumAt[f.Rows] = sum.String()
+			f.sumAt[f.Rows] = sums{whole: sum.String(), bare: bare.String()}
 		}
 	}
 
