@@ -1,8 +1,14 @@
 package merge_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/config"
+	"picket/internal/estate/merge"
 )
 
 func TestADerivedFieldIsServedNoMoreFreely(t *testing.T) {
@@ -72,6 +78,7 @@ func TestADerivedFieldKeepsEveryRestriction(t *testing.T) {
 
 			added, _, _ := strings.Cut(test.added, ":")
 			expect(t, own, dataset("||"+test.own+"|"+added+test.want))
+			mustLoad(t, own)
 		})
 	}
 }
@@ -84,4 +91,27 @@ func TestAnObjectIsRestrictedWithItsNewMember(t *testing.T) {
 	own := parse(t, dataset("||user: {type: object, allowed: [ir, soc]}"))
 	own.TakeDraft(parse(t, dataset("||")), parse(t, dataset("||"+email+name)), "d", "d")
 	expect(t, own, dataset("||user: {type: object, allowed: [ir, soc], sensitivity: pii, masked_for: [soc]}"+email+name))
+	mustLoad(t, own)
+}
+
+func mustLoad(t *testing.T, c *merge.Catalog) {
+	t.Helper()
+	encoded, err := c.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	const head = "index: d\n    source: s\n    time_field: t\n    allowed: [ir, soc, hr]"
+	text := "version: 1\n" + strings.Replace(string(encoded), "index: d", head, 1)
+	cfg := &config.Config{
+		Catalog: filepath.Join(t.TempDir(), "catalog.yaml"),
+		Sources: map[string]config.Source{"s": {Type: config.OpenSearch}},
+	}
+	if err := os.WriteFile(cfg.Catalog, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	if _, err := catalog.Load(cfg); err != nil {
+		t.Error(err)
+	}
 }
