@@ -155,7 +155,7 @@ func (s *sieve) sift(mayMatch func() bool, most int) error {
 func (s *sieve) overLimit(most int) error {
 	var names []string
 	for _, t := range s.tests {
-		names = append(names, t.Path.String())
+		names = append(names, t.String())
 	}
 	slices.Sort(names)
 
