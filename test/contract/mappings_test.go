@@ -277,3 +277,9 @@ func TestARuntimeFieldThatHidesAMappedOneIsAnnounced(t *testing.T) {
 	Contains(t, c.Answer("search_events", `{%s,"fields":["f"]}`, onDay).Why(), "runtime field hides")
 	Contains(t, c.Refusal("top_values", `{%s,"field":"f"}`, onDay), "runtime field")
 }
+
+func TestAMalformedNumberIsNotTakenForAMask(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"long","coerce":false,"ignore_malformed":true}`, holding(`"7"`)...)
+	counts(t, x.Client("f: {type: long}"), map[string]int64{`"f":{"gt":300}`: 0, `"f":7`: 1})
+}

@@ -194,9 +194,16 @@ func (p *plan) probeFor(f *catalog.Field, events []wire.Hit) (wire.Clause, bool)
 		}
 
 		h := p.asTried(p.layout.variants(f, []string{event.Index})[0])
-		if probe, ok := h.probe(query.Spell(values[0])); ok {
-			return wire.AllOf(wire.InIndexes(event.Index), h.reach(probe)), true
+		probe, ok := h.probe(query.Spell(values[0]))
+		if !ok {
+			continue
 		}
+
+		probe = h.reach(probe)
+		if h.ignoreMalformed { // Without coerce, even "7" is.
+			probe = wire.AnyOf(probe, wire.Terms("_ignored", h.name))
+		}
+		return wire.AllOf(wire.InIndexes(event.Index), probe), true
 	}
 	return wire.Nothing, false
 }
