@@ -25,14 +25,14 @@ var texts = []string{
 
 // stringMappings are the ways in which an index may hold a string.
 func stringMappings(tb testing.TB) []string {
-	flat := "flat_object"
-	if OnElasticsearch(tb) {
-		flat = "flattened"
+	flat, wildcard := "flat_object", `{"type":"wildcard"}`
+	if OnElasticsearch(tb) { // The bare distribution lacks the module for wildcard.
+		flat, wildcard = "flattened", keyword
 	}
 	return []string{
 		keyword, twinned, flat, "nested",
 		`{"type":"text"}`,
-		`{"type":"wildcard"}`,
+		wildcard,
 		`{"type":"keyword","ignore_above":12}`,
 		`{"type":"keyword","ignore_above":12,"fields":{"text":{"type":"text"}}}`,
 		`{"type":"text","fields":{"keyword":{"type":"keyword","ignore_above":12}}}`,
