@@ -17,6 +17,7 @@ import (
 var (
 	pause       = flag.Duration("pause", 8*time.Second, "how long BenchmarkPaced waits between calls")
 	pacedRounds = flag.Int("rounds", 5, "how often BenchmarkPaced calls each tool")
+	isDynamic   = flag.Bool("dynamic", false, "whether the indexes of BenchmarkPaced map new fields by themselves")
 	indexCounts = flag.String("indexes", "200,1000", "the numbers of indexes for BenchmarkPaced")
 )
 
@@ -126,6 +127,9 @@ func addDailyIndexes(b *testing.B, e *estatetest.Estate, days int) string {
 			events = append(events, fmt.Sprintf(`{"@timestamp":%d%s}`, day.Add(time.Duration(i)*time.Minute).UnixMilli(), values[i%2]))
 		}
 		x.Create(day.Format("2006.01.02"), 1, strings.Join(properties, ","), events...)
+	}
+	if *isDynamic {
+		Admin(b, http.MethodPut, "/"+x.Pattern()+"/_mapping", `{"dynamic":true}`)
 	}
 
 	admin(b, e, http.MethodPut, "/"+x.Pattern()+"/_settings", `{"index.requests.cache.enable":false}`)
