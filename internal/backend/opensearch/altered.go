@@ -25,6 +25,8 @@ type alteration struct {
 	// measured is set if the request takes a whole number for a measure,
 	// which may well have a fraction, and not for a code.
 	measured bool
+	// late is set if the events are older than the field's mapping.
+	late bool
 }
 
 // alterations returns those that bear on a test. One without a predicate stands for counting by value.
@@ -243,7 +245,7 @@ func (l *leaf) blur(a alteration) {
 		}
 	}
 
-	l.gap = gap{events: &a.events, cause: a.cause, altered: true}
+	l.gap = gap{events: &a.events, cause: a.cause, altered: true, late: a.late || l.gap.late}
 	l.sureButForGap = true
 }
 
@@ -317,7 +319,7 @@ func (p *plan) lookFor(
 	ctx context.Context, a alteration, among wire.Clause, t query.Test, source string,
 ) (finding, error) {
 	l := valueLookout(a.cause, among, source, a.shows)
-	l.cursory = isWellKnown(t.Field) || a.cause == beforeMapping
+	l.cursory = isWellKnown(t.Field) || a.late
 	l.inOrder = l.cursory && !a.measured
 
 	found, err := p.look(ctx, l)

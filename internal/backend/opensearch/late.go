@@ -10,8 +10,6 @@ import (
 // A field that is added to a live index's mapping is indexed only in the events that come after. The earlier ones
 // store it unseen. That can befall a field of an index that does not map new ones by itself, and any multi-field.
 
-const beforeMapping = "older than the field's mapping"
-
 // lateness returns the alteration of the events that an index may have taken before it mapped a field, if any.
 func (p *plan) lateness(f *catalog.Field, v variant) []alteration {
 	isPlain := v.mapped() && v.searchable && !v.computed && !v.constant.isSet && v.store == inSource && v.nestedIn == ""
@@ -44,5 +42,5 @@ func (p *plan) lateness(f *catalog.Field, v variant) []alteration {
 	if held.ignoreMalformed {
 		events = wire.AllOf(events, wire.NoneOf(wire.Terms("_ignored", held.name)))
 	}
-	return []alteration{{events: events, cause: beforeMapping, shows: wouldBeIndexed}}
+	return []alteration{{events: events, cause: "older than the field's mapping", shows: wouldBeIndexed, late: true}}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -46,6 +45,8 @@ type gap struct {
 	total bool
 	// altered is set if the index has other values for the events, rather than none.
 	altered bool
+	// late is set if some are older than the field's mapping, so that even its words may lack them.
+	late bool
 }
 
 func (l *leaf) fit() fit {
@@ -82,7 +83,7 @@ func (l *leaf) dropPatterns() {
 	present := wire.Exists(cmp.Or(l.held.words.name, l.held.name))
 	l.indexed = atMost(present)
 	l.wholeValues = ""
-	if l.held.words.name != "" && !strings.Contains(l.gap.cause, beforeMapping) {
+	if l.held.words.name != "" && !l.gap.late {
 		l.closeGap() // No value is missing from the words.
 	}
 }
