@@ -2,6 +2,8 @@ package contract
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 
 	. "picket/test/pickettest"
@@ -41,4 +43,134 @@ func TestMessagesFromBeforeTheirFieldWasMappedAreFolded(t *testing.T) {
 
 	Contains(t, c.Ask("log_patterns", `{%s,"field":"f"}`, onDay).Table(), "disk failed 3")
 	counts(t, c, map[string]int64{`"f":{"contains":"isk"}`: 3})
+}
+
+// remapped returns an index that took some events under one mapping, and further ones under another.
+func remapped(t *testing.T, before, after string, old, fresh []string) Indexes {
+	t.Helper()
+	x := mappedAs(t, "", before, old...)
+	Admin(t, http.MethodPut, "/"+x.Prefix+"a/_mapping", "{"+after+"}")
+	x.Add("a", fresh...)
+	return x
+}
+
+func properties(fields string) string { return `"properties":{` + timeField + "," + fields + `}` }
+
+func without(n int) []string { return slices.Repeat([]string{atTen + "}"}, n) }
+
+func wordCount(c *Client, text string) int64 {
+	return c.Ask("count_events", `{%s,"text":%q}`, onDay, text).Total
+}
+
+func TestWhatAnEarlierMappingLeftOutIsFound(t *testing.T) {
+	const unmapped = `"dynamic":false,"properties":{` + timeField + `}`
+	limited := properties(`"f":{"type":"keyword","ignore_above":5}`)
+
+	for name, c := range map[string]struct{ before, after string }{
+		"ignore_above raised":  {limited, properties(`"f":{"type":"keyword","ignore_above":1024}`)},
+		"ignore_above dropped": {limited, properties(keywordField)},
+		"dynamic turned on":    {unmapped, `"dynamic":true`},
+		"a field added":        {unmapped, properties(keywordField)},
+		"words added":          {properties(keywordField), properties(`"f":{"type":"keyword","fields":{"text":{"type":"text"}}}`)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			old := slices.Concat(without(700), times(3, `"mallory"`))
+			x := remapped(t, c.before, c.after, old, append(times(2500, `"bob"`), holding(`"mallory"`)...))
+			client := x.Client("f: {type: keyword, entity: user}")
+
+			for range 2 { // The second time, what was found is remembered.
+				counts(t, client, map[string]int64{
+					`"f":"mallory"`: 4, `"f":{"not":"mallory"}`: 3200, `"f":{"exists":false}`: 700, `"f":{"contains":"llo"}`: 4,
+				})
+				Equal(t, "ranking", ranking(client), "bob 2500; mallory 4")
+				Equal(t, "text", wordCount(client, "mallory"), 4)
+				Equal(t, "trace", client.Ask("trace_indicator", `{%s,"value":"mallory"}`, traceDay).Total, 4)
+			}
+		})
+	}
+}
+
+func TestAValueThatWasMalformedUnderAnEarlierMappingIsKnown(t *testing.T) {
+	lenient := properties(`"f":{"type":"ip","ignore_malformed":true}`)
+	old := slices.Concat(without(11_000), holding(`"203.0.113.7:443"`, `["10.0.0.1","203.0.113.7:80"]`))
+	x := remapped(t, lenient, properties(`"f":{"type":"ip","ignore_malformed":false}`), old, holding(`"203.0.113.7"`))
+
+	counts(t, x.Client("f: {type: ip, entity: ip}"), map[string]int64{`"f":"203.0.113.7"`: 3, `"f":{"exists":true}`: 3})
+}
+
+func TestALateFieldIsFoundWhereverItIsHeld(t *testing.T) {
+	const unmapped = `"dynamic":false,"properties":{` + timeField + `,"g":{"type":"keyword"}}`
+	old := slices.Repeat([]string{atTen + `,"p":[{"f":"mallory"}]}`}, 3)
+	fresh := slices.Repeat([]string{atTen + `,"g":"x","p":[{"f":"bob"}]}`}, 2500)
+
+	t.Run("in a nested object", func(t *testing.T) {
+		x := remapped(t, unmapped, properties(`"p":{"type":"nested","properties":{`+keywordField+`}}`), old, fresh)
+		c := x.Client("p.f: {type: keyword}")
+
+		counts(t, c, map[string]int64{`"p.f":"mallory"`: 3, `"p.f":{"not":"mallory"}`: 2500})
+		Equal(t, "ranking", c.Ask("top_values", `{%s,"field":"p.f"}`, onDay).Table(), "bob 2500; mallory 3")
+	})
+
+	t.Run("in no later event", func(t *testing.T) {
+		x := remapped(t, unmapped, properties(`"p":{"properties":{`+keywordField+`}}`), old, without(2500))
+		counts(t, x.Client("p.f: {type: keyword}"), map[string]int64{`"p.f":{"not":"mallory"}`: 2500, `"p.f":"bob"`: 0})
+	})
+
+	t.Run("still unmapped", func(t *testing.T) {
+		x := remapped(t, unmapped, `"dynamic":true`, old, slices.Repeat([]string{atTen + `,"g":"x"}`}, 2500))
+		Equal(t, "text", wordCount(x.Client("g: {type: keyword}", "p.f: {type: keyword}"), "mallory"), 3)
+	})
+
+	t.Run("for a login that may only read", func(t *testing.T) {
+		x := remapped(t, unmapped, properties(`"p":{"properties":{`+keywordField+`}}`), old, fresh)
+		login := Login(t, `{"index_patterns":["`+x.Pattern()+`"],"allowed_actions":["read"]}`)
+		c := Serve(t, Setup{Catalog: x.Catalog("p.f: {type: keyword}"), Edit: login}).As(t, L1)
+
+		counts(t, c, map[string]int64{`"p.f":"mallory"`: 3})
+	})
+}
+
+func TestALateHiddenValueCannotBeGuessedWhereItIsRepeated(t *testing.T) {
+	const unmapped = `"dynamic":false,"properties":{` + timeField + `,` + keywordField + `}`
+	old := []string{atTen + `,"f":"badge Zq7xKw at door","h":"Zq7xKw"}`, atTen + `,"f":"Yk3pLm","h":"Yk3pLm"}`}
+	fresh := slices.Repeat([]string{atTen + `,"f":"door opened"}`}, 2500)
+
+	for name, after := range map[string]string{"mapped late": properties(`"h":{"type":"keyword"}`), "never mapped": `"dynamic":false`} {
+		t.Run(name, func(t *testing.T) {
+			c := remapped(t, unmapped, after, old, fresh).Client("f: {type: keyword}", "h: {type: keyword, allowed: []}")
+
+			counts(t, c, map[string]int64{`"f":{"prefix":"badge Zq"}`: 0, `"f":"Yk3pLm"`: 0, `"f":{"prefix":"badge"}`: 1})
+			Equal(t, "text", wordCount(c, "Zq7xKw"), 0)
+			Lacks(t, ranking(c), "Zq7xKw", "Yk3pLm")
+		})
+	}
+}
+
+func TestAnIndexThatTakesAnothersNameIsInspectedAnew(t *testing.T) {
+	x := mappedAs(t, "", properties(keywordField), holding(`"mallory"`)...)
+	c := x.Client("f: {type: keyword}")
+	counts(t, c, map[string]int64{`"f":"mallory"`: 1})
+
+	Admin(t, http.MethodDelete, "/"+x.Prefix+"a", "")
+	Admin(t, http.MethodPut, "/"+x.Prefix+"a", `{"mappings":{`+properties(`"f":{"type":"keyword","ignore_above":5}`)+`}}`)
+	x.Add("a", times(2, `"mallory"`)...)
+	Admin(t, http.MethodPut, "/"+x.Prefix+"a/_mapping", `{`+properties(keywordField)+`}`)
+
+	counts(t, c, map[string]int64{`"f":"mallory"`: 2})
+}
+
+func TestASampleThatStandsForLateValuesIsNamedWhereAChangeIsLikely(t *testing.T) {
+	long := strings.Repeat("x", 300)
+	events := append(without(10_500), holding(`"bob"`)...)
+	assumed := func(x Indexes, scope string) string {
+		return strings.Join(x.Client("f: {type: keyword}").Ask("count_events", `{%s,%s}`, onDay, scope).Assumed, " ")
+	}
+
+	lenient := mappedAs(t, "", `"dynamic":false,`+properties(keywordField), events...)
+	Contains(t, assumed(lenient, `"filters":{"f":"bob"}`), "No value of f is older than the field's mapping")
+	Contains(t, assumed(lenient, `"text":"bob"`), "No value of a searched field is older than the field's mapping")
+
+	limited := mappedAs(t, "", properties(`"f":{"type":"keyword","ignore_above":1024}`), events...)
+	Equal(t, "a short value", assumed(limited, `"filters":{"f":"bob"}`), "")
+	Contains(t, assumed(limited, `"filters":{"f":"`+long+`"}`), "older than the field's mapping")
 }

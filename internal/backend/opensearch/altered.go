@@ -239,14 +239,21 @@ func (l *leaf) doubtAltered() {
 func (l *leaf) blur(a alteration) {
 	if l.gap.events != nil {
 		a.events = wire.AnyOf(a.events, *l.gap.events)
-		a.cause += " or " + l.gap.cause
-		if l.held.nestedIn != "" {
+		a.cause = eitherCause(a.cause, l.gap.cause)
+		if l.held.nestedIn != "" && (!a.late || !l.gap.late) {
 			a.events = wire.Everything // The other gap may be marked on the event, not on its objects.
 		}
 	}
 
 	l.gap = gap{events: &a.events, cause: a.cause, altered: true, late: a.late || l.gap.late}
 	l.sureButForGap = true
+}
+
+func eitherCause(cause, others string) string {
+	if strings.Contains(others, cause) {
+		return others
+	}
+	return cause + " or " + others
 }
 
 // checkSuspected blurs the leaves whose fields are seen to hold an altered value.
@@ -271,7 +278,7 @@ func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error
 
 	for _, l := range suspected {
 		for _, a := range l.suspected {
-			found, err := p.lookFor(ctx, a, wire.AllOf(narrowed, l.reach(a.events)), l.Test, l.held.source)
+			found, err := p.lookFor(ctx, a, wire.AllOf(narrowed, l.eventsOf(a.events, a.late)), l.Test, l.held.source)
 			if err != nil {
 				return err
 			}
@@ -296,7 +303,7 @@ func (p *plan) withCandidates(ctx context.Context, leaves []*leaf) ([]*leaf, err
 	for i, l := range leaves {
 		candidates[i] = wire.Nothing
 		for _, a := range l.suspected {
-			candidates[i] = wire.AnyOf(candidates[i], l.reach(a.events))
+			candidates[i] = wire.AnyOf(candidates[i], l.eventsOf(a.events, a.late))
 		}
 	}
 	matching, err := p.whichMatch(ctx, candidates)

@@ -24,7 +24,7 @@
 //
 // The truth is the logged value (stored.go). Where an index holds another (altered.go), its events
 // are in doubt too, and counts by value read them (recount.go). What leaves no mark in the index
-// is looked for in the events first (look.go).
+// is looked for in the events first (look.go), and so is what an earlier mapping left out (late.go).
 //
 // The requests themselves (top.go, groups.go, page.go, stream.go and so on) ask a plan for its
 // query, and add what they want back. The protocol's types are in package wire.
@@ -53,9 +53,10 @@ type Client struct {
 	leases  *leases
 	layouts layoutCache
 	// outlines are kept by target and time field, traits by their list of indexes, and findings by fingerprint.
-	outlines memo[string, *outline]
-	traits   memo[string, knownTraits]
-	findings memo[string, finding]
+	outlines    memo[string, *outline]
+	traits      memo[string, knownTraits]
+	findings    memo[string, finding]
+	inspections memo[inspected, finding]
 }
 
 // New returns a client on a persona's connection.
@@ -63,6 +64,7 @@ func New(connection *conn.HTTP, limits config.Limits) *Client {
 	c := &Client{http: connection, engine: connection.Type, limits: limits, leases: &leases{byID: map[string]lease{}}}
 	c.outlines.lifetime = outlineLifetime
 	c.traits.lifetime = outlineLifetime
+	c.inspections.lifetime = outlineLifetime
 	return c
 }
 
@@ -170,7 +172,7 @@ func (l *layout) mayHaveCaused(err error) bool {
 // attempt runs a plan, and another if the engine turns down something that picket can do without.
 // The plan takes no reply before some proofs hold.
 func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error), proofs ...proof) (query.Result, *plan, error) {
-	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}, proofs: proofs}
+	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}, late: map[witness]finding{}, proofs: proofs}
 	if l.focus != nil {
 		p.proofs = append(p.proofs, c.prove(ctx, l.target, l.focus))
 	}

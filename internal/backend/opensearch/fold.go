@@ -38,6 +38,10 @@ func (p *plan) openFold(ctx context.Context) (*fold, error) {
 		return nil, nil
 	}
 
+	if err := p.inspectFor(ctx, nil, p.shown); err != nil {
+		return nil, err
+	}
+
 	f := &fold{plan: p, size: firstFolds}
 	var altered []wire.Clause
 	for _, column := range p.shown {

@@ -5,42 +5,157 @@ import (
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
+	"picket/internal/core/query"
 )
 
-// A field that is added to a live index's mapping is indexed only in the events that come after. The earlier ones
-// store it unseen. That can befall a field of an index that does not map new ones by itself, and any multi-field.
+// A mapping can change on a live index: a field or a twin is added, ignore_above is raised, ignore_malformed is
+// turned off. The earlier events are not indexed again, so they store values that the index lacks, and no mapping says
+// so. Such a value is late. A plan inspects its fields for one (inspect.go), and then has its events read.
 
-// lateness returns the alteration of the events that an index may have taken before it mapped a field, if any.
-func (p *plan) lateness(f *catalog.Field, v variant) []alteration {
-	isPlain := v.mapped() && v.searchable && !v.computed && !v.constant.isSet && v.store == inSource && v.nestedIn == ""
-	if !isPlain || f == p.Dataset.Time || f.Kind == catalog.Object || f.Name == catalog.EventID {
+const olderThanMapping = "older than the field's mapping"
+
+// A witness describes the events that may have a late value under one of a field's names.
+type witness struct {
+	held indexed
+	// name is the field's own, or that of its twin or its words.
+	name string
+	// marked picks the events of which the engine says that it left something out. The others have no value at all.
+	marked bool
+}
+
+// witnesses returns none for a field that is not read from the index, or cannot be read from the events.
+func (p *plan) witnesses(f *catalog.Field, h indexed) []witness {
+	isPlain := h.searchable && !h.computed && !h.constant.isSet && h.store == inSource && h.unknown == ""
+	isBeyondEngine := h.nestedIn != "" && p.layout.frugal
+
+	switch {
+	case f == p.Dataset.Time || f.Kind == catalog.Object || f.Name == catalog.EventID:
+		return nil
+	case !h.mapped(): // The index may have begun to map new fields since it stored this one.
+		return []witness{{held: indexed{source: f.Name}, name: f.Name}}
+	case !isPlain || isBeyondEngine:
 		return nil
 	}
 
-	held := v.indexed
-	if whole, ok := v.whole(); ok {
-		held = whole
+	h.words = words{name: h.words.name} // How they are split has no bearing.
+
+	var all []witness
+	for _, name := range sortedSet([]string{h.name, h.twin.name, h.words.name}) {
+		if name == "" {
+			continue
+		}
+
+		all = append(all, witness{held: h, name: name})
+		if name != h.words.name && !h.ignoreMalformed {
+			all = append(all, witness{held: h, name: name, marked: true})
+		}
+	}
+	return all
+}
+
+func (w witness) isMultiField() bool { return w.name != w.held.source }
+
+func (w witness) events() wire.Clause {
+	h := w.held
+
+	marked := wire.Terms("_ignored", w.name)
+	if w.marked {
+		return marked
 	}
 
-	lenient := slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool { return !p.layout.traits[index].isLenientWith(v.source) })
-	mayStore := wire.InIndexes(lenient...)
-	if held.name != v.source {
-		mayStore = wire.AnyOf(mayStore, wire.Exists(v.source))
+	lacking := wire.NoneOf(h.reach(wire.Exists(w.name)), marked)
+	if hasOwnWitness := h.source == h.name || h.source == h.words.name; w.isMultiField() && hasOwnWitness {
+		return wire.AllOf(h.reach(wire.Exists(h.source)), lacking)
 	}
-	if mayStore.IsNothing() {
-		return nil
+	return lacking
+}
+
+// isShownBy reports whether one of the witness's events has a late value.
+func (w witness) isShownBy(hit wire.Hit) bool {
+	var logged []string
+	for _, v := range valuesAt(hit.Source, w.held.source, false) {
+		logged = append(logged, query.Spell(v))
 	}
 
-	// Any other value is left out under today's mapping too, or masked by the engine.
-	wouldBeIndexed := func(logged string) bool {
-		isTooLong := held.ignoreAbove > 0 && held.isTooLong(logged)
-		isMasked := held.kind != catalog.Keyword && digest().MatchString(logged)
-		return logged != "" && !isTooLong && !isMasked
+	if w.marked && slices.ContainsFunc(logged, w.isTooLong) {
+		return false
+	}
+	return slices.ContainsFunc(logged, w.wouldBeIndexed)
+}
+
+// wouldBeIndexed is false of a value that today's mapping leaves out too, or that the engine has masked.
+func (w witness) wouldBeIndexed(logged string) bool {
+	isMasked := w.held.kind != catalog.Keyword && digest().MatchString(logged)
+	return logged != "" && !isMasked && !w.isTooLong(logged)
+}
+
+func (w witness) isTooLong(logged string) bool {
+	whole, _ := w.held.whole()
+	return w.name == whole.name && whole.ignoreAbove > 0 && whole.isTooLong(logged)
+}
+
+// mayBeLate matches an event if it is a witness for a field.
+func (p *plan) mayBeLate(event wire.Hit, f *catalog.Field, h indexed) wire.Clause {
+	var either []wire.Clause
+	for _, w := range p.witnesses(f, h) {
+		either = append(either, w.events())
+	}
+	return wire.AllOf(wire.Terms("_id", event.ID), wire.AnyOf(either...))
+}
+
+// lateness returns the alterations that the inspection of a field has found.
+// Where only a sample was clean and the mapping gives a sign, it returns one that is still to be looked for.
+func (p *plan) lateness(t query.Test, v variant) []alteration {
+	var all []alteration
+	for _, w := range p.witnesses(t.Field, v.indexed) {
+		a := alteration{events: w.events(), cause: olderThanMapping, late: true}
+
+		switch found := p.late[w]; {
+		case found == inSome:
+			all = append(all, a)
+		case found == notInSample && p.hasSignOfChange(w, t, v.indexes):
+			a.shows = w.wouldBeIndexed
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
+// hasSignOfChange reports whether the mapping or a test makes a late value likely: fields are added by hand
+// to a lenient index, twins to any, and ignore_above is raised for long values.
+func (p *plan) hasSignOfChange(w witness, t query.Test, indexes []string) bool {
+	const usualLimit = 256
+
+	isLenient := func(index string) bool { return p.layout.traits[index].isLenientWith(w.held.source) }
+	_, isEquals := t.Predicate.(query.Equals)
+	isLong := isEquals && w.held.ignoreAbove > usualLimit && mayPassWhenLonger(t.Predicate, usualLimit)
+
+	switch {
+	case !w.held.mapped(): // Where that is a sign, all events are read.
+		return false
+	case w.marked:
+		return isLong
+	case t.InSearch:
+		return slices.ContainsFunc(indexes, isLenient)
+	}
+	return isLong || w.isMultiField() || slices.ContainsFunc(indexes, isLenient)
+}
+
+// doubtLate puts in doubt the events with late values.
+func (p *plan) doubtLate(l *leaf) {
+	if l.doubtsAll() {
+		return
 	}
 
-	events := wire.AllOf(mayStore, wire.NoneOf(wire.Exists(held.name)))
-	if held.ignoreMalformed {
-		events = wire.AllOf(events, wire.NoneOf(wire.Terms("_ignored", held.name)))
+	for _, a := range p.lateness(l.Test, l.held) {
+		switch {
+		case a.shows == nil:
+			l.blur(a)
+		case p.veiling: // The field may be hidden.
+		case l.InSearch:
+			p.assumeNone("a searched field", a.cause)
+		default:
+			l.suspected = append(l.suspected, a)
+		}
 	}
-	return []alteration{{events: events, cause: "older than the field's mapping", shows: wouldBeIndexed, late: true}}
 }

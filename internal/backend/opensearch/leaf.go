@@ -97,11 +97,15 @@ func (l *leaf) reach(c wire.Clause) wire.Clause {
 	return c
 }
 
-func (l *leaf) gapEvents() wire.Clause {
-	if l.gap.events.Terms["_ignored"] != nil { // That mark is the event's, even for a nested field.
-		return wire.AllOf(wire.InIndexes(l.held.indexes...), *l.gap.events)
+func (l *leaf) gapEvents() wire.Clause { return l.eventsOf(*l.gap.events, l.gap.late) }
+
+// eventsOf is reach for a gap. A late one, like the engine's mark, is of the event even if the field is nested.
+func (l *leaf) eventsOf(c wire.Clause, isLate bool) wire.Clause {
+	isOfEvent := isLate || c.Terms["_ignored"] != nil
+	if isOfEvent && l.held.nestedIn != "" {
+		return wire.AllOf(wire.InIndexes(l.held.indexes...), c)
 	}
-	return l.reach(*l.gap.events)
+	return l.reach(c)
 }
 
 func (l *leaf) addGap(events wire.Clause, cause string) {
@@ -168,9 +172,7 @@ func (p *plan) narrowLogged(l *leaf) error {
 		l.narrowTyped(l.typedFit())
 	}
 
-	if !l.InSearch && !p.veiling && !l.doubtsAll() {
-		l.suspected = append(l.suspected, p.lateness(l.Field, h)...)
-	}
+	p.doubtLate(l)
 	return p.requireReadable(l)
 }
 

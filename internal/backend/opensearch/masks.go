@@ -203,6 +203,9 @@ func (p *plan) probeFor(f *catalog.Field, events []wire.Hit) (wire.Clause, bool)
 		if h.ignoreMalformed { // Without coerce, even "7" is.
 			probe = wire.AnyOf(probe, wire.Terms("_ignored", h.name))
 		}
+		if !digest().MatchString(query.Spell(values[0])) {
+			probe = wire.AnyOf(probe, p.mayBeLate(event, f, h.indexed))
+		}
 		return wire.AllOf(wire.InIndexes(event.Index), probe), true
 	}
 	return wire.Nothing, false

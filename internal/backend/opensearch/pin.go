@@ -13,6 +13,7 @@ import (
 type pin struct {
 	window     window.Window
 	clause     wire.Clause
+	where      []wire.Clause
 	incomplete []string
 	// glance may be nil.
 	glance *glance
@@ -32,7 +33,7 @@ func (c *Client) Pin(ctx context.Context, scope query.Scope) (query.Scope, query
 
 func (p *plan) pin() pin {
 	// The whole query: its parts may suit only the indexes that its base names.
-	pinned := pin{window: p.Window, clause: p.query(), incomplete: slices.Clone(p.incomplete)}
+	pinned := pin{window: p.Window, clause: p.query(), where: p.where, incomplete: slices.Clone(p.incomplete)}
 	if p.vacant {
 		pinned.clause = wire.Nothing
 	}

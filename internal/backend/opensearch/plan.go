@@ -28,12 +28,16 @@ type plan struct {
 	oddlySplit []string
 	// whollyIndexed are the counted fields of which every value was read, and none was too long.
 	whollyIndexed []indexed
+	// late has what was found of each witness of a late value.
+	late map[witness]finding
 	// base selects the dataset's indexes and the window. parts are the conditions, decided: first its where, then the caller's.
 	base, parts []wire.Clause
-	text        query.And
-	sources     map[indexField]origin
-	redactions  redactions
-	matchedIn   []string
+	// where selects the dataset's events of any time, once that is decided.
+	where      []wire.Clause
+	text       query.And
+	sources    map[indexField]origin
+	redactions redactions
+	matchedIn  []string
 	// total is how many events the finished query matches, if planning has shown that.
 	total *int64
 	// resumed is where an earlier page ended, or nil.
@@ -146,6 +150,7 @@ func (p *plan) build(ctx context.Context) error {
 func (p *plan) addConditions(ctx context.Context) error {
 	if pinned, ok := p.Scope.Pin().(pin); ok {
 		p.parts = append(p.parts, pinned.clause)
+		p.where = pinned.where
 		for _, reason := range pinned.incomplete {
 			p.warn("%s", reason)
 		}
@@ -165,7 +170,12 @@ func (p *plan) addConditions(ctx context.Context) error {
 		return err
 	}
 
-	decided, err := p.requireOfItems(ctx, slices.Concat(p.Conditions, p.text))
+	conditions := slices.Concat(p.Conditions, p.text)
+	if err := p.inspectFor(ctx, conditions, p.counted); err != nil {
+		return err
+	}
+
+	decided, err := p.requireOfItems(ctx, conditions)
 	if err != nil {
 		return err
 	}
@@ -174,10 +184,24 @@ func (p *plan) addConditions(ctx context.Context) error {
 }
 
 func (p *plan) addWhere(ctx context.Context) error {
-	if _, err := p.require(ctx, p.Where(p.Dataset)); err != nil {
+	where := p.Where(p.Dataset)
+	if err := p.inspectFor(ctx, where, nil); err != nil {
 		return err
 	}
+	if _, err := p.require(ctx, where); err != nil {
+		return err
+	}
+
+	p.where = append(slices.Clip(p.parts), p.inIndexes())
 	return p.checkTimesAreIndexed(ctx)
+}
+
+// inIndexes selects the indexes that have not been set aside.
+func (p *plan) inIndexes() wire.Clause {
+	if len(p.indexes) == len(p.layout.indexes) {
+		return wire.Everything
+	}
+	return wire.InIndexes(p.indexes...)
 }
 
 func (p *plan) variants(f *catalog.Field) []variant { return p.layout.variants(f, p.indexes) }

@@ -31,6 +31,8 @@ type declared struct {
 	copied []string
 	// runtime has the type of each field that is computed during a search.
 	runtime map[string]string
+	// imported is set if picket's own import has made the index.
+	imported bool
 }
 
 type settings struct {
@@ -102,10 +104,15 @@ func (c *Client) readTraits(ctx context.Context, target string) (traitsOf[traits
 }
 
 func (c *Client) readDeclared(ctx context.Context, target string) (traitsOf[declared], error) {
-	const parts = "**.dynamic,**.enabled,**.copy_to,*.mappings.runtime,*.mappings.derived"
+	const parts = "**.dynamic,**.enabled,**.copy_to,*.mappings.runtime,*.mappings.derived," + importMark
 
 	var whole map[string]struct {
-		Mappings mappingNode `json:"mappings"`
+		Mappings struct {
+			mappingNode
+			Meta struct {
+				Import any `json:"picket_import"`
+			} `json:"_meta"`
+		} `json:"mappings"`
 	}
 	path := "/" + wire.Escape(target) + "/_mapping?ignore_unavailable=true&filter_path=" + parts
 	err := c.http.JSON(ctx, http.MethodGet, path, nil, &whole)
@@ -115,7 +122,8 @@ func (c *Client) readDeclared(ctx context.Context, target string) (traitsOf[decl
 
 	of := func(index string) declared {
 		d := declared{mapsAllBut: err == nil, runtime: map[string]string{}}
-		d.note("", whole[index].Mappings)
+		d.imported = whole[index].Mappings.Meta.Import != nil
+		d.note("", whole[index].Mappings.mappingNode)
 		d.lenient = sortedSet(d.lenient)
 		d.copied = sortedSet(d.copied)
 		return d

@@ -205,7 +205,7 @@ func (p *plan) overlap(node query.Node) fit {
 		case l.Kind == catalog.Object && l.held.marksEachValue():
 			l.indexed = exactly(wire.Exists(l.held.name))
 			l.closeGap()
-		case l.Kind == catalog.Object: // It may be stored without a trace in the index.
+		case l.Kind == catalog.Object || l.gap.late: // It may be stored without a trace in the index.
 		case !l.held.mapped() || (l.held.kind == catalog.Keyword && !l.gap.altered):
 			l.closeGap()
 		}

@@ -5,6 +5,7 @@ package wire
 import (
 	"iter"
 	"slices"
+	"strconv"
 )
 
 // A Clause is a query. It has exactly one field set.
@@ -25,11 +26,12 @@ type Clause struct {
 	MatchNone   *struct{}           `json:"match_none,omitempty"`
 }
 
-// Bool combines clauses without scoring them. picket sets one of its lists at a time.
+// Bool combines clauses without scoring them. Beside Filter, Should is optional.
 type Bool struct {
 	Filter  []Clause `json:"filter,omitempty"`
 	MustNot []Clause `json:"must_not,omitempty"`
 	Should  []Clause `json:"should,omitempty"`
+	Name    string   `json:"_name,omitempty"`
 }
 
 // Scored ranks the events of a query at random.
@@ -137,6 +139,15 @@ func NoneOf(clauses ...Clause) Clause {
 	default:
 		return Clause{Bool: &Bool{MustNot: []Clause{some}}}
 	}
+}
+
+// Noting matches what a query does, and has each hit say under Matched which of some clauses it matches too.
+func Noting(query Clause, clauses []Clause) Clause {
+	named := make([]Clause, len(clauses))
+	for i, c := range clauses {
+		named[i] = Clause{Bool: &Bool{Filter: []Clause{c}, Name: strconv.Itoa(i)}}
+	}
+	return Clause{Bool: &Bool{Filter: []Clause{query}, Should: named}}
 }
 
 // Leaves yields the clauses within c that hold no other.

@@ -99,6 +99,8 @@ type Hit struct {
 	Sort   []json.Number    `json:"sort"`
 	// Ignored holds the values that Elasticsearch leaves out of Fields, as too long or malformed.
 	Ignored map[string][]any `json:"ignored_field_values"`
+	// Matched has the positions of the clauses that were given to Noting, and that match.
+	Matched []string `json:"matched_queries"`
 }
 
 // Total returns how many documents matched.
