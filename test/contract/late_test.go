@@ -172,5 +172,18 @@ func TestASampleThatStandsForLateValuesIsNamedWhereAChangeIsLikely(t *testing.T)
 
 	limited := mappedAs(t, "", properties(`"f":{"type":"keyword","ignore_above":1024}`), events...)
 	Equal(t, "a short value", assumed(limited, `"filters":{"f":"bob"}`), "")
-	Contains(t, assumed(limited, `"filters":{"f":"`+long+`"}`), "older than the field's mapping")
+	if !OnElasticsearch(t) { // It marks what it leaves out.
+		Contains(t, assumed(limited, `"filters":{"f":"`+long+`"}`), "older than the field's mapping")
+	}
+}
+
+func TestALongItemFromBeforeTheLimitWasRaisedIsFound(t *testing.T) {
+	long := `"` + strings.Repeat("x", 300) + `"`
+	before := properties(`"f":{"type":"keyword","ignore_above":256}`)
+	after := properties(`"f":{"type":"keyword","ignore_above":1024}`)
+	x := remapped(t, before, after, append(times(2500, `"-c"`), holding(`["-c",`+long+`]`)...), holding(long))
+
+	c := x.Client("f: {type: keyword}")
+	counts(t, c, map[string]int64{`"f":` + long: 2, `"f":{"contains":"xxx"}`: 2})
+	Equal(t, "ranking", Column("count", c.Ask("top_values", `{%s,"field":"f"}`, onDay)), []string{"2501", "2"})
 }

@@ -64,12 +64,17 @@ var families = []family{
 func mappedFields(tb testing.TB) []field {
 	var all []field
 	for _, f := range families {
+		mostHeld := 1
+		if f.catalogType == "keyword" {
+			mostHeld = 2
+		}
+
 		mappings := f.mappings
 		if !OnElasticsearch(tb) {
 			mappings = slices.Concat(mappings, f.modular)
 		}
 		for _, mapping := range mappings {
-			all = append(all, field{fmt.Sprint("f", len(all)), f.catalogType, []string{mapping}, f.pool, 1})
+			all = append(all, field{fmt.Sprint("f", len(all)), f.catalogType, []string{mapping}, f.pool, mostHeld})
 		}
 	}
 	return all
@@ -85,64 +90,76 @@ func TestMappingsAgreeWithTheOracle(t *testing.T) {
 		client := Serve(tb, Setup{Catalog: catalog, Now: clockChange.AddDate(0, 0, 1)}).As(tb, L1)
 
 		for range questionsPerWorld {
-			tested := rapid.SampledFrom(mapped).Draw(rt, "tested")
-			counted := rapid.SampledFrom(mapped).Draw(rt, "counted")
-			condition, passes := someMappedCondition(rt, tested)
-
-			negated := rapid.Bool().Draw(rt, "not")
-			if negated {
-				condition = map[string]any{"not": condition}
-			}
-			matching := slices.DeleteFunc(slices.Clone(events), func(e event) bool {
-				return slices.ContainsFunc(e.values[tested.name], passes) == negated
-			})
-
-			rt.Logf("%s on %s, counting %s", encode(condition), tested.mappings, counted.mappings)
-			a := client.Ask("top_values", `{"dataset":"ev",%s,"filters":{%q:%s},"field":%q,"limit":20}`,
-				allDay, tested.name, encode(condition), counted.name)
-
-			got := map[string]int64{}
-			for _, row := range a.Rows {
-				got[fmt.Sprint(row[0])] = number(fmt.Sprint(row[1]))
-			}
-			want, missing := countValues(matching, counted.name)
-			Equal(tb, "total and missing", [2]int64{a.Total, a.Missing}, [2]int64{int64(len(matching)), missing})
-			Equal(tb, "counts", got, want)
+			rankSome(rt, tb, client, mapped, events)
 		}
 	})
 }
 
+// rankSome ranks one of some fields under a test of another.
+func rankSome(rt *rapid.T, tb testing.TB, client *Client, mapped []field, events []event) {
+	tested := rapid.SampledFrom(mapped).Draw(rt, "tested")
+	counted := rapid.SampledFrom(mapped).Draw(rt, "counted")
+	condition, passes := someMappedCondition(rt, tested)
+
+	negated := rapid.Bool().Draw(rt, "not")
+	if negated {
+		condition = map[string]any{"not": condition}
+	}
+	matching := slices.DeleteFunc(slices.Clone(events), func(e event) bool {
+		return slices.ContainsFunc(e.values[tested.name], passes) == negated
+	})
+
+	rt.Logf("%s on %s, counting %s", encode(condition), tested.mappings, counted.mappings)
+	a := client.Ask("top_values", `{"dataset":"ev",%s,"filters":{%q:%s},"field":%q,"limit":20}`,
+		allDay, tested.name, encode(condition), counted.name)
+
+	got := map[string]int64{}
+	for _, row := range a.Rows {
+		got[fmt.Sprint(row[0])] = number(fmt.Sprint(row[1]))
+	}
+	want, missing := countValues(matching, counted.name)
+	Equal(tb, "total and missing", [2]int64{a.Total, a.Missing}, [2]int64{int64(len(matching)), missing})
+	Equal(tb, "counts", got, want)
+}
+
 func newMapped(t *rapid.T, tb testing.TB, mapped []field) (events []event, catalog string) {
-	var properties, lines, documents []string
+	var properties, lines []string
 	for _, f := range mapped {
 		properties = append(properties, fmt.Sprintf("%q:%s", f.name, f.mappings[0]))
 		lines = append(lines, fmt.Sprintf("%s: {type: %s}", f.name, f.catalogType))
 	}
 
+	logged := someEvents(t, mapped)
+
+	x := NewIndexes(tb)
+	x.Create("a", rapid.IntRange(1, 2).Draw(t, "shards"), strings.Join(properties, ","), logged.documents...)
+	return logged.events, x.Catalog(lines...)
+}
+
+// A batch is some events, and the documents that log them.
+type batch struct {
+	events    []event
+	documents []string
+}
+
+func someEvents(t *rapid.T, mapped []field) (b batch) {
 	for range rapid.IntRange(15, 40).Draw(t, "events") {
 		e := event{values: map[string][]string{}}
 		doc := map[string]any{"@timestamp": clockChange}
 		quoted := rapid.Bool().Draw(t, "quoted")
 
 		for _, f := range mapped {
-			if f.catalogType == "keyword" {
-				f.mostHeld = 2
-			}
-
 			values := f.someValues(t)
 			e.values[f.name] = values
 			doc[f.name] = values // null, if there are none.
-			if values != nil && !quoted && f.catalogType != "keyword" && f.catalogType != "ip" {
+			if len(values) == 1 && !quoted && f.catalogType != "keyword" && f.catalogType != "ip" {
 				doc[f.name] = json.RawMessage(values[0])
 			}
 		}
-		events = append(events, e)
-		documents = append(documents, encode(doc))
+		b.events = append(b.events, e)
+		b.documents = append(b.documents, encode(doc))
 	}
-
-	x := NewIndexes(tb)
-	x.Create("a", rapid.IntRange(1, 2).Draw(t, "shards"), strings.Join(properties, ","), documents...)
-	return events, x.Catalog(lines...)
+	return b
 }
 
 // someMappedCondition is someCondition, with fractions.

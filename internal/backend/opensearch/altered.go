@@ -25,6 +25,8 @@ type alteration struct {
 	// measured is set if the request takes a whole number for a measure,
 	// which may well have a fraction, and not for a code.
 	measured bool
+	// unmarked is set if the index has no mark of an item that it left out as too long, today or earlier.
+	unmarked bool
 	// late is set if the events are older than the field's mapping.
 	late bool
 }
@@ -328,6 +330,9 @@ func (p *plan) lookFor(
 	l := valueLookout(a.cause, among, source, a.shows)
 	l.cursory = isWellKnown(t.Field) || a.late
 	l.inOrder = l.cursory && !a.measured
+	if showsValue := l.shows; a.unmarked {
+		l.shows = func(h wire.Hit) bool { return showsValue(h) || hasLongItem(h, source) }
+	}
 
 	found, err := p.look(ctx, l)
 	switch {

@@ -5,6 +5,7 @@ import (
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
+	"picket/internal/core/config"
 	"picket/internal/core/query"
 )
 
@@ -12,7 +13,11 @@ import (
 // turned off. The earlier events are not indexed again, so they store values that the index lacks, and no mapping says
 // so. Such a value is late. A plan inspects its fields for one (inspect.go), and then has its events read.
 
-const olderThanMapping = "older than the field's mapping"
+const (
+	olderThanMapping = "older than the field's mapping"
+	// usualLimit is the ignore_above of a dynamic mapping, and the lowest that is common.
+	usualLimit = 256
+)
 
 // A witness describes the events that may have a late value under one of a field's names.
 type witness struct {
@@ -121,24 +126,15 @@ func (p *plan) lateness(t query.Test, v variant) []alteration {
 	return all
 }
 
-// hasSignOfChange reports whether the mapping or a test makes a late value likely: fields are added by hand
-// to a lenient index, twins to any, and ignore_above is raised for long values.
+// hasSignOfChange reports whether a mapping makes a late value likely: fields are added by hand to a lenient index,
+// and twins to any. A search goes by words, not by twins.
 func (p *plan) hasSignOfChange(w witness, t query.Test, indexes []string) bool {
-	const usualLimit = 256
+	if w.marked || !w.held.mapped() {
+		return false
+	}
 
 	isLenient := func(index string) bool { return p.layout.traits[index].isLenientWith(w.held.source) }
-	_, isEquals := t.Predicate.(query.Equals)
-	isLong := isEquals && w.held.ignoreAbove > usualLimit && mayPassWhenLonger(t.Predicate, usualLimit)
-
-	switch {
-	case !w.held.mapped(): // Where that is a sign, all events are read.
-		return false
-	case w.marked:
-		return isLong
-	case t.InSearch:
-		return slices.ContainsFunc(indexes, isLenient)
-	}
-	return isLong || w.isMultiField() || slices.ContainsFunc(indexes, isLenient)
+	return slices.ContainsFunc(indexes, isLenient) || (w.isMultiField() && !t.InSearch)
 }
 
 // doubtLate puts in doubt the events with late values.
@@ -147,7 +143,7 @@ func (p *plan) doubtLate(l *leaf) {
 		return
 	}
 
-	for _, a := range p.lateness(l.Test, l.held) {
+	for _, a := range append(p.lateness(l.Test, l.held), p.onceTooLong(l)...) {
 		switch {
 		case a.shows == nil:
 			l.blur(a)
@@ -158,4 +154,29 @@ func (p *plan) doubtLate(l *leaf) {
 			l.suspected = append(l.suspected, a)
 		}
 	}
+}
+
+// onceTooLong is for a test that names a long value, for the sake of which ignore_above may have been raised.
+// OpenSearch has no witness of one that stood in a list, so it is looked for wherever the index does not find it.
+func (p *plan) onceTooLong(l *leaf) []alteration {
+	_, isEquals := l.Predicate.(query.Equals)
+	isForLong := isEquals && !l.InSearch && mayPassWhenLonger(l.Predicate, usualLimit)
+	if !isForLong || l.held.kind != catalog.Keyword || l.held.store != inSource || p.areImported(l.held.indexes) {
+		return nil
+	}
+
+	events := wire.NoneOf(l.held.reach(l.indexed.maybe))
+	if p.engine == config.Elasticsearch {
+		events = wire.AllOf(events, wire.Terms("_ignored", l.held.name))
+	}
+
+	passes := func(logged string) bool { return l.Holds(logged) }
+	return []alteration{{events: events, cause: olderThanMapping, shows: passes, late: true}}
+}
+
+// hasLongItem reports whether an event has a list, of which an earlier ignore_above may have left out an item.
+func hasLongItem(h wire.Hit, source string) bool {
+	items := valuesAt(h.Source, source, false)
+	isLong := func(item query.Value) bool { return javaLength(query.Spell(item)) > usualLimit }
+	return len(items) > 1 && slices.ContainsFunc(items, isLong)
 }

@@ -135,7 +135,7 @@ func (p *plan) leftOut(h indexed) []alteration {
 	case p.engine == config.Elasticsearch && h.typeName == "keyword":
 		return []alteration{{events: marked, cause: h.tooLong()}}
 	}
-	return []alteration{{events: wire.Everything, cause: h.tooLong(), shows: h.isTooLong}}
+	return []alteration{{events: wire.Everything, cause: h.tooLong(), shows: h.isTooLong, unmarked: true}}
 }
 
 // countsByIndex reports whether every index has one value for a field, so that its name can be counted instead.
