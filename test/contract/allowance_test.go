@@ -56,3 +56,34 @@ func TestTheLimitOnReadingConfirmsNoPassword(t *testing.T) {
 	}
 	Contains(t, c.Refusal("count_events", `{%s,"filters":{"f":{"contains":"logi"}}}`, onDay), "limit of 40")
 }
+
+func TestAGuessIsNotTrustedToTheIndexBesideACommonValue(t *testing.T) {
+	for name, mapping := range waysToHoldText {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 1, mapping+`,"g":{"type":"ip"},"n":{"type":"long"},"name":{"type":"keyword"},"ip":{"type":"ip"}`, slices.Concat(
+				events(700, atTen+`,"n":%d,"name":"Al Dooring","f":"door","g":"10.0.0.1","ip":"10.0.0.2"}`),
+				[]string{
+					`{"@timestamp":"2026-03-01T09:00:00Z","n":800,"name":"Al Dooring","f":"door Greta"}`,
+					`{"@timestamp":"2026-03-01T11:00:00Z","n":900,"name":"Greta","f":"Greta","g":"10.0.7.7","ip":"10.0.7.7"}`,
+				})...)
+			c := scanning(t, x, 40, "f: {type: keyword}", "g: {type: ip}", "n: {type: long}",
+				"name: {type: text, allowed: []}", "ip: {type: ip, allowed: []}")
+
+			for _, tc := range []struct{ filters, right, wrong string }{
+				{`"f":["door","GUESS"]`, "Greta", "Grete"},
+				{`"f":{"ignore_case":["door","GUESS"]}`, "greta", "grete"},
+				{`"g":["10.0.0.0/24","GUESS"]`, "10.0.7.0/24", "10.0.8.0/24"},
+				{`"g":{"gte":"10.0.0.0","lte":"GUESS"}`, "10.0.7.7", "10.0.7.6"},
+			} {
+				answerTo := func(guess string) string {
+					a := c.Try("count_events", `{%s,"filters":{%s}}`, onDay, strings.ReplaceAll(tc.filters, "GUESS", guess))
+					text, _, _ := strings.Cut(a.Text, `"receipt"`)
+					return strings.ReplaceAll(text, guess, "GUESS")
+				}
+				Equal(t, tc.filters, answerTo(tc.right), answerTo(tc.wrong))
+			}
+			counts(t, c, map[string]int64{`"g":"10.0.0.0/16"`: 700})
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 )
 
 // concede gives up some exactness, and says so; or refuses, where an answer would be too far from the truth.
-func (d *decision) concede(first []wire.Hit) error {
+func (d *decision) concede(ctx context.Context, first []wire.Hit) error {
 	if d.concedeItems() {
 		return nil
 	}
@@ -40,8 +41,7 @@ func (d *decision) concede(first []wire.Hit) error {
 				"Narrow the window, and tell picket's operator.", query.FixedSubject, limit)
 
 	case veiled != nil && !slices.ContainsFunc(gapped, (*leaf).doubtsAll):
-		d.concedeVeils(veiled, first)
-		return nil
+		return d.concedeVeils(ctx, veiled)
 
 	case gapped != nil && !blind:
 		d.warnOfGaps(gapped)
@@ -108,31 +108,4 @@ func variantsOf(leaves []*leaf) []variant {
 		held[i] = l.held
 	}
 	return held
-}
-
-// concedeVeils deals with more veiled events than can be read. Whole words are trusted to the index if the veil
-// changes nothing for the first of them: a word that so many events have is no secret. Else they are left out.
-func (d *decision) concedeVeils(veiled []*leaf, first []wire.Hit) {
-	differs := func(h wire.Hit) bool {
-		shown := &shownEvent{plan: d.plan, hit: h}
-		return slices.ContainsFunc(veiled, func(l *leaf) bool {
-			return l.Holds(d.plan.valueOf(h, l.Field)) && !l.Holds(shown.tested(l.Field))
-		})
-	}
-	leaveOut := slices.ContainsFunc(first, differs)
-
-	for _, l := range veiled {
-		if leaveOut {
-			l.unsure = l.veils.all()
-		}
-		l.veils = veils{}
-	}
-	if leaveOut {
-		d.plan.warn("Events in which %s may match only what is hidden from you were left out: "+
-			"over %d would have to be read to tell. "+
-			"Narrow the window, or add filters.", subjectsOf(veiled), d.mostRead())
-	} else {
-		d.plan.assume("No match in %s lies in what is hidden from you, going by %d sampled events.",
-			subjectsOf(veiled), len(first))
-	}
 }

@@ -139,7 +139,7 @@ func (d *decision) readDoubt(ctx context.Context) (wire.Clause, error) {
 			return wire.AnyOf(f.sure, passed), err
 		}
 
-		if err := d.concede(doubtful.batch.Hits.Hits); err != nil {
+		if err := d.concede(ctx, doubtful.batch.Hits.Hits); err != nil {
 			return wire.Nothing, err
 		}
 	}

@@ -119,6 +119,8 @@ type veils struct {
 	isDrawn bool
 	// byParts is set if a hidden value that has a part of the operand puts in doubt even an event that shows a match.
 	byParts bool
+	// isConceded is set once the common values have been trusted to the index.
+	isConceded bool
 }
 
 func (v veils) all() []wire.Clause { return slices.Concat(v.inValue, v.repeated, v.inList) }
