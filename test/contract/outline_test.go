@@ -36,14 +36,14 @@ func outlined(t *testing.T) (Indexes, *Server, *Client) {
 	return x, s, c
 }
 
-func TestANewFieldCostsOneSearchOfTheWindowsShards(t *testing.T) {
+func TestANewFieldIsSearchedOnlyInTheWindowsShards(t *testing.T) {
 	_, s, c := outlined(t)
 	counts(t, c, map[string]int64{`"h":"A b"`: 2})
 
 	r := s.LastRecord(t)
 	Equal(t, "shards", r.Shards, 2)
 	if !OnElasticsearch(t) { // It is also asked for privileges and computed fields.
-		Equal(t, "requests: the mappings, the search and its proof", r.Requests, 3)
+		Equal(t, "requests: the mappings, the search, its proof and the look for late values", r.Requests, 4)
 	}
 }
 

@@ -80,6 +80,8 @@ type asked struct {
 	counted, shown []catalog.Path
 	// streamed is set if events are still read once the request has been answered.
 	streamed bool
+	// waitsForLate is set once a plan has failed with errLate.
+	waitsForLate bool
 }
 
 // errStale reports that the indexes changed since their layout was read.
@@ -185,6 +187,10 @@ func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan
 	}
 	if !isOutage(err) { // An answer or a refusal may have taken no search.
 		err = cmp.Or(p.awaitProofs(), err)
+	}
+	if errors.Is(err, errLate) && !n.waitsForLate {
+		n.waitsForLate = true
+		return c.attempt(ctx, n, l, ask, proofs...)
 	}
 	if plainer := l.without(err); plainer != nil {
 		return c.attempt(ctx, n, plainer, ask, proofs...)

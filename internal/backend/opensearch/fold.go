@@ -38,7 +38,7 @@ func (p *plan) openFold(ctx context.Context) (*fold, error) {
 		return nil, nil
 	}
 
-	if err := p.inspectFor(ctx, nil, p.shown); err != nil {
+	if err := p.inspect(ctx, nil, p.shown); err != nil {
 		return nil, err
 	}
 

@@ -4,8 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
@@ -23,11 +26,14 @@ const (
 	mostInspected = 40_000
 )
 
-// An inspected is the key of a remembered finding. One from a sample is better if that was the witness's own.
+// An inspected is the key of a remembered finding.
 type inspected struct {
 	scope [sha256.Size]byte
 	witness
+	// alone is set if the witness gets a sample of its own.
 	alone bool
+	// isLikely is set if the mapping gives a sign of a change, so that a clean sample does not settle it.
+	isLikely bool
 }
 
 // A lead is a witness that is yet to be inspected, with its events in the plan's indexes.
@@ -36,14 +42,19 @@ type lead struct {
 	among wire.Clause
 }
 
-// inspect finds out which of some tests' fields have late values. A test without a predicate stands for a count.
-func (p *plan) inspect(ctx context.Context, tests []query.Test) error {
-	if p.layout.blind || p.vacant || tests == nil {
+// errLate reports that a plan has taken for granted what its inspection does not bear out. The next must wait for its own.
+var errLate = errors.New("a field may have late values")
+
+// inspect finds out whether the fields of some conditions and counts have late values, or the hidden ones that they
+// could repeat. Few have, so the plan goes ahead meanwhile.
+func (p *plan) inspect(ctx context.Context, conditions query.And, counted []catalog.Path) error {
+	named, others := p.inspectedFields(conditions, counted)
+	if p.layout.blind || p.vacant || len(named)+len(others) == 0 {
 		return nil
 	}
 
 	wide := p.widened()
-	leads, err := wide.leadsOf(ctx, tests)
+	leads, err := wide.leadsOf(ctx, named, others)
 	if err != nil {
 		return err
 	}
@@ -57,31 +68,65 @@ func (p *plan) inspect(ctx context.Context, tests []query.Test) error {
 	}
 
 	unknown := p.recall(ctx, leads)
-	groups, err := wide.groupLeads(ctx, unknown)
-	if err != nil {
+	switch {
+	case unknown == nil:
+		return nil
+	case p.waitsForLate:
+		err := wide.follow(ctx, unknown)
+		maps.Copy(p.late, wide.late)
 		return err
 	}
-	for _, group := range groups {
-		if err := wide.readLeads(ctx, group); err != nil {
+
+	p.proofs = append(p.proofs, inBackground(func() error {
+		if err := wide.follow(ctx, unknown); err != nil || len(wide.late) == 0 {
 			return err
 		}
-	}
-
-	if !wide.partial {
-		for _, l := range unknown {
-			p.inspections.put(l.inspected, p.late[l.witness])
-		}
-	}
+		return errLate
+	}))
 	return nil
 }
 
+// inspectedFields returns those that are named or counted, and those that are only searched or hidden.
+func (p *plan) inspectedFields(conditions query.And, counted []catalog.Path) (named, others []*catalog.Field) {
+	tests := slices.Collect(query.Tests(conditions))
+	for _, path := range counted {
+		tests = append(tests, query.Test{Path: path})
+	}
+
+	isNamed := map[*catalog.Field]bool{}
+	for _, t := range tests {
+		isNamed[t.Field] = isNamed[t.Field] || !t.InSearch
+	}
+	isVeiled := slices.ContainsFunc(tests, func(t query.Test) bool { return !t.Fixed && query.IsVeiled(t.Field) })
+
+	for _, f := range p.Hidden {
+		if isVeiled && !isNamed[f] {
+			isNamed[f] = false
+		}
+	}
+
+	byName := func(a, b *catalog.Field) int { return strings.Compare(a.Name, b.Name) }
+	for _, f := range slices.SortedFunc(maps.Keys(isNamed), byName) {
+		if isNamed[f] {
+			named = append(named, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	return named, others
+}
+
 // widened returns a plan for all the dataset's events of the whole hours or days that the window touches.
+// It can run beside this one.
 func (p *plan) widened() *plan {
 	const shortWindow, day = 6 * time.Hour, 24 * time.Hour
 
 	wide := *p
 	wide.looking = true
 	wide.incomplete = nil
+	wide.proofs = slices.Clone(p.proofs)
+	wide.sources = map[indexField]origin{}
+	wide.late = map[witness]finding{}
 	wide.base = []wire.Clause{p.inIndexes()}
 	wide.parts = p.where
 	if !p.HasWindow() {
@@ -99,53 +144,53 @@ func (p *plan) widened() *plan {
 	return &wide
 }
 
-// leadsOf returns a lead for each witness that the plan has no finding of.
-func (p *plan) leadsOf(ctx context.Context, tests []query.Test) ([]lead, error) {
+func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]lead, error) {
 	events, err := json.Marshal([]any{p.query(), p.identities(ctx)})
 	if err != nil {
 		return nil, err
 	}
 	scope := sha256.Sum256(events)
 
-	named := namedFields(tests)
-	seen := map[*catalog.Field]bool{}
-
 	var leads []lead
-	for _, t := range tests {
-		if seen[t.Field] {
-			continue
-		}
-		seen[t.Field] = true
+	for i, f := range slices.Concat(named, others) {
+		isNamed := i < len(named)
+		alone := isNamed && len(named) <= mostNamed
 
-		alone := len(named) <= mostNamed && slices.Contains(named, t.Field)
-		for _, v := range p.variants(t.Field) {
-			if !v.mapped() && !t.InSearch { // The answer says so, unless findUnmapped has found it.
-				continue
-			}
+		for _, v := range p.variants(f) {
+			indexes := p.inspectedIn(f, v, isNamed)
+			isImported := p.areImported(indexes)
 
-			for _, w := range p.witnesses(t.Field, v.indexed) {
-				_, isKnown := p.late[w]
-				isNamedTwin := alone && w.isMultiField()
-				if isKnown || (p.areImported(v.indexes) && !isNamedTwin) {
+			for _, w := range p.witnesses(f, v.indexed) {
+				isNamedTwin := isNamed && w.isMultiField()
+				if len(indexes) == 0 || (isImported && !isNamedTwin) {
 					continue
 				}
 
-				p.late[w] = inNone
-				leads = append(leads, lead{inspected{scope, w, alone}, p.confine(w.events(), v.indexes)})
+				isLikely := !w.marked && (isNamedTwin || p.mapByHand(indexes, w.held))
+				leads = append(leads, lead{inspected{scope, w, alone, isLikely}, p.confine(w.events(), indexes)})
 			}
 		}
 	}
 	return leads, nil
 }
 
-func namedFields(tests []query.Test) []*catalog.Field {
-	var named []*catalog.Field
-	for _, t := range tests {
-		if !t.InSearch && !slices.Contains(named, t.Field) {
-			named = append(named, t.Field)
-		}
+// inspectedIn returns those of a variant's indexes of which nothing else would find out that they store a field.
+func (p *plan) inspectedIn(f *catalog.Field, v variant, isNamed bool) []string {
+	switch {
+	case v.mapped(), slices.Contains(p.Hidden, f):
+		return v.indexes
+	case isNamed: // The answer says so, unless findUnmapped has found it.
+		return nil
 	}
-	return named
+
+	read := p.mayStore(f, v)
+	return slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool { return slices.Contains(read, index) })
+}
+
+// mapByHand reports whether one of some indexes would not have mapped a field by itself.
+func (p *plan) mapByHand(indexes []string, h indexed) bool {
+	isLenient := func(index string) bool { return p.layout.traits[index].isLenientWith(h.source) }
+	return h.mapped() && slices.ContainsFunc(indexes, isLenient)
 }
 
 // areImported reports whether picket has made some indexes. It maps each field before the first event that has it.
@@ -176,6 +221,26 @@ func (p *plan) recall(ctx context.Context, leads []lead) []lead {
 		p.proofs = append(p.proofs, inBackground(func() error { return p.checkSettings(ctx) }))
 	}
 	return unknown
+}
+
+// follow reads the events of some leads, and remembers the findings. The plan keeps all but inNone.
+func (p *plan) follow(ctx context.Context, leads []lead) error {
+	groups, err := p.groupLeads(ctx, leads)
+	if err != nil {
+		return err
+	}
+	for _, group := range groups {
+		if err := p.readLeads(ctx, group); err != nil {
+			return err
+		}
+	}
+
+	if !p.partial {
+		for _, l := range leads {
+			p.inspections.put(l.inspected, p.late[l.witness])
+		}
+	}
+	return nil
 }
 
 // groupLeads returns the leads whose events are read together. Where that is quick to ask, it drops those without events.
@@ -248,8 +313,8 @@ func (p *plan) readLeads(ctx context.Context, leads []lead) error {
 	}
 
 	most := int64(max(firstBatch, min(mostHits, mostInspected/len(sources))))
-	if s.total > most {
-		for _, l := range leads {
+	for _, l := range leads {
+		if s.total > most && l.isLikely {
 			p.late[l.witness] = notInSample
 		}
 	}
@@ -270,19 +335,4 @@ func (p *plan) readLeads(ctx context.Context, leads []lead) error {
 		}
 	}
 	return nil
-}
-
-// inspectFor inspects the fields of some conditions and counts, and the hidden ones whose values those could repeat.
-func (p *plan) inspectFor(ctx context.Context, conditions query.And, counted []catalog.Path) error {
-	tests := slices.Collect(query.Tests(conditions))
-	for _, path := range counted {
-		tests = append(tests, query.Test{Path: path})
-	}
-
-	if slices.ContainsFunc(tests, func(t query.Test) bool { return !t.Fixed && query.IsVeiled(t.Field) }) {
-		for _, path := range catalog.Paths(p.Hidden) {
-			tests = append(tests, query.Test{Path: path, InSearch: true})
-		}
-	}
-	return p.inspect(ctx, tests)
 }

@@ -109,32 +109,21 @@ func (p *plan) mayBeLate(event wire.Hit, f *catalog.Field, h indexed) wire.Claus
 }
 
 // lateness returns the alterations that the inspection of a field has found.
-// Where only a sample was clean and the mapping gives a sign, it returns one that is still to be looked for.
-func (p *plan) lateness(t query.Test, v variant) []alteration {
+// Where only a sample was clean, it returns one that is still to be looked for.
+func (p *plan) lateness(f *catalog.Field, h indexed) []alteration {
 	var all []alteration
-	for _, w := range p.witnesses(t.Field, v.indexed) {
-		a := alteration{events: w.events(), cause: olderThanMapping, late: true}
-
-		switch found := p.late[w]; {
-		case found == inSome:
-			all = append(all, a)
-		case found == notInSample && p.hasSignOfChange(w, t, v.indexes):
-			a.shows = w.wouldBeIndexed
-			all = append(all, a)
+	for _, w := range p.witnesses(f, h) {
+		if p.late[w] == inNone {
+			continue
 		}
+
+		a := alteration{events: w.events(), cause: olderThanMapping, late: true}
+		if p.late[w] == notInSample {
+			a.shows = w.wouldBeIndexed
+		}
+		all = append(all, a)
 	}
 	return all
-}
-
-// hasSignOfChange reports whether a mapping makes a late value likely: fields are added by hand to a lenient index,
-// and twins to any. A search goes by words, not by twins.
-func (p *plan) hasSignOfChange(w witness, t query.Test, indexes []string) bool {
-	if w.marked || !w.held.mapped() {
-		return false
-	}
-
-	isLenient := func(index string) bool { return p.layout.traits[index].isLenientWith(w.held.source) }
-	return slices.ContainsFunc(indexes, isLenient) || (w.isMultiField() && !t.InSearch)
 }
 
 // doubtLate puts in doubt the events with late values.
@@ -143,7 +132,7 @@ func (p *plan) doubtLate(l *leaf) {
 		return
 	}
 
-	for _, a := range append(p.lateness(l.Test, l.held), p.onceTooLong(l)...) {
+	for _, a := range append(p.lateness(l.Field, l.held.indexed), p.onceTooLong(l)...) {
 		switch {
 		case a.shows == nil:
 			l.blur(a)

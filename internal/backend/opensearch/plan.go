@@ -171,7 +171,7 @@ func (p *plan) addConditions(ctx context.Context) error {
 	}
 
 	conditions := slices.Concat(p.Conditions, p.text)
-	if err := p.inspectFor(ctx, conditions, p.counted); err != nil {
+	if err := p.inspect(ctx, conditions, p.counted); err != nil {
 		return err
 	}
 
@@ -185,7 +185,7 @@ func (p *plan) addConditions(ctx context.Context) error {
 
 func (p *plan) addWhere(ctx context.Context) error {
 	where := p.Where(p.Dataset)
-	if err := p.inspectFor(ctx, where, nil); err != nil {
+	if err := p.inspect(ctx, where, nil); err != nil {
 		return err
 	}
 	if _, err := p.require(ctx, where); err != nil {

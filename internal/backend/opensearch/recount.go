@@ -107,7 +107,7 @@ func (p *plan) miscounted(path catalog.Path, v variant, isSum bool) []alteration
 		all = append(all, a)
 	}
 	all = append(all, p.leftOut(v.indexed)...)
-	all = append(all, p.lateness(query.Test{Path: path}, v)...)
+	all = append(all, p.lateness(path.Field, v.indexed)...)
 
 	for i := range all {
 		all[i].events = wire.AllOf(wire.InIndexes(v.indexes...), all[i].events)
