@@ -87,7 +87,7 @@ func (p picker) pick(prefix string, declared map[string]json.RawMessage) error {
 	for leaf, text := range declared {
 		name := prefix + leaf
 		isWanted := slices.Contains(p.names, name)
-		if !isWanted && !slices.ContainsFunc(p.names, func(n string) bool { return strings.HasPrefix(n, name+".") }) {
+		if !slices.ContainsFunc(p.names, func(n string) bool { return isWithin(n, name) }) {
 			continue
 		}
 

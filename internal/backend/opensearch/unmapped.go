@@ -3,7 +3,6 @@ package opensearch
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -33,7 +32,7 @@ func (p *plan) mayStore(f *catalog.Field, v variant) []string {
 // isLenientWith reports whether an index is known to take a field without mapping it.
 func (d declared) isLenientWith(field string) bool {
 	return slices.ContainsFunc(d.lenient, func(object string) bool {
-		return object == "" || object == field || strings.HasPrefix(field, object+".")
+		return object == "" || isWithin(field, object)
 	})
 }
 
