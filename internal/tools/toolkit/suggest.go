@@ -65,10 +65,13 @@ func (c *Call) suggest(ctx context.Context, bare query.Scope, node query.Node) s
 		}
 	}
 
-	if present.Distinct <= fewValues {
-		return " Its values are: " + c.Quoted(failed.Field, present.Top) + "."
+	switch {
+	case present.Distinct > fewValues:
+		return ""
+	case present.Incomplete != nil:
+		return " Its values include " + c.Quoted(failed.Field, present.Top) + ", and there may be others."
 	}
-	return ""
+	return " Its values are: " + c.Quoted(failed.Field, present.Top) + "."
 }
 
 // plainTest returns the first test of a condition that asks one field to have some value.
