@@ -3,15 +3,11 @@ package ranking
 import (
 	"context"
 	"encoding/json"
-	"math"
 	"strconv"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 )
-
-// largestExactSum is where the log store's float64 starts to round whole numbers.
-const largestExactSum = 1 << 53
 
 // A contest is one request for which every group must be listed.
 type contest struct {
@@ -126,16 +122,15 @@ func (c *contest) entry(g query.Group) Entry {
 	e := byCount(g)
 	switch {
 	case c.Sum != "":
-		e.score = -g.Sum
-		if c.groups.Sum.Kind == catalog.Integer && math.Abs(g.Sum) >= largestExactSum {
-			c.Reader.Note("The log store rounds sums beyond 2^53 to about 16 digits.")
-		}
+		e.score = -g.Sum.Float()
+		e.excess = -g.Sum.Excess()
 	case c.Distinct != "":
 		e.score = -float64(c.distinct[digestOf(g.Key...)])
 	}
 
 	if c.Order == Rare {
 		e.score *= -1
+		e.excess *= -1
 	}
 	return e
 }
@@ -156,9 +151,9 @@ func (c *contest) finish(p *podium) {
 
 func (c *contest) sumOf(g query.Group) query.Value {
 	if c.groups.Sum.Kind == catalog.Integer {
-		return json.Number(strconv.FormatFloat(g.Sum, 'f', -1, 64))
+		return json.Number(g.Sum.String())
 	}
-	return json.Number(strconv.FormatFloat(g.Sum, 'g', 15, 64)) // Further digits are the noise of adding.
+	return json.Number(strconv.FormatFloat(g.Sum.Float(), 'g', 15, 64)) // Further digits are the noise of adding.
 }
 
 // prepend gives every entry a first measure.

@@ -54,7 +54,7 @@ func (d *domains) add(g query.Group) {
 	}
 
 	d.merged[d.places[id]].Count += g.Count
-	d.merged[d.places[id]].Sum += g.Sum
+	d.merged[d.places[id]].Sum = d.merged[d.places[id]].Sum.Plus(g.Sum)
 	d.listed++
 	d.counted += g.Count
 	if d.names == nil {

@@ -58,7 +58,7 @@ func (k Ranker) sort(r *Ranking) {
 
 // compare orders by score. It breaks ties by count, and then by the keys as the caller sees them.
 func (k Ranker) compare(keys []catalog.Path, a, b *Entry) int {
-	if order := cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(b.Count, a.Count)); order != 0 {
+	if order := cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.excess, b.excess), cmp.Compare(b.Count, a.Count)); order != 0 {
 		return order
 	}
 	return strings.Compare(k.nameOf(keys, a), k.nameOf(keys, b))

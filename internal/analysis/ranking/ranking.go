@@ -75,6 +75,8 @@ type Entry struct {
 	// The lowest score comes first. name is the key as the caller sees it, once a tie has needed that.
 	score float64
 	name  string
+	// excess is what the score has lost of a large sum.
+	excess float64
 }
 
 // A Ranker makes rankings for one call.

@@ -3,6 +3,7 @@ package opensearch
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -54,6 +55,13 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 		return query.Grouped{}, err
 	}
 
+	switch read, err := g.addUpAgain(ctx); {
+	case err != nil:
+		return query.Grouped{}, err
+	case read != nil:
+		return read.found, nil
+	}
+
 	suspects, err := p.watchedSuspects(ctx, g.watches...)
 	if err != nil {
 		return query.Grouped{}, err
@@ -91,6 +99,8 @@ type grouper struct {
 	watches []*repeatWatch
 	// handedOver counts the events of the groups that the sink took.
 	handedOver int64
+	// mayBeRounded is set once a sum may have passed largestExactSum.
+	mayBeRounded bool
 }
 
 func (g *grouper) read(ctx context.Context) error {
@@ -109,6 +119,7 @@ func (g *grouper) read(ctx context.Context) error {
 		if isFirst {
 			g.found.Total += r.Total()
 			g.found.Missing += r.Aggregation("missing").DocCount
+			g.mayBeRounded = mayCancel(r)
 			g.noteRollUps(r)
 		}
 
@@ -168,6 +179,7 @@ func (g *grouper) request(pages *groupPager) wire.Request {
 		}
 		aggs["missing"] = wire.Aggregation{Filter: new(wire.NoneOf(wire.AllOf(present...)))}
 		aggs["events"] = wire.Aggregation{Filter: &wire.Everything}
+		g.askMagnitude(aggs)
 	}
 	return wire.Request{Query: among, TrackTotalHits: isFirst, Aggs: aggs}
 }
@@ -184,14 +196,17 @@ func (g *grouper) add(b wire.Aggregated, handsOver bool) {
 		w.add(key[i])
 	}
 
-	sum, _ := b.Sum.OrEmpty().Value.Float64()
-	group := query.Group{Key: key, Count: eventsIn(&b), Sum: sum}
+	group := query.Group{Key: key, Count: eventsIn(&b)}
+	if b.Sum != nil {
+		group.Sum = query.SumOf(b.Sum.Value)
+		g.mayBeRounded = g.mayBeRounded || math.Abs(group.Sum.Float()) >= largestExactSum
+	}
 
 	if handsOver && g.isFinished(key) && g.q.Sink.Take(group) {
 		g.handedOver += group.Count
 		return
 	}
-	g.count(key, group.Count, sum)
+	g.count(key, group.Count, group.Sum)
 }
 
 func (g *grouper) redact(key []query.Value) {
@@ -203,7 +218,7 @@ func (g *grouper) redact(key []query.Value) {
 }
 
 // count merges keys that are shown alike: those that differ only in a credential, and those that come apart where the engine masks them.
-func (g *grouper) count(key []query.Value, events int64, sum float64) {
+func (g *grouper) count(key []query.Value, events int64, sum query.Sum) {
 	id := query.Identity(key)
 	if _, known := g.byKey[id]; !known {
 		g.byKey[id] = len(g.found.Groups)
@@ -212,7 +227,7 @@ func (g *grouper) count(key []query.Value, events int64, sum float64) {
 
 	group := &g.found.Groups[g.byKey[id]]
 	group.Count += events
-	group.Sum += sum
+	group.Sum = group.Sum.Plus(sum)
 }
 
 // verify looks for values that the groups left out, or counted twice.

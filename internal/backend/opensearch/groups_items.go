@@ -134,7 +134,7 @@ func (g *grouper) addEvent(h wire.Hit) error {
 				id := query.Identity(key)
 				g.redact(key)
 				if !counted[id] {
-					g.count(key, 1, 0)
+					g.count(key, 1, query.Sum{})
 				}
 				if !summed[id] {
 					g.count(key, 0, sum)
@@ -193,16 +193,14 @@ func (g *grouper) keysIn(e *shownEvent) [][]query.Value {
 	return keys
 }
 
-func (g *grouper) sumOf(e *shownEvent) float64 {
+func (g *grouper) sumOf(e *shownEvent) (sum query.Sum) {
 	if g.q.Sum.Field == nil {
-		return 0
+		return sum
 	}
 
-	var sum float64
 	for _, value := range listOf(e.value(g.q.Sum.Field)) {
 		number, _ := value.(json.Number)
-		n, _ := number.Float64()
-		sum += n
+		sum = sum.Plus(query.SumOf(number))
 	}
 	return sum
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math/big"
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
@@ -205,8 +204,6 @@ type tally struct {
 	query.Grouped
 	keys  []catalog.Path
 	byKey map[string]int
-	// sums are wide, so that a hundred times 0.9 is 90.
-	sums []*big.Float
 }
 
 // before returns a sink that leaves in the result the groups to which the tally has something to add.
@@ -231,8 +228,6 @@ func (t *tally) identify(key []query.Value) string {
 }
 
 func (t *tally) add(more query.Grouped) {
-	const sumBits = 160
-
 	t.Total += more.Total
 	t.Missing += more.Missing
 
@@ -243,12 +238,9 @@ func (t *tally) add(more query.Grouped) {
 			at = len(t.Groups)
 			t.byKey[id] = at
 			t.Groups = append(t.Groups, query.Group{Key: group.Key})
-			t.sums = append(t.sums, new(big.Float).SetPrec(sumBits))
 		}
 
 		t.Groups[at].Count += group.Count
-		if n, ok := new(big.Float).SetPrec(sumBits).SetString(fmt.Sprint(group.Sum)); ok && !n.IsInf() {
-			t.Groups[at].Sum, _ = t.sums[at].Add(t.sums[at], n).Float64()
-		}
+		t.Groups[at].Sum = t.Groups[at].Sum.Plus(group.Sum)
 	}
 }

@@ -59,7 +59,7 @@ type Grouped struct {
 type Group struct {
 	Key   []Value
 	Count int64
-	Sum   float64
+	Sum   Sum
 }
 
 // TooManyGroups refuses a request for more groups than a limit.
