@@ -47,8 +47,8 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 		}
 
 		req.Source = append(req.Source, sources...)
-		if column.Kind == catalog.Keyword || column.Kind == catalog.Text {
-			req.Strings = append(req.Strings, slices.Compact(sources)...)
+		if column.Kind == catalog.Keyword || column.Kind == catalog.Text || column.Kind == catalog.Instant {
+			req.Decimals = append(req.Decimals, slices.Compact(sources)...)
 		}
 
 		isHidden := column.Masked || slices.Contains(p.Hidden, column.Field) // The engine fails on a time that it masks.
@@ -70,7 +70,7 @@ func (p *plan) readingOnly(req wire.Request, columns []catalog.Path) wire.Reques
 	req.Source = sortedSet(req.Source)
 	if len(strings.Join(req.Source, "")) > longestSourceFilter {
 		req.Source = wire.Unfiltered // row keeps only what was asked for.
-		req.Strings = nil
+		req.Decimals = nil
 	}
 	return req
 }

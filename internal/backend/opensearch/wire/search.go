@@ -22,8 +22,8 @@ type Request struct {
 	Stored         []string     `json:"stored_fields,omitempty"`
 	PIT            *PointInTime `json:"pit,omitempty"`
 
-	// Strings are the paths of Source whose numbers are read as text.
-	Strings []string `json:"-"`
+	// Decimals are the paths of Source at which a JSON decimal must keep its spelling.
+	Decimals []string `json:"-"`
 }
 
 // A SortKey is one field and its order.
