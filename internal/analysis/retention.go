@@ -37,7 +37,7 @@ func (r *Reader) Earliest(ctx context.Context, d *catalog.Dataset) (time.Time, e
 	case first.IsZero():
 		return r.Now, err
 	}
-	return first, err
+	return first.Truncate(time.Millisecond), err // A finer edge would cost requests, and leave out no event.
 }
 
 // Latest returns the time of the dataset's last event before the end of a scope's window, or zero.

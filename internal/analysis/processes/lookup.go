@@ -140,7 +140,7 @@ func (l *lookup) complete(ctx context.Context, all []*Process) error {
 		parents = append(parents, p.parent)
 
 		// Twice the gap gives each neighbour its own twin too.
-		nearby := l.everything.During(p.Time.Add(-2*siblingGap), p.Time.Add(2*siblingGap))
+		nearby := l.everything.Around(p.Time.Add(-2*siblingGap), p.Time.Add(2*siblingGap))
 		for _, log := range l.logs {
 			siblings = append(siblings, query.And{log.isStart, hasPID(log.Parent.PID, p.parent), nearby})
 		}
@@ -226,5 +226,5 @@ func (l *lookup) whileHeld(p *Process) query.Node {
 	if next != nil {
 		reach.End = next.Time.Add(disorder)
 	}
-	return l.everything.During(reach.Start, reach.End)
+	return l.everything.Around(reach.Start, reach.End)
 }

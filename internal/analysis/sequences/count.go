@@ -108,7 +108,7 @@ func (k counter) mostBefore(ctx context.Context, events []query.Scanned) (func(t
 	for i := range buckets {
 		buckets[i].Start = time.UnixMilli(edges[i])
 	}
-	during := k.firsts.During(events[0].Time.Add(-k.Within), events[len(events)-1].Time)
+	during := k.firsts.Around(events[0].Time.Add(-k.Within), events[len(events)-1].Time)
 	histogram, err := k.reader.Histogram(ctx, k.firsts.And(during), buckets)
 
 	before := map[int64]int64{}
@@ -124,12 +124,13 @@ func (k counter) mostBefore(ctx context.Context, events []query.Scanned) (func(t
 // confirm counts exactly before some events of one time.
 func (k counter) confirm(ctx context.Context, tied []query.Scanned) (Match, bool, error) {
 	at := tied[0].Time
+	justAfter := at.Add(time.Nanosecond)
 
-	firsts, count, err := k.head(ctx, k.firsts, at.Add(-k.Within), at, 1, nil)
+	firsts, count, err := k.head(ctx, k.firsts, at.Add(-k.Within), justAfter, 1, nil)
 	if err != nil || len(firsts) == 0 {
 		return Match{}, false, err
 	}
-	both, _, err := k.head(ctx, k.thens.And(k.isFirst...), at, at, step, nil)
+	both, _, err := k.head(ctx, k.thens.And(k.isFirst...), at, justAfter, step, nil)
 	if err != nil {
 		return Match{}, false, err
 	}
@@ -144,7 +145,7 @@ func (k counter) confirm(ctx context.Context, tied []query.Scanned) (Match, bool
 	return m, ok, nil
 }
 
-// head returns the earliest n events of a scope between two times, and how many there are in all.
+// head returns the earliest n events of a scope from one time up to another, and how many there are in all.
 func (k counter) head(
 	ctx context.Context, scope query.Scope, from, to time.Time, n int, columns []catalog.Path,
 ) (events []query.Scanned, total int64, err error) {

@@ -141,7 +141,7 @@ func (s *search) shortlyBefore(events []query.Scanned) query.Node {
 		start := 0
 		for i, e := range events {
 			if i == len(events)-1 || events[i+1].Time.Sub(e.Time) > gap {
-				ranges = append(ranges, s.First.During(events[start].Time.Add(-s.Within), e.Time))
+				ranges = append(ranges, s.First.Around(events[start].Time.Add(-s.Within), e.Time))
 				start = i + 1
 			}
 		}

@@ -42,13 +42,13 @@ func (s storedEvents) span(ctx context.Context, t *Tally) (err error) {
 }
 
 func (s storedEvents) edge(ctx context.Context, newest bool) (time.Time, int64, error) {
-	q, err := s.scope.Rows([]string{s.scope.Dataset.Time.Name}, 1, 0)
+	q, err := s.scope.Page([]string{s.scope.Dataset.Time.Name}, 1)
 	if err != nil {
 		return time.Time{}, 0, err
 	}
-	q.NewestFirst = newest
+	q.Descending = newest
 
-	found, err := s.Reader.Rows(ctx, q)
+	found, err := s.Reader.Page(ctx, q)
 	if err != nil || len(found.Rows) == 0 {
 		return time.Time{}, 0, err
 	}

@@ -109,6 +109,9 @@ func (h indexed) rewriting(t query.Test) alteration {
 
 	case h.kind == catalog.Decimal:
 		return h.rounding(t.Predicate)
+
+	case h.cutsTimes() && t.Kind == catalog.Instant:
+		return h.cutting(t.Predicate)
 	}
 	return alteration{}
 }
@@ -157,19 +160,7 @@ func (h indexed) truncated(p query.Predicate) wire.Clause {
 func (h indexed) rounding(p query.Predicate) alteration {
 	const mostEdges = 50
 
-	var edges []string
-	switch p := p.(type) {
-	case query.Equals:
-		edges = p.Values
-	case query.Range:
-		for _, b := range []*query.Bound{p.Min, p.Max} {
-			if b != nil {
-				edges = append(edges, b.Value)
-			}
-		}
-	default:
-	}
-
+	edges := edgesOf(p)
 	a := alteration{events: wire.Exists(h.name), cause: "rounded to a " + h.typeName}
 	if edges != nil && len(edges) <= mostEdges {
 		a.events = h.near(edges)

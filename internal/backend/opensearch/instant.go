@@ -12,15 +12,18 @@ import (
 // isoFormat overrides a field's own format, in askeds and in replies.
 const isoFormat = "strict_date_optional_time_nanos"
 
-// inWindow selects the events of the plan's window.
+// inWindow is around for the plan's window.
 func (p *plan) inWindow() wire.Clause {
 	if !p.HasWindow() {
 		return wire.Everything
 	}
-	return p.during(p.Window.Start, p.Window.End)
+	return p.around(p.Window.Start, p.Window.End)
 }
 
-// during selects the events from one time up to another. A zero time leaves its side open.
+// around is during, but cannot miss an event whose time was cut. It is exact if both times are whole milliseconds.
+func (p *plan) around(from, to time.Time) wire.Clause { return p.during(millisecondOf(from), to) }
+
+// during selects the events that are indexed from one time up to another. A zero time leaves its side open.
 func (p *plan) during(from, to time.Time) wire.Clause {
 	held := p.variants(p.Dataset.Time)
 

@@ -31,6 +31,22 @@ type key struct {
 
 func (k key) equal(other key) bool { return k.time.Equal(other.time) && k.sequence == other.sequence }
 
+func (k key) isIn(millisecond time.Time) bool { return millisecondOf(k.time).Equal(millisecond) }
+
+// before returns a key that follows every event on the way to k's millisecond, and none of it.
+func (k key) before(descending bool) key {
+	start := millisecondOf(k.time)
+
+	last := key{time: start.Add(-time.Nanosecond), sequence: math.MaxInt64}
+	if descending {
+		last = key{time: start.Add(time.Millisecond), sequence: 0}
+	}
+	if k.sequence == noSequence {
+		last.sequence = noSequence
+	}
+	return last
+}
+
 // sequenced reports whether the plan's order has sequence numbers. A later page keeps the order of the first.
 func (p *plan) sequenced() bool {
 	if p.resumed != nil {
@@ -70,18 +86,30 @@ func (p *plan) order(descending bool) []wire.SortKey {
 	return keys
 }
 
-func (p *plan) keysOf(hits []wire.Hit) ([]key, error) {
+// A keyedHit is a hit and its place in the order.
+type keyedHit struct {
+	wire.Hit
+	key
+	// endsMillisecond is set unless the next hit of the reply is of the same.
+	endsMillisecond bool
+}
+
+func (p *plan) keyed(hits []wire.Hit) ([]keyedHit, error) {
 	inNanos := p.inNanos()
 
-	keys := make([]key, len(hits))
+	keyed := make([]keyedHit, len(hits))
 	for i, h := range hits {
 		k, err := keyOf(h, inNanos, p.sequenced())
 		if err != nil {
 			return nil, err
 		}
-		keys[i] = k
+
+		keyed[i] = keyedHit{Hit: h, key: k, endsMillisecond: true}
+		if i > 0 {
+			keyed[i-1].endsMillisecond = !k.isIn(millisecondOf(keyed[i-1].time))
+		}
 	}
-	return keys, nil
+	return keyed, nil
 }
 
 func keyOf(h wire.Hit, inNanos, sequenced bool) (key, error) {
@@ -134,5 +162,5 @@ func (p *plan) beyond(at position, descending bool) wire.Clause {
 	}
 
 	sameTime := wire.AllOf(p.during(start, end), delivered)
-	return wire.AllOf(ahead, wire.NoneOf(behind, sameTime))
+	return wire.AllOf(ahead, wire.NoneOf(behind, sameTime, at.early.clause()))
 }

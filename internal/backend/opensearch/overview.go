@@ -16,12 +16,12 @@ func (c *Client) Extent(ctx context.Context, scope query.Scope) (extent query.Ex
 	scope.Window = window.Window{}
 
 	extent.Result, err = c.answer(ctx, asked{Scope: scope}, func(p *plan) (_ int64, err error) {
-		extent.First, err = p.first(ctx, p.during(w.Start, w.End), false)
+		extent.First, err = p.first(ctx, w.Start, w.End, false)
 		if err != nil || extent.First.IsZero() {
 			return 0, err
 		}
 
-		extent.Last, err = p.first(ctx, p.during(w.Start, w.End), true)
+		extent.Last, err = p.first(ctx, w.Start, w.End, true)
 		return 0, err
 	})
 	return extent, err

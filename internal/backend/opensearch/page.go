@@ -11,8 +11,8 @@ import (
 	"picket/internal/core/refusal"
 )
 
-// mostTiedBytes bounds the ids in a cursor.
-const mostTiedBytes = 8000
+// These bound the ids in a cursor.
+const mostTiedBytes, mostEarlyBytes = 8000, 4000
 
 // Page returns the next events in order of time, each exactly once.
 // The first page holds nothing open, since most are never continued.
@@ -69,17 +69,19 @@ func (pg *pager) read(ctx context.Context) (query.Events, error) {
 	if err != nil {
 		return query.Events{}, err
 	}
-	keys, err := pg.keysOf(hits)
-	if err != nil {
-		return query.Events{}, err
-	}
 	if pg.at.partial && !pg.partial {
 		pg.warn("Some shards were unavailable for an earlier page, so their events may be missing.")
 	}
 	pg.at.partial = pg.at.partial || pg.partial
 
+	sorted := pg.sorted(hits)
+	var events []wire.Hit
+	for _, h := range sorted {
+		events = append(events, h.Hit)
+	}
+
 	if !pg.q.Whole { // A whole event shows only the fields that are filled.
-		pg.noteHidden(hits)
+		pg.noteHidden(events)
 	}
 
 	delivered := pg.at.delivered + int64(len(hits))
@@ -88,8 +90,8 @@ func (pg *pager) read(ctx context.Context) (query.Events, error) {
 			"Start again to see all.", delivered, pg.at.total)
 	}
 	return query.Events{
-		Table:   query.Table{Rows: pg.rows(hits[:min(len(hits), pg.q.Limit)])},
-		After:   func(n int) []byte { return pg.after(hits, keys, n) },
+		Table:   query.Table{Rows: pg.rows(events[:min(len(hits), pg.q.Limit)])},
+		After:   func(n int) []byte { return pg.after(hits, sorted[:n]) },
 		Release: func() { pg.closeSnapshot(ctx, pg.at.snapshot) },
 	}, nil
 }
@@ -99,19 +101,19 @@ func (pg *pager) request(more ...wire.Clause) wire.Request {
 	return pg.reading(wire.Request{Query: pg.query(more...), Size: pg.q.Limit + 1, Sort: pg.order(pg.q.Descending)}, pg.shown)
 }
 
-func (pg *pager) opening(ctx context.Context) ([]wire.Hit, error) {
+func (pg *pager) opening(ctx context.Context) ([]keyedHit, error) {
 	req := pg.request()
 	req.TrackTotalHits = true
-	r, err := pg.search(ctx, req)
+	r, hits, err := pg.readUntied(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	pg.at.total = r.Total()
-	return r.Hits.Hits, nil
+	return hits, nil
 }
 
 // later reads on within the point in time. If there is none, or it has expired, it opens one if it can, and counts again.
-func (pg *pager) later(ctx context.Context) ([]wire.Hit, error) {
+func (pg *pager) later(ctx context.Context) ([]keyedHit, error) {
 	if pg.at.snapshot != "" {
 		hits, err := pg.following(ctx)
 		if !snapshotLost(err) {
@@ -141,10 +143,10 @@ func (pg *pager) later(ctx context.Context) ([]wire.Hit, error) {
 	return hits, err
 }
 
-func (pg *pager) following(ctx context.Context) ([]wire.Hit, error) {
+func (pg *pager) following(ctx context.Context) ([]keyedHit, error) {
 	req := pg.request(pg.beyond(pg.at, pg.q.Descending))
 	req.PIT = pg.pointInTime(pg.at.snapshot)
-	r, err := pg.search(ctx, req)
+	r, hits, err := pg.readUntied(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +155,7 @@ func (pg *pager) following(ctx context.Context) ([]wire.Hit, error) {
 		pg.leases.take(ctx, r.PITID, pg.limits)
 		pg.at.snapshot = r.PITID
 	}
-	return r.Hits.Hits, nil
+	return hits, nil
 }
 
 // snapshotLost reports whether the engine itself turned a point in time down, for any reason but load.
@@ -162,10 +164,28 @@ func snapshotLost(err error) bool {
 	return e.Types != nil && e.Status != http.StatusTooManyRequests && !refusal.Is(err, refusal.Timeout)
 }
 
-// after returns the position that follows the first n hits, or nil if they are the last.
-func (pg *pager) after(hits []wire.Hit, keys []key, n int) []byte {
-	if n == len(hits) || n == 0 {
+// sorted returns hits in the order in which they are delivered.
+func (pg *pager) sorted(hits []keyedHit) []keyedHit {
+	if pg.at.early.bytes() > mostEarlyBytes {
+		pg.warnOfOrder(pg.at.last)
+		return hits
+	}
+
+	times := pg.cutTimes()
+	hits = times.sorted(hits, pg.q.Descending)
+	if pg.q.From != nil && len(hits) > 0 && inDirection(times.of(hits[0]), pg.at.last, pg.q.Descending) < 0 {
+		pg.warnOfOrder(pg.at.last)
+	}
+	return hits
+}
+
+// after returns the position that follows some delivered hits, or nil if they are the last.
+func (pg *pager) after(hits, delivered []keyedHit) []byte {
+	if len(delivered) == len(hits) || len(delivered) == 0 {
 		return nil
 	}
-	return pg.at.advance(hits, keys, n).encode()
+
+	next := pg.at.pass(hits, delivered, pg.q.Descending)
+	next.last = pg.cutTimes().of(delivered[len(delivered)-1])
+	return next.encode()
 }

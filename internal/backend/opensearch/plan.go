@@ -158,6 +158,7 @@ func (p *plan) addConditions(ctx context.Context) error {
 		return err
 	}
 
+	p.noteWholeEdges()
 	p.text = p.Text()
 	if err := p.findUnmapped(ctx); err != nil {
 		return err
@@ -193,6 +194,10 @@ func (p *plan) addWhere(ctx context.Context) error {
 	}
 
 	p.where = append(slices.Clip(p.parts), p.inIndexes())
+
+	if err := p.requireEdges(ctx, p.Window.Start, p.Window.End); err != nil {
+		return err
+	}
 	return p.checkTimesAreIndexed(ctx)
 }
 

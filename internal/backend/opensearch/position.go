@@ -3,17 +3,22 @@ package opensearch
 import (
 	"cmp"
 	"encoding/base64"
+	"slices"
+	"time"
 
-	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/cursor"
 )
 
 // A position is where the next page starts. The caller's cursor carries it.
 type position struct {
-	// key is the last delivered event's.
+	// key is the last up to which all events are delivered.
 	key
 	// tied names the delivered events with that key. It is nil if no other event has it.
 	tied eventSet
+	// early names the events beyond the key that their logged times put before it. All lie in last's millisecond.
+	early eventSet
+	// last is the logged time of a page's last event.
+	last time.Time
 	// snapshot is the id of the point in time, if one is open.
 	snapshot         string
 	total, delivered int64
@@ -22,23 +27,61 @@ type position struct {
 }
 
 // advance returns the position that follows the first n hits. One more must follow them, to tell whether it ties.
-func (at position) advance(hits []wire.Hit, keys []key, n int) position {
+func (at position) advance(hits []keyedHit, n int) position {
 	next := at
-	next.key = keys[n-1]
+	next.key = hits[n-1].key
 	next.tied = nil
 	next.delivered += int64(n)
 
-	if !keys[n].equal(next.key) {
+	if !hits[n].equal(next.key) {
 		return next
 	}
 
 	if next.equal(at.key) {
 		next.tied = at.tied.clone()
 	}
-	for i, h := range hits[:n] {
-		if keys[i].equal(next.key) {
+	for _, h := range hits[:n] {
+		if h.equal(next.key) {
 			next.tied.add(h.Index, h.ID)
 		}
+	}
+	return next
+}
+
+// pass is advance for hits that were delivered in another order within each millisecond.
+// The key moves on as far as all are delivered, and the others are named.
+func (at position) pass(hits, delivered []keyedHit, descending bool) position {
+	last := delivered[len(delivered)-1]
+	millisecond := millisecondOf(last.time)
+
+	start := firstIn(hits, millisecond)
+	early := slices.Clone(delivered[start:])
+	passed := start
+	for ; ; passed++ {
+		next := hits[passed]
+		i := slices.IndexFunc(early, func(h keyedHit) bool { return h.ID == next.ID && h.Index == next.Index })
+		if i < 0 {
+			break
+		}
+		early = slices.Delete(early, i, i+1)
+	}
+
+	next := at
+	switch {
+	case passed > start:
+		next = at.advance(hits, passed)
+	case !at.isIn(millisecond):
+		next.key = last.before(descending)
+		next.tied = nil
+	}
+	next.delivered = at.delivered + int64(len(delivered))
+
+	next.early = nil
+	if millisecondOf(at.last).Equal(millisecond) {
+		next.early = at.early.clone()
+	}
+	for _, h := range early {
+		next.early.add(h.Index, h.ID)
 	}
 	return next
 }
@@ -58,14 +101,24 @@ func (at position) encode() []byte {
 	}
 
 	w.Bytes(raw)
-	for _, index := range at.tied.indexes() {
-		for _, id := range at.tied[index] {
+	writeEvents(&w, at.tied)
+	if len(at.early) > 0 || !at.last.Equal(at.time) {
+		w.Bytes(nil) // No event lacks both an index and an id.
+		w.Bytes(nil)
+		w.Time(at.last)
+		writeEvents(&w, at.early)
+	}
+	return w
+}
+
+func writeEvents(w *cursor.Writer, events eventSet) {
+	for _, index := range events.indexes() {
+		for _, id := range events[index] {
 			w.Bytes([]byte(index))
 			w.Bytes([]byte(id))
 			index = "" // It stands for the one before.
 		}
 	}
-	return w
 }
 
 func decodePosition(state []byte) (position, error) {
@@ -77,9 +130,23 @@ func decodePosition(state []byte) (position, error) {
 		at.snapshot = string(r.Bytes())
 	}
 
-	for index := ""; r.More(); {
-		index = cmp.Or(string(r.Bytes()), index)
-		at.tied.add(index, string(r.Bytes()))
+	at.tied = readEvents(r)
+	at.last = at.time
+	if r.More() {
+		at.last = r.Time()
+		at.early = readEvents(r)
 	}
 	return at, r.Err()
+}
+
+func readEvents(r *cursor.Reader) (events eventSet) {
+	for index := ""; r.More(); {
+		index = cmp.Or(string(r.Bytes()), index)
+		id := string(r.Bytes())
+		if id == "" {
+			break
+		}
+		events.add(index, id)
+	}
+	return events
 }

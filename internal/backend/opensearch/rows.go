@@ -2,6 +2,7 @@ package opensearch
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
@@ -33,23 +34,33 @@ func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after 
 	scope.Window = window.Window{}
 
 	_, err = c.answer(ctx, asked{Scope: scope}, func(p *plan) (_ int64, err error) {
-		before, err = p.first(ctx, p.during(time.Time{}, start), true)
+		before, err = p.first(ctx, time.Time{}, start, true)
 		if err != nil {
 			return 0, err
 		}
-		after, err = p.first(ctx, p.during(start, time.Time{}), false)
+		after, err = p.first(ctx, start, time.Time{}, false)
 		return 0, err
 	})
 	return before, after, err
 }
 
-func (p *plan) first(ctx context.Context, among wire.Clause, descending bool) (time.Time, error) {
-	r, err := p.search(ctx, wire.Request{Query: p.query(among), Size: 1, Sort: p.order(descending)})
-	if err != nil || len(r.Hits.Hits) == 0 {
+// first returns the time of the first event from one time up to another, in some direction.
+func (p *plan) first(ctx context.Context, from, to time.Time, descending bool) (time.Time, error) {
+	decided := p.parts
+	defer func() { p.parts = decided }()
+
+	p.parts = append(slices.Clip(decided), p.around(from, to))
+	if err := p.requireEdges(ctx, from, to); err != nil {
 		return time.Time{}, err
 	}
-	k, err := keyOf(r.Hits.Hits[0], p.inNanos(), p.sequenced())
-	return k.time, err
+
+	_, hits, err := p.readUntied(ctx, wire.Request{Query: p.query(), Size: 2, Sort: p.order(descending)})
+	if err != nil || len(hits) == 0 {
+		return time.Time{}, err
+	}
+
+	times := p.cutTimes()
+	return times.of(times.sorted(hits, descending)[0]), nil
 }
 
 func (c *Client) table(ctx context.Context, n asked, build func(*plan) wire.Request) (table query.Table, err error) {

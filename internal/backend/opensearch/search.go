@@ -31,7 +31,7 @@ func (p *plan) search(ctx context.Context, req wire.Request) (*wire.Reply, error
 		req.Query = p.noEvent()
 	}
 
-	readsEvents := req.Source != nil && !p.looking
+	readsEvents := req.Source != nil && !req.OnlyTimes && !p.looking
 	if readsEvents {
 		p.expectEvents(ctx)
 	}

@@ -168,10 +168,14 @@ func (o origin) valuesIn(h wire.Hit, f *catalog.Field) []query.Value {
 	logged := valuesAt(h.Source, o.source, f.Kind == catalog.Object)
 	isTime := f.Kind == catalog.Instant || o.held.kind == catalog.Instant
 	isNull := logged == nil && o.held.null.isSet
-	if (isTime && !isNull) || o.held.isFetched() {
-		if fetched := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name]); len(fetched) > 0 {
-			return fetched
-		}
+	fetched := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name])
+
+	switch {
+	case len(fetched) == 0:
+	case o.held.isFetched():
+		return fetched
+	case isTime && !isNull:
+		return eachWithDigits(fetched, logged)
 	}
 	return logged
 }

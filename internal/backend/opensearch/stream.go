@@ -32,7 +32,7 @@ func (c *Client) Stream(ctx context.Context, q query.Scan) (query.Stream, error)
 			}
 		}
 
-		s, err := p.openScan(ctx, p.reading(wire.Request{Query: p.query()}, p.shown))
+		s, err := p.openScan(ctx, p.cutTimes().ask(p.reading(wire.Request{Query: p.query()}, p.shown)))
 		if err != nil {
 			return 0, err
 		}
@@ -73,27 +73,20 @@ func (p *plan) openScan(ctx context.Context, req wire.Request) (*scan, error) {
 	return &scan{plan: p, request: req, total: batch.Total(), batch: batch}, nil
 }
 
-// A keyedHit is a hit and its place in the order.
-type keyedHit struct {
-	wire.Hit
-	key
-}
-
 // hits yields each event once. It fails rather than end short.
 func (s *scan) hits(ctx context.Context) iter.Seq2[keyedHit, error] {
 	return func(yield func(keyedHit, error) bool) {
 		var at position
 		for {
-			hits := s.batch.Hits.Hits
-			keys, err := s.plan.keysOf(hits)
+			hits, err := s.plan.keyed(s.batch.Hits.Hits)
 			if err != nil {
 				yield(keyedHit{}, err)
 				return
 			}
 
 			n := min(len(hits), s.request.Size-1)
-			for i := range n {
-				if !yield(keyedHit{hits[i], keys[i]}, nil) {
+			for _, h := range hits[:n] {
+				if !yield(h, nil) {
 					return
 				}
 			}
@@ -101,7 +94,7 @@ func (s *scan) hits(ctx context.Context) iter.Seq2[keyedHit, error] {
 				return
 			}
 
-			at = at.advance(hits, keys, n)
+			at = at.advance(hits, n)
 			if err := s.readBeyond(ctx, at); err != nil {
 				yield(keyedHit{}, err)
 				return
@@ -135,19 +128,4 @@ func (s *scan) readBeyond(ctx context.Context, at position) error {
 
 	s.batch = batch
 	return nil
-}
-
-func (s *scan) scanned(ctx context.Context) iter.Seq2[query.Scanned, error] {
-	return func(yield func(query.Scanned, error) bool) {
-		shown := s.plan.newSieve(s.plan.shown)
-		for h, err := range s.hits(ctx) {
-			if err != nil {
-				yield(query.Scanned{}, err)
-				return
-			}
-			if !yield(query.Scanned{ID: h.ID, Time: h.time, Values: shown.row(h.Hit)}, nil) {
-				return
-			}
-		}
-	}
 }

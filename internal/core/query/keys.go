@@ -49,10 +49,15 @@ func HasKey(p catalog.Path, values ...Value) Test {
 	return Test{Path: p, Predicate: equals, OfEvent: true}
 }
 
-// During returns the test for the events from one time to another, both inclusive.
+// During returns the test for the events from one time up to, but not including, another.
 func (s Scope) During(from, to time.Time) Test {
 	return Test{Path: catalog.Path{Field: s.Dataset.Time}, Predicate: Range{
 		Min: &Bound{Value: Instant(from), Inclusive: true},
-		Max: &Bound{Value: Instant(to), Inclusive: true},
+		Max: &Bound{Value: Instant(to)},
 	}}
+}
+
+// Around is During for the whole milliseconds that hold two times, which any index can test without reading events.
+func (s Scope) Around(first, last time.Time) Test {
+	return s.During(first.Truncate(time.Millisecond), last.Truncate(time.Millisecond).Add(time.Millisecond))
 }

@@ -24,6 +24,8 @@ type Request struct {
 
 	// Decimals are the paths of Source at which a JSON decimal must keep its spelling.
 	Decimals []string `json:"-"`
+	// OnlyTimes is set if Source serves only to refine the hits' sort values.
+	OnlyTimes bool `json:"-"`
 }
 
 // A SortKey is one field and its order.

@@ -1,0 +1,190 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	. "picket/test/pickettest"
+)
+
+// These tests are of times that were logged with more digits than a field of type date keeps.
+
+const numberField = `"n":{"type":"long"}`
+
+// atMicrosecond returns an event whose n is its microseconds after ten.
+func atMicrosecond(n int) string {
+	return fmt.Sprintf(`{"@timestamp":"2026-03-01T10:00:00.%06dZ","f":"bob","n":%[1]d}`, n)
+}
+
+// scrambled returns count events, some microseconds apart, out of order. count is no multiple of 7.
+func scrambled(count, apart int) (documents, inOrder []string) {
+	for i := range count {
+		documents = append(documents, atMicrosecond((i*7+3)%count*apart+1))
+		inOrder = append(inOrder, fmt.Sprint(i*apart+1))
+	}
+	return documents, inOrder
+}
+
+// requirePagedAs requires the values of n, in both directions.
+func requirePagedAs(t *testing.T, c *Client, limit int, want []string) {
+	t.Helper()
+
+	want = slices.Clone(want)
+	for _, order := range []string{"asc", "desc"} {
+		pages := c.Pages(fmt.Sprintf(`{%s,"fields":["n"],"limit":%d,"order":%q}`, onDay, limit, order), nil)
+		Equal(t, fmt.Sprint(order, " by ", limit), Column("n", pages...), want)
+		for _, page := range pages {
+			Equal(t, "incomplete", page.Why(), "")
+		}
+		slices.Reverse(want)
+	}
+}
+
+func TestMicrosecondsArePagedInOrder(t *testing.T) {
+	documents, inOrder := scrambled(30, 130)
+
+	for _, other := range []string{"date", "date_nanos"} {
+		x := NewIndexes(t)
+		x.Create("a", 2, numberField, documents[:20]...)
+		x.Create("b", 1, `"@timestamp":{"type":"`+other+`"},`+numberField, documents[20:]...)
+		c := x.Client("n: {type: long}")
+
+		for _, limit := range []int{1, 3, 8, 50} {
+			requirePagedAs(t, c, limit, inOrder)
+		}
+	}
+}
+
+func TestATimeIsShownAndOrderedWithAllItsDigits(t *testing.T) {
+	for format, logged := range map[string]string{
+		"strict_date_optional_time":     `"2026-03-01T11:00:00.123%s+01:00"`,
+		"dd.MM.yyyy HH:mm:ss,SSSSSSSSS": `"01.03.2026 10:00:00,123%s"`,
+		"epoch_second":                  `1772359200.123%s`,
+		"epoch_millis":                  `"1772359200123.%s"`,
+	} {
+		x := NewIndexes(t)
+		x.Create("a", 1, fmt.Sprintf(`"@timestamp":{"type":"date","format":%q}`, format),
+			fmt.Sprintf(`{"@timestamp":`+logged+`}`, "456789"), fmt.Sprintf(`{"@timestamp":`+logged+`}`, "456788"))
+		c := x.Client()
+
+		Equal(t, format, c.Ask("search_events", `{%s,"fields":["@timestamp"]}`, onDay).Table(),
+			"2026-03-01T10:00:00.123456788Z; 2026-03-01T10:00:00.123456789Z")
+		counts(t, c, map[string]int64{`"@timestamp":"2026-03-01T10:00:00.123456789Z"`: 1})
+	}
+}
+
+func TestAMillisecondThatIsTooFullToOrderSaysSo(t *testing.T) {
+	for _, count := range []int{600, 2100} {
+		var documents []string
+		for i := range count {
+			documents = append(documents, fmt.Sprintf(`{"@timestamp":"2026-03-01T10:00:00.000%06dZ","n":%d}`, count-i, i))
+		}
+		x := NewIndexes(t)
+		x.Create("a", 1, numberField, documents...)
+
+		pages := x.Client("n: {type: long}").Pages(fmt.Sprintf(`{%s,"fields":["n"],"limit":50}`, onDay), nil)
+		seen := Column("n", pages...)
+		Equal(t, "events", len(seen), count)
+		Equal(t, "different events", len(slices.Compact(slices.Sorted(slices.Values(seen)))), count)
+
+		isMarked := func(page Answer) bool { return strings.Contains(page.Why(), "may be out of order") }
+		Equal(t, "marked", slices.ContainsFunc(pages, isMarked), true)
+	}
+}
+
+func TestMicrosecondsThatAnEarlierPageGaveNoSignOfSaySo(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, numberField, atMicrosecond(500), atMicrosecond(0), atMicrosecond(0))
+
+	pages := x.Client("n: {type: long}").Pages(`{`+onDay+`,"fields":["n"],"limit":1,"order":"desc"}`, nil)
+	Equal(t, "events", Column("n", pages...), []string{"0", "500", "0"})
+	Contains(t, pages[1].Why(), "may be out of order")
+}
+
+func TestAnEdgeInsideAMillisecondIsExact(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, "", atMicrosecond(900), atMicrosecond(100), atMicrosecond(500), atMicrosecond(1100), atMicrosecond(1700))
+	c := x.Client()
+
+	const within = `{"dataset":"ev","start":"2026-03-01T10:00:00.%06dZ","end":"2026-03-01T10:00:00.%06dZ"}`
+	for edges, want := range map[[2]int]int64{{500, 2000}: 4, {0, 500}: 1, {101, 1101}: 3, {100, 101}: 1} {
+		Equal(t, fmt.Sprint(edges), c.Ask("count_events", within, edges[0], edges[1]).Total, want)
+	}
+	Contains(t, c.Ask("count_events", within, 200, 300).Empty,
+		"before it is at 2026-03-01T10:00:00.0001Z", "after it is at 2026-03-01T10:00:00.0005Z")
+
+	counts(t, c, map[string]int64{
+		`"@timestamp":{"gte":"2026-03-01T10:00:00.0005Z"}`: 4,
+		`"@timestamp":{"gt":"2026-03-01T10:00:00.0005Z"}`:  3,
+		`"@timestamp":{"lte":"2026-03-01T10:00:00.0011Z"}`: 4,
+		`"@timestamp":{"lt":"2026-03-01T10:00:00.0011Z"}`:  3,
+		`"@timestamp":{"not":"2026-03-01T10:00:00.0009Z"}`: 4,
+	})
+
+	uncut := c.Ask("count_events", `{%s,"filters":{"@timestamp":{"lte":"2026-03-01T10:00:00.001Z"}}}`, onDay)
+	Contains(t, strings.Join(uncut.Assumed, " "), "gte and lt")
+}
+
+func TestFirstAndLastSeenAreTheLoggedTimes(t *testing.T) {
+	for _, count := range []int{20, 600} {
+		documents, _ := scrambled(count, 3)
+		x := NewIndexes(t)
+		x.Create("a", 2, keywordField, documents...)
+		c := x.Client("f: {type: keyword, entity: user}")
+
+		first := "10:00:00.000001Z"
+		last := fmt.Sprintf("10:00:00.%06dZ", count*3-2)
+		Contains(t, c.Ask("trace_indicator", `{"value":"bob",%s}`, traceDay).Text, first, last)
+	}
+}
+
+func TestATimelineIsInOrderWithinAMillisecond(t *testing.T) {
+	const event = `{"@timestamp":"2026-03-01T10:00:00.%06dZ","f":%q}`
+
+	// The events of a stream's first batch end inside the millisecond.
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField, slices.Concat(
+		slices.Repeat([]string{fmt.Sprintf(event, 900, "carol")}, 600),
+		[]string{fmt.Sprintf(event, 500, "bob"), fmt.Sprintf(event, 100, "alice")},
+	)...)
+
+	a := x.Client("f: {type: keyword, entity: user}").Ask("timeline", `{%s}`, traceDay)
+	Equal(t, "times", Column("time", a),
+		[]string{"2026-03-01T10:00:00.0001Z", "2026-03-01T10:00:00.0005Z", "2026-03-01T10:00:00.0009Z"})
+}
+
+func TestASequenceIsInOrderWithinAMillisecond(t *testing.T) {
+	const attempt = `{"@timestamp":"2026-03-01T10:01:00.%06dZ","user":%q,"outcome":%q}`
+
+	x := NewIndexes(t)
+	x.Create("a", 2, loginMapping, slices.Concat(
+		attempts(`"after"`, "fail", 0, 50), attempts(`"before"`, "fail", 0, 50), attempts(`"whole"`, "fail", 0, 50),
+		[]string{
+			fmt.Sprintf(attempt, 700, "after", "ok"), fmt.Sprintf(attempt, 300, "after", "fail"),
+			fmt.Sprintf(attempt, 700, "before", "fail"), fmt.Sprintf(attempt, 300, "before", "ok"),
+			fmt.Sprintf(attempt, 700, "whole", "fail"), fmt.Sprintf(attempt, 0, "whole", "ok"),
+		},
+	)...)
+
+	for _, c := range readingOrNot(t, x, loginFields...) {
+		a := c.Ask("find_sequences", `{%s,"by":"user","at_least":51,"within":"2m"}`, failsThenGets)
+		Equal(t, "rows", sequencesIn(a), "after 51 10:00:00 10:01:00.0007")
+	}
+}
+
+func TestMicrosecondsCostARequestOnlyWhereAPageEndsAmongThem(t *testing.T) {
+	requests := func(limit int, documents ...string) int {
+		x := NewIndexes(t)
+		x.Create("a", 1, "", documents...)
+		s := Serve(t, Setup{Catalog: x.Catalog()})
+		s.As(t, L1).Ask("search_events", `{%s,"limit":%d}`, onDay, limit)
+		return s.LastRecord(t).Requests
+	}
+
+	usual := requests(2, times(5, `"x"`)...)
+	fine := []string{atMicrosecond(2), atMicrosecond(1), atMicrosecond(1002), atMicrosecond(1001), atMicrosecond(1003)}
+	Equal(t, "between milliseconds", requests(2, fine...), usual)
+	Equal(t, "inside one", requests(3, fine...), usual+1)
+}
