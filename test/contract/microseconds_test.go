@@ -94,13 +94,11 @@ func TestAMillisecondThatIsTooFullToOrderSaysSo(t *testing.T) {
 	}
 }
 
-func TestMicrosecondsThatAnEarlierPageGaveNoSignOfSaySo(t *testing.T) {
+func TestMicrosecondsAreFoundBehindWholeMilliseconds(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, numberField, atMicrosecond(500), atMicrosecond(0), atMicrosecond(0))
 
-	pages := x.Client("n: {type: long}").Pages(`{`+onDay+`,"fields":["n"],"limit":1,"order":"desc"}`, nil)
-	Equal(t, "events", Column("n", pages...), []string{"0", "500", "0"})
-	Contains(t, pages[1].Why(), "may be out of order")
+	requirePagedAs(t, x.Client("n: {type: long}"), 1, []string{"0", "0", "500"})
 }
 
 func TestAnEdgeInsideAMillisecondIsExact(t *testing.T) {
@@ -121,10 +119,10 @@ func TestAnEdgeInsideAMillisecondIsExact(t *testing.T) {
 		`"@timestamp":{"lte":"2026-03-01T10:00:00.0011Z"}`: 4,
 		`"@timestamp":{"lt":"2026-03-01T10:00:00.0011Z"}`:  3,
 		`"@timestamp":{"not":"2026-03-01T10:00:00.0009Z"}`: 4,
+		`"@timestamp":{"lte":"2026-03-01T10:00:00.001Z"}`:  3,
+		`"@timestamp":{"gt":"2026-03-01T10:00:00.001Z"}`:   2,
+		`"@timestamp":"2026-03-01T10:00:00.001Z"`:          0,
 	})
-
-	uncut := c.Ask("count_events", `{%s,"filters":{"@timestamp":{"lte":"2026-03-01T10:00:00.001Z"}}}`, onDay)
-	Contains(t, strings.Join(uncut.Assumed, " "), "gte and lt")
 }
 
 func TestFirstAndLastSeenAreTheLoggedTimes(t *testing.T) {

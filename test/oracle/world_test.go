@@ -81,8 +81,6 @@ func newWorld(t *rapid.T, tb testing.TB) world {
 	recent := rapid.IntRange(1, 3).Draw(t, "indexes")
 	old := rapid.SampledFrom([]int{0, 4}).Draw(t, "old indexes")
 
-	isFine := rapid.Bool().Draw(t, "every time is finer than a millisecond")
-
 	var timeType string
 	for index := range recent + old {
 		if index == 0 || old == 0 {
@@ -109,7 +107,7 @@ func newWorld(t *rapid.T, tb testing.TB) world {
 
 		var documents []string
 		for i := range count {
-			e := newEvent(t, fmt.Sprint(index, "-", i), timeType, isFine)
+			e := newEvent(t, fmt.Sprint(index, "-", i))
 			e.time = e.time.AddDate(0, 0, -daysAgo)
 			w.events, documents = append(w.events, e), append(documents, e.document(t))
 		}
@@ -118,14 +116,8 @@ func newWorld(t *rapid.T, tb testing.TB) world {
 	return w
 }
 
-func newEvent(t *rapid.T, id, timeType string, isFine bool) event {
+func newEvent(t *rapid.T, id string) event {
 	e := event{id: id, time: someTime(t), values: map[string][]string{}}
-	switch whole := e.time.Truncate(time.Millisecond); {
-	case isFine && e.time.Equal(whole):
-		e.time = whole.Add(time.Nanosecond)
-	case !isFine && timeType == "date":
-		e.time = whole
-	}
 	for _, f := range fields {
 		if values := f.someValues(t); values != nil {
 			e.values[f.name] = values

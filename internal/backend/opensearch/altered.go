@@ -176,6 +176,22 @@ func (h indexed) rounding(p query.Predicate) alteration {
 	return a
 }
 
+// edgesOf returns the values that a test compares with.
+func edgesOf(p query.Predicate) (edges []string) {
+	switch p := p.(type) {
+	case query.Equals:
+		edges = p.Values
+	case query.Range:
+		for _, b := range []*query.Bound{p.Min, p.Max} {
+			if b != nil {
+				edges = append(edges, b.Value)
+			}
+		}
+	default:
+	}
+	return edges
+}
+
 // near matches the numbers that rounding could have moved across some edges.
 func (h indexed) near(edges []string) wire.Clause {
 	var either []wire.Clause

@@ -56,18 +56,23 @@ func instants(h indexed, predicate query.Predicate) fit {
 		return exactly(wire.AnyOf(either...))
 
 	case query.Range:
-		var from, to time.Time
-		if predicate.Min != nil {
-			from = instantAt(predicate.Min.Value, !predicate.Min.Inclusive)
-		}
-		if predicate.Max != nil {
-			to = instantAt(predicate.Max.Value, predicate.Max.Inclusive)
-		}
+		from, to := spanOf(predicate)
 		return exactly(halfOpen(h, from, to))
 
 	default:
 		return atMost(wire.Exists(h.name))
 	}
+}
+
+// spanOf returns the first time in a range, and the first after it.
+func spanOf(r query.Range) (from, to time.Time) {
+	if r.Min != nil {
+		from = instantAt(r.Min.Value, !r.Min.Inclusive)
+	}
+	if r.Max != nil {
+		to = instantAt(r.Max.Value, r.Max.Inclusive)
+	}
+	return from, to
 }
 
 func instantAt(value string, justAfter bool) time.Time {

@@ -104,7 +104,7 @@ func (pg *pager) request(more ...wire.Clause) wire.Request {
 func (pg *pager) opening(ctx context.Context) ([]keyedHit, error) {
 	req := pg.request()
 	req.TrackTotalHits = true
-	r, hits, err := pg.readUntied(ctx, req)
+	r, hits, err := pg.readUntied(ctx, req, pg.q.Descending)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (pg *pager) later(ctx context.Context) ([]keyedHit, error) {
 func (pg *pager) following(ctx context.Context) ([]keyedHit, error) {
 	req := pg.request(pg.beyond(pg.at, pg.q.Descending))
 	req.PIT = pg.pointInTime(pg.at.snapshot)
-	r, hits, err := pg.readUntied(ctx, req)
+	r, hits, err := pg.readUntied(ctx, req, pg.q.Descending)
 	if err != nil {
 		return nil, err
 	}

@@ -158,7 +158,6 @@ func (p *plan) addConditions(ctx context.Context) error {
 		return err
 	}
 
-	p.noteWholeEdges()
 	p.text = p.Text()
 	if err := p.findUnmapped(ctx); err != nil {
 		return err

@@ -54,7 +54,7 @@ func (p *plan) first(ctx context.Context, from, to time.Time, descending bool) (
 		return time.Time{}, err
 	}
 
-	_, hits, err := p.readUntied(ctx, wire.Request{Query: p.query(), Size: 2, Sort: p.order(descending)})
+	_, hits, err := p.readUntied(ctx, wire.Request{Query: p.query(), Size: 2, Sort: p.order(descending)}, descending)
 	if err != nil || len(hits) == 0 {
 		return time.Time{}, err
 	}

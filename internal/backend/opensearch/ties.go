@@ -18,8 +18,8 @@ import (
 const mostUntied = 2000
 
 // readUntied sends a request that is sorted by time, of which all hits but the last will be used.
-// If those end inside a tie, and any hit has a finer time than a millisecond, it adds the rest of the tie.
-func (p *plan) readUntied(ctx context.Context, req wire.Request) (*wire.Reply, []keyedHit, error) {
+// If those end inside a tie in which finer times than a millisecond could matter, it adds the rest of the tie.
+func (p *plan) readUntied(ctx context.Context, req wire.Request, descending bool) (*wire.Reply, []keyedHit, error) {
 	times := p.cutTimes()
 	req = times.ask(req)
 
@@ -27,14 +27,23 @@ func (p *plan) readUntied(ctx context.Context, req wire.Request) (*wire.Reply, [
 	if err != nil || len(times) == 0 || len(hits) < req.Size || hits[len(hits)-2].endsMillisecond {
 		return r, hits, err
 	}
-	if !slices.ContainsFunc(hits, func(h keyedHit) bool { return isFine(times.of(h)) }) {
-		return r, hits, nil
-	}
 
 	tied := millisecondOf(hits[len(hits)-1].time)
 	req.Query = wire.AllOf(req.Query, p.during(tied, tied.Add(time.Millisecond)))
 	req.Size = mostUntied + 1
 	req.TrackTotalHits = false
+
+	// Whole milliseconds are the oldest of their tie. Only newest first could a finer time that is not yet seen precede them.
+	seen := hits
+	if descending && !times.haveFine(seen) {
+		onlyTimes := wire.Request{Query: req.Query, Size: req.Size, Sort: req.Sort, PIT: req.PIT}
+		if _, seen, err = p.searchKeyed(ctx, times.ask(onlyTimes)); err != nil {
+			return nil, nil, err
+		}
+	}
+	if !times.haveFine(seen) {
+		return r, hits, nil
+	}
 
 	_, tie, err := p.searchKeyed(ctx, req)
 	if len(tie) > mostUntied {
@@ -67,6 +76,10 @@ func firstIn(hits []keyedHit, millisecond time.Time) int {
 func (p *plan) warnOfOrder(at time.Time) {
 	p.warn("The events of the millisecond %s may be out of order: the log store keeps no finer times, "+
 		"and picket could not sort them all. Add filters.", query.Instant(millisecondOf(at)))
+}
+
+func (paths cutTimes) haveFine(hits []keyedHit) bool {
+	return slices.ContainsFunc(hits, func(h keyedHit) bool { return isFine(paths.of(h)) })
 }
 
 // sorted returns some hits in the order of their logged times.
