@@ -19,8 +19,6 @@ type version struct {
 	Lineage string `json:"lineage"`
 	// Varied is set if its rows have several times, so that no other file would start with them by chance.
 	Varied bool `json:"varied,omitempty"`
-	// WithWrappers is unset for a version from before events inherited, whose wrappers are still unknown.
-	WithWrappers bool `json:"with_wrappers,omitempty"`
 }
 
 func (d digest) String() string { return base64.RawURLEncoding.EncodeToString(d[:]) }
@@ -37,7 +35,6 @@ func (d digest) then(next digest) digest {
 // The surest evidence comes first: the same rows, then the same rows and more, then only the same path.
 func (x *index) recognize(files []*file) {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !f.anonymous })
-	x.learnWrappers(files)
 
 	taken := map[string]bool{}
 	match := func(fits func(*file, version) bool) {
@@ -75,38 +72,8 @@ func (x *index) recognize(files []*file) {
 	}
 }
 
-// learnWrappers sums again the versions from before events inherited, each with the wrappers of the likeliest file.
-// Only one file gets to do so, and another host's equal events then load. The old sum stays, for the bare events.
-func (x *index) learnWrappers(files []*file) {
-	learn := func(fits func(*file, version) bool) {
-		for i, v := range x.Versions {
-			if v.WithWrappers {
-				continue
-			}
-
-			found := slices.IndexFunc(files, func(f *file) bool { return f.wraps(v) && fits(f, v) })
-			if found < 0 {
-				continue
-			}
-
-			v.WithWrappers = true
-			x.Versions[i] = v
-
-			v.Sum = files[found].sumAt[v.Rows].whole
-			x.Versions = append(x.Versions, v)
-		}
-	}
-
-	learn(func(f *file, v version) bool { return v.Path == f.Path })
-	learn(func(f *file, v version) bool { return v.Rows == f.Rows })
-	learn(func(_ *file, v version) bool { return v.mayHaveGrownElsewhere() })
-}
-
-// wraps reports whether a file starts with all the rows of a version, but for what they inherit.
-func (f *file) wraps(v version) bool { return f.sumAt[v.Rows].bare == v.Sum && !f.extends(v) }
-
 // extends reports whether a file starts with all the rows of a version.
-func (f *file) extends(v version) bool { return f.sumAt[v.Rows].whole == v.Sum }
+func (f *file) extends(v version) bool { return f.sumAt[v.Rows] == v.Sum }
 
 // mayHaveGrownElsewhere reports whether a file at another path that starts with its rows is taken for it.
 func (v version) mayHaveGrownElsewhere() bool { return v.Varied || isGone(v.Path) }

@@ -1,7 +1,6 @@
 package importer_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -88,54 +87,8 @@ func TestTwoDownloadsOfTheSameEventsAreKeptOnce(t *testing.T) {
 	}
 }
 
-// importAsBefore leaves what the import of a wrapped file did before events inherited.
-func (x *target) importAsBefore(name string, events ...string) {
-	x.run(x.write(name, strings.Join(events, "\n")))
-
-	var reply map[string]struct {
-		Mappings struct {
-			Meta json.RawMessage `json:"_meta"`
-		}
-	}
-	path := "/" + x.index() + "/_mapping"
-	Must(x.t, json.Unmarshal(Admin(x.t, http.MethodGet, path, ""), &reply))
-
-	meta := strings.ReplaceAll(string(reply[x.index()].Mappings.Meta), `"with_wrappers":true`, `"with_wrappers":false`)
-	Admin(x.t, http.MethodPut, path, `{"_meta":`+meta+"}")
-}
-
-func TestAFileFromBeforeInheritanceIsKnownAgain(t *testing.T) {
-	const srv1, srv2 = `"host":"srv1"`, `"host":"srv2"`
-	const later = `{"time":"2026-03-01T12:00:00Z","action":"login"}`
-
-	t.Run("copied", func(t *testing.T) {
-		x := newTarget(t)
-		x.importAsBefore("a", login, logout)
-		Equal(t, "a copy", x.load(wrapped(srv1, login, logout)).Loaded, 0)
-		Equal(t, "another", x.load(wrapped(srv1, login, logout)).Loaded, 0)
-		Equal(t, "unwrapped", x.load(login+"\n"+logout).Loaded, 0)
-		Equal(t, "another host", x.load(wrapped(srv2, login, logout)).Loaded, 2)
-	})
-
-	t.Run("moved and grown", func(t *testing.T) {
-		x := newTarget(t)
-		x.importAsBefore("a", login, logout)
-		Equal(t, "grown", x.load(wrapped(srv1, login, logout, later)).Loaded, 1)
-		Equal(t, "as it was", x.load(wrapped(srv1, login, logout)).Loaded, 0)
-		Equal(t, "another host", x.load(wrapped(srv2, login, logout, later)).Loaded, 3)
-	})
-
-	t.Run("beside another host", func(t *testing.T) {
-		x := newTarget(t)
-		x.importAsBefore("b", login, logout)
-		paths := []string{x.write("a", wrapped(srv2, login, logout)), x.write("b", wrapped(srv1, login, logout))}
-		Equal(t, "events", x.run(paths...).Datasets[0].Events, 4)
-		Contains(t, x.stored(), "srv2")
-	})
-
-	t.Run("only such a file", func(t *testing.T) {
-		x := newTarget(t)
-		x.load(login + "\n" + logout)
-		Equal(t, "a host's", x.load(wrapped(srv1, login, logout)).Loaded, 2)
-	})
+func TestAHostsEventsAreNoCopyOfBareOnes(t *testing.T) {
+	x := newTarget(t)
+	x.load(login + "\n" + logout)
+	Equal(t, "loaded", x.load(wrapped(`"host":"srv1"`, login, logout)).Loaded, 2)
 }

@@ -30,8 +30,8 @@ type file struct {
 // findings are what one reading of a whole file shows.
 type findings struct {
 	version
-	// sumAt has the sums of its first rows, for each number of rows that a known version has.
-	sumAt map[int]sums
+	// sumAt has the sum of its first rows, for each number of rows that a known version has.
+	sumAt map[int]string
 	// anonymous is set if some row has no id of its own.
 	anonymous bool
 
@@ -61,9 +61,6 @@ type findings struct {
 	broken error
 }
 
-// sums stand for some rows, with and without what they inherit.
-type sums struct{ whole, bare string }
-
 // A tally counts some rows, and has the place of the first.
 type tally struct{ rows, first int }
 
@@ -73,8 +70,8 @@ type noLog struct{ error }
 // study reads a whole file, to find the types of its values, the order of its dates, and what sets it apart.
 func (m *importer) study(ctx context.Context, f *file) error {
 	f.findings = findings{
-		version:   version{Path: f.Path, WithWrappers: true},
-		sumAt:     map[int]sums{},
+		version:   version{Path: f.Path},
+		sumAt:     map[int]string{},
 		root:      &node{},
 		columns:   map[string]*column{},
 		renamed:   map[string]string{},
@@ -87,7 +84,7 @@ func (m *importer) study(ctx context.Context, f *file) error {
 	}
 
 	r := f.newReader()
-	var sum, bare digest
+	var sum digest
 	for rec, err := range readAhead(f.log.Records) {
 		if _, isRefusal := errors.AsType[record.Refusal](err); isRefusal {
 			return err
@@ -136,9 +133,8 @@ func (m *importer) study(ctx context.Context, f *file) error {
 
 		f.Rows++
 		sum = r.withInherited(sum.then(content))
-		bare = bare.then(content)
 		if f.dataset.index.lengths[f.Rows] {
-			f.sumAt[f.Rows] = sums{whole: sum.String(), bare: bare.String()}
+			f.sumAt[f.Rows] = sum.String()
 		}
 	}
 
