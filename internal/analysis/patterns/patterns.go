@@ -4,8 +4,8 @@
 // groups that differ in one place only, where that place has the variety of a value.
 // The messages' order plays no part.
 //
-// Of a long message only the ends are kept, and a digest of what lies between. So memory is bounded,
-// and yet no difference is overlooked.
+// Of a long message only the ends are kept, and a digest of what lies between. So the tokens held are
+// bounded, and yet no difference is overlooked.
 package patterns
 
 import (
@@ -32,7 +32,7 @@ const gap token = " [...]"
 
 // A group is messages that are equal but for their values.
 type group struct {
-	tokens []token
+	packed
 	// between is the digest of what gap stands for.
 	between uint64
 	// digest is of all the tokens, without their spaces.
@@ -45,28 +45,34 @@ type Folder struct {
 	groups   []*group
 	byDigest map[uint64]*group
 	added    int
+	held     int
 	buffer   []token
 }
 
 // Add takes the next message, and keeps no reference to it.
 func (f *Folder) Add(message string) {
-	f.buffer = tokenize(f.buffer, message)
+	tokens := tokenize(f.buffer, message)
+	f.buffer = tokens
 
-	g := &group{tokens: f.buffer, members: []int{f.added}}
+	g := &group{members: []int{f.added}}
 	f.added++
-	if tail := len(f.buffer) - tailTokens; tail > headTokens {
-		g.between = digestOf(f.buffer[headTokens:tail])
-		g.tokens = slices.Concat(f.buffer[:headTokens], []token{gap}, f.buffer[tail:])
+	if tail := len(tokens) - tailTokens; tail > headTokens {
+		g.between = digestOf(tokens[headTokens:tail])
+		tokens = slices.Replace(tokens, headTokens, tail, gap)
 	}
+	g.digest = g.between + digestOf(tokens)
 
 	if isNew := f.join(g); isNew {
-		g.tokens = detached(g.tokens)
+		g.packed = pack(tokens)
+		f.held += len(g.text)
 	}
 }
 
+// Held is how many bytes of text the folder has kept.
+func (f *Folder) Held() int { return f.held }
+
 // join adds a group to an equal one, or else as a new one.
 func (f *Folder) join(g *group) (isNew bool) {
-	g.digest = g.between + digestOf(g.tokens)
 	if equal := f.byDigest[g.digest]; equal != nil {
 		equal.members = append(equal.members, g.members...)
 		return false
@@ -94,33 +100,13 @@ func (f *Folder) Patterns() []Pattern {
 	all := make([]Pattern, len(f.groups))
 	for i, g := range f.groups {
 		slices.Sort(g.members)
-		all[i] = Pattern{strings.TrimSpace(spell(g.tokens)), g.members}
+		all[i] = Pattern{strings.TrimSpace(g.text), g.members}
 	}
 
 	slices.SortStableFunc(all, func(a, b Pattern) int {
 		return cmp.Or(cmp.Compare(len(b.Members), len(a.Members)), strings.Compare(a.Template, b.Template))
 	})
 	return all
-}
-
-func spell(tokens []token) string {
-	var b strings.Builder
-	for _, t := range tokens {
-		b.WriteString(string(t))
-	}
-	return b.String()
-}
-
-// detached copies tokens into one piece of memory, so that their message can be freed.
-func detached(tokens []token) []token {
-	text := token(strings.Clone(spell(tokens)))
-
-	copies := make([]token, len(tokens))
-	for i, t := range tokens {
-		copies[i] = text[:len(t)]
-		text = text[len(t):]
-	}
-	return copies
 }
 
 // seed is secret, so that nobody can write a message that hides in another's group.
@@ -145,8 +131,11 @@ func generalize(groups []*group) bool {
 	for at := range headTokens + 1 + tailTokens {
 		clear(siblings)
 		for _, g := range groups {
-			if at < len(g.tokens) && (g.tokens[at].isVariable() || g.tokens[at].isWord()) {
-				open := g.digest - share(at, g.tokens[at])
+			if at >= len(g.ends) {
+				continue
+			}
+			if t := g.token(at); t.isVariable() || t.isWord() {
+				open := g.digest - share(at, t)
 				siblings[open] = append(siblings[open], g)
 			}
 		}
@@ -156,7 +145,7 @@ func generalize(groups []*group) bool {
 				continue
 			}
 			for _, g := range alike {
-				if !g.tokens[at].isVariable() {
+				if !g.token(at).isVariable() {
 					values[g] = append(values[g], at)
 				}
 			}
@@ -170,27 +159,30 @@ func generalize(groups []*group) bool {
 }
 
 func (g *group) mask(places []int) {
+	tokens := g.tokens()
 	for _, at := range places {
-		g.tokens[at] = g.tokens[at].masked()
+		tokens[at] = tokens[at].masked()
 	}
 
-	merged := g.tokens[:0]
-	for _, t := range g.tokens {
+	merged := tokens[:0]
+	for _, t := range tokens {
 		merged = appendToken(merged, t)
 	}
-	g.tokens = merged
+
+	g.packed = pack(merged)
+	g.digest = g.between + digestOf(merged)
 }
 
 // isValue judges a place by the variants that stand there in otherwise equal messages.
 // A few words, such as opened and closed, more often tell events apart: the weaker the cue, the more it takes.
 func isValue(variants []*group, at int) bool {
-	tokens := variants[0].tokens
+	tokens := variants[0].tokens()
 	before := countWords(tokens[:at])
 	after := countWords(tokens[at+1:])
 	switch n := len(variants); {
 	case before == 0 && after < 3 || before+after < 2 && n < 8:
 		return false
-	case slices.ContainsFunc(variants, func(g *group) bool { return g.tokens[at].isVariable() }):
+	case slices.ContainsFunc(variants, func(g *group) bool { return g.token(at).isVariable() }):
 		return true
 	case at > 0 && valueCue().MatchString(tokens[at-1].text()):
 		return n >= 3
