@@ -130,3 +130,19 @@ func TestTheValuesOfAPatternsSlots(t *testing.T) {
 	a = c.Answer("log_patterns", ask, onDay, pattern, "top")
 	Contains(t, a.Text, `"sampled":true`, "svc3", "random sample")
 }
+
+// The other lines are more than is kept whole.
+func TestLongLinesLeaveRoomForThoseThatAreNeededWhole(t *testing.T) {
+	x := longLines(t, 2400, 1)
+	for i := range 20 {
+		x.Add("a", fmt.Sprintf(`%s,"f":"scheduled task %d %s pwsh -enc %s"}`,
+			atTen, i, prose(9, 60), forPowerShell("write to the other host")))
+	}
+	c := x.Client("f: {type: text}")
+
+	a := c.Ask("log_patterns", `{%s,"field":"f","order":"rare"}`, onDay)
+	Contains(t, a.Text, `"text":"write to the other host"`)
+
+	slots := c.Ask("log_patterns", `{%s,"field":"f","pattern":%q}`, onDay, Column("pattern", a)[0])
+	Equal(t, "distinct", Column("distinct", slots)[0], "20")
+}

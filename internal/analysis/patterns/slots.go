@@ -1,6 +1,10 @@
 package patterns
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // A Template is a pattern's text, ready to be laid over messages.
 type Template struct {
@@ -60,14 +64,32 @@ func (t Template) Values(message string) (values []string, ok bool) {
 	return values, rest == ""
 }
 
+// MayFollow returns a quick test that passes every message of a pattern, given its template as it was shown:
+// perhaps cut, and with markers for what is hidden.
+func MayFollow(shown string) func(message string) bool {
+	const longestInMarker = len("redacted")
+
+	literals := strings.FieldsFunc(shown, func(r rune) bool { return !unicode.IsLetter(r) })
+	literals = slices.DeleteFunc(literals, func(letters string) bool { return len(letters) <= longestInMarker })
+
+	return func(message string) bool {
+		message = unquoted(message)
+		return !slices.ContainsFunc(literals, func(letters string) bool { return !strings.Contains(message, letters) })
+	}
+}
+
 // asFolded drops what templates do not keep: runs of spaces, and the quotes around a program.
 func asFolded(message string) string {
-	if name, rest := cutProgram(message); name != "" {
-		message = strings.Trim(strings.TrimSuffix(message, rest), `"`) + rest
-	}
-
 	isSpace := func(r rune) bool { return strings.ContainsRune(spaces, r) }
-	return strings.Join(strings.FieldsFunc(message, isSpace), " ")
+	return strings.Join(strings.FieldsFunc(unquoted(message), isSpace), " ")
+}
+
+func unquoted(message string) string {
+	name, rest := cutProgram(message)
+	if name == "" {
+		return message
+	}
+	return strings.Trim(strings.TrimSuffix(message, rest), `"`) + rest
 }
 
 // cutAt cuts a text around a literal that follows a value. The messages of one pattern may differ in their spaces.

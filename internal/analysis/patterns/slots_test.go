@@ -24,3 +24,18 @@ func TestAMessageFillsTheSlotsOfItsPattern(t *testing.T) {
 		Equal(t, "another message", ok, false)
 	}
 }
+
+func TestMayFollowPassesThePatternsMessages(t *testing.T) {
+	for _, c := range []struct {
+		shown, message string
+		want           bool
+	}{
+		{"connection <*> closed", "connection 7 closed", true},
+		{"connection <*> closed", "session 7 closed", false},
+		{"authenticat…[+900 chars]onnection <*>", "authentication of a connection 7", true},
+		{"password=[redacted password] <U+200B>", "key=7", true},
+		{`<*>\a.exeargument`, `"C:\a.exe"argument`, true},
+	} {
+		Equal(t, c.shown+" for "+c.message, patterns.MayFollow(c.shown)(c.message), c.want)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"picket/internal/analysis/patterns"
 	"picket/internal/core/answer"
 	"picket/internal/core/catalog"
+	"picket/internal/core/payload"
 	"picket/internal/core/query"
 	"picket/internal/core/refusal"
 	"picket/internal/tools/toolkit"
@@ -34,6 +35,15 @@ type logPatternsArgs struct {
 	Order   string `arg:"order" enum:"top,rare"`
 	Pattern string `arg:"pattern" desc:"One returned: top values of each <*>"`
 	toolkit.SliceArgs
+}
+
+// needsWhole tells the messages of which the answer may need more than the start:
+// those that fill a pattern's slots, or else those with payloads to decode.
+func (a logPatternsArgs) needsWhole() func(message string) bool {
+	if a.Pattern != "" {
+		return patterns.MayFollow(a.Pattern)
+	}
+	return payload.IsHinted
 }
 
 func logPatternsTool() toolkit.Tool {
@@ -60,7 +70,11 @@ func logPatterns(ctx context.Context, c *toolkit.Call, a logPatternsArgs) (answe
 	if err != nil {
 		return nil, err
 	}
-	folded, err := foldMessages(ctx, c, scope, field)
+
+	var memory thrift
+	defer memory.end()
+
+	folded, err := foldMessages(ctx, c, scope, field, a.needsWhole(), &memory)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +120,7 @@ type foldedMessages struct {
 	patterns []patterns.Pattern
 	// examples has the start of each message, as it may be shown.
 	examples []string
-	// whole has the first of them whole, up to keptBytes.
+	// whole has the first of them, up to keptBytes: in full where that is needed, and else as "".
 	whole []string
 	field catalog.Path
 	// total counts the events in scope, and withField those of them that have the field.
@@ -159,7 +173,9 @@ func (f foldedMessages) payloads(c *toolkit.Call, s toolkit.Slice) toolkit.Paylo
 	return c.Display(nil).Payloads([]catalog.Path{f.field}, examples)
 }
 
-func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field string) (foldedMessages, error) {
+func foldMessages(
+	ctx context.Context, c *toolkit.Call, scope query.Scope, field string, needsWhole func(string) bool, memory *thrift,
+) (foldedMessages, error) {
 	sample, total, err := sampleMessages(ctx, c, scope, field)
 	if err != nil {
 		return foldedMessages{}, err
@@ -171,7 +187,7 @@ func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field
 	}
 
 	var folder patterns.Folder
-	read := 0
+	kept := 0
 	for event, err := range sample.Events {
 		if err != nil {
 			return foldedMessages{}, err
@@ -189,10 +205,14 @@ func foldMessages(ctx context.Context, c *toolkit.Call, scope query.Scope, field
 		folder.Add(message)
 		folded.examples = append(folded.examples, toolkit.Cut(logtext.Visible(message), c.Limits.ValueChars))
 
-		read += len(message)
-		if read <= keptBytes {
+		if !needsWhole(message) {
+			message = ""
+		}
+		kept += len(message)
+		if kept <= keptBytes {
 			folded.whole = append(folded.whole, message)
 		}
+		memory.hold(folder.Held() + min(kept, keptBytes))
 	}
 	folded.patterns = folder.Patterns()
 
