@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func (d *decimals) see(v record.Value) {
 		if d.fewest == 0 || n < d.fewest {
 			d.fewest = n
 		}
-		if n > places(d.padded) && strings.HasSuffix(v.Text, "0") {
+		if n > places(d.padded) && isPadded(v.Text) {
 			d.padded = strings.Clone(v.Text)
 		}
 	}
@@ -53,13 +54,47 @@ func survivesAsNumber(text string) bool {
 	return err == nil && strconv.FormatFloat(number, 'f', -1, 64) == text
 }
 
+// isPadded reports whether a number's fraction ends in a zero, which the engine would not give back.
+func isPadded(number string) bool { return places(number) > 0 && strings.HasSuffix(number, "0") }
+
+// A padding is what an index remembers of the decimals of a field that is not known for a quantity.
+type padding struct {
+	// Fewest is the least places of any cell, and Padded the most of one that ends in a zero.
+	Fewest int `json:"fewest"`
+	Padded int `json:"padded,omitempty"`
+}
+
+// comparePlaces makes a keyword of a field of decimals if one file may have 1.10 and another 1.1.
+func (l *layout) comparePlaces(c *column) {
+	if c.field.typeName != decimalType || c.decimals.fewest == 0 || !c.spellingMayTell() {
+		return
+	}
+
+	p := l.Paddings[c.field.name]
+	p.Fewest = min(cmp.Or(p.Fewest, c.decimals.fewest), c.decimals.fewest)
+	p.Padded = max(p.Padded, places(c.decimals.padded))
+	if l.Paddings == nil {
+		l.Paddings = map[string]padding{}
+	}
+	l.Paddings[c.field.name] = p
+
+	if p.Padded > p.Fewest {
+		c.field.typeName = keywordType
+		l.note("%q is kept as text, since its files differ in their places, as in 1.10 and 1.1.", c.field.name)
+	}
+}
+
+// spellingMayTell reports whether 1.10 and 1.1 could be two values of the column.
+func (c *column) spellingMayTell() bool {
+	isQuantity := func(word string) bool { return slices.Contains(quantities, word) }
+	return c.notation == pointNotation && !slices.ContainsFunc(nameWords(c.name), isQuantity)
+}
+
 // tellingDecimal returns a value that would lose something as a number, or "".
 // In a table, zeros that pad every cell to the same places tell nothing.
 func (c *column) tellingDecimal() string {
-	isQuantity := func(word string) bool { return slices.Contains(quantities, word) }
-
 	switch d := c.decimals; {
-	case c.notation != pointNotation, slices.ContainsFunc(nameWords(c.name), isQuantity):
+	case !c.spellingMayTell():
 		return ""
 	case d.respelt != "":
 		return d.respelt

@@ -122,7 +122,11 @@ func (e *encoder) appendTyped(b []byte, c *column, text string) []byte {
 			return append(b, strings.ToLower(text)...)
 		}
 	case wholeType, decimalType:
-		if number := c.notation.read(text); number != "" {
+		number := c.notation.read(text)
+		if isPadded(number) {
+			return appendString(b, number)
+		}
+		if number != "" {
 			return append(b, number...)
 		}
 	case timeType:

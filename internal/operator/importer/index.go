@@ -20,6 +20,8 @@ type mark struct {
 	// Shape names the fields of a log of no known kind.
 	Shape    []string  `json:"shape,omitempty"`
 	Versions []version `json:"files,omitempty"`
+	// Paddings go by the name of a field.
+	Paddings map[string]padding `json:"decimals,omitempty"`
 	// Pending lists the files whose loading has begun and not ended.
 	Pending []pendingFile `json:"unfinished,omitempty"`
 	// Refilling is set while the index lacks events that its spare copy has.
@@ -147,8 +149,10 @@ func (x *index) mapping() mapping {
 			m.Fields = map[string]mapping{"keyword": {Type: keywordType, IgnoreAbove: longestKeyword}}
 		case f.typeName == textType && f.twin:
 			m.Fields = map[string]mapping{"keyword": {Type: keywordType}}
-		case f.typeName == wholeType, f.typeName == decimalType:
+		case f.typeName == wholeType:
 			m.Coerce = new(false) // Or 1.5 would be counted as 1.
+		case f.typeName == decimalType:
+			m.Coerce = new(true) // For those that are quoted to keep their zeros.
 		}
 		root.Properties[name] = m
 	}

@@ -138,6 +138,7 @@ func (l *layout) placeColumns(f *file) {
 		spelt := l.speller.spell(name, f.isDistinct)
 		c.field = l.field(l.valueName(spelt))
 		c.field.typeName = wider(c.field.typeName, c.narrowest(f.noZone))
+		l.comparePlaces(c)
 		c.field.longest = max(c.field.longest, c.longest)
 		if c.field.mapped == "" {
 			c.field.twin = c.field.twin || c.isWorthCounting()
