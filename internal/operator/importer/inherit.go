@@ -5,17 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/core/lazyregexp"
 	"picket/internal/core/refusal"
 	"picket/internal/operator/importer/record"
 )
-
-// aboutDownload matches the bare names of what differs between two replies with the same events: ids, timings, pages.
-var aboutDownload = lazyregexp.New(`((query|request|req|response|search|scroll|export|download|correlation|trace)` +
-	`(job|execution)?(uu|gu)?id|` +
-	`(elapsed|took|duration|latency|timetaken|(query|request|response|search|execution|processing|run|server)time)` +
-	`(time)?(in)?(ms|s|secs?|seconds|millis|milliseconds|micros|nanos)?|` +
-	`(generated|exported|retrieved|fetched)(at|on)|timestamp|scanned|cursor|(next|page|continuation)token)$`)
 
 // inherit adds to the current row the members of its wrappers, apart from those whose names are taken.
 func (r *reader) inherit(rec record.Record) {

@@ -74,6 +74,7 @@ func wrapped(members string, events ...string) string {
 func TestTwoDownloadsOfTheSameEventsAreKeptOnce(t *testing.T) {
 	for _, form := range []string{
 		`"queryId":"q%[1]d","elapsed":%[1]d`,
+		`"syncToken":"t%[1]d","info":{"syncToken":"t%[1]d"}`,
 		`"host":"srv1","search_id":"s%[1]d","executionTimeMs":%[1]d`,
 		`"info":{"host":"srv1","requestId":"r%[1]d","generatedAt":"2026-03-0%[1]dT00:00:00Z"},"stats":{"took_ms":%[1]d}`,
 	} {

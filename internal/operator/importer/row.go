@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"picket/internal/core/refusal"
+	"picket/internal/operator/importer/format"
 	"picket/internal/operator/importer/record"
 )
 
@@ -103,7 +104,7 @@ func (f *file) column(name string) *column {
 	c := f.columns[name]
 	if c == nil {
 		c = &column{name: name, lower: strings.ToLower(name), bare: bareName(name), zone: zoneInName(name)}
-		c.isAboutDownload = aboutDownload().MatchString(c.bare)
+		c.isAboutDownload = format.IsAboutDownload(c.bare)
 		c.tellsTime = slices.Contains(f.rule.fields, name)
 		c.isTime = c.tellsTime && len(f.rule.fields) == 1
 		if c.zone == "" && f.rule.utc {

@@ -4,18 +4,11 @@ import (
 	"errors"
 	"slices"
 
-	"picket/internal/core/lazyregexp"
 	"picket/internal/operator/importer/record"
 )
 
 // largestInherited bounds the bytes of a member that is copied to each event.
 const largestInherited = 1024
-
-// aboutReply matches the names under which a wrapper speaks of a request, its success or its pages.
-var aboutReply = lazyregexp.New(`(?i)^[_@]?(ok|success|status(_?code)?|code|message|errors?|kind|object|etag|self|links?|` +
-	`preview|(init_?)?offset|start(_?(at|index))?|limit|size|length|(has|is)_?(more|next|truncated)\w*|more|truncated|` +
-	`(per|items_?per|current)_?page|page_?(size|number|info|count)|pages|max_?results|(result|record|event|item)s?_?count|` +
-	`prev(ious)?(_\w+)?|\w*(cursor|token)|request_?id|response_?metadata|pit_id|terminated_early|aggregations)$`)
 
 // readWrapper reads the events at a path in the object ahead, and those in any other list beside them.
 // object is as much of it as could be parsed at once, so the members after a very long list are left out.
