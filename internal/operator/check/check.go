@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"picket/internal/analysis"
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
@@ -126,7 +127,18 @@ func (e *example) filter() query.Filter { return query.Is(e.field, e.value) }
 // examples looks for an example that tells the persona of rows which it cannot see.
 func (c *datasetCheck) examples(ctx context.Context, all []*datasetCheck) {
 	examples := c.unprovenExamples()
-	concurrently(examples, func(e *example) { e.rows, e.err = c.count(ctx, c.view, e.filter()) })
+
+	var counts []func() error
+	for _, e := range examples {
+		counts = append(counts, func() error {
+			e.rows, e.err = c.count(ctx, c.view, e.filter())
+			return nil
+		})
+	}
+	if err := analysis.Concurrently(counts); err != nil {
+		c.fail("", "its examples could not be checked: %v", err)
+		return
+	}
 
 	for _, e := range examples {
 		quoted := refusal.Quote(e.value)

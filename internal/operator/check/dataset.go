@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"picket/internal/backend"
 	"picket/internal/backend/conn"
 	"picket/internal/backend/drivers"
@@ -174,19 +172,4 @@ func (c *datasetCheck) unfiltered() *catalog.Dataset {
 	whole := *c.view
 	whole.Where = nil
 	return &whole
-}
-
-// concurrently asks about several items at once. ask must record no finding, since those keep the catalog's order.
-func concurrently[T any](items []T, ask func(T)) {
-	const mostAtOnce = 6
-
-	var group errgroup.Group
-	group.SetLimit(mostAtOnce)
-	for _, item := range items {
-		group.Go(func() error {
-			ask(item)
-			return nil
-		})
-	}
-	_ = group.Wait() // None fails.
 }

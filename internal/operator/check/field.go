@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"picket/internal/analysis"
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
@@ -152,11 +153,19 @@ type maskTrial struct {
 // tryMasks makes a trial of each field of a log. They take a request each, and so run together.
 func (c *datasetCheck) tryMasks(ctx context.Context, logs backend.LogSource) {
 	c.trials = map[*catalog.Field]*maskTrial{}
-	for _, f := range c.view.Fields {
-		c.trials[f] = &maskTrial{field: f}
-	}
 
-	concurrently(c.view.Fields, func(f *catalog.Field) { c.tryMask(ctx, logs, c.trials[f]) })
+	var tries []func() error
+	for _, f := range c.view.Fields {
+		trial := &maskTrial{field: f}
+		c.trials[f] = trial
+		tries = append(tries, func() error {
+			c.tryMask(ctx, logs, trial)
+			return nil
+		})
+	}
+	if err := analysis.Concurrently(tries); err != nil {
+		c.fail("", "its masks could not be checked: %v", err)
+	}
 }
 
 func (c *datasetCheck) tryMask(ctx context.Context, logs backend.LogSource, t *maskTrial) {
