@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +16,7 @@ import (
 	"picket/internal/server/audit"
 	"picket/internal/server/gate"
 	"picket/internal/tools"
+	"picket/internal/tools/raw"
 )
 
 // mostStdin is enough to see that arguments are over any sensible limit.
@@ -49,6 +51,12 @@ func (a *app) callCommand() *cobra.Command {
 		},
 	}
 
+	// The tools are listed only on demand, so that no other command waits for their schemas.
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Long += toolsHelp()
+		cmd.Root().HelpFunc()(cmd, args)
+	})
+
 	toolsetsFlag(cmd, &toolsets)
 	a.personaFlag(cmd)
 	a.userFlag(cmd)
@@ -56,27 +64,41 @@ func (a *app) callCommand() *cobra.Command {
 	return cmd
 }
 
+// toolsHelp names the tools of each toolset.
+func toolsHelp() string {
+	all := raw.New(nil).WithDefaults()
+
+	var help strings.Builder
+	for _, toolset := range knownToolsets {
+		fmt.Fprintf(&help, "\n\nTools in the toolset %s:", toolset)
+		for _, t := range tools.In(all, toolset) {
+			help.WriteString("\n  " + t.Name)
+		}
+	}
+	return help.String()
+}
+
 func callArguments(stdin io.Reader, args []string) (json.RawMessage, error) {
-	raw := []byte("{}")
+	text := []byte("{}")
 	if len(args) > 0 {
-		raw = []byte(args[0])
+		text = []byte(args[0])
 	}
 
-	if string(raw) == "-" {
+	if string(text) == "-" {
 		var err error
-		if raw, err = io.ReadAll(io.LimitReader(stdin, mostStdin)); err != nil {
+		if text, err = io.ReadAll(io.LimitReader(stdin, mostStdin)); err != nil {
 			return nil, err
 		}
-		if len(raw) == mostStdin {
+		if len(text) == mostStdin {
 			return nil, fmt.Errorf("the arguments are %d bytes or more, far over the limit: "+
 				"split the values over several calls", mostStdin)
 		}
 	}
-	if err := json.Unmarshal(raw, new(json.RawMessage)); err != nil {
+	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
 		return nil, usagef(`the arguments are not JSON (%w): `+
 			`put one object in single quotes, such as '{"name":"auth"}'`, err)
 	}
-	return raw, nil
+	return text, nil
 }
 
 // A callResult is an answer and, for a refusal, the reason that its audit record gives.
