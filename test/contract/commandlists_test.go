@@ -25,6 +25,7 @@ func TestACommandIsRedactedAsAListUnderItsUsualNames(t *testing.T) {
 	const keyword = `{"type":"keyword"}`
 	for field, mapping := range map[string]string{
 		"command": keyword, "Config.Cmd": keyword, "Config.Entrypoint": keyword, "exec.cmd": `{"type":"text"}`,
+		"process.command_line": keyword, "ParentCommandLine": keyword,
 		"cmdline": `{"type":"text","fields":{"keyword":{"type":"keyword","ignore_above":256}}}`,
 	} {
 		t.Run(field, func(t *testing.T) {

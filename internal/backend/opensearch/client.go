@@ -82,6 +82,8 @@ type asked struct {
 	streamed bool
 	// waitsForLate is set once a plan has failed with errLate.
 	waitsForLate bool
+	// hasLists is set once a plan has failed with errListed.
+	hasLists bool
 }
 
 // errStale reports that the indexes changed since their layout was read.
@@ -190,6 +192,10 @@ func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan
 	}
 	if errors.Is(err, errLate) && !n.waitsForLate {
 		n.waitsForLate = true
+		return c.attempt(ctx, n, l, ask, proofs...)
+	}
+	if errors.Is(err, errListed) {
+		n.hasLists = true
 		return c.attempt(ctx, n, l, ask, proofs...)
 	}
 	if plainer := l.without(err); plainer != nil {

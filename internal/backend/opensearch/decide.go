@@ -37,8 +37,12 @@ func (p *plan) require(ctx context.Context, nodes query.And) (*decision, error) 
 		if f.exact && len(walksIn(f.maybe)) == 0 && f.sure.Clauses() <= mostClauses && states <= room {
 			p.parts = append(p.parts, f.sure)
 			room -= states
-		} else {
-			open = append(open, c)
+			continue
+		}
+
+		open = append(open, c)
+		if len(each) > 1 && c.awaitsOnlyLists() && statesIn(f.maybe) == 0 && f.maybe.Clauses() <= mostClauses/4 {
+			p.parts = append(p.parts, f.maybe)
 		}
 	}
 

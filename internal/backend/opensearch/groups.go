@@ -62,7 +62,7 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 		return read.found, nil
 	}
 
-	suspects, err := p.watchedSuspects(ctx, g.watches...)
+	suspects, err := p.watchedSuspects(ctx, g.sawLists, g.watches...)
 	if err != nil {
 		return query.Grouped{}, err
 	}
@@ -101,6 +101,8 @@ type grouper struct {
 	handedOver int64
 	// mayBeRounded is set once a sum may have passed largestExactSum.
 	mayBeRounded bool
+	// sawLists is set if some event was counted in several groups.
+	sawLists bool
 }
 
 func (g *grouper) read(ctx context.Context) error {
@@ -238,6 +240,7 @@ func (g *grouper) verify(ctx context.Context) error {
 	}
 
 	lists := counted > g.found.Total-g.found.Missing
+	g.sawLists = lists
 	if g.q.Keys[0].Masked { // Whether a masked field exists depends on its type.
 		g.found.Missing = min(g.found.Missing, max(0, g.found.Total-counted))
 	}

@@ -79,13 +79,18 @@ func (w *repeatWatch) suspects() wire.Clause {
 }
 
 // watchedSuspects matches the events that any of some watches suspects.
-func (p *plan) watchedSuspects(ctx context.Context, watches ...*repeatWatch) (wire.Clause, error) {
+// sawLists says whether the engine listed more values than the events would have with one each.
+func (p *plan) watchedSuspects(ctx context.Context, sawLists bool, watches ...*repeatWatch) (wire.Clause, error) {
 	var commands []*catalog.Field
 	for _, w := range watches {
 		if p.mayListCommand(w.field) {
 			commands = append(commands, w.field)
 		}
 	}
+	if !sawLists {
+		_, commands = p.byCountability(commands)
+	}
+
 	listed, err := p.withLists(ctx, wire.Everything, commands)
 	if err != nil {
 		return wire.Nothing, err
@@ -161,7 +166,7 @@ func (g *grouper) distinctKeys(f *catalog.Field, v query.Value) []query.Value {
 }
 
 // hidesListed reports whether the engine's top values are shown otherwise than it counted them.
-func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q query.Top) (bool, error) {
+func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q query.Top, sawLists bool) (bool, error) {
 	if !query.IsVeiled(q.Field.Field) {
 		return false, nil
 	}
@@ -181,7 +186,7 @@ func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q quer
 		watch.add(value)
 	}
 
-	suspects, err := p.watchedSuspects(ctx, watch)
+	suspects, err := p.watchedSuspects(ctx, sawLists, watch)
 	if err != nil {
 		return false, err
 	}

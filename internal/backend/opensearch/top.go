@@ -94,7 +94,15 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 		return query.Values{}, err
 	}
 
-	veiled, err := p.hidesListed(ctx, valuesOf(r).Buckets, q)
+	found := valuesOf(r)
+	v := topValues(r, h, q)
+	occurrences := found.Other
+	for _, b := range found.Buckets {
+		occurrences += b.DocCount
+	}
+	lists := occurrences > v.Total-v.Missing
+
+	veiled, err := p.hidesListed(ctx, found.Buckets, q, lists)
 	if err != nil {
 		return query.Values{}, err
 	}
@@ -102,7 +110,6 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 		return p.topOfGroups(ctx, q)
 	}
 
-	found := valuesOf(r)
 	if !certain(found, h, q.Limit) {
 		doubt := max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount)
 		p.warn("%s has too many values to rank them exactly across shards: "+
@@ -111,15 +118,9 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 	}
 	p.noteRollUps(r)
 
-	v := topValues(r, h, q)
-	occurrences := found.Other
-	for _, b := range found.Buckets {
-		occurrences += b.DocCount
-	}
-
 	reason, err := p.unindexed(ctx, q.Field, gaps{
 		absent: v.Missing > 0,
-		lists:  occurrences > v.Total-v.Missing,
+		lists:  lists,
 		masked: v.Total > 0 && occurrences == 0,
 	})
 	if reason != "" {

@@ -40,36 +40,6 @@ func (p *plan) argumentSuspects(f *catalog.Field) wire.Clause {
 	return p.suspects(query.MayListCredential(f))
 }
 
-// mayListCommand reports whether only the events can tell if a field holds whole lines or lists of arguments.
-func (p *plan) mayListCommand(f *catalog.Field) bool {
-	return !p.Veil.KeepCredentials && query.IsVeiled(f) && veil.MayHoldArguments(f) && !veil.HoldsArguments(f)
-}
-
-// withLists returns those of some fields in which an event that matches a clause may have several values.
-// It goes by the engine's counts, and suspects each field that has none.
-func (p *plan) withLists(ctx context.Context, among wire.Clause, fields []*catalog.Field) ([]*catalog.Field, error) {
-	isNested := func(v variant) bool { return v.nestedIn != "" }
-	counted := slices.DeleteFunc(slices.Clone(fields), func(f *catalog.Field) bool {
-		return slices.ContainsFunc(p.variants(f), isNested)
-	})
-
-	counts := p.valueCounts(catalog.Paths(counted))
-	if counts == nil || p.layout.blind {
-		return fields, nil
-	}
-	r, err := p.search(ctx, wire.Request{Query: p.query(among), Aggs: counts})
-	if err != nil {
-		return nil, err
-	}
-
-	return slices.DeleteFunc(slices.Clone(fields), func(f *catalog.Field) bool {
-		_, isCounted := counts[aggregationOf(f)]
-		filled := r.Aggregation(aggregationOf(f))
-		values, _ := filled.Values.OrEmpty().Value.Float64()
-		return isCounted && int64(values) == filled.DocCount
-	}), nil
-}
-
 // escapeSuspects matches the events in which a test may match the escapes that spell a hidden value.
 func (p *plan) escapeSuspects(t query.Test) wire.Clause {
 	var either []wire.Clause
@@ -279,38 +249,6 @@ func (d *decision) lift(ctx context.Context) error {
 	for _, l := range veiled {
 		l.veils.inValue = slices.DeleteFunc(l.veils.inValue, isLifted)
 		l.veils.repeated = slices.DeleteFunc(l.veils.repeated, isLifted)
-	}
-	return nil
-}
-
-// liftLists veils a command as arguments if some of its sure matches are lists, and else leaves it to be a line.
-func (d *decision) liftLists(ctx context.Context) error {
-	if d.fit().exact {
-		return nil
-	}
-
-	commands := d.leavesWhere(func(l *leaf) bool { return l.veils.inList != nil && !l.indexed.sure.IsNothing() })
-	var fields []*catalog.Field
-	var matches []wire.Clause
-	for _, l := range commands {
-		fields = append(fields, l.Field)
-		matches = append(matches, l.reach(l.indexed.sure))
-	}
-
-	among := wire.AnyOf(matches...)
-	if len(walksIn(among)) > 0 || among.Clauses() > mostClauses { // It costs less to count all events.
-		among = wire.Everything
-	}
-	listed, err := d.plan.withLists(ctx, among, fields)
-	if err != nil {
-		return err
-	}
-
-	d.refit(func(l *leaf) { l.veils.inList = nil })
-	for _, l := range commands {
-		if slices.Contains(listed, l.Field) {
-			l.veilItems()
-		}
 	}
 	return nil
 }

@@ -11,8 +11,7 @@ import (
 var (
 	argumentNames = []string{"args", "argv", "arguments"}
 	commandNames  = []string{"command", "cmd", "cmdline", "entrypoint"}
-	// Of logs, these are searched most and are hardly ever lists. So no index is asked whether they are.
-	lineNames = []string{"commandline", "command_line", "cmd_line"}
+	lineNames     = []string{"commandline", "command_line", "command-line", "cmd_line"}
 )
 
 // HoldsArguments reports whether a field is always a command's arguments, one to an item, such as process.args.
@@ -21,26 +20,43 @@ func HoldsArguments(f *catalog.Field) bool {
 }
 
 // MayHoldArguments reports whether a list in a field is a command's arguments. A single value may be a whole line.
-func MayHoldArguments(f *catalog.Field) bool {
-	return HoldsArguments(f) || isNamed(f.Name, commandNames) || (f.Kind == catalog.Object && NamesCommand(f.Name))
-}
+func MayHoldArguments(f *catalog.Field) bool { return NamesCommand(f.Name) }
 
 // NamesCommand reports whether a list that an object keeps under a key is a command's arguments.
 func NamesCommand(key string) bool {
-	return isNamed(key, argumentNames) || isNamed(key, commandNames) || isNamed(key, lineNames)
+	return isNamed(key, argumentNames) || isNamed(key, commandNames) || endsInWords(key, lineNames)
+}
+
+// joints part the words of a name.
+const joints = "._/"
+
+// bareName is a field's name without that of its twin.
+func bareName(name string) string {
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".keyword"), ".text")
+	return strings.TrimRight(name, joints)
 }
 
 // isNamed reports whether the last part of a name is one of some, in any letter case.
 func isNamed(name string, ends []string) bool {
-	const joints = "._/"
+	stem, ok := cutEnd(name, ends)
+	return ok && (stem == "" || strings.IndexByte(joints, stem[len(stem)-1]) >= 0)
+}
 
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".keyword"), ".text")
-	name = strings.TrimRight(name, joints)
+// endsInWords is isNamed, but also takes a capital for the start of a part, as in ParentCommandLine.
+func endsInWords(name string, ends []string) bool {
+	stem, ok := cutEnd(name, ends)
+	return ok && (isNamed(name, ends) || isCapital(rune(name[len(stem)])))
+}
 
-	return slices.ContainsFunc(ends, func(end string) bool {
-		at := len(name) - len(end)
-		return at >= 0 && strings.EqualFold(name[at:], end) && (at == 0 || strings.IndexByte(joints, name[at-1]) >= 0)
-	})
+// cutEnd returns a name without the first of some ends that it has.
+func cutEnd(name string, ends []string) (stem string, ok bool) {
+	name = bareName(name)
+	for _, end := range ends {
+		if at := len(name) - len(end); at >= 0 && strings.EqualFold(name[at:], end) {
+			return name[:at], true
+		}
+	}
+	return "", false
 }
 
 // Arguments hides the credentials of a command that is given as a list, in which no item alone would show them.
