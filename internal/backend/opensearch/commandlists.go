@@ -29,7 +29,7 @@ func (c condition) awaitsOnlyLists() bool {
 	})
 }
 
-// liftLists veils a command as arguments if some of its sure matches are lists, and else leaves it to be a line.
+// liftLists veils a command as arguments if it has kin or some of its sure matches are lists, and else leaves it to be a line.
 func (d *decision) liftLists(ctx context.Context) error {
 	if d.fit().exact {
 		return nil
@@ -39,34 +39,29 @@ func (d *decision) liftLists(ctx context.Context) error {
 	var fields []*catalog.Field
 	var matches []wire.Clause
 	for _, l := range commands {
-		fields = append(fields, l.Field)
-		matches = append(matches, l.reach(l.indexed.sure))
-	}
-
-	among := wire.AnyOf(matches...)
-	if isCostly(among) { // It costs less to count all events.
-		among = wire.Everything
+		if !l.veils.hasKin {
+			fields = append(fields, l.Field)
+			matches = append(matches, l.reach(l.indexed.sure))
+		}
 	}
 
 	find := d.plan.presumeLines
 	if d.plan.hasLists {
 		find = d.plan.withLists
 	}
-	listed, err := find(ctx, among, fields)
+	listed, err := find(ctx, wire.AnyOf(matches...), fields)
 	if err != nil {
 		return err
 	}
 
 	d.refit(func(l *leaf) { l.veils.inList = nil })
 	for _, l := range commands {
-		if slices.Contains(listed, l.Field) {
+		if slices.Contains(listed, l.Field) || l.veils.hasKin {
 			l.veilItems()
 		}
 	}
 	return nil
 }
-
-func isCostly(c wire.Clause) bool { return len(walksIn(c)) > 0 || c.Clauses() > mostClauses }
 
 // withLists returns those of some fields in which an event that matches a clause may have several values.
 // It goes by the engine's counts, and suspects each field that has none.
@@ -76,6 +71,9 @@ func (p *plan) withLists(ctx context.Context, among wire.Clause, fields []*catal
 		return others, nil
 	}
 
+	if len(walksIn(among)) > 0 || among.Clauses() > mostClauses { // It costs less to count all events.
+		among = wire.Everything
+	}
 	r, err := p.search(ctx, wire.Request{Query: p.query(among), Aggs: p.valueCounts(catalog.Paths(counted))})
 	if err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ func (p *plan) openFold(ctx context.Context) (*fold, error) {
 	var altered []wire.Clause
 	for _, column := range p.shown {
 		held := p.variants(column.Field)
-		if len(held) != 1 || !held[0].isFoldable(column.Field) {
+		if len(held) != 1 || !held[0].isFoldable(column.Field) || p.kinOf(column.Field) != nil {
 			return nil, nil
 		}
 

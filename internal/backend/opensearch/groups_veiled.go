@@ -21,8 +21,6 @@ type repeatWatch struct {
 	repeats    []*query.Repeats
 	misfits    []wire.Clause
 	sawAddress bool
-	// onlyLines is set once a command is known never to come as a list.
-	onlyLines bool
 }
 
 func (p *plan) watch(f *catalog.Field) *repeatWatch {
@@ -49,15 +47,11 @@ func (w *repeatWatch) add(value query.Value) {
 	}
 }
 
-func (w *repeatWatch) suspects() wire.Clause {
+// suspects takes the events in which the field may hold a credential that its value alone does not show.
+func (w *repeatWatch) suspects(arguments wire.Clause) wire.Clause {
 	p := w.plan
 	if !query.IsVeiled(w.field) {
 		return wire.Nothing
-	}
-
-	arguments := wire.Nothing
-	if !w.onlyLines {
-		arguments = p.argumentSuspects(w.field)
 	}
 	if p.Hidden == nil {
 		return arguments
@@ -83,7 +77,7 @@ func (w *repeatWatch) suspects() wire.Clause {
 func (p *plan) watchedSuspects(ctx context.Context, sawLists bool, watches ...*repeatWatch) (wire.Clause, error) {
 	var commands []*catalog.Field
 	for _, w := range watches {
-		if p.mayListCommand(w.field) {
+		if p.mayListCommand(w.field) && p.kinOf(w.field) == nil {
 			commands = append(commands, w.field)
 		}
 	}
@@ -98,8 +92,17 @@ func (p *plan) watchedSuspects(ctx context.Context, sawLists bool, watches ...*r
 
 	var either []wire.Clause
 	for _, w := range watches {
-		w.onlyLines = p.mayListCommand(w.field) && !slices.Contains(listed, w.field)
-		either = append(either, w.suspects())
+		arguments := wire.Nothing
+		switch k := p.kinOf(w.field); {
+		case k != nil:
+			arguments, err = p.kinSuspects(ctx, k, wire.Everything, p.needsKin)
+		case !p.mayListCommand(w.field) || slices.Contains(listed, w.field):
+			arguments = p.argumentSuspects(w.field)
+		}
+		if err != nil {
+			return wire.Nothing, err
+		}
+		either = append(either, w.suspects(arguments))
 	}
 	return wire.AnyOf(either...), nil
 }

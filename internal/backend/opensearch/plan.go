@@ -37,6 +37,7 @@ type plan struct {
 	text       query.And
 	sources    map[indexField]origin
 	redactions redactions
+	kin        map[*catalog.Field]*query.Kin
 	matchedIn  []string
 	// total is how many events the finished query matches, if planning has shown that.
 	total *int64
@@ -99,7 +100,7 @@ func (n asked) compared() []*catalog.Field {
 }
 
 func (n asked) fieldNames() []string {
-	var names []string
+	names := n.kinNames()
 	for _, f := range n.compared() {
 		names = append(names, f.Name)
 	}

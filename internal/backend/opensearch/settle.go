@@ -170,9 +170,9 @@ func (d *decision) settleByPages(ctx context.Context, l *leaf) error {
 	}
 }
 
-// passes tests a value that the engine listed, as the caller is shown it.
+// passes tests a value that the engine listed, as the caller is shown it. One with kin stays veiled, and is tested as logged.
 func (l *leaf) passes(value string, v veil.Veil) bool {
-	if !l.Fixed {
+	if !l.Fixed && !l.veils.hasKin {
 		value = veil.Seal(v.Redact(value))
 	}
 	return l.Holds(query.Normalize(l.Kind, value))

@@ -16,15 +16,29 @@ type shownEvent struct {
 	hit  wire.Hit
 	// hidden is read when it is first needed.
 	hidden *veil.Hidden
+	// of is the event of which this is one item, or nil.
+	of *shownEvent
 }
+
+func (e *shownEvent) whole() *shownEvent {
+	if e.of == nil {
+		return e
+	}
+	return e.of.whole()
+}
+
+func (e *shownEvent) logged(f *catalog.Field) query.Value { return e.plan.valueOf(e.hit, f) }
 
 // value returns a field without what only the rest of the event shows to be hidden. Other credentials are still in it.
 func (e *shownEvent) value(f *catalog.Field) query.Value {
-	value := e.plan.valueOf(e.hit, f)
+	value := e.logged(f)
 	if value == nil || !query.IsVeiled(f) {
 		return value
 	}
 
+	if k := e.plan.kinOf(f); k != nil {
+		value = e.besideKin(k)
+	}
 	value = query.RedactedArguments(f, value, e.plan.Veil)
 	if e.plan.Hidden == nil {
 		return value
@@ -98,11 +112,17 @@ func listOf(v query.Value) []query.Value {
 	return []query.Value{v}
 }
 
-// withHidden adds to some fields those whose values they could repeat.
+// withHidden adds to some fields their kin, and those whose values they could repeat.
 func (p *plan) withHidden(columns []catalog.Path) []catalog.Path {
 	if !slices.ContainsFunc(columns, func(c catalog.Path) bool { return query.IsVeiled(c.Field) }) {
 		return columns
 	}
 
-	return slices.Concat(columns, catalog.Paths(p.Hidden))
+	all := slices.Concat(columns, catalog.Paths(p.Hidden))
+	for _, c := range columns {
+		if k := p.kinOf(c.Field); k != nil {
+			all = append(all, catalog.Paths(k.Others)...)
+		}
+	}
+	return all
 }

@@ -82,9 +82,11 @@ func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
 type veils struct {
 	// inValue holds for values that hide something by themselves; repeated, for events with a hidden value in the way.
 	inValue, repeated []wire.Clause
-	// inList holds for a command until liftLists has found out whether it comes as a list. hasLists is set if it may.
+	// inList holds for a command until liftLists has found out whether it comes in pieces. hasLists is set if it may.
 	inList   []wire.Clause
 	hasLists bool
+	// hasKin is set if other fields have a say in which credentials a value holds.
+	hasKin bool
 	// isDrawn is set if there were any before the engine was asked. Unlike those that remain, it tells nothing of the events.
 	isDrawn bool
 	// byParts is set if a hidden value that has a part of the operand puts in doubt even an event that shows a match.
@@ -144,12 +146,17 @@ func (p *plan) addVeils(l *leaf) {
 }
 
 func (p *plan) addArgumentVeils(l *leaf) {
-	_, isExists := l.Predicate.(query.Exists)
+	if _, isExists := l.Predicate.(query.Exists); isExists || p.Veil.KeepCredentials {
+		return
+	}
+	l.veils.hasKin = p.kinOf(l.Field) != nil
 
 	switch {
-	case isExists || p.Veil.KeepCredentials:
 	case veil.HoldsArguments(l.Field):
 		l.veilItems()
+	case l.veils.hasKin:
+		l.veils.inValue = nil
+		l.veils.inList = []wire.Clause{wire.Everything}
 	case p.mayListCommand(l.Field):
 		l.veils.inList = []wire.Clause{wire.Everything}
 	}
@@ -170,7 +177,9 @@ func firstOf(indexes []string) string {
 }
 
 // overlap compiles a condition on a hidden field, as it is logged. An index that lacks the field has nothing to repeat.
-func (p *plan) overlap(node query.Node) fit {
+func (p *plan) overlap(node query.Node) fit { return p.compileOverlap(node).fit() }
+
+func (p *plan) compileOverlap(node query.Node) condition {
 	c := p.compileUnveiled(node)
 	for _, l := range c.leaves {
 		switch {
@@ -182,7 +191,7 @@ func (p *plan) overlap(node query.Node) fit {
 			l.closeGap()
 		}
 	}
-	return c.fit()
+	return c
 }
 
 // marksEachValue reports whether the index knows which events have an object.

@@ -43,7 +43,7 @@ func (s *statement) selectGroups(q query.Groups) string {
 		beside := fmt.Sprint("h", i)
 
 		inner = append(inner, s.key(p)+" AS "+key,
-			fmt.Sprintf(`CASE WHEN %s THEN %s COLLATE "C" END AS %s`, anyOf(s.mayRepeat(p)), s.hiddenBeside(p), beside))
+			fmt.Sprintf(`CASE WHEN %s THEN %s COLLATE "C" END AS %s`, anyOf(s.mayDependOnRow(p)), s.hiddenBeside(p), beside))
 		outer = append(outer, asJSON(key), beside)
 		names = append(names, key, beside)
 	}

@@ -51,9 +51,36 @@ func isPrivate(f *catalog.Field) bool {
 	return f.Masked || f.Sensitivity == catalog.PII || f.Sensitivity == catalog.Secret
 }
 
-// hiddenBeside returns a JSON array of the hidden values near a column, or a null.
+// kinOf returns nil for a column that holds no part of a command, or the only one.
+func (p *plan) kinOf(f *catalog.Field) *query.Kin {
+	if !veil.IsPartOfCommand(f.Name) {
+		return nil
+	}
+
+	hidden, _ := p.hiddenIn(f.Dataset)
+	return query.KinOf(f, hidden, p.scope.Veil)
+}
+
+// kinNear returns the other columns of a column's kin that the login can read.
+func (p *plan) kinNear(column catalog.Path) []catalog.Path {
+	k := p.kinOf(column.Field)
+	if k == nil {
+		return nil
+	}
+
+	var paths []catalog.Path
+	for _, f := range k.Others {
+		if p.typeOf(f).Readable {
+			paths = append(paths, catalog.Path{Via: column.Via, Field: f})
+		}
+	}
+	return paths
+}
+
+// hiddenBeside returns a JSON array of the hidden values near a column and then those of its kin, or a null.
 func (s *statement) hiddenBeside(p catalog.Path) string {
 	fields, _ := s.hiddenNear(p)
+	fields = append(fields, s.kinNear(p)...)
 	if fields == nil || !query.IsVeiled(p.Field) {
 		return "NULL::text"
 	}
@@ -66,21 +93,21 @@ func (s *statement) hiddenBeside(p catalog.Path) string {
 }
 
 // A decoder reads a column and what hiddenBeside gave. It hides the repeats, and the credentials that only
-// a whole list of arguments shows. Other credentials are still in the value.
+// a whole command shows. Other credentials are still in the value.
 type decoder func(text, beside []byte) (query.Value, error)
 
 func (p *plan) decoder(f *catalog.Field) decoder {
 	fields, byForm := p.hiddenNear(catalog.Path{Field: f})
+	kin := p.kinOf(f)
+	others := p.kinNear(catalog.Path{Field: f})
 
 	return func(text, beside []byte) (query.Value, error) {
 		value, err := decode(text, f.Kind)
 		if err != nil || !query.IsVeiled(f) {
 			return value, err
 		}
-
-		value = p.redactedArguments(f, value)
 		if beside == nil && !byForm {
-			return value, nil
+			return p.redactedArguments(f, value), nil
 		}
 
 		decoded, err := decode(beside, catalog.Keyword)
@@ -89,11 +116,21 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 		}
 
 		hidden := veil.Hidden{Addresses: byForm}
+		row := map[string]query.Value{f.Name: value}
 		values, _ := decoded.([]query.Value)
 		for i, v := range values {
-			hidden.Values = append(hidden.Values, query.HiddenValues(fields[i].Field, v)...)
+			if i < len(fields) {
+				hidden.Values = append(hidden.Values, query.HiddenValues(fields[i].Field, v)...)
+			} else {
+				row[others[i-len(fields)].Name] = v
+			}
 		}
-		return query.WithoutRepeats(f, value, p.scope.Veil, hidden), nil
+
+		if kin != nil {
+			logged := func(f *catalog.Field) query.Value { return row[f.Name] }
+			value = kin.Redacted(logged, logged)
+		}
+		return query.WithoutRepeats(f, p.redactedArguments(f, value), p.scope.Veil, hidden), nil
 	}
 }
 
@@ -127,40 +164,52 @@ func (s *statement) suspect(p catalog.Path) string {
 		return isPresent(column, held)
 	}
 
-	either := s.mayRepeat(p)
+	either := s.mayDependOnRow(p)
 	if held.holdsText() || held.family() == unknown || held.Schema != builtIn {
 		either = append(either, s.substring(column, markerStarts))
 		if !s.scope.Veil.KeepCredentials {
-			either = append(either, s.inText(query.MayHoldCredential(p.Field), column))
+			either = append(either, s.inText(query.MayHoldCredential(p.Field), p))
 		}
 	}
 	if _, byForm := s.hiddenNear(p); byForm {
-		either = append(either, s.inText(query.MayHoldAddress(p.Field), column))
+		either = append(either, s.inText(query.MayHoldAddress(p.Field), p))
 	}
 	return anyOf(either)
 }
 
-// inText puts a tree of substrings to the whole text of a column, be it a list or an object.
-func (s *statement) inText(node query.Node, column string) string {
+// inText puts a tree of substrings to the whole texts of a column and others of its row, be they lists or objects.
+func (s *statement) inText(node query.Node, own catalog.Path) string {
 	var parts []string
 	switch node := node.(type) {
 	case query.And:
 		for _, n := range node {
-			parts = append(parts, s.inText(n, column))
+			parts = append(parts, s.inText(n, own))
 		}
 		return "(" + strings.Join(parts, " AND ") + ")"
 	case query.Or:
 		for _, n := range node {
-			parts = append(parts, s.inText(n, column))
+			parts = append(parts, s.inText(n, own))
 		}
 		return anyOf(parts)
 	case query.Test:
+		if !s.typeOf(node.Field).Readable && node.Field != own.Field {
+			return "false"
+		}
 		if p, ok := node.Predicate.(query.Substring); ok {
-			return s.substring(column, p)
+			return s.substring(s.column(catalog.Path{Via: own.Via, Field: node.Field}), p)
 		}
 	case query.Not, query.OneItem:
 	}
 	return "true"
+}
+
+// mayDependOnRow returns conditions of which one holds wherever other columns change how a column is shown.
+func (s *statement) mayDependOnRow(p catalog.Path) []string {
+	either := s.mayRepeat(p)
+	if k := s.kinOf(p.Field); k != nil {
+		either = append(either, s.inText(k.MayHoldCredential(), p))
+	}
+	return either
 }
 
 // mayRepeat returns, for each hidden column of a row, a condition that holds wherever a column repeats it.

@@ -179,12 +179,21 @@ func (t Test) SeesInside(hide func(string) string) bool {
 }
 
 // MayHoldCredential returns a condition that every event meets in which a field holds one.
-func MayHoldCredential(f *catalog.Field) Node { return hasHints(f, veil.HoldsArguments(f)) }
+func MayHoldCredential(f *catalog.Field) Node { return hasHints(veil.HoldsArguments(f), f) }
 
 // MayListCredential is MayHoldCredential for a field in which some events have a list of arguments.
-func MayListCredential(f *catalog.Field) Node { return hasHints(f, true) }
+func MayListCredential(f *catalog.Field) Node { return hasHints(true, f) }
 
-func hasHints(f *catalog.Field, inItems bool) Node {
+// hasHints takes the fields over which one command is spread.
+func hasHints(inItems bool, fields ...*catalog.Field) Node {
+	inAny := func(hints []string) Node {
+		var either Or
+		for _, f := range fields {
+			either = append(either, hasPart(f, Anywhere, hints))
+		}
+		return either
+	}
+
 	var simple []string
 	var either Or
 	for _, groups := range veil.Hints() {
@@ -198,11 +207,11 @@ func hasHints(f *catalog.Field, inItems bool) Node {
 
 		var all And
 		for _, group := range groups {
-			all = append(all, hasPart(f, Anywhere, group))
+			all = append(all, inAny(group))
 		}
 		either = append(either, all)
 	}
-	return append(either, hasPart(f, Anywhere, simple))
+	return append(either, inAny(simple))
 }
 
 func inOneArgument(groups [][]string) [][]string {
@@ -238,8 +247,8 @@ func redactedLists(f *catalog.Field, keys []string, v Value, by veil.Veil) Value
 
 	case map[string]Value:
 		members := make(map[string]Value, len(v))
-		for key, member := range v {
-			members[key] = redactedLists(f, append(slices.Clip(keys), nameOfMember(v, key)), member, by)
+		for key := range v {
+			members[key] = redactedLists(f, append(slices.Clip(keys), nameOfMember(v, key)), redactedMember(v, key), by)
 		}
 		return members
 	}
@@ -252,6 +261,11 @@ func listsArguments(f *catalog.Field, keys []string) bool {
 }
 
 func redactedCommand(list []Value, by veil.Veil) []Value {
+	logged := argumentsIn(list)
+	return withChanges(list, logged, by.Arguments(logged))
+}
+
+func argumentsIn(list []Value) []string {
 	logged := make([]string, len(list))
 	for i, item := range list {
 		switch item.(type) {
@@ -260,14 +274,18 @@ func redactedCommand(list []Value, by veil.Veil) []Value {
 			logged[i] = Spell(item)
 		}
 	}
+	return logged
+}
 
-	shown := slices.Clone(list)
-	for i, item := range by.Arguments(logged) {
+// withChanges replaces the items of a list whose texts are not shown as they were logged.
+func withChanges(list []Value, logged, shown []string) []Value {
+	changed := slices.Clone(list)
+	for i, item := range shown {
 		if item != logged[i] {
-			shown[i] = item
+			changed[i] = item
 		}
 	}
-	return shown
+	return changed
 }
 
 // MayHoldAddress returns a condition that every event meets in which a field holds an e-mail address.

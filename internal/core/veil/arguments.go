@@ -65,35 +65,9 @@ func (v Veil) Arguments(items []string) []string {
 		return items
 	}
 
-	var command strings.Builder
-	starts := make([]int, len(items))
-	for i, item := range items {
-		quote := ""
-		if strings.Contains(item, " ") && !strings.Contains(item, `"`) {
-			quote = `"`
-		}
-		starts[i] = command.Len() + len(quote)
-		command.WriteString(quote + item + quote)
-
-		gap := " "
-		if strings.HasSuffix(item, `\`) { // It would escape a space.
-			gap = "\t"
-		}
-		command.WriteString(gap)
-	}
-	found := credentialsIn(command.String())
-
 	shown := make([]string, len(items))
-	for i, item := range items {
-		var within []span
-		for _, s := range found {
-			s.start = max(s.start-starts[i], 0)
-			s.end = min(s.end-starts[i], len(item))
-			if s.start < s.end {
-				within = append(within, s)
-			}
-		}
-		shown[i] = replace(item, within)
+	for i, within := range credentialsInEach(Logged{Items: items}.pieces()) {
+		shown[i] = replace(items[i], within)
 	}
 	return shown
 }

@@ -47,6 +47,20 @@ var hints = sync.OnceValue(func() [][][]string {
 	return append(forms, [][]string{alone}, [][]string{programs, flags}, bundled)
 })
 
+// ProgramHints returns parts of which a program's name has one, in any letter case, if its arguments
+// may hold a credential that they give no hint of.
+func ProgramHints() []string { return programHints() }
+
+var programHints = sync.OnceValue(func() []string {
+	names := slices.Clone(programStems)
+	for _, c := range commands {
+		if !slices.Equal(c.hints, nameHints) {
+			names = append(names, strings.Fields(c.names)...)
+		}
+	}
+	return fewest(names, nil)
+})
+
 // A stem stands for all the hints that hold it.
 // The engine builds an automaton of every letter, for each field and shard.
 var (

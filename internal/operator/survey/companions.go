@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"picket/internal/backend"
-	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/veil"
 )
@@ -75,7 +74,7 @@ func MayHideCredentials(inv *backend.Inventory, f *backend.Field) bool {
 func mayHoldArguments(f *backend.Field) bool {
 	isCommandList := strings.HasSuffix(f.Type, "[]") && commandName().MatchString(Words(f.Name))
 	hasFlags := slices.ContainsFunc(f.Values(), flagStart().MatchString)
-	return veil.HoldsArguments(&catalog.Field{Name: f.Name}) || isCommandList || hasFlags || spellsCredential(f.Stored)
+	return veil.IsPartOfCommand(f.Name) || isCommandList || hasFlags || spellsCredential(f.Stored)
 }
 
 // spellsCredential reports whether some values, read as a command's arguments, hold more credentials than one by one.
