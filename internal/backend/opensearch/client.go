@@ -173,7 +173,7 @@ func (l *layout) mayHaveCaused(err error) bool {
 	return errors.Is(err, errStale) || refusal.Is(err, refusal.Mismatch) || (!l.hasOwnWidth() && isRejected)
 }
 
-// attempt runs a plan, and another if the engine turns down something that picket can do without.
+// attempt runs a plan, and another if it presumed too much, or the engine turns down something that picket can do without.
 // The plan takes no reply before some proofs hold.
 func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan) (int64, error), proofs ...proof) (query.Result, *plan, error) {
 	p := &plan{Client: c, asked: n, layout: l, sources: map[indexField]origin{}, late: map[witness]finding{}, proofs: proofs}
@@ -190,11 +190,12 @@ func (c *Client) attempt(ctx context.Context, n asked, l *layout, ask func(*plan
 	if !isOutage(err) { // An answer or a refusal may have taken no search.
 		err = cmp.Or(p.awaitProofs(), err)
 	}
-	if errors.Is(err, errLate) && !n.waitsForLate {
+
+	switch {
+	case errors.Is(err, errLate):
 		n.waitsForLate = true
 		return c.attempt(ctx, n, l, ask, proofs...)
-	}
-	if errors.Is(err, errListed) {
+	case errors.Is(err, errListed):
 		n.hasLists = true
 		return c.attempt(ctx, n, l, ask, proofs...)
 	}

@@ -94,10 +94,7 @@ func (p *plan) presumeLines(ctx context.Context, among wire.Clause, fields []*ca
 		return others, nil
 	}
 
-	beside := &plan{
-		Client: p.Client, asked: p.asked, layout: p.layout, indexes: p.indexes,
-		base: p.base, parts: slices.Clone(p.parts), vacant: p.vacant, regular: p.regular,
-	}
+	beside := p.beside()
 	p.proofs = append(slices.Clip(p.proofs), inBackground(func() error {
 		listed, err := beside.withLists(ctx, among, counted)
 		if len(listed) > 0 {

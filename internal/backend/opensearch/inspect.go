@@ -117,20 +117,15 @@ func (p *plan) inspectedFields(conditions query.And, counted []catalog.Path) (na
 }
 
 // widened returns a plan for all the dataset's events of the whole hours or days that the window touches.
-// It can run beside this one.
 func (p *plan) widened() *plan {
 	const shortWindow, day = 6 * time.Hour, 24 * time.Hour
 
-	wide := *p
+	wide := p.beside()
 	wide.looking = true
-	wide.incomplete = nil
-	wide.proofs = slices.Clone(p.proofs)
-	wide.sources = map[indexField]origin{}
-	wide.late = map[witness]finding{}
 	wide.base = []wire.Clause{p.inIndexes()}
 	wide.parts = p.where
 	if !p.HasWindow() {
-		return &wide
+		return wide
 	}
 
 	unit := time.Hour
@@ -141,7 +136,7 @@ func (p *plan) widened() *plan {
 	start := p.Window.Start.Truncate(unit)
 	end := p.Window.End.Add(-time.Nanosecond).Truncate(unit).Add(unit)
 	wide.base = append(wide.base, p.during(start, end))
-	return &wide
+	return wide
 }
 
 func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]lead, error) {
@@ -257,14 +252,14 @@ func (p *plan) groupLeads(ctx context.Context, leads []lead) ([][]lead, error) {
 
 	for some := range slices.Chunk(asked, mostWitnesses) {
 		clauses := eventsOf(some)
-		narrowed := *p
-		narrowed.parts = append(slices.Clip(p.parts), wire.AnyOf(clauses...))
+		narrowed := p.beside()
+		narrowed.parts = append(narrowed.parts, wire.AnyOf(clauses...))
 
 		matching, err := narrowed.whichMatch(ctx, clauses)
 		if err != nil {
 			return nil, err
 		}
-		p.partial = narrowed.partial
+		p.partial = p.partial || narrowed.partial
 
 		var marked []lead
 		for i, l := range some {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -44,6 +45,15 @@ func (p *plan) awaitProofs() error {
 		}
 	}
 	return nil
+}
+
+// beside returns a plan for the same events that shares nothing which changes, so that it can run a proof.
+func (p *plan) beside() *plan {
+	return &plan{
+		Client: p.Client, asked: p.asked, layout: p.layout, indexes: p.indexes,
+		base: slices.Clone(p.base), parts: slices.Clone(p.parts), vacant: p.vacant, regular: p.regular,
+		sources: map[indexField]origin{}, late: map[witness]finding{},
+	}
 }
 
 // A claim is that, of an outline's indexes, only a list has events on some days.
