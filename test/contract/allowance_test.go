@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -86,4 +87,26 @@ func TestAGuessIsNotTrustedToTheIndexBesideACommonValue(t *testing.T) {
 			counts(t, c, map[string]int64{`"g":"10.0.0.0/16"`: 700})
 		})
 	}
+}
+
+func TestARareWordIsReadBesideAGapThatIsTooLarge(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, textField, append(times(3000, `"all well"`), times(20, `"Failed password for root"`)...)...)
+
+	a := scanning(t, x, 1000, "f: {type: text}", "g: {type: keyword}").Answer("count_events", `{%s,"text":"root"}`, onDay)
+	Equal(t, "total", a.Total, 20)
+	Lacks(t, a.Why(), "hidden from you")
+}
+
+func TestACommonNetworkIsTrustedAndAWideRangeRefused(t *testing.T) {
+	var documents []string
+	for i := range 3000 {
+		documents = append(documents, fmt.Sprintf(atTen+`,"g":"10.1.%d.%d","ip":"10.2.0.1"}`, i/250, i%250))
+	}
+	x := NewIndexes(t)
+	x.Create("a", 1, `"g":{"type":"ip"},"ip":{"type":"ip"}`, documents...)
+	c := scanning(t, x, 1000, "g: {type: ip}", "ip: {type: ip, allowed: []}")
+
+	counts(t, c, map[string]int64{`"g":"10.0.0.0/8"`: 3000, `"g":{"not":"10.0.0.0/8"}`: 0})
+	Contains(t, c.Refusal("count_events", `{%s,"filters":{"g":{"gte":"10.0.0.0"}}}`, onDay), "limit of 1000")
 }

@@ -187,3 +187,14 @@ func TestALongItemFromBeforeTheLimitWasRaisedIsFound(t *testing.T) {
 	counts(t, c, map[string]int64{`"f":` + long: 2, `"f":{"contains":"xxx"}`: 2})
 	Equal(t, "ranking", Column("count", c.Ask("top_values", `{%s,"field":"f"}`, onDay)), []string{"2501", "2"})
 }
+
+func TestAHiddenValueThatIsStoredUnmappedIsHiddenInAnyEvent(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField, times(10_500, `"door"`)...)
+	c := x.Client("f: {type: keyword}", "h: {type: keyword, allowed: []}")
+	counts(t, c, map[string]int64{`"f":"Yk3pLm"`: 0})
+
+	x.Add("a", `{"@timestamp":"2026-03-01T11:00:00Z","f":"Yk3pLm","h":"Yk3pLm"}`)
+	counts(t, c, map[string]int64{`"f":"Yk3pLm"`: 0, `"f":{"prefix":"Yk3"}`: 0, `"f":"door"`: 10_500})
+	Equal(t, "ranking", ranking(c), "door 10500; [withheld] 1")
+}

@@ -186,3 +186,12 @@ func TestMicrosecondsCostARequestOnlyWhereAPageEndsAmongThem(t *testing.T) {
 	Equal(t, "between milliseconds", requests(2, fine...), usual)
 	Equal(t, "inside one", requests(3, fine...), usual+1)
 }
+
+func TestAYearIsNoFractionOfASecond(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"@timestamp":{"type":"date","format":"dd.MM.yyyy HH:mm:ss.SSS"}`, `{"@timestamp":"01.03.2026 10:00:00.202"}`)
+	c := x.Client()
+
+	Equal(t, "shown", c.Ask("search_events", `{%s,"fields":["@timestamp"]}`, onDay).Table(), "2026-03-01T10:00:00.202Z")
+	counts(t, c, map[string]int64{`"@timestamp":"2026-03-01T10:00:00.202Z"`: 1})
+}

@@ -33,22 +33,31 @@ func (d *decision) concede(ctx context.Context, first []wire.Hit) error {
 	guards := slices.ContainsFunc(unsure, func(l *leaf) bool { return l.Fixed && (l.negated || l.gap.altered) })
 	blind := slices.ContainsFunc(gapped, func(l *leaf) bool { return !l.InSearch && l.gap.total && !l.confined })
 
-	switch {
-	case guards:
+	if guards {
 		return refusal.New(refusal.Mismatch,
 			"The log store cannot test %s exactly, and over %d events would have to be read. "+
 				"The dataset's bounds cannot be kept, so nothing is returned. "+
 				"Narrow the window, and tell picket's operator.", query.FixedSubject, limit)
+	}
 
-	case veiled != nil && !slices.ContainsFunc(gapped, (*leaf).doubtsAll):
-		return d.concedeVeils(ctx, veiled)
+	if len(veiled) > 0 && !slices.ContainsFunc(gapped, (*leaf).doubtsAll) {
+		if conceded, err := d.concedeCommon(ctx, veiled); conceded || err != nil {
+			return err
+		}
+	}
 
+	areSearches := !slices.ContainsFunc(unsure, func(l *leaf) bool { return l.guess == nil })
+	switch {
 	case gapped != nil && !blind:
 		d.warnOfGaps(gapped)
 		d.refit(func(l *leaf) { l.closeGap() })
 		return nil
 
-	case !slices.ContainsFunc(unsure, func(l *leaf) bool { return l.guess == nil }):
+	case areSearches && len(veiled) > 0 && !slices.ContainsFunc(unsure, func(l *leaf) bool { return !l.indexed.exact }):
+		d.leaveOut(veiled)
+		return nil
+
+	case areSearches:
 		d.plan.warn("In %s only the log store's own whole words and values were searched: "+
 			"over %d events would have to be read for more. "+
 			"Narrow the window, or add filters.", subjectsOf(unsure), limit)

@@ -31,11 +31,15 @@ func longFractions(logged string) (fractions []time.Duration) {
 		whole := rest[:i]
 		rest = rest[i+1:]
 		digits := strings.TrimSuffix(rest, strings.TrimLeft(rest, decimal))
-		if isEpochMillis := (len(whole) == 12 || len(whole) == 13) && strings.Trim(whole, decimal) == ""; isEpochMillis {
+
+		before := strings.TrimRight(whole, decimal)
+		if isEpochMillis := before == "" && (len(whole) == 12 || len(whole) == 13); isEpochMillis {
 			digits = whole[len(whole)-3:] + digits
 		}
 
-		if len(digits) > 3 {
+		// The year in 01.03.2026 follows no seconds.
+		followsSeconds := strings.HasSuffix(before, ":") || len(whole)-len(before) >= len("150405")
+		if followsSeconds && len(digits) > 3 {
 			nanos, _ := strconv.Atoi((digits + "00000")[:9])
 			fractions = append(fractions, time.Duration(nanos))
 		}

@@ -53,6 +53,8 @@ func (p *plan) inspect(ctx context.Context, conditions query.And, counted []cata
 		return nil
 	}
 
+	p.presumeStored(others)
+
 	wide := p.widened()
 	leads, err := wide.leadsOf(ctx, named, others)
 	if err != nil {
@@ -161,7 +163,7 @@ func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]l
 					continue
 				}
 
-				isLikely := !w.marked && (isNamedTwin || p.mapByHand(indexes, w.held))
+				isLikely := !w.marked && (isNamedTwin || p.anyLenient(indexes, w.held.source))
 				leads = append(leads, lead{inspected{scope, w, alone, isLikely}, p.confine(w.events(), indexes)})
 			}
 		}
@@ -172,7 +174,11 @@ func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]l
 // inspectedIn returns those of a variant's indexes of which nothing else would find out that they store a field.
 func (p *plan) inspectedIn(f *catalog.Field, v variant, isNamed bool) []string {
 	switch {
-	case v.mapped(), slices.Contains(p.Hidden, f):
+	case v.mapped():
+		return v.indexes
+	case slices.Contains(p.Hidden, f) && p.anyLenient(v.indexes, f.Name): // See presumeStored.
+		return nil
+	case slices.Contains(p.Hidden, f):
 		return v.indexes
 	case isNamed: // The answer says so, unless findUnmapped has found it.
 		return nil
@@ -182,10 +188,23 @@ func (p *plan) inspectedIn(f *catalog.Field, v variant, isNamed bool) []string {
 	return slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool { return slices.Contains(read, index) })
 }
 
-// mapByHand reports whether one of some indexes would not have mapped a field by itself.
-func (p *plan) mapByHand(indexes []string, h indexed) bool {
-	isLenient := func(index string) bool { return p.layout.traits[index].isLenientWith(h.source) }
-	return h.mapped() && slices.ContainsFunc(indexes, isLenient)
+// presumeStored is for hidden fields that an index may store without mapping them. Any event, however new, could have one.
+func (p *plan) presumeStored(fields []*catalog.Field) {
+	for _, f := range p.Hidden {
+		for _, v := range p.variants(f) {
+			if v.mapped() || !slices.Contains(fields, f) || !p.anyLenient(v.indexes, f.Name) {
+				continue
+			}
+			for _, w := range p.witnesses(f, v.indexed) {
+				p.late[w] = inSome
+			}
+		}
+	}
+}
+
+// anyLenient reports whether one of some indexes would not map a field by itself.
+func (p *plan) anyLenient(indexes []string, field string) bool {
+	return slices.ContainsFunc(indexes, func(index string) bool { return p.layout.traits[index].isLenientWith(field) })
 }
 
 // areImported reports whether picket has made some indexes. It maps each field before the first event that has it.

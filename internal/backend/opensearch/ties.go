@@ -14,8 +14,8 @@ import (
 // The engine orders by the indexed time, in which all the events of a millisecond may tie.
 // Such a tie is read whole, and put in the order of the logged times.
 
-// mostUntied is how many events of one millisecond are read to order a page.
-const mostUntied = 2000
+// Up to mostUntied events of one millisecond are read to order a page, if one of mostTried has a finer time.
+const mostUntied, mostTried = 2000, 200
 
 // readUntied sends a request that is sorted by time, of which all hits but the last will be used.
 // If those end inside a tie in which finer times than a millisecond could matter, it adds the rest of the tie.
@@ -36,7 +36,7 @@ func (p *plan) readUntied(ctx context.Context, req wire.Request, descending bool
 	// Whole milliseconds are the oldest of their tie. Only newest first could a finer time that is not yet seen precede them.
 	seen := hits
 	if descending && !times.haveFine(seen) {
-		onlyTimes := wire.Request{Query: req.Query, Size: req.Size, Sort: req.Sort, PIT: req.PIT}
+		onlyTimes := wire.Request{Query: req.Query, Size: len(hits) + mostTried, Sort: req.Sort, PIT: req.PIT}
 		if _, seen, err = p.searchKeyed(ctx, times.ask(onlyTimes)); err != nil {
 			return nil, nil, err
 		}

@@ -3,11 +3,13 @@ package opensearch
 import (
 	"context"
 	"maps"
+	"net/netip"
 	"reflect"
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
 // More events may be under a veil than can be read: a million lines say "Failed password". What so many events
@@ -20,35 +22,35 @@ type crowd struct {
 	enough int
 }
 
-// concedeVeils lifts some leaves' veils from their common values. If they have none, it leaves the veiled events out.
-func (d *decision) concedeVeils(ctx context.Context, veiled []*leaf) error {
+// concedeCommon lifts some leaves' veils from their common values. It reports false if they have none.
+func (d *decision) concedeCommon(ctx context.Context, veiled []*leaf) (bool, error) {
 	c, err := d.sampleCrowd(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 
+	var trusted []*leaf
 	common := map[*leaf]query.Predicate{}
 	for _, l := range veiled {
-		if part := c.commonPart(l, d.plan); part != nil && !l.veils.isConceded {
+		if part := c.commonPart(l, d.plan.Veil); part != nil && !l.veils.isConceded {
+			trusted = append(trusted, l)
 			common[l] = part
 		}
 	}
-	if len(common) == 0 {
-		d.leaveOut(veiled)
-		return nil
-	}
 
-	trusted := slices.DeleteFunc(slices.Clone(veiled), func(l *leaf) bool { return common[l] == nil })
-	if slices.ContainsFunc(trusted, func(l *leaf) bool { return c.hides(l.Test, common[l]) }) {
+	switch {
+	case trusted == nil:
+		return false, nil
+	case slices.ContainsFunc(trusted, func(l *leaf) bool { return c.hides(l.Test, common[l]) }):
 		d.leaveOut(trusted)
-		return nil
+		return true, nil
 	}
 
 	for _, l := range trusted {
 		l.veils.liftFrom(d.plan.eventsWith(l, common[l]))
 	}
 	d.plan.assume("No match in %s lies in what is hidden from you, going by %d sampled events.", subjectsOf(trusted), len(c.events))
-	return nil
+	return true, nil
 }
 
 func (d *decision) leaveOut(veiled []*leaf) {
@@ -56,7 +58,7 @@ func (d *decision) leaveOut(veiled []*leaf) {
 		l.unsure = l.veils.all()
 		l.veils = veils{}
 	}
-	d.plan.warn("Events in which %s may match only what is hidden from you were left out: "+
+	d.plan.warn("Events in which %s may match only what is hidden from you count as not matching: "+
 		"over %d would have to be read to tell. "+
 		"Narrow the window, or add filters.", subjectsOf(veiled), d.mostRead())
 }
@@ -81,56 +83,61 @@ func (d *decision) sampleCrowd(ctx context.Context) (crowd, error) {
 }
 
 // commonPart returns the part of a leaf's predicate that is for common values, or nil.
-func (c crowd) commonPart(l *leaf, p *plan) query.Predicate {
+func (c crowd) commonPart(l *leaf, by veil.Veil) query.Predicate {
 	var shown []query.Value
 	for _, e := range c.events {
 		if value := e.tested(l.Field); l.Holds(value) {
 			shown = append(shown, value)
 		}
 	}
-	if len(shown) < c.enough {
+
+	isRare := func(part query.Predicate) bool {
+		t := query.Test{Path: l.Path, Predicate: part}
+		failing := func(value query.Value) bool { return !t.Holds(value) }
+		return len(slices.DeleteFunc(slices.Clone(shown), failing)) < c.enough
+	}
+	if isRare(l.Predicate) {
 		return nil
 	}
 
-	switch predicate := l.Predicate.(type) {
-	case query.Words, query.Exists:
-		return predicate
-	case query.Sighted:
-		return c.commonIndicators(l, predicate, shown, p)
-	default:
+	switch whole := l.Predicate.(type) {
+	case query.Equals, query.Range:
 		return c.commonValues(l, shown)
+
+	case query.InNetworks:
+		if whole.IsOfAssets() {
+			return whole
+		}
+
+		common := slices.DeleteFunc(slices.Clone(whole.Networks), func(network netip.Prefix) bool {
+			return isRare(query.InNetworks{Networks: []netip.Prefix{network}})
+		})
+		return partOf(whole, query.InNetworks{Networks: common}, len(common), len(whole.Networks))
+
+	case query.Sighted:
+		sighted := func(list ...query.Indicator) query.Predicate {
+			return query.Sighted{Indicators: query.NewIndicators(by, list...), AtLeast: whole.AtLeast}
+		}
+		common := slices.DeleteFunc(slices.Clone(whole.List), func(in query.Indicator) bool { return isRare(sighted(in)) })
+		return partOf(whole, sighted(common...), len(common), len(whole.List))
+
+	default:
+		return whole
 	}
 }
 
-func (c crowd) commonIndicators(l *leaf, s query.Sighted, shown []query.Value, p *plan) query.Predicate {
-	counts := make([]int, len(s.List))
-	for _, value := range shown {
-		found := map[int]bool{}
-		s.Find(l.Field, value, func(i int, presence query.Presence) { found[i] = found[i] || presence >= s.AtLeast })
-		for i, isPresent := range found {
-			if isPresent {
-				counts[i]++
-			}
-		}
-	}
-
-	var common []query.Indicator
-	for i, indicator := range s.List {
-		if counts[i] >= c.enough {
-			common = append(common, indicator)
-		}
-	}
-
-	switch len(common) {
+// partOf takes a part of a list that has kept some of all its items.
+func partOf(whole, part query.Predicate, kept, all int) query.Predicate {
+	switch kept {
 	case 0:
 		return nil
-	case len(s.List):
-		return s
+	case all:
+		return whole
 	}
-	return query.Sighted{Indicators: query.NewIndicators(p.Veil, common...), AtLeast: s.AtLeast}
+	return part
 }
 
-// commonValues is for a list, a range or a network, any of which could take in a guess.
+// commonValues is for a list or a range, either of which could take in a guess.
 func (c crowd) commonValues(l *leaf, shown []query.Value) query.Predicate {
 	counts := map[string]int{}
 	for _, value := range shown {

@@ -15,6 +15,9 @@ type InNetworks struct {
 	addresses map[netip.Addr]bool
 }
 
+// IsOfAssets reports whether the CMDB has named the networks, and not the caller.
+func (p InNetworks) IsOfAssets() bool { return p.addresses != nil }
+
 // inAddresses returns the predicate for some assets' addresses. It passes over what is none.
 func inAddresses(values []string) InNetworks {
 	p := InNetworks{addresses: map[netip.Addr]bool{}}
