@@ -84,7 +84,7 @@ func TestAGuessIsNotTrustedToTheIndexBesideACommonValue(t *testing.T) {
 				}
 				Equal(t, tc.filters, answerTo(tc.right), answerTo(tc.wrong))
 			}
-			counts(t, c, map[string]int64{`"g":"10.0.0.0/16"`: 700})
+			counts(t, c, map[string]int64{`"g":["10.0.0.0/24","10.0.7.0/24"]`: 700})
 		})
 	}
 }
