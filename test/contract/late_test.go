@@ -198,3 +198,13 @@ func TestAHiddenValueThatIsStoredUnmappedIsHiddenInAnyEvent(t *testing.T) {
 	counts(t, c, map[string]int64{`"f":"Yk3pLm"`: 0, `"f":{"prefix":"Yk3"}`: 0, `"f":"door"`: 10_500})
 	Equal(t, "ranking", ranking(c), "door 10500; [withheld] 1")
 }
+
+func TestALongValueFromBeforeTheLimitWasRaisedIsRankedAmongManyEventsWithoutOne(t *testing.T) {
+	long := `"` + strings.Repeat("x", 300) + `"`
+	before := properties(`"f":{"type":"keyword","ignore_above":256}`)
+	after := properties(`"f":{"type":"keyword","ignore_above":1024}`)
+	x := remapped(t, before, after, append(without(10_500), holding(long)...), holding(long))
+
+	a := x.Client("f: {type: keyword}").Ask("top_values", `{%s,"field":"f"}`, onDay)
+	Equal(t, "counts", Column("count", a), []string{"2"})
+}

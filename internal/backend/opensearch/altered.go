@@ -25,8 +25,6 @@ type alteration struct {
 	// measured is set if the request takes a whole number for a measure,
 	// which may well have a fraction, and not for a code.
 	measured bool
-	// unmarked is set if the index has no mark of an item that it left out as too long, today or earlier.
-	unmarked bool
 	// late is set if the events are older than the field's mapping.
 	late bool
 }
@@ -287,7 +285,7 @@ func (p *plan) checkSuspected(ctx context.Context, conditions []condition) error
 
 	for _, l := range suspected {
 		for _, a := range l.suspected {
-			found, err := p.lookFor(ctx, a, wire.AllOf(narrowed, l.eventsOf(a.events, a.late)), l.Test, l.held.source)
+			found, err := p.lookFor(ctx, a, wire.AllOf(narrowed, l.eventsOf(a.events, a.late)), l.Test, l.held.indexed)
 			if err != nil {
 				return err
 			}
@@ -332,13 +330,13 @@ func (p *plan) withCandidates(ctx context.Context, leaves []*leaf) ([]*leaf, err
 // lookFor looks for an altered value of a test's field.
 // In a measure that is not well known, it takes one for found unless it is ruled out.
 func (p *plan) lookFor(
-	ctx context.Context, a alteration, among wire.Clause, t query.Test, source string,
+	ctx context.Context, a alteration, among wire.Clause, t query.Test, h indexed,
 ) (finding, error) {
-	l := valueLookout(a.cause, among, source, a.shows)
+	l := valueLookout(a.cause, among, h.source, a.shows)
 	l.cursory = isWellKnown(t.Field) || a.late
 	l.inOrder = l.cursory && !a.measured
-	if showsValue := l.shows; a.unmarked {
-		l.shows = func(h wire.Hit) bool { return showsValue(h) || hasLongItem(h, source) }
+	if a.cause == h.tooLong() {
+		l = l.orOnceTooLong(h)
 	}
 
 	found, err := p.look(ctx, l)

@@ -163,9 +163,17 @@ func (p *plan) onceTooLong(l *leaf) []alteration {
 	return []alteration{{events: events, cause: olderThanMapping, shows: passes, late: true}}
 }
 
-// hasLongItem reports whether an event has a list, of which an earlier ignore_above may have left out an item.
-func hasLongItem(h wire.Hit, source string) bool {
-	items := valuesAt(h.Source, source, false)
+// orOnceTooLong widens a look for values that are too long to those that an earlier ignore_above may have left out:
+// a long one that stands in a list, or in an event for which the index has none.
+func (l lookout) orOnceTooLong(h indexed) lookout {
 	isLong := func(item query.Value) bool { return javaLength(query.Spell(item)) > usualLimit }
-	return len(items) > 1 && slices.ContainsFunc(items, isLong)
+	showsTooLong := l.shows
+
+	l.among = wire.Noting(l.among, []wire.Clause{wire.NoneOf(h.reach(wire.Exists(h.name)))})
+	l.shows = func(hit wire.Hit) bool {
+		items := valuesAt(hit.Source, h.source, false)
+		mayBeLeftOut := len(items) > 1 || len(hit.Matched) > 0
+		return showsTooLong(hit) || (mayBeLeftOut && slices.ContainsFunc(items, isLong))
+	}
+	return l
 }

@@ -70,7 +70,7 @@ func (p *plan) occurs(ctx context.Context, a alteration, path catalog.Path, v va
 		return true, nil
 	}
 
-	found, err := p.lookFor(ctx, a, a.events, query.Test{Path: path}, v.source)
+	found, err := p.lookFor(ctx, a, a.events, query.Test{Path: path}, v.indexed)
 	if found == inNone && a.cause == v.tooLong() {
 		p.whollyIndexed = append(p.whollyIndexed, v.indexed)
 	}
@@ -134,7 +134,7 @@ func (p *plan) leftOut(h indexed) []alteration {
 	case p.engine == config.Elasticsearch && h.typeName == "keyword":
 		return []alteration{{events: marked, cause: h.tooLong()}}
 	}
-	return []alteration{{events: wire.Everything, cause: h.tooLong(), shows: h.isTooLong, unmarked: true}}
+	return []alteration{{events: wire.Everything, cause: h.tooLong(), shows: h.isTooLong}}
 }
 
 // countsByIndex reports whether every index has one value for a field, so that its name can be counted instead.
