@@ -161,7 +161,7 @@ func TestAnIndexThatTakesAnothersNameIsInspectedAnew(t *testing.T) {
 
 func TestASampleThatStandsForLateValuesIsNamedWhereAChangeIsLikely(t *testing.T) {
 	long := strings.Repeat("x", 300)
-	events := append(without(10_500), holding(`"bob"`)...)
+	events := append(without(10_500), `{"@timestamp":"2026-03-01T09:00:00Z","f":"bob"}`)
 	assumed := func(x Indexes, scope string) string {
 		return strings.Join(x.Client("f: {type: keyword}").Ask("count_events", `{%s,%s}`, onDay, scope).Assumed, " ")
 	}
@@ -207,4 +207,17 @@ func TestALongValueFromBeforeTheLimitWasRaisedIsRankedAmongManyEventsWithoutOne(
 
 	a := x.Client("f: {type: keyword}").Ask("top_values", `{%s,"field":"f"}`, onDay)
 	Equal(t, "counts", Column("count", a), []string{"2"})
+}
+
+func TestARareFieldThatWasMappedLateIsFoundOrSaidToBeAssumed(t *testing.T) {
+	const unmapped = `"dynamic":false,"properties":{` + timeField + `}`
+	old := `{"@timestamp":"2026-03-01T10:30:00Z","f":"mallory"}`
+	fresh := append(slices.Repeat([]string{`{"@timestamp":"2026-03-01T12:00:00Z"}`}, 10_500), `{"@timestamp":"2026-03-01T11:00:00Z","f":"mallory"}`)
+
+	few := remapped(t, unmapped, `"dynamic":true`, append(without(3000), old), fresh)
+	counts(t, few.Client("f: {type: keyword}"), map[string]int64{`"f":"mallory"`: 2})
+
+	many := remapped(t, unmapped, `"dynamic":true`, append(without(10_500), old), fresh)
+	a := many.Client("f: {type: keyword}").Ask("count_events", `{%s,"filters":{"f":"mallory"}}`, onDay)
+	Contains(t, strings.Join(a.Assumed, " "), "No value of f is older than the field's mapping")
 }

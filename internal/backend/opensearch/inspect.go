@@ -36,10 +36,11 @@ type inspected struct {
 	isLikely bool
 }
 
-// A lead is a witness that is yet to be inspected, with its events in the plan's indexes.
+// A lead is a witness that is yet to be inspected, with its events in some indexes.
 type lead struct {
 	inspected
-	among wire.Clause
+	indexes []string
+	among   wire.Clause
 }
 
 // errLate reports that a plan has taken for granted what its inspection does not bear out. The next must wait for its own.
@@ -164,7 +165,7 @@ func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]l
 				}
 
 				isLikely := !w.marked && (isNamedTwin || p.anyLenient(indexes, w.held.source))
-				leads = append(leads, lead{inspected{scope, w, alone, isLikely}, p.confine(w.events(), indexes)})
+				leads = append(leads, lead{inspected{scope, w, alone, isLikely}, indexes, p.confine(w.events(), indexes)})
 			}
 		}
 	}
@@ -345,8 +346,31 @@ func (p *plan) readLeads(ctx context.Context, leads []lead) error {
 			}
 		}
 		if read++; s.total > most && read == firstBatch {
-			break
+			return p.readUpToFirstValue(ctx, leads[0], h.time)
 		}
 	}
 	return nil
+}
+
+// readUpToFirstValue goes on from a clean sample, which ended at some time. If the field was mapped late, the events
+// that show it lie before the first that the index has a value for. That those are many is a sign in itself.
+func (p *plan) readUpToFirstValue(ctx context.Context, l lead, sampled time.Time) error {
+	if !l.alone || l.marked || l.isLikely || p.late[l.witness] == inSome {
+		return nil
+	}
+
+	having := p.beside()
+	having.looking = true
+	having.parts = append(having.parts, p.confine(l.held.reach(wire.Exists(l.name)), l.indexes))
+
+	first, err := having.first(ctx, time.Time{}, time.Time{}, false)
+	if err != nil || (!first.IsZero() && first.Before(sampled)) {
+		return err
+	}
+
+	if !first.IsZero() {
+		l.among = wire.AllOf(l.among, p.during(time.Time{}, millisecondOf(first).Add(time.Millisecond)))
+	}
+	l.isLikely = true
+	return p.readLeads(ctx, []lead{l})
 }
