@@ -20,7 +20,6 @@ var splitCommands = map[string]splitCommand{
 	"Windows":        {"Arguments Image", `"Image":"C:\\Program Files\\%s.exe","Arguments":"%s"`},
 	"Kubernetes":     {"spec.args spec.command", `"spec":{"command":["env","%s"],"args":["-v","%s"]}`},
 	"auditd":         {"a2 a0 a1", `"a0":"%s","a1":"-v","a2":"%s"`},
-	"a repeat":       {"a1 cmd", `"cmd":"%s %[2]s","a1":"%[2]s"`},
 }
 
 // create makes an index with one password, among many arguments that start as it does and are none.
@@ -123,7 +122,7 @@ func TestCommonFiltersOnSplitCommandsNeedNoReading(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 2, `"exe":{"type":"keyword"},"params":{"type":"keyword"}`, slices.Concat(
 		events(60, atTen+`,"exe":"mysql","params":"-u root -p db"}`),
-		events(60, atTen+`,"exe":"mysql","params":"-u root -pS3cr3t%dPw db"}`))...)
+		events(60, atTen+`,"exe":"mysql","params":"-u root -pS3cr3t%d db"}`))...)
 	c := scanning(t, x, 40, "exe: {type: keyword}", "params: {type: keyword}")
 
 	for filter, want := range map[string]int64{`"-u root -p db"`: 60, `{"contains":"root"}`: 120, `{"suffix":" db"}`: 120} {
@@ -134,11 +133,11 @@ func TestCommonFiltersOnSplitCommandsNeedNoReading(t *testing.T) {
 }
 
 func TestAPasswordInAColumnApartFromItsProgramIsRedacted(t *testing.T) {
-	schema := Schema(t, `CREATE TABLE t (id integer, exe text, params text, job_command text[], job_args text[], cmdline text, x_a1 text);
+	schema := Schema(t, `CREATE TABLE t (id integer, exe text, params text, job_command text[], job_args text[], x_a0 text, x_a1 text);
 	INSERT INTO t VALUES (1, 'mysql', '-pS3cr3tPw', '{env,mysql}', '{-pS3cr3tPw}', NULL, NULL), (2, 'ssh', '-pS2', '{ssh}', '{-pS2}', 'ssh', '-pS2'),
-		(3, NULL, NULL, NULL, NULL, 'mysql -pS3cr3tPw', '-pS3cr3tPw')`)
+		(3, NULL, NULL, NULL, NULL, 'MySQL.exe', '-pS3cr3tPw')`)
 	columns := `exe: {type: text}, params: {type: text}, job_command: {type: "text[]"}, job_args: {type: "text[]"}, ` +
-		`cmdline: {type: text}, x_a1: {type: text}`
+		`x_a0: {type: text}, x_a1: {type: text}`
 	c := Serve(t, Setup{Catalog: tableCatalog(schema+".t", columns)}).As(t, L1)
 
 	for column, redacted := range map[string]string{"params": "1", "job_args": "1", "x_a1": "3"} {

@@ -19,17 +19,23 @@ var errListed = errors.New("opensearch: a command is a list")
 
 // mayListCommand reports whether only the events can tell if a field holds whole lines or lists of arguments.
 func (p *plan) mayListCommand(f *catalog.Field) bool {
-	return !p.Veil.KeepCredentials && query.IsVeiled(f) && veil.MayHoldArguments(f) && !veil.HoldsArguments(f)
+	return !p.Veil.KeepCredentials && query.IsVeiled(f) && p.mayHoldArguments(f) && !veil.HoldsArguments(f)
 }
 
-// awaitsOnlyLists reports whether a condition would be exact if its commands were known to be lines.
+// mayHoldArguments reports whether a list in a field is a command's arguments.
+func (p *plan) mayHoldArguments(f *catalog.Field) bool {
+	k := p.kinOf(f)
+	return veil.MayHoldArguments(f) || (k != nil && k.MayBeList())
+}
+
+// awaitsOnlyLists reports whether a condition would be exact if its commands were known to be whole lines.
 func (c condition) awaitsOnlyLists() bool {
 	return !slices.ContainsFunc(c.leaves, func(l *leaf) bool {
-		return !l.indexed.exact || l.gap.events != nil || len(l.veils.all()) > len(l.veils.inList)
+		return !l.indexed.exact || l.gap.events != nil || len(l.veils.all()) > len(l.veils.inList)+len(l.veils.inKin)
 	})
 }
 
-// liftLists veils a command as arguments if it has kin or some of its sure matches are lists, and else leaves it to be a line.
+// liftLists veils a command as arguments if some of its sure matches are lists, and else leaves it to be a line.
 func (d *decision) liftLists(ctx context.Context) error {
 	if d.fit().exact {
 		return nil
@@ -39,10 +45,8 @@ func (d *decision) liftLists(ctx context.Context) error {
 	var fields []*catalog.Field
 	var matches []wire.Clause
 	for _, l := range commands {
-		if !l.veils.hasKin {
-			fields = append(fields, l.Field)
-			matches = append(matches, l.reach(l.indexed.sure))
-		}
+		fields = append(fields, l.Field)
+		matches = append(matches, l.reach(l.indexed.sure))
 	}
 
 	find := d.plan.presumeLines
@@ -56,7 +60,7 @@ func (d *decision) liftLists(ctx context.Context) error {
 
 	d.refit(func(l *leaf) { l.veils.inList = nil })
 	for _, l := range commands {
-		if slices.Contains(listed, l.Field) || l.veils.hasKin {
+		if slices.Contains(listed, l.Field) {
 			l.veilItems()
 		}
 	}
@@ -71,20 +75,28 @@ func (p *plan) withLists(ctx context.Context, among wire.Clause, fields []*catal
 		return others, nil
 	}
 
-	if len(walksIn(among)) > 0 || among.Clauses() > mostClauses { // It costs less to count all events.
-		among = wire.Everything
-	}
-	r, err := p.search(ctx, wire.Request{Query: p.query(among), Aggs: p.valueCounts(catalog.Paths(counted))})
+	r, err := p.search(ctx, wire.Request{Query: p.query(cheapened(among)), Aggs: p.valueCounts(catalog.Paths(counted))})
 	if err != nil {
 		return nil, err
 	}
 
-	listed := slices.DeleteFunc(counted, func(f *catalog.Field) bool {
-		filled := r.Aggregation(aggregationOf(f))
-		values, _ := filled.Values.OrEmpty().Value.Float64()
-		return int64(values) == filled.DocCount
-	})
+	listed := slices.DeleteFunc(counted, func(f *catalog.Field) bool { return !hasLists(r, f) })
 	return append(listed, others...), nil
+}
+
+// hasLists reads the reply to valueCounts.
+func hasLists(r *wire.Reply, f *catalog.Field) bool {
+	filled := r.Aggregation(aggregationOf(f))
+	values, _ := filled.Values.OrEmpty().Value.Float64()
+	return int64(values) != filled.DocCount
+}
+
+// cheapened widens a clause to all events if it costs less to aggregate those.
+func cheapened(among wire.Clause) wire.Clause {
+	if len(walksIn(among)) > 0 || among.Clauses() > mostClauses {
+		return wire.Everything
+	}
+	return among
 }
 
 // presumeLines is withLists without the wait: the plan fails with errListed if the counts show a list.

@@ -102,6 +102,10 @@ func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
 		}
 	}
 
+	// The matches of a list of arguments are mostly all read, which only lift finds out.
+	if err := d.liftKin(ctx, func(l *leaf) bool { return !holdsArguments(l) }); err != nil {
+		return wire.Nothing, err
+	}
 	if err := d.settle(ctx); err != nil {
 		return wire.Nothing, err
 	}

@@ -62,12 +62,12 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 		return read.found, nil
 	}
 
-	suspects, err := p.watchedSuspects(ctx, g.sawLists, g.watches...)
+	suspected, err := p.watchedSuspects(ctx, g.sawLists, g.watches...)
 	if err != nil {
 		return query.Grouped{}, err
 	}
 
-	shown, err := g.readRepeating(ctx, suspects)
+	shown, err := g.readRepeating(ctx, suspected)
 	if err != nil || shown == nil {
 		return g.found, err
 	}
@@ -75,7 +75,6 @@ func (p *plan) groups(ctx context.Context, q query.Groups) (query.Grouped, error
 	if q.Sink != nil {
 		q.Sink.Reset()
 	}
-	shown.among = wire.NoneOf(suspects)
 	err = shown.read(ctx)
 	return shown.found, err
 }
@@ -103,6 +102,8 @@ type grouper struct {
 	mayBeRounded bool
 	// sawLists is set if some event was counted in several groups.
 	sawLists bool
+	// moved has, for the events that readRepeating read, how many more show a first key than logged it.
+	moved map[string]int64
 }
 
 func (g *grouper) read(ctx context.Context) error {

@@ -72,13 +72,23 @@ func (w *repeatWatch) suspects(arguments wire.Clause) wire.Clause {
 	return wire.Everything
 }
 
-// watchedSuspects matches the events that any of some watches suspects.
+// suspects are the events in which a counted field may not be shown as the engine lists it.
+type suspects struct {
+	// led are those with a lead among the field's kin. A sample may stand in only for the others.
+	led, others wire.Clause
+}
+
+// watchedSuspects finds the events that any of some watches suspects.
 // sawLists says whether the engine listed more values than the events would have with one each.
-func (p *plan) watchedSuspects(ctx context.Context, sawLists bool, watches ...*repeatWatch) (wire.Clause, error) {
+func (p *plan) watchedSuspects(ctx context.Context, sawLists bool, watches ...*repeatWatch) (suspects, error) {
+	var kin []*query.Kin
 	var commands []*catalog.Field
 	for _, w := range watches {
-		if p.mayListCommand(w.field) && p.kinOf(w.field) == nil {
+		if p.mayListCommand(w.field) {
 			commands = append(commands, w.field)
+		}
+		if k := p.kinOf(w.field); k != nil {
+			kin = append(kin, k)
 		}
 	}
 	if !sawLists {
@@ -87,52 +97,57 @@ func (p *plan) watchedSuspects(ctx context.Context, sawLists bool, watches ...*r
 
 	listed, err := p.withLists(ctx, wire.Everything, commands)
 	if err != nil {
-		return wire.Nothing, err
+		return suspects{}, err
 	}
 
-	var either []wire.Clause
+	var others []wire.Clause
 	for _, w := range watches {
 		arguments := wire.Nothing
-		switch k := p.kinOf(w.field); {
-		case k != nil:
-			arguments, err = p.kinSuspects(ctx, k, wire.Everything, p.needsKin)
-		case !p.mayListCommand(w.field) || slices.Contains(listed, w.field):
+		if !p.mayListCommand(w.field) || slices.Contains(listed, w.field) {
 			arguments = p.argumentSuspects(w.field)
 		}
-		if err != nil {
-			return wire.Nothing, err
-		}
-		either = append(either, w.suspects(arguments))
+		others = append(others, w.suspects(arguments))
 	}
-	return wire.AnyOf(either...), nil
+
+	led, err := p.kinSuspects(ctx, wire.Everything, kin, func(int, string, string) bool { return false })
+	return suspects{led: wire.AnyOf(led...), others: wire.AnyOf(others...)}, err
 }
 
-// readRepeating counts the suspects as they are shown. It returns nil if that changes none of their keys.
-func (g *grouper) readRepeating(ctx context.Context, suspects wire.Clause) (*grouper, error) {
-	if suspects.IsNothing() {
+// readRepeating counts the suspects as they are shown, and leaves the rest to the engine.
+// It returns nil if that changes none of their keys.
+func (g *grouper) readRepeating(ctx context.Context, suspected suspects) (*grouper, error) {
+	among := wire.AnyOf(suspected.led, suspected.others)
+	if among.IsNothing() {
 		return nil, nil
 	}
-	s, err := g.openScan(ctx, g.reading(wire.Request{Query: g.query(suspects)}, g.counted))
+
+	s, err := g.openScan(ctx, g.reading(wire.Request{Query: g.query(among)}, g.counted))
 	if err != nil {
 		return nil, err
 	}
 
 	if s.total > int64(g.limits.ScanEvents) {
-		if !slices.ContainsFunc(s.batch.Hits.Hits, g.repeatsHidden) {
-			g.assume("No value of %s repeats what is hidden from you, going by %d sampled events.", g.q.Keys[0], firstBatch)
-			return nil, nil
+		if suspected.others.IsNothing() || slices.ContainsFunc(s.batch.Hits.Hits, g.repeatsHidden) {
+			return nil, g.tooManySuspects()
 		}
-		return nil, refusal.New(refusal.OverLimit, "The values of %s repeat what is hidden from you, so picket must read their events to count "+
-			"them, and there are over %d. Narrow the window, or add filters.", g.q.Keys[0], g.limits.ScanEvents)
+
+		g.unread = append(g.unread, wire.AllOf(suspected.others, wire.NoneOf(suspected.led)))
+		g.assume("No value of %s repeats what is hidden from you, going by %d sampled events.", g.q.Keys[0], firstBatch)
+		return g.readRepeating(ctx, suspects{led: suspected.led, others: wire.Nothing})
 	}
 
 	read := newGrouper(g.plan, g.q)
+	read.among = wire.NoneOf(among)
+	read.moved = map[string]int64{}
 	differs := false
 	for h, err := range s.hits(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		differs = differs || g.repeatsHidden(h.Hit)
+		if g.repeatsHidden(h.Hit) {
+			differs = true
+			read.noteMoved(h.Hit)
+		}
 		if err := read.addEvent(h.Hit); err != nil {
 			return nil, err
 		}
@@ -142,6 +157,21 @@ func (g *grouper) readRepeating(ctx context.Context, suspects wire.Clause) (*gro
 		return nil, nil
 	}
 	return read, nil
+}
+
+func (g *grouper) noteMoved(h wire.Hit) {
+	f := g.q.Keys[0].Field
+	for _, key := range g.distinctKeys(f, g.valueOf(h, f)) {
+		g.moved[query.Spell(key)]--
+	}
+	for _, key := range g.distinctKeys(f, (&shownEvent{plan: g.plan, hit: h}).redacted(f)) {
+		g.moved[query.Spell(key)]++
+	}
+}
+
+func (g *grouper) tooManySuspects() error {
+	return refusal.New(refusal.OverLimit, "The values of %s may repeat what is hidden from you, so picket must read their events to count "+
+		"them, and there are over %d. Narrow the window, or add filters.", g.q.Keys[0], g.limits.ScanEvents)
 }
 
 func (g *grouper) repeatsHidden(h wire.Hit) bool {
@@ -166,35 +196,4 @@ func (g *grouper) distinctKeys(f *catalog.Field, v query.Value) []query.Value {
 		}
 	}
 	return keys
-}
-
-// hidesListed reports whether the engine's top values are shown otherwise than it counted them.
-func (p *plan) hidesListed(ctx context.Context, listed []wire.Aggregated, q query.Top, sawLists bool) (bool, error) {
-	if !query.IsVeiled(q.Field.Field) {
-		return false, nil
-	}
-
-	var values []query.Value
-	for _, b := range listed {
-		if text, isText := b.Key.(string); isText {
-			if p.Veil.Redact(text) != text {
-				return true, nil
-			}
-			values = append(values, text)
-		}
-	}
-
-	watch := p.watch(q.Field.Field)
-	for _, value := range values[:min(len(values), q.Limit)] {
-		watch.add(value)
-	}
-
-	suspects, err := p.watchedSuspects(ctx, sawLists, watch)
-	if err != nil {
-		return false, err
-	}
-
-	g := newGrouper(p, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
-	shown, err := g.readRepeating(ctx, suspects)
-	return shown != nil, err
 }

@@ -47,27 +47,16 @@ func (d *decision) spareHints(ctx context.Context) (bool, error) {
 	}
 
 	for i, l := range hinted {
-		suspects, err := d.plan.credentialSuspects(ctx, l)
-		if err != nil {
-			return false, err
-		}
-		l.veils.inValue = []wire.Clause{wire.AllOf(suspects, wire.NoneOf(shown[i]))}
+		l.veils.inValue = []wire.Clause{wire.AllOf(d.plan.credentialSuspects(l), wire.NoneOf(shown[i]))}
 	}
 	return false, nil
 }
 
-func (p *plan) credentialSuspects(ctx context.Context, l *leaf) (wire.Clause, error) {
-	if k := p.kinOf(l.Field); k != nil {
-		fails := func(_, shown query.Value) bool {
-			return !l.Holds(query.MapText(query.Redacted(shown, p.Veil), veil.Seal))
-		}
-		return p.kinSuspects(ctx, k, l.reach(l.indexed.sure), fails)
-	}
-
+func (p *plan) credentialSuspects(l *leaf) wire.Clause {
 	if l.veils.hasLists {
-		return p.argumentSuspects(l.Field), nil
+		return p.argumentSuspects(l.Field)
 	}
-	return p.suspects(query.MayHoldCredential(l.Field)), nil
+	return p.suspects(query.MayHoldCredential(l.Field))
 }
 
 // shownValues matches, for each leaf, the events with one of its commonest values that pass as they are shown.

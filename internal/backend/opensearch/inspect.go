@@ -46,18 +46,18 @@ type lead struct {
 // errLate reports that a plan has taken for granted what its inspection does not bear out. The next must wait for its own.
 var errLate = errors.New("a field may have late values")
 
-// inspect finds out whether the fields of some conditions and counts have late values, or the hidden ones that they
-// could repeat. Few have, so the plan goes ahead meanwhile.
+// inspect finds out whether the fields of some conditions and counts have late values, or those that decide how
+// they are shown. Few have, so the plan goes ahead meanwhile.
 func (p *plan) inspect(ctx context.Context, conditions query.And, counted []catalog.Path) error {
-	named, others := p.inspectedFields(conditions, counted)
+	named, others, deciding := p.inspectedFields(conditions, counted)
 	if p.layout.blind || p.vacant || len(named)+len(others) == 0 {
 		return nil
 	}
 
-	p.presumeStored(others)
+	p.presumeStored(deciding)
 
 	wide := p.widened()
-	leads, err := wide.leadsOf(ctx, named, others)
+	leads, err := wide.leadsOf(ctx, named, others, deciding)
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,9 @@ func (p *plan) inspect(ctx context.Context, conditions query.And, counted []cata
 	return nil
 }
 
-// inspectedFields returns those that are named or counted, and those that are only searched or hidden.
-func (p *plan) inspectedFields(conditions query.And, counted []catalog.Path) (named, others []*catalog.Field) {
+// inspectedFields returns those that are named or counted, and the others. Of either, deciding are those that decide
+// how another is shown: its kin, and the hidden fields that it could repeat.
+func (p *plan) inspectedFields(conditions query.And, counted []catalog.Path) (named, others, deciding []*catalog.Field) {
 	tests := slices.Collect(query.Tests(conditions))
 	for _, path := range counted {
 		tests = append(tests, query.Test{Path: path})
@@ -100,10 +101,22 @@ func (p *plan) inspectedFields(conditions query.And, counted []catalog.Path) (na
 	for _, t := range tests {
 		isNamed[t.Field] = isNamed[t.Field] || !t.InSearch
 	}
-	isVeiled := slices.ContainsFunc(tests, func(t query.Test) bool { return !t.Fixed && query.IsVeiled(t.Field) })
 
+	var veiled []*catalog.Field
+	for _, t := range tests {
+		if !t.Fixed && query.IsVeiled(t.Field) {
+			veiled = append(veiled, t.Field)
+		}
+	}
+
+	deciding = p.kinOfAll(veiled)
 	for _, f := range p.Hidden {
-		if isVeiled && !isNamed[f] {
+		if veiled != nil && !isNamed[f] {
+			deciding = append(deciding, f)
+		}
+	}
+	for _, f := range deciding {
+		if !isNamed[f] {
 			isNamed[f] = false
 		}
 	}
@@ -116,7 +129,7 @@ func (p *plan) inspectedFields(conditions query.And, counted []catalog.Path) (na
 			others = append(others, f)
 		}
 	}
-	return named, others
+	return named, others, deciding
 }
 
 // widened returns a plan for all the dataset's events of the whole hours or days that the window touches.
@@ -142,7 +155,7 @@ func (p *plan) widened() *plan {
 	return wide
 }
 
-func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]lead, error) {
+func (p *plan) leadsOf(ctx context.Context, named, others, deciding []*catalog.Field) ([]lead, error) {
 	events, err := json.Marshal([]any{p.query(), p.identities(ctx)})
 	if err != nil {
 		return nil, err
@@ -155,7 +168,7 @@ func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]l
 		alone := isNamed && len(named) <= mostNamed
 
 		for _, v := range p.variants(f) {
-			indexes := p.inspectedIn(f, v, isNamed)
+			indexes := p.inspectedIn(f, v, isNamed, slices.Contains(p.Hidden, f) || slices.Contains(deciding, f))
 			isImported := p.areImported(indexes)
 
 			for _, w := range p.witnesses(f, v.indexed) {
@@ -173,13 +186,13 @@ func (p *plan) leadsOf(ctx context.Context, named, others []*catalog.Field) ([]l
 }
 
 // inspectedIn returns those of a variant's indexes of which nothing else would find out that they store a field.
-func (p *plan) inspectedIn(f *catalog.Field, v variant, isNamed bool) []string {
+func (p *plan) inspectedIn(f *catalog.Field, v variant, isNamed, isDeciding bool) []string {
 	switch {
 	case v.mapped():
 		return v.indexes
-	case slices.Contains(p.Hidden, f) && p.anyLenient(v.indexes, f.Name): // See presumeStored.
+	case isDeciding && p.anyLenient(v.indexes, f.Name): // See presumeStored.
 		return nil
-	case slices.Contains(p.Hidden, f):
+	case isDeciding:
 		return v.indexes
 	case isNamed: // The answer says so, unless findUnmapped has found it.
 		return nil
@@ -189,11 +202,11 @@ func (p *plan) inspectedIn(f *catalog.Field, v variant, isNamed bool) []string {
 	return slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool { return slices.Contains(read, index) })
 }
 
-// presumeStored is for hidden fields that an index may store without mapping them. Any event, however new, could have one.
+// presumeStored is for deciding fields that an index may store without mapping them. Any event, however new, could have one.
 func (p *plan) presumeStored(fields []*catalog.Field) {
-	for _, f := range p.Hidden {
+	for _, f := range fields {
 		for _, v := range p.variants(f) {
-			if v.mapped() || !slices.Contains(fields, f) || !p.anyLenient(v.indexes, f.Name) {
+			if v.mapped() || !p.anyLenient(v.indexes, f.Name) {
 				continue
 			}
 			for _, w := range p.witnesses(f, v.indexed) {

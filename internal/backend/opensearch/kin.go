@@ -22,6 +22,17 @@ func (p *plan) kinOf(f *catalog.Field) *query.Kin {
 	return k
 }
 
+// kinOfAll returns the other fields that are read with some.
+func (p *plan) kinOfAll(fields []*catalog.Field) []*catalog.Field {
+	var others []*catalog.Field
+	for _, f := range fields {
+		if k := p.kinOf(f); k != nil {
+			others = append(others, k.Others...)
+		}
+	}
+	return others
+}
+
 // kinNames returns the names of the fields that are read with those of a request.
 func (n asked) kinNames() []string {
 	fields := map[*catalog.Field]bool{}
@@ -47,12 +58,12 @@ func (e *shownEvent) besideKin(k *query.Kin) query.Value {
 		items = e.items(object{name: parents[len(parents)-1], fields: k.All()})
 	}
 	if len(items) == 1 {
-		return k.Redacted(e.logged, e.whole().logged)
+		return k.Redacted(e.logged)
 	}
 
 	var values []query.Value
 	for _, item := range items {
-		values = append(values, listOf(k.Redacted(item.logged, e.whole().logged))...)
+		values = append(values, listOf(k.Redacted(item.logged))...)
 	}
 	if len(values) == 1 {
 		return values[0]

@@ -2,185 +2,246 @@ package opensearch
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
-	"strconv"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/config"
 	"picket/internal/core/query"
+	"picket/internal/core/veil"
 )
 
-// A difference reports whether it matters to an answer that a single value is not shown as it was logged.
-type difference func(logged, shown query.Value) bool
+// A field's kin matter only in the events that have a lead (see veil.Lead). There are few programs,
+// so the engine lists them, and those that are leads go back to it as terms.
 
-// needsKin is the difference for an answer that redacts each value by itself.
-func (p *plan) needsKin(logged, shown query.Value) bool {
-	return shown != logged && query.Redacted(shown, p.Veil) != query.Redacted(logged, p.Veil)
-}
+// leadEvents has, for each lead, a clause for the events in which one field may have it.
+type leadEvents map[*veil.Lead]wire.Clause
 
-// kinSuspects matches, of the events that match a clause, those in which a field may hold a credential that matters.
-// It goes by the commands themselves if the engine can list them, and else by the hints of credentials.
-func (p *plan) kinSuspects(ctx context.Context, k *query.Kin, among wire.Clause, matters difference) (wire.Clause, error) {
-	suspects, isListed, err := p.listCommands(ctx, k, among, matters)
-	if !isListed && err == nil {
-		suspects, err = p.hintedKin(ctx, k, among)
+// liftKin narrows the veils that some leaves have for their kin to the events with a lead.
+func (d *decision) liftKin(ctx context.Context, keep func(*leaf) bool) error {
+	open := d.leavesWhere(func(l *leaf) bool {
+		mayBeSure := !l.indexed.sure.IsNothing() || l.wholeValues != ""
+		return l.veils.inKin != nil && mayBeSure && !l.indexed.maybe.IsNothing() && keep(l)
+	})
+	if open == nil || d.fit().exact {
+		return nil
 	}
-	return wire.AnyOf(suspects, p.tooLongIn(k)), err
+
+	var kin []*query.Kin
+	var matches []wire.Clause
+	for _, l := range open {
+		kin = append(kin, d.plan.kinOf(l.Field))
+		matches = append(matches, l.reach(l.indexed.maybe))
+	}
+
+	bothPass := func(i int, alone, beside string) bool {
+		return open[i].passes(alone, d.plan.Veil) && open[i].passes(beside, d.plan.Veil)
+	}
+	suspects, err := d.plan.kinSuspects(ctx, cheapened(wire.AnyOf(matches...)), kin, bothPass)
+	for i, events := range suspects {
+		open[i].veils.inKin = slices.DeleteFunc([]wire.Clause{events}, wire.Clause.IsNothing)
+	}
+	return err
 }
 
-// hintedKin spares the engine the long patterns of the hints in each field that has few values, by listing those.
-func (p *plan) hintedKin(ctx context.Context, k *query.Kin, among wire.Clause) (wire.Clause, error) {
-	hints := p.compileOverlap(k.MayHoldCredential())
-
-	aggs := wire.Aggregations{}
-	for _, l := range hints.leaves {
-		if name, ok := p.listedAs(l.Field); ok {
-			terms := &wire.TermsAgg{Field: name, Size: fewValues, ShardSize: fewValues}
-			if !among.IsEverything() { // Or the engine would first number all the field's values.
-				terms.ExecutionHint = "map"
+// kinSuspects matches, for each of some fields, those among some events in which its kin may show a credential in it.
+// It leaves out the commands of which isMoot says that it does not matter to the i-th field how they are redacted.
+func (p *plan) kinSuspects(
+	ctx context.Context, among wire.Clause, kin []*query.Kin, isMoot func(i int, alone, beside string) bool,
+) ([]wire.Clause, error) {
+	var before []*catalog.Field
+	for _, k := range kin {
+		for _, f := range k.Before {
+			if !slices.Contains(before, f) {
+				before = append(before, f)
 			}
-			aggs[aggregationOf(l.Field)] = wire.Aggregation{Terms: terms}
 		}
 	}
 
-	if len(aggs) > 0 {
-		r, err := p.search(ctx, wire.Request{Query: p.query(among), Aggs: aggs})
+	found, err := p.findLeads(ctx, among, before)
+	if err != nil {
+		return nil, err
+	}
+
+	suspects := make([]wire.Clause, len(kin))
+	for i, k := range kin {
+		suspects[i] = p.ledEvents(k, found)
+		if statesIn(suspects[i]) > mostStates/2/len(kin) || suspects[i].Clauses() > mostClauses/2/len(kin) {
+			suspects[i] = wire.Everything
+		}
+
+		suspects[i], err = p.narrowToCommands(ctx, k, among, suspects[i], func(alone, beside string) bool { return isMoot(i, alone, beside) })
 		if err != nil {
-			return wire.Nothing, err
+			return nil, err
 		}
+	}
+	return suspects, nil
+}
 
-		for _, l := range hints.leaves {
-			if listed := r.Aggregations[aggregationOf(l.Field)]; listed != nil && listed.Other == 0 {
-				l.narrowTo(aggs[aggregationOf(l.Field)].Terms.Field, listed.Buckets)
+// ledEvents matches the events in which a field has a lead before it, and the flag that this needs.
+func (p *plan) ledEvents(k *query.Kin, found map[*catalog.Field]leadEvents) wire.Clause {
+	var either, unknown []wire.Clause
+	for _, f := range k.Before {
+		unknown = append(unknown, p.unlisted(f))
+	}
+
+	for _, lead := range veil.Leads() {
+		var leading []wire.Clause
+		for _, f := range k.MayLead(lead) {
+			if events, ok := found[f][lead]; ok {
+				leading = append(leading, events)
 			}
 		}
-	}
-
-	if hinted := hints.fit().maybe; statesIn(hinted) <= mostStates && hinted.Clauses() <= mostClauses/2 {
-		return hinted, nil
-	}
-	return wire.Everything, nil
-}
-
-// narrowTo takes all the values that the engine lists under a name.
-func (l *leaf) narrowTo(name string, values []wire.Aggregated) {
-	var passed []string
-	for _, b := range values {
-		if l.Holds(b.Key) {
-			passed = append(passed, query.Spell(b.Key))
+		if leading != nil {
+			either = append(either, wire.AllOf(wire.AnyOf(leading...), p.flagged(k, lead)))
 		}
 	}
-
-	l.indexed = exactly(wire.Terms(name, passed...))
-	l.closeGap()
+	return wire.AnyOf(append(either, unknown...)...)
 }
 
-// tooLongIn matches the events in which the index shows that it left out a value of some kin.
-func (p *plan) tooLongIn(k *query.Kin) wire.Clause {
+// flagged matches the events whose command may have the flag that a lead needs.
+func (p *plan) flagged(k *query.Kin, lead *veil.Lead) wire.Clause {
+	if !lead.IsProgram() {
+		return wire.Everything
+	}
+
 	var either []wire.Clause
-	for _, f := range k.All() {
-		for _, v := range p.variants(f) {
-			switch whole, ok := v.whole(); {
-			case !ok || whole.ignoreAbove == 0:
-			case p.engine == config.Elasticsearch:
-				either = append(either, wire.Terms("_ignored", whole.name))
-			case v.words.name != "":
-				either = append(either, v.reach(wire.AllOf(wire.Exists(v.words.name), wire.NoneOf(wire.Exists(whole.name)))))
-			}
+	for _, f := range k.Flagged {
+		if name, ok := p.loggedAs(f); ok {
+			either = append(either, regexp(name, "(.*"+veil.BeforeFlag+")?("+lead.Flag+")", false), p.unlisted(f))
+		} else {
+			either = append(either, p.overlap(query.HasAny(f)).maybe)
 		}
 	}
 	return wire.AnyOf(either...)
 }
 
-// listCommands has the engine list each combination of the kin's values. It gives up on lists, and past scan_events.
-func (p *plan) listCommands(
-	ctx context.Context, k *query.Kin, among wire.Clause, matters difference,
-) (suspects wire.Clause, isListed bool, err error) {
-	fields := slices.DeleteFunc(k.All(), func(f *catalog.Field) bool { return !slices.ContainsFunc(p.variants(f), variant.mapped) })
-	isUnlisted := func(f *catalog.Field) bool {
-		_, ok := p.listedAs(f)
-		return !ok
-	}
-	if isUnlisted(k.Own) || slices.ContainsFunc(fields, isUnlisted) {
-		return wire.Nothing, false, nil
-	}
-	if listed, err := p.withLists(ctx, among, fields); len(listed) > 0 || err != nil {
-		return wire.Nothing, false, err
+// findLeads looks for the leads in some fields. If one has too many values, it lists only those with a hint of a lead.
+// If that fails too, it goes by the hints.
+func (p *plan) findLeads(ctx context.Context, among wire.Clause, fields []*catalog.Field) (map[*catalog.Field]leadEvents, error) {
+	found := map[*catalog.Field]leadEvents{}
+	if err := p.listLeads(ctx, among, fields, found); err != nil {
+		return nil, err
 	}
 
-	var found []map[*catalog.Field]query.Value
-	var after json.RawMessage
-	for seen := 0; seen <= p.limits.ScanEvents && len(found) <= mostTexts; seen += groupsAtOnce {
-		r, err := p.search(ctx, p.commandsRequest(fields, among, after))
-		if err != nil {
-			return wire.Nothing, false, err
-		}
-
-		page := valuesOf(r)
-		for _, b := range page.Buckets {
-			command := commandIn(b, fields)
-			logged := func(f *catalog.Field) query.Value { return command[f] }
-			if shown := k.Redacted(logged, logged); matters(command[k.Own], shown) {
-				found = append(found, command)
+	for _, f := range fields {
+		if found[f] == nil {
+			hinted := wire.AllOf(among, p.overlap(query.MayHaveLead(f, veil.Leads()...)).maybe)
+			if err := p.listLeads(ctx, hinted, []*catalog.Field{f}, found); err != nil {
+				return nil, err
 			}
 		}
 
-		if len(page.Buckets) < groupsAtOnce {
-			return p.havingValues(fields, found), true, nil
+		if found[f] == nil {
+			hinted, err := p.hintedLeads(ctx, f)
+			if err != nil {
+				return nil, err
+			}
+			found[f] = hinted
 		}
-		after = page.AfterKey
 	}
-	return wire.Nothing, false, nil
+	return found, nil
 }
 
-// listedAs names the indexed field whose values, as the engine lists them, are those that were logged.
+// listLeads adds the leads of each field of which the engine can list all the values that some events have.
+func (p *plan) listLeads(ctx context.Context, among wire.Clause, fields []*catalog.Field, found map[*catalog.Field]leadEvents) error {
+	aggs := wire.Aggregations{}
+	for _, f := range fields {
+		switch name, ok := p.listedAs(f); {
+		case p.isUnmapped(f):
+			found[f] = leadEvents{}
+		case ok:
+			terms := &wire.TermsAgg{Field: name, Size: mostTexts, ShardSize: mostTexts}
+			if !among.IsEverything() { // Or the engine would first number all the field's values.
+				terms.ExecutionHint = "map"
+			}
+			aggs[aggregationOf(f)] = wire.Aggregation{Terms: terms}
+		}
+	}
+	if len(aggs) == 0 || p.vacant {
+		return nil
+	}
+
+	r, err := p.search(ctx, wire.Request{Query: p.query(among), Aggs: aggs})
+	if err != nil {
+		return err
+	}
+
+	for _, f := range fields {
+		if listed := r.Aggregations[aggregationOf(f)]; listed != nil && listed.Other == 0 {
+			found[f] = leadsAmong(aggs[aggregationOf(f)].Terms.Field, listed.Buckets)
+		}
+	}
+	return nil
+}
+
+// leadsAmong takes the values that the engine lists under a name.
+func leadsAmong(name string, listed []wire.Aggregated) leadEvents {
+	values := map[*veil.Lead][]string{}
+	for _, b := range listed {
+		value := query.Spell(b.Key)
+		for _, lead := range veil.LeadsIn(value) {
+			values[lead] = append(values[lead], value)
+		}
+	}
+
+	events := leadEvents{}
+	for lead := range values {
+		events[lead] = wire.Terms(name, values[lead]...)
+	}
+	return events
+}
+
+// hintedLeads keeps the leads of which some event has a hint in a field.
+func (p *plan) hintedLeads(ctx context.Context, f *catalog.Field) (leadEvents, error) {
+	var hinted []wire.Clause
+	for _, lead := range veil.Leads() {
+		hinted = append(hinted, p.overlap(query.MayHaveLead(f, lead)).maybe)
+	}
+
+	matching, err := p.whichMatch(ctx, hinted)
+	events := leadEvents{}
+	for i, matches := range matching {
+		if matches {
+			events[veil.Leads()[i]] = hinted[i]
+		}
+	}
+	return events, err
+}
+
+// listedAs names the indexed field that has a field's values whole, and takes patterns.
 func (p *plan) listedAs(f *catalog.Field) (string, bool) {
-	isAltered := func(v variant) bool {
+	isOtherwise := func(v variant) bool {
 		whole, _ := v.whole()
-		isPlain := whole.typeName == "keyword" && !v.normalized && !v.null.isSet && v.store == inSource && v.nestedIn == ""
+		isPlain := whole.typeName == "keyword" && whole.searchable && !whole.valuesOnly && v.nestedIn == ""
 		return v.mapped() && !isPlain
 	}
 
 	name, ok := p.countedAs(f)
-	return name, ok && !p.layout.blind && !slices.ContainsFunc(p.variants(f), isAltered)
+	return name, ok && !p.layout.blind && !slices.ContainsFunc(p.variants(f), isOtherwise)
 }
 
-func (p *plan) commandsRequest(fields []*catalog.Field, among wire.Clause, after json.RawMessage) wire.Request {
-	composite := &wire.CompositeAgg{Size: groupsAtOnce, After: after}
-	for i, f := range fields {
-		name, _ := p.countedAs(f)
-		terms := wire.CompositeTerms{Field: name, MissingBucket: i > 0}
-		composite.Sources = append(composite.Sources, wire.CompositeSource{strconv.Itoa(i): {"terms": terms}})
-	}
-	return wire.Request{Query: p.query(among), Aggs: wire.Aggregations{"values": {Composite: composite}}}
-}
+// unlisted matches the events that may store a value of a field which the index lacks: one that is late, too long or only kept.
+func (p *plan) unlisted(f *catalog.Field) wire.Clause {
+	var either []wire.Clause
+	for _, v := range p.variants(f) {
+		if v.mapped() && (!v.searchable || v.computed || v.unknown != "") {
+			either = append(either, wire.InIndexes(v.indexes...))
+		}
 
-func commandIn(b wire.Aggregated, fields []*catalog.Field) map[*catalog.Field]query.Value {
-	keys, _ := b.Key.(map[string]query.Value)
-
-	command := map[*catalog.Field]query.Value{}
-	for i, f := range fields {
-		command[f] = keys[strconv.Itoa(i)]
-	}
-	return command
-}
-
-// havingValues matches each event that has one of some commands, and few others.
-func (p *plan) havingValues(fields []*catalog.Field, commands []map[*catalog.Field]query.Value) wire.Clause {
-	var all []wire.Clause
-	for _, f := range fields {
-		var values []string
-		for _, command := range commands {
-			if text, isText := command[f].(string); isText {
-				values = append(values, text)
+		for _, a := range p.lateness(f, v.indexed) {
+			if a.shows == nil {
+				either = append(either, p.confine(a.events, v.indexes))
 			}
 		}
 
-		if name, _ := p.countedAs(f); len(values) == len(commands) {
-			all = append(all, wire.Terms(name, sortedSet(values)...))
+		switch whole, ok := v.whole(); {
+		case !ok || whole.ignoreAbove == 0:
+		case p.engine == config.Elasticsearch:
+			either = append(either, wire.Terms("_ignored", whole.name))
+		case v.words.name != "":
+			either = append(either, v.reach(wire.AllOf(wire.Exists(v.words.name), wire.NoneOf(wire.Exists(whole.name)))))
 		}
 	}
-	return wire.AllOf(all...)
+	return wire.AnyOf(either...)
 }

@@ -161,7 +161,7 @@ func (e *shownEvent) items(o object) []*shownEvent {
 			e.keepOwn(h, f, own)
 		}
 		if filled {
-			items = append(items, &shownEvent{plan: e.plan, hit: h, hidden: e.hidden, of: e})
+			items = append(items, &shownEvent{plan: e.plan, hit: h, hidden: e.hidden})
 		}
 	}
 

@@ -39,6 +39,8 @@ type plan struct {
 	redactions redactions
 	kin        map[*catalog.Field]*query.Kin
 	matchedIn  []string
+	// unread match the suspects that a count left to the engine, since they were too many to read.
+	unread []wire.Clause
 	// total is how many events the finished query matches, if planning has shown that.
 	total *int64
 	// resumed is where an earlier page ended, or nil.

@@ -128,7 +128,9 @@ func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
 	case listed.Other > 0:
 		l.indexed.sure = wire.AnyOf(l.indexed.sure, settled)
 	case len(l.veils.inValue) > 0:
-		l.indexed = exactly(settled)
+		// Beside its kin, a value may show what it would hide by itself.
+		led := wire.AllOf(l.indexed.maybe, wire.AnyOf(l.veils.inKin...))
+		l.indexed = fit{sure: settled, maybe: wire.AnyOf(settled, led), exact: led.IsNothing()}
 		l.veils.inValue = nil
 	default:
 		l.indexed = exactly(wire.AnyOf(l.indexed.sure, settled))
@@ -170,9 +172,9 @@ func (d *decision) settleByPages(ctx context.Context, l *leaf) error {
 	}
 }
 
-// passes tests a value that the engine listed, as the caller is shown it. One with kin stays veiled, and is tested as logged.
+// passes tests a value that the engine listed, as the caller is shown it.
 func (l *leaf) passes(value string, v veil.Veil) bool {
-	if !l.Fixed && !l.veils.hasKin {
+	if !l.Fixed {
 		value = veil.Seal(v.Redact(value))
 	}
 	return l.Holds(query.Normalize(l.Kind, value))

@@ -16,15 +16,6 @@ type shownEvent struct {
 	hit  wire.Hit
 	// hidden is read when it is first needed.
 	hidden *veil.Hidden
-	// of is the event of which this is one item, or nil.
-	of *shownEvent
-}
-
-func (e *shownEvent) whole() *shownEvent {
-	if e.of == nil {
-		return e
-	}
-	return e.of.whole()
 }
 
 func (e *shownEvent) logged(f *catalog.Field) query.Value { return e.plan.valueOf(e.hit, f) }

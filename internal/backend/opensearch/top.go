@@ -31,8 +31,10 @@ func (c *Client) Top(ctx context.Context, q query.Top) (query.Values, error) {
 	var values query.Values
 	question := asked{Scope: q.Scope, counted: []catalog.Path{q.Field}}
 	result, err := c.answer(ctx, question, func(p *plan) (total int64, err error) {
-		values, err = p.top(ctx, q)
-		return values.Total, err
+		if values, err = p.top(ctx, q); err != nil {
+			return 0, err
+		}
+		return values.Total, p.checkReturned(ctx, q, values.Top)
 	})
 	values.Result = result
 	return values, err
@@ -95,22 +97,23 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 	}
 
 	found := valuesOf(r)
-	v := topValues(r, h, q)
 	occurrences := found.Other
 	for _, b := range found.Buckets {
 		occurrences += b.DocCount
 	}
-	lists := occurrences > v.Total-v.Missing
+	lists := occurrences > r.Total()-r.Aggregation("missing").DocCount
+	isCertain := certain(found, h, q.Limit)
 
-	veiled, err := p.hidesListed(ctx, found.Buckets, q, lists)
+	isShown, err := p.showListed(ctx, r, h, q, lists)
 	if err != nil {
 		return query.Values{}, err
 	}
-	if veiled {
+	if !isShown {
 		return p.topOfGroups(ctx, q)
 	}
 
-	if !certain(found, h, q.Limit) {
+	v := topValues(r, h, q)
+	if !isCertain {
 		doubt := max(found.ErrorBound, found.Buckets[len(found.Buckets)-1].DocCount)
 		p.warn("%s has too many values to rank them exactly across shards: "+
 			"a count may be low, or a value missing, by up to %d. "+

@@ -34,7 +34,7 @@ func (p *plan) addressSuspects() wire.Clause {
 // argumentSuspects matches the events in which one of a field's items may be a credential by its
 // place among the others.
 func (p *plan) argumentSuspects(f *catalog.Field) wire.Clause {
-	if p.Veil.KeepCredentials || !veil.MayHoldArguments(f) {
+	if p.Veil.KeepCredentials || !p.mayHoldArguments(f) {
 		return wire.Nothing
 	}
 	return p.suspects(query.MayListCredential(f))
@@ -82,11 +82,11 @@ func (p *plan) hideAddresses(f *catalog.Field) func(string) string {
 type veils struct {
 	// inValue holds for values that hide something by themselves; repeated, for events with a hidden value in the way.
 	inValue, repeated []wire.Clause
-	// inList holds for a command until liftLists has found out whether it comes in pieces. hasLists is set if it may.
+	// inList holds for a command until liftLists has found out whether it comes as a list. hasLists is set if it may.
 	inList   []wire.Clause
 	hasLists bool
-	// hasKin is set if other fields have a say in which credentials a value holds.
-	hasKin bool
+	// inKin holds for the events in which other fields may show a credential in a value: all, until liftKin has narrowed them.
+	inKin []wire.Clause
 	// isDrawn is set if there were any before the engine was asked. Unlike those that remain, it tells nothing of the events.
 	isDrawn bool
 	// byParts is set if a hidden value that has a part of the operand puts in doubt even an event that shows a match.
@@ -95,7 +95,7 @@ type veils struct {
 	isConceded bool
 }
 
-func (v veils) all() []wire.Clause { return slices.Concat(v.inValue, v.repeated, v.inList) }
+func (v veils) all() []wire.Clause { return slices.Concat(v.inValue, v.repeated, v.inList, v.inKin) }
 
 // addVeils gives a caller's test its veils.
 func (p *plan) addVeils(l *leaf) {
@@ -149,18 +149,19 @@ func (p *plan) addArgumentVeils(l *leaf) {
 	if _, isExists := l.Predicate.(query.Exists); isExists || p.Veil.KeepCredentials {
 		return
 	}
-	l.veils.hasKin = p.kinOf(l.Field) != nil
+	if p.kinOf(l.Field) != nil {
+		l.veils.inKin = []wire.Clause{wire.Everything}
+	}
 
 	switch {
 	case veil.HoldsArguments(l.Field):
 		l.veilItems()
-	case l.veils.hasKin:
-		l.veils.inValue = nil
-		l.veils.inList = []wire.Clause{wire.Everything}
 	case p.mayListCommand(l.Field):
 		l.veils.inList = []wire.Clause{wire.Everything}
 	}
 }
+
+func holdsArguments(l *leaf) bool { return veil.HoldsArguments(l.Field) }
 
 // veilItems is for a field with lists of arguments, of which no item tells by itself how it is shown.
 func (l *leaf) veilItems() {
@@ -177,9 +178,7 @@ func firstOf(indexes []string) string {
 }
 
 // overlap compiles a condition on a hidden field, as it is logged. An index that lacks the field has nothing to repeat.
-func (p *plan) overlap(node query.Node) fit { return p.compileOverlap(node).fit() }
-
-func (p *plan) compileOverlap(node query.Node) condition {
+func (p *plan) overlap(node query.Node) fit {
 	c := p.compileUnveiled(node)
 	for _, l := range c.leaves {
 		switch {
@@ -191,7 +190,7 @@ func (p *plan) compileOverlap(node query.Node) condition {
 			l.closeGap()
 		}
 	}
-	return c
+	return c.fit()
 }
 
 // marksEachValue reports whether the index knows which events have an object.
@@ -239,6 +238,10 @@ func (d *decision) lift(ctx context.Context) error {
 	}
 	defer d.lighten()
 
+	if err := d.liftKin(ctx, holdsArguments); err != nil {
+		return err
+	}
+
 	var clauses []wire.Clause
 	for _, l := range veiled {
 		for _, events := range l.veils.all() {
@@ -258,6 +261,7 @@ func (d *decision) lift(ctx context.Context) error {
 	for _, l := range veiled {
 		l.veils.inValue = slices.DeleteFunc(l.veils.inValue, isLifted)
 		l.veils.repeated = slices.DeleteFunc(l.veils.repeated, isLifted)
+		l.veils.inKin = slices.DeleteFunc(l.veils.inKin, isLifted)
 	}
 	return nil
 }

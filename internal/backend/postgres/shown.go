@@ -51,32 +51,6 @@ func isPrivate(f *catalog.Field) bool {
 	return f.Masked || f.Sensitivity == catalog.PII || f.Sensitivity == catalog.Secret
 }
 
-// kinOf returns nil for a column that holds no part of a command, or the only one.
-func (p *plan) kinOf(f *catalog.Field) *query.Kin {
-	if !veil.IsPartOfCommand(f.Name) {
-		return nil
-	}
-
-	hidden, _ := p.hiddenIn(f.Dataset)
-	return query.KinOf(f, hidden, p.scope.Veil)
-}
-
-// kinNear returns the other columns of a column's kin that the login can read.
-func (p *plan) kinNear(column catalog.Path) []catalog.Path {
-	k := p.kinOf(column.Field)
-	if k == nil {
-		return nil
-	}
-
-	var paths []catalog.Path
-	for _, f := range k.Others {
-		if p.typeOf(f).Readable {
-			paths = append(paths, catalog.Path{Via: column.Via, Field: f})
-		}
-	}
-	return paths
-}
-
 // hiddenBeside returns a JSON array of the hidden values near a column and then those of its kin, or a null.
 func (s *statement) hiddenBeside(p catalog.Path) string {
 	fields, _ := s.hiddenNear(p)
@@ -106,7 +80,7 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 		if err != nil || !query.IsVeiled(f) {
 			return value, err
 		}
-		if beside == nil && !byForm {
+		if beside == nil && !byForm && kin == nil {
 			return p.redactedArguments(f, value), nil
 		}
 
@@ -128,7 +102,7 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 
 		if kin != nil {
 			logged := func(f *catalog.Field) query.Value { return row[f.Name] }
-			value = kin.Redacted(logged, logged)
+			value = kin.Redacted(logged)
 		}
 		return query.WithoutRepeats(f, p.redactedArguments(f, value), p.scope.Veil, hidden), nil
 	}
@@ -168,35 +142,40 @@ func (s *statement) suspect(p catalog.Path) string {
 	if held.holdsText() || held.family() == unknown || held.Schema != builtIn {
 		either = append(either, s.substring(column, markerStarts))
 		if !s.scope.Veil.KeepCredentials {
-			either = append(either, s.inText(query.MayHoldCredential(p.Field), p))
+			either = append(either, s.inText(s.mayHoldCredential(p.Field), column))
 		}
 	}
 	if _, byForm := s.hiddenNear(p); byForm {
-		either = append(either, s.inText(query.MayHoldAddress(p.Field), p))
+		either = append(either, s.inText(query.MayHoldAddress(p.Field), column))
 	}
 	return anyOf(either)
 }
 
-// inText puts a tree of substrings to the whole texts of a column and others of its row, be they lists or objects.
-func (s *statement) inText(node query.Node, own catalog.Path) string {
+// mayHoldCredential takes a list that has kin for a command's arguments, whatever its name.
+func (s *statement) mayHoldCredential(f *catalog.Field) query.Node {
+	if s.typeOf(f).IsList && s.kinOf(f) != nil {
+		return query.MayListCredential(f)
+	}
+	return query.MayHoldCredential(f)
+}
+
+// inText puts a tree of substrings to the whole text of a column, be it a list or an object.
+func (s *statement) inText(node query.Node, column string) string {
 	var parts []string
 	switch node := node.(type) {
 	case query.And:
 		for _, n := range node {
-			parts = append(parts, s.inText(n, own))
+			parts = append(parts, s.inText(n, column))
 		}
 		return "(" + strings.Join(parts, " AND ") + ")"
 	case query.Or:
 		for _, n := range node {
-			parts = append(parts, s.inText(n, own))
+			parts = append(parts, s.inText(n, column))
 		}
 		return anyOf(parts)
 	case query.Test:
-		if !s.typeOf(node.Field).Readable && node.Field != own.Field {
-			return "false"
-		}
 		if p, ok := node.Predicate.(query.Substring); ok {
-			return s.substring(s.column(catalog.Path{Via: own.Via, Field: node.Field}), p)
+			return s.substring(column, p)
 		}
 	case query.Not, query.OneItem:
 	}
@@ -207,7 +186,7 @@ func (s *statement) inText(node query.Node, own catalog.Path) string {
 func (s *statement) mayDependOnRow(p catalog.Path) []string {
 	either := s.mayRepeat(p)
 	if k := s.kinOf(p.Field); k != nil {
-		either = append(either, s.inText(k.MayHoldCredential(), p))
+		either = append(either, s.mayBeLed(k, p))
 	}
 	return either
 }

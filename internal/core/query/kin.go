@@ -12,6 +12,8 @@ import (
 type Kin struct {
 	Own    *catalog.Field
 	Others []*catalog.Field
+	// The others matter only if one of Before has a veil.Lead, and one of Flagged the flag that it needs.
+	Before, Flagged []*catalog.Field
 
 	names  *veil.Kin
 	byName map[string]*catalog.Field
@@ -34,14 +36,23 @@ func KinOf(f *catalog.Field, hidden []*catalog.Field, by veil.Veil) *Kin {
 	}
 	k.byName[f.Name] = f
 
-	k.names = veil.KinOf(f.Name, names)
+	k.names = veil.PartsOf(names).KinOf(f.Name)
 	if k.names == nil {
 		return nil
 	}
-	for _, name := range k.names.Others() {
-		k.Others = append(k.Others, k.byName[name])
-	}
+
+	k.Others = k.fields(k.names.Others())
+	k.Before = k.fields(k.names.Before)
+	k.Flagged = k.fields(k.names.Flagged)
 	return k
+}
+
+func (k *Kin) fields(names []string) []*catalog.Field {
+	fields := make([]*catalog.Field, len(names))
+	for i, name := range names {
+		fields[i] = k.byName[name]
+	}
+	return fields
 }
 
 // mayHoldCommand allows for a table's JSON, which may be a list.
@@ -52,43 +63,55 @@ func mayHoldCommand(f *catalog.Field) bool {
 // All returns the own field, and then the others.
 func (k *Kin) All() []*catalog.Field { return append([]*catalog.Field{k.Own}, k.Others...) }
 
-// Redacted returns the own field's value in an item, without the credentials that its kin show.
-// An item is an event, or one of the objects in its list. Both are read as they were logged.
-func (k *Kin) Redacted(item, event func(*catalog.Field) Value) Value {
-	inItem := func(name string) Value { return item(k.byName[name]) }
-	inEvent := func(name string) Value { return event(k.byName[name]) }
-	return redactedBeside(k.names, inItem, inEvent)
+// MayLead returns the fields in which a lead counts. A program's own name is never a credential's.
+func (k *Kin) MayLead(l *veil.Lead) []*catalog.Field {
+	if l.IsProgram() {
+		return k.Before
+	}
+	return k.Before[len(k.names.Programs):]
 }
 
-func redactedBeside(k *veil.Kin, item, event func(name string) Value) Value {
-	own := item(k.Own)
-	logged := loggedOf(own)
-	if logged.Items == nil {
+// MayBeList reports whether a list in the own field is a command's arguments.
+func (k *Kin) MayBeList() bool { return !k.names.IsNumbered }
+
+// Redacted returns the own field's value without the credentials that its kin show. It reads all as they were logged.
+func (k *Kin) Redacted(logged func(*catalog.Field) Value) Value {
+	return redactedBeside(k.names, func(name string) Value { return logged(k.byName[name]) })
+}
+
+func redactedBeside(k *veil.Kin, logged func(name string) Value) Value {
+	own := logged(k.Own)
+
+	shown := k.Beside(func(name string) veil.Logged { return loggedOf(logged(name)) })
+	if shown == nil {
 		return own
 	}
 
-	secrets := k.Secrets(func(name string) veil.Logged { return loggedOf(event(name)) })
-	shown := k.Beside(func(name string) veil.Logged { return loggedOf(item(name)) }, secrets)
-
 	if list, isList := own.([]Value); isList {
-		return withChanges(list, logged.Items, shown)
+		return withChanges(list, argumentsIn(list), shown)
 	}
 	return shown[0]
 }
 
-// redactedMember returns an object's member without the credentials that the other members show.
-func redactedMember(object map[string]Value, key string) Value {
-	if !veil.IsPartOfCommand(key) {
-		return object[key]
+// redactedMembers returns an object's members without the credentials that the other members show.
+func redactedMembers(object map[string]Value) map[string]Value {
+	const mostJoined = 128 // An intruder may choose the keys.
+
+	keys := slices.Sorted(maps.Keys(object))
+	if !slices.ContainsFunc(keys, veil.IsPartOfCommand) {
+		return object
 	}
 
-	k := veil.KinOf(key, slices.Sorted(maps.Keys(object)))
-	if k == nil {
-		return object[key]
+	parts := veil.PartsOf(keys)
+	members := maps.Clone(object)
+	joined := 0
+	for _, key := range keys {
+		if k := parts.KinOf(key); k != nil && joined < mostJoined {
+			members[key] = redactedBeside(k, func(name string) Value { return object[name] })
+			joined++
+		}
 	}
-
-	member := func(name string) Value { return object[name] }
-	return redactedBeside(k, member, member)
+	return members
 }
 
 func loggedOf(v Value) veil.Logged {
@@ -101,19 +124,11 @@ func loggedOf(v Value) veil.Logged {
 	return veil.Logged{}
 }
 
-// MayHoldCredential returns a condition that every event meets in which the own field holds one.
-func (k *Kin) MayHoldCredential() Node {
-	var pieces []*catalog.Field
-	var either Or
-	for _, f := range k.All() {
-		switch {
-		case slices.Contains(k.names.Programs, f.Name):
-			either = append(either, hasPart(f, Anywhere, veil.ProgramHints()))
-		case slices.Contains(k.names.Arguments, f.Name), slices.Contains(k.names.Starts, f.Name):
-			pieces = append(pieces, f)
-		case !k.names.IsWhole():
-			either = append(either, MayListCredential(f))
-		}
+// MayHaveLead returns a condition that every event meets in which a field has one of some leads.
+func MayHaveLead(f *catalog.Field, leads ...*veil.Lead) Node {
+	var hints []string
+	for _, l := range leads {
+		hints = append(hints, l.Hints...)
 	}
-	return append(either, hasHints(true, pieces...))
+	return hasPart(f, Anywhere, veil.Fewest(hints))
 }

@@ -179,21 +179,12 @@ func (t Test) SeesInside(hide func(string) string) bool {
 }
 
 // MayHoldCredential returns a condition that every event meets in which a field holds one.
-func MayHoldCredential(f *catalog.Field) Node { return hasHints(veil.HoldsArguments(f), f) }
+func MayHoldCredential(f *catalog.Field) Node { return hasHints(f, veil.HoldsArguments(f)) }
 
 // MayListCredential is MayHoldCredential for a field in which some events have a list of arguments.
-func MayListCredential(f *catalog.Field) Node { return hasHints(true, f) }
+func MayListCredential(f *catalog.Field) Node { return hasHints(f, true) }
 
-// hasHints takes the fields over which one command is spread.
-func hasHints(inItems bool, fields ...*catalog.Field) Node {
-	inAny := func(hints []string) Node {
-		var either Or
-		for _, f := range fields {
-			either = append(either, hasPart(f, Anywhere, hints))
-		}
-		return either
-	}
-
+func hasHints(f *catalog.Field, inItems bool) Node {
 	var simple []string
 	var either Or
 	for _, groups := range veil.Hints() {
@@ -207,11 +198,11 @@ func hasHints(inItems bool, fields ...*catalog.Field) Node {
 
 		var all And
 		for _, group := range groups {
-			all = append(all, inAny(group))
+			all = append(all, hasPart(f, Anywhere, group))
 		}
 		either = append(either, all)
 	}
-	return append(either, inAny(simple))
+	return append(either, hasPart(f, Anywhere, simple))
 }
 
 func inOneArgument(groups [][]string) [][]string {
@@ -247,8 +238,8 @@ func redactedLists(f *catalog.Field, keys []string, v Value, by veil.Veil) Value
 
 	case map[string]Value:
 		members := make(map[string]Value, len(v))
-		for key := range v {
-			members[key] = redactedLists(f, append(slices.Clip(keys), nameOfMember(v, key)), redactedMember(v, key), by)
+		for key, member := range redactedMembers(v) {
+			members[key] = redactedLists(f, append(slices.Clip(keys), nameOfMember(v, key)), member, by)
 		}
 		return members
 	}

@@ -31,6 +31,8 @@ type command struct {
 	// Every text in which it may find one has one of the hints.
 	find  func(f *finder, arguments []span)
 	hints []string
+	// needs is the Flag of its Lead.
+	needs string
 }
 
 // A style is how a flag is joined to its value.
@@ -81,20 +83,33 @@ var commands = []*command{
 	{names: "schtasks", flags: "-rp -p", style: windows},
 	{names: "xfreerdp", flags: "-p -pth", style: windows},
 
-	{names: "net", find: (*finder).findInNet, hints: netHints},
-	{names: "convertto-securestring", find: (*finder).findSecureString, hints: []string{"-securestr"}},
-	{names: "redis-cli valkey-cli", find: (*finder).findInRedis, hints: []string{"is-cli", "ey-cli"}},
-	{names: "mysqladmin mariadb-admin nmcli", find: findAfterWord(0, "password"), hints: []string{"pass"}},
-	{names: "rabbitmqctl", find: findAfterWord(1, "add_user", "change_password", "authenticate_user"), hints: []string{"mqctl"}},
-	{names: "dscl", find: (*finder).findInDscl, hints: []string{"dscl"}},
-	{names: "reg", find: findInRegistry("/v", "/d"), hints: nameHints},
-	{names: "set-itemproperty new-itemproperty", find: findInRegistry("-name", "-value"), hints: nameHints},
-	{names: "htpasswd", find: (*finder).findInHtpasswd, hints: []string{"htpasswd"}},
-	{names: "sqlplus expdp impdp", find: findLogin(`^\w+/([^@]+)`), hints: []string{"sqlplus", "expdp", "impdp"}},
+	{names: "net", find: (*finder).findInNet, hints: netHints, needs: inAnyCase("use.*")},
+	{names: "convertto-securestring", find: (*finder).findSecureString, hints: []string{"-securestr"}, needs: ".+"},
+	{
+		names: "redis-cli valkey-cli", find: (*finder).findInRedis, hints: []string{"is-cli", "ey-cli"},
+		needs: having("auth", "requirepass"),
+	},
+	{names: "mysqladmin mariadb-admin nmcli", find: findAfterWord(0, "password"), hints: []string{"pass"}, needs: having("password")},
+	{
+		names: "rabbitmqctl", find: findAfterWord(1, "add_user", "change_password", "authenticate_user"), hints: []string{"mqctl"},
+		needs: having("_user", "_password"),
+	},
+	{names: "dscl", find: (*finder).findInDscl, hints: []string{"dscl"}, needs: having("passwd", "authonly")},
+	{names: "reg", find: findInRegistry("/v", "/d"), hints: nameHints, needs: havingName},
+	{
+		names: "set-itemproperty new-itemproperty", find: findInRegistry("-name", "-value"), hints: nameHints,
+		needs: havingName,
+	},
+	{names: "htpasswd", find: (*finder).findInHtpasswd, hints: []string{"htpasswd"}, needs: `\-[^ ]*b.*`},
+	{
+		names: "sqlplus expdp impdp", find: findLogin(`^\w+/([^@]+)`), hints: []string{"sqlplus", "expdp", "impdp"},
+		needs: `[A-Za-z0-9_]+\/.*`,
+	},
 	{
 		names: "psexec wmiexec smbexec atexec dcomexec secretsdump smbclient mssqlclient",
 		find:  findLogin(`^[\w./\\$-]+:(.+)@[\w.-]+$`),
 		hints: []string{"psexec", "wmiexec", "smbexec", "atexec", "dcomexec", "secretsdump", "smbclient", "sqlclient"},
+		needs: `.*:.*\@.*`,
 	},
 }
 
@@ -131,7 +146,7 @@ func (f *finder) findInArguments(start, end int) {
 		return
 	}
 
-	name := strings.TrimPrefix(withoutNumber(f.lower[start:end]), "impacket-")
+	name := programName(f.lower[start:end])
 	known := f.commands[name]
 	if known == nil {
 		if word := f.pastEscape(start); start < word && word < end {
@@ -155,6 +170,9 @@ func (f *finder) findInArguments(start, end int) {
 		}
 	}
 }
+
+// programName returns the name under which a command knows a word in small letters.
+func programName(word string) string { return strings.TrimPrefix(withoutNumber(word), "impacket-") }
 
 // mayEndProgram spares a closer look at the words that no argument can follow.
 func (f *finder) mayEndProgram(at int) bool {

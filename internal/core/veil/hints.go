@@ -47,20 +47,6 @@ var hints = sync.OnceValue(func() [][][]string {
 	return append(forms, [][]string{alone}, [][]string{programs, flags}, bundled)
 })
 
-// ProgramHints returns parts of which a program's name has one, in any letter case, if its arguments
-// may hold a credential that they give no hint of.
-func ProgramHints() []string { return programHints() }
-
-var programHints = sync.OnceValue(func() []string {
-	names := slices.Clone(programStems)
-	for _, c := range commands {
-		if !slices.Equal(c.hints, nameHints) {
-			names = append(names, strings.Fields(c.names)...)
-		}
-	}
-	return fewest(names, nil)
-})
-
 // A stem stands for all the hints that hold it.
 // The engine builds an automaton of every letter, for each field and shard.
 var (
@@ -88,6 +74,9 @@ func needed(forms [][][]string, alone []string) [][][]string {
 	}
 	return kept
 }
+
+// Fewest leaves out each of some hints that holds another.
+func Fewest(hints []string) []string { return fewest(hints, nil) }
 
 // fewest leaves out each part that holds another, or one of those that are looked for anyway.
 func fewest(parts, anyway []string) []string {

@@ -14,14 +14,24 @@ type Logged struct {
 // A Reader returns what an event holds in a named field.
 type Reader func(name string) Logged
 
-// Beside hides the credentials in a field of arguments: those that it would show in one line with its program, and some
-// secrets that it may repeat.
-func (k *Kin) Beside(read Reader, secrets []Secret) []string {
+// Beside returns the items of a field of arguments without the credentials that they would show in one line with
+// their program. It returns nil if the field is to be redacted by itself.
+func (k *Kin) Beside(read Reader) []string {
 	own := read(k.Own)
+	isList := len(own.Items) > 1 && !k.IsNumbered && !NamesCommand(k.Own)
+	isLed := own.Items != nil && k.isLed(read, own.Items[0])
+	if !isLed && !isList {
+		return nil
+	}
+
 	arguments, at := k.arguments(read)
+	starts := [][]piece{nil}
+	if isLed {
+		starts = k.starts(read, lineOf(arguments))
+	}
 
 	found := make([][]span, len(own.Items))
-	for _, start := range k.starts(read, lineOf(arguments)) {
+	for _, start := range starts {
 		spans := credentialsInEach(slices.Concat(start, arguments))
 		for i := range own.Items {
 			found[i] = append(found[i], spans[len(start)+at+i]...)
@@ -30,15 +40,48 @@ func (k *Kin) Beside(read Reader, secrets []Secret) []string {
 
 	shown := make([]string, len(own.Items))
 	for i, item := range own.Items {
-		shown[i] = replace(item, append(found[i], secretsIn(item, secrets)...))
+		shown[i] = replace(item, found[i])
 	}
 	return shown
 }
 
+// isLed reports whether a lead stands before the own field, in a command with the flag that it needs.
+// A program does not count if the field's first item has it too.
+func (k *Kin) isLed(read Reader, first string) bool {
+	var leads []*Lead
+	for i, name := range k.Before {
+		isProgram := i < len(k.Programs)
+
+		for _, text := range read(name).Items {
+			if isProgram && !k.IsNumbered && startsWithProgram(first, text) {
+				continue
+			}
+
+			for _, l := range LeadsIn(text) {
+				if (l.IsProgram() || !isProgram) && !slices.Contains(leads, l) {
+					leads = append(leads, l)
+				}
+			}
+		}
+	}
+	if leads == nil {
+		return false
+	}
+
+	flagged := read.all(k.Flagged)
+	return slices.ContainsFunc(leads, func(l *Lead) bool { return l.isMetBy(flagged) })
+}
+
+func (read Reader) all(names []string) []string {
+	var items []string
+	for _, name := range names {
+		items = append(items, read(name).Items...)
+	}
+	return items
+}
+
 // arguments also returns the place of the first that is the own field's.
 func (k *Kin) arguments(read Reader) (all []piece, own int) {
-	isNumbered := placeOf(k.Own) >= 0
-
 	for _, name := range k.Arguments {
 		if name == k.Own {
 			own = len(all)
@@ -48,7 +91,7 @@ func (k *Kin) arguments(read Reader) (all []piece, own int) {
 		if name != "" {
 			logged = read(name)
 		}
-		if isNumbered {
+		if k.IsNumbered {
 			logged.IsLine = false
 		}
 		if name == "" {
@@ -61,27 +104,51 @@ func (k *Kin) arguments(read Reader) (all []piece, own int) {
 
 // starts returns what may stand before some arguments, or else one that is empty.
 func (k *Kin) starts(read Reader, arguments string) [][]piece {
-	var candidates [][]piece
-	for _, name := range k.Programs {
-		for _, program := range read(name).Items {
-			candidates = append(candidates, []piece{{text: program}})
+	var starts [][]piece
+	for _, program := range read.all(k.Programs) {
+		if len(starts) < mostStarts && !startsWithProgram(arguments, program) {
+			starts = append(starts, []piece{{text: program}})
 		}
 	}
+
 	for _, name := range k.Starts {
-		candidates = append(candidates, read(name).pieces())
+		if start := before(arguments, lineOf(read(name).pieces())); start != "" {
+			starts = append(starts, []piece{{text: start, isLine: true}})
+		}
 	}
 
-	// To say the program or the arguments twice would put a plain word in a password's place.
-	program, _ := cutProgram(arguments)
-	candidates = slices.DeleteFunc(candidates, func(start []piece) bool {
-		named, rest := cutProgram(lineOf(start))
-		return named == "" || named == program || rest == strings.TrimSpace(arguments)
-	})
-
-	if len(candidates) == 0 {
+	if starts == nil {
 		return [][]piece{nil}
 	}
-	return candidates
+	return starts
+}
+
+// before returns what a command has before some arguments, which is all of it unless it is a whole line.
+// To say the program or the arguments twice would put a plain word in a password's place.
+func before(arguments, command string) string {
+	words := strings.Fields(command)
+	own := strings.Fields(arguments)
+	isSame := func(a, b string) bool { return strings.Trim(a, `"'`) == strings.Trim(b, `"'`) }
+
+	if at := len(words) - len(own); at >= 0 && slices.EqualFunc(words[at:], own, isSame) {
+		return strings.Join(words[:at], " ")
+	}
+
+	program, rest := cutProgram(command)
+	_, ownRest := cutProgram(arguments)
+	if startsWithProgram(arguments, program) && (rest == "" || slices.EqualFunc(strings.Fields(rest), strings.Fields(ownRest), isSame)) {
+		return ""
+	}
+	return strings.TrimRight(command, " \t")
+}
+
+// startsWithProgram reports whether the first of some arguments is a program itself, and not a value that ends in its name.
+func startsWithProgram(arguments, program string) bool {
+	first, rest := cutProgram(arguments)
+	path := strings.TrimSuffix(strings.TrimSpace(arguments), rest)
+
+	isValue := strings.HasPrefix(path, "-") || strings.Contains(path, "=") || strings.LastIndex(path, ":") > len(`"C`)
+	return first == baseName(program) && !isValue && !containsAny(path, dataFolders)
 }
 
 // cutProgram returns a line's first word, in small letters and without its folder or extension, and the rest.
@@ -92,8 +159,12 @@ func cutProgram(line string) (program, rest string) {
 	}
 
 	program, rest, _ = strings.Cut(line, gap)
-	program = program[strings.LastIndexAny(program, `/\"`)+1:]
-	return strings.TrimSuffix(lowerASCII(program), ".exe"), strings.TrimSpace(rest)
+	return baseName(program), strings.TrimSpace(rest)
+}
+
+func baseName(program string) string {
+	program = strings.Trim(program, `"`)
+	return strings.TrimSuffix(lowerASCII(program[strings.LastIndexAny(program, `/\`)+1:]), ".exe")
 }
 
 // A piece is one argument, or several as a line has them.

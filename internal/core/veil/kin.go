@@ -15,17 +15,16 @@ type Kin struct {
 	Arguments []string
 	// Programs and Starts may each stand before the arguments: a program's name, or the start of a command.
 	Programs, Starts []string
-	// Commands may hold a credential that the arguments repeat.
-	Commands []string
+	// Before may stand before the own field, the programs first. Flagged may have the flag that makes a credential of it.
+	Before, Flagged []string
+	// IsNumbered is set if each argument has a field to itself, as in Linux's audit.
+	IsNumbered bool
 }
 
 // How the names end of other parts of a command. Of two that end alike, the longer comes first.
 var (
-	parameterNames = []string{"params", "parameters"}
-	programNames   = strings.Fields("exe executable execute image imagepath image_path binary program comm filename file_name")
-	titleNames     = []string{"proctitle", "process.title"}
-	anyArguments   = slices.Concat(argumentNames, parameterNames)
-	anyCommands    = slices.Concat(lineNames, commandNames, titleNames)
+	programNames = strings.Fields("exe executable execute image imagepath image_path binary program comm filename file_name")
+	anyArguments = slices.Concat(argumentNames, []string{"params", "parameters"})
 )
 
 var (
@@ -39,7 +38,7 @@ var (
 func processOf(stem string) string { return fillers().ReplaceAllString(strings.ToLower(stem), "") }
 
 // processNamed returns the process of a field whose name has one of some ends.
-func processNamed(name string, ends []string) (process string, ok bool) {
+func processNamed(name string, ends ...string) (process string, ok bool) {
 	if !endsInWords(name, ends) {
 		return "", false
 	}
@@ -50,137 +49,129 @@ func processNamed(name string, ends []string) (process string, ok bool) {
 
 // IsPartOfCommand reports whether a field may by its name hold arguments without their program.
 func IsPartOfCommand(name string) bool {
-	return endsInWords(name, anyArguments) || isNamed(name, []string{"cmd", "command"}) || placeOf(name) > 0
+	_, place := placeOf(name)
+	return place > 0 || endsInWords(name, anyArguments) || isNamed(name, []string{"cmd", "command"})
 }
 
-// KinOf finds a field's kin among the names of all. It returns nil if the field stands alone.
-func KinOf(name string, names []string) *Kin {
+// placeOf returns the number of an argument that has a field to itself, or else -1, and what precedes that in its name.
+func placeOf(name string) (stem string, place int) {
+	name = bareName(name)
+	if withoutNumber(name) == name {
+		return "", -1
+	}
+
+	m := numberedName().FindStringSubmatch(name)
+	if m == nil {
+		return "", -1
+	}
+
+	place, _ = strconv.Atoi(m[2])
+	return m[1], place
+}
+
+// Parts are the fields of an event, or the members of an object, by what each may be of a command.
+type Parts struct {
+	// These are by process.
+	programs, paths, starts, entrypoints map[string][]string
+	// numbered are by their stem, each in its place.
+	numbered map[string][]string
+}
+
+// mostStarts bounds the work for one field: an intruder may choose an object's keys, and the items of a list.
+const mostStarts = 8
+
+// PartsOf sorts some names. Of twins it takes the first.
+func PartsOf(names []string) Parts {
+	p := Parts{
+		programs: map[string][]string{}, paths: map[string][]string{}, starts: map[string][]string{},
+		entrypoints: map[string][]string{}, numbered: map[string][]string{},
+	}
+
+	seen := map[string]bool{}
+	for _, name := range names {
+		if !seen[bareName(name)] {
+			p.add(name)
+		}
+		seen[bareName(name)] = true
+	}
+	return p
+}
+
+func (p Parts) add(name string) {
+	addTo := func(fields map[string][]string, process string) {
+		if len(fields[process]) < mostStarts {
+			fields[process] = append(fields[process], name)
+		}
+	}
+
+	if stem, place := placeOf(name); place >= 0 {
+		for len(p.numbered[stem]) <= place {
+			p.numbered[stem] = append(p.numbered[stem], "")
+		}
+		p.numbered[stem][place] = name
+	}
+
+	if m := processName().FindStringSubmatch(bareName(name)); m != nil {
+		addTo(p.programs, processOf(m[1]))
+	} else if process, ok := processNamed(name, programNames...); ok {
+		addTo(p.programs, process)
+	} else if process, ok := processNamed(name, "path"); ok {
+		addTo(p.paths, process)
+	}
+
+	if process, ok := processNamed(name, "entrypoint"); ok {
+		addTo(p.entrypoints, process)
+	}
+	if startNames := []string{"command", "cmd", "entrypoint"}; isNamed(name, startNames) {
+		process, _ := processNamed(name, startNames...)
+		addTo(p.starts, process)
+	}
+}
+
+// KinOf returns nil if a field stands alone.
+func (p Parts) KinOf(name string) *Kin {
 	if !IsPartOfCommand(name) {
 		return nil
 	}
 
 	k := &Kin{Own: name, Arguments: []string{name}}
-	others := withoutTwins(name, names)
+	process, isArguments := processNamed(name, anyArguments...)
 
-	process, isArguments := processNamed(name, anyArguments)
-	switch m := numberedName().FindStringSubmatch(bareName(name)); {
-	case m != nil:
-		process = processOf(m[1])
-		k.addNumbered(m[1], others)
-	case !isArguments:
-		return k.afterEntrypoint(others)
-	}
-
-	isRelated := len(k.Arguments) > 1
-	for _, other := range others {
-		isRelated = k.add(other, process) || isRelated
-	}
-
-	// Requests and settings have parameters too.
-	if len(k.Others()) == 0 || (!isRelated && endsInWords(name, parameterNames)) {
-		return nil
-	}
-	return k
-}
-
-// withoutTwins returns the names of other fields, each once.
-func withoutTwins(name string, names []string) []string {
-	seen := map[string]bool{bareName(name): true}
-
-	return slices.DeleteFunc(slices.Clone(names), func(other string) bool {
-		isTwin := seen[bareName(other)]
-		seen[bareName(other)] = true
-		return isTwin
-	})
-}
-
-// placeOf returns the number of an argument that has a field to itself, as in Linux's audit, or else -1.
-func placeOf(name string) int {
-	m := numberedName().FindStringSubmatch(bareName(name))
-	if m == nil {
-		return -1
-	}
-
-	place, _ := strconv.Atoi(m[2])
-	return place
-}
-
-func (k *Kin) addNumbered(stem string, others []string) {
-	k.Arguments = nil
-	for _, name := range append(others, k.Own) {
-		if m := numberedName().FindStringSubmatch(bareName(name)); m == nil || m[1] != stem {
-			continue
-		}
-
-		place := placeOf(name)
-		for len(k.Arguments) <= place {
-			k.Arguments = append(k.Arguments, "")
-		}
+	if stem, place := placeOf(name); place > 0 && place < len(p.numbered[stem]) {
+		process = processOf(stem)
+		k.IsNumbered = true
+		k.Arguments = slices.Clone(p.numbered[stem])
 		k.Arguments[place] = name
-	}
-
-	if k.Arguments[0] == "" { // Another field has the program.
-		k.Arguments = k.Arguments[1:]
-	}
-}
-
-// afterEntrypoint is for a container's command, which is whole unless the container has an entry point.
-func (k *Kin) afterEntrypoint(others []string) *Kin {
-	process, _ := processNamed(k.Own, commandNames)
-	for _, other := range others {
-		if of, ok := processNamed(other, []string{"entrypoint"}); ok && of == process {
-			k.Starts = append(k.Starts, other)
+		if k.Arguments[0] == "" { // Another field has the program.
+			k.Arguments = k.Arguments[1:]
 		}
 	}
 
-	if k.Starts == nil {
+	if isArguments || k.IsNumbered {
+		k.Programs = p.programs[process]
+		k.Starts = p.starts[process]
+	} else { // A container's command is whole unless the container has an entry point.
+		process, _ = processNamed(name, commandNames...)
+		k.Starts = p.entrypoints[process]
+	}
+	if isNamed(name, argumentNames) { // Requests have parameters and a path too.
+		k.Programs = slices.Concat(k.Programs, p.paths[process])
+	}
+
+	earlier := slices.Concat(k.Starts, k.Arguments[:slices.Index(k.Arguments, name)])
+	earlier = slices.DeleteFunc(earlier, func(name string) bool { return name == "" })
+	k.Before = slices.Concat(k.Programs, earlier)
+	k.Flagged = append(earlier, name)
+
+	if len(k.Before) == 0 {
 		return nil
 	}
-	k.Commands = k.Starts
 	return k
-}
-
-// add takes in a field that bears on the arguments of a process, and reports whether it is that process's own.
-func (k *Kin) add(name, process string) bool {
-	if of, ok := k.programOf(name); ok && of == process {
-		k.Programs = append(k.Programs, name)
-		return true
-	}
-
-	of, isCommand := processNamed(name, anyCommands)
-	isOwn := isCommand && of == process
-	if isOwn && isNamed(name, []string{"command", "cmd", "entrypoint"}) {
-		k.Starts = append(k.Starts, name)
-	}
-	if of, ok := processNamed(name, argumentNames); ok && of == process {
-		isOwn = true
-	}
-
-	if isOwn || (isCommand && !k.IsWhole()) {
-		k.Commands = append(k.Commands, name)
-	}
-	return isOwn
-}
-
-// programOf returns the process whose program a field names.
-func (k *Kin) programOf(name string) (process string, ok bool) {
-	if m := processName().FindStringSubmatch(bareName(name)); m != nil {
-		return processOf(m[1]), true
-	}
-	if process, ok := processNamed(name, programNames); ok || !isNamed(k.Own, argumentNames) {
-		return process, ok
-	}
-	return processNamed(name, []string{"path"})
-}
-
-// IsWhole reports whether the arguments are those of the Elastic Common Schema, which say all that their process's line does.
-func (k *Kin) IsWhole() bool {
-	return strings.HasPrefix(k.Own, "process.") && isNamed(k.Own, []string{"args"})
 }
 
 // Others returns each field but the own one, once.
 func (k *Kin) Others() []string {
-	all := slices.Concat(k.Arguments, k.Programs, k.Starts, k.Commands)
+	all := slices.Concat(k.Arguments, k.Programs, k.Starts)
 	all = slices.DeleteFunc(all, func(name string) bool { return name == "" || name == k.Own })
 	return slices.Compact(slices.Sorted(slices.Values(all)))
 }

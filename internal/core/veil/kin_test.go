@@ -15,7 +15,7 @@ func TestAFieldsKinAreKnownByTheirNames(t *testing.T) {
 		"Arguments Image ParentImage":                                       "Image",
 		"ParentArguments Image ParentImage":                                 "ParentImage",
 		"Parameters process.executable process.parent.executable":           "process.executable",
-		"Arguments FileName CommandLine":                                    "CommandLine FileName",
+		"Arguments FileName CommandLine":                                    "FileName",
 		"Args Path":                                                         "Path",
 		"spec.args spec.command spec.name":                                  "spec.command",
 		"Config.Cmd Config.Entrypoint":                                      "Config.Entrypoint",
@@ -32,7 +32,7 @@ func TestAFieldsKinAreKnownByTheirNames(t *testing.T) {
 		all := strings.Fields(names)
 
 		var got []string
-		if k := KinOf(all[0], all); k != nil {
+		if k := PartsOf(all).KinOf(all[0]); k != nil {
 			got = k.Others()
 		}
 		if strings.Join(got, " ") != want {
@@ -54,8 +54,10 @@ func (e fields) read(name string) Logged {
 }
 
 func (e fields) shown(name string) string {
-	k := KinOf(name, slices.Sorted(maps.Keys(e)))
-	shown := k.Beside(e.read, k.Secrets(e.read))
+	shown := PartsOf(slices.Sorted(maps.Keys(e))).KinOf(name).Beside(e.read)
+	if shown == nil {
+		shown = e.read(name).Items
+	}
 	return strings.ReplaceAll(strings.Join(shown, ","), passwordMarker, "#")
 }
 
@@ -78,35 +80,18 @@ func TestArgumentsAreRedactedAsInOneLineWithTheirProgram(t *testing.T) {
 		{fields{"cmd": "net user eve", "args": "net,user,eve"}, "args", "net,user,eve"},
 		{fields{"cmd": "net user eve", "args": "user,eve"}, "args", "user,eve"},
 		{fields{"exe": "/u/sqlplus", "args": "bin/sqlplus,-v"}, "args", "bin/sqlplus,-v"},
+		{fields{"exe": "mysql", "params": "--defaults-file=/etc/mysql -ppw"}, "params", "--defaults-file=/etc/mysql -p#"},
+		{fields{"exe": "mysql", "params": "/etc/mysql -ppw"}, "params", "/etc/mysql -p#"},
+		{fields{"exe": "mysql", "params": "-ppw/mysql"}, "params", "-p#"},
+		{fields{"command": "tool,--password", "args": "pw/tool,-v"}, "args", "#,-v"},
+		{fields{"command": `net user "eve"`, "args": "user,eve"}, "args", "user,eve"},
+		{fields{"command": "net user eve", "args": "eve"}, "args", "eve"},
+		{fields{"command": "net user eve", "args": "net.exe,user,eve"}, "args", "net.exe,user,eve"},
+		{fields{"command": "net user eve pw /add", "args": "user,eve,pw,/add"}, "args", "user,eve,#,/add"},
+		{fields{"exe": "tool", "params": "--password,pw"}, "params", "--password,#"},
 	} {
 		if got := c.event.shown(c.name); got != c.want {
 			t.Errorf("%s of %v: got %q, want %q", c.name, c.event, got, c.want)
 		}
-	}
-}
-
-func TestARepeatedCredentialIsHidden(t *testing.T) {
-	for argument, want := range map[string]string{
-		"-pS3cr3tPw": "-p#", "S3cr3tPw": "#", "root:S3cr3tPw@db": "root:#@db", "root/S3cr3tPw": "root/#",
-		"S3cr3tPw.exe": "S3cr3tPw.exe", `C:\S3cr3tPw`: `C:\S3cr3tPw`, "S3cr3tPw2": "S3cr3tPw2",
-	} {
-		if got := (fields{"cmd": "mysql -pS3cr3tPw", "a1": argument}).shown("a1"); got != want {
-			t.Errorf("%s: got %q", argument, got)
-		}
-	}
-}
-
-func TestAFalsePasswordHidesNoEvidence(t *testing.T) {
-	for _, evidence := range []string{
-		"mimikatz.exe", "Run64.ps1", "mimikatz", "Invoke-Mimikatz", "sekurlsa::logonpasswords", "rundll32", "x1", "web-prod-01",
-		"203.0.113.7", "2001:db8::1", "c2.evil.example:443", "eve1@corp.example", "/tmp/x1y2z3w4", `C:\Temp\x1`, "https://x1.example/a",
-	} {
-		if got := (fields{"CommandLine": "x --password " + evidence, "a1": evidence}).shown("a1"); got != evidence {
-			t.Errorf("%s: got %q", evidence, got)
-		}
-	}
-
-	if got := (fields{"CommandLine": "run Ev1lTh1ng --password Ev1lTh1ng", "a1": "Ev1lTh1ng"}).shown("a1"); got != "Ev1lTh1ng" {
-		t.Errorf("what the command shows in clear: got %q", got)
 	}
 }
