@@ -185,3 +185,22 @@ func TestAHiddenKeyStillMarksItsCredential(t *testing.T) {
 	Lacks(t, a.Table(), "zx")
 	Equal(t, "text", totalOf(t, c, `"text":"zxtwo"`), 0)
 }
+
+func TestAHiddenValueThatTheIndexLacksCannotBeGuessedWhereItIsRepeated(t *testing.T) {
+	hidden := "Zq7xKw" + strings.Repeat("y", 300)
+
+	for name, mapping := range map[string]string{
+		"not indexed":   `{"type":"keyword","index":false,"doc_values":false}`,
+		"too long":      `{"type":"keyword","ignore_above":256}`,
+		"only in words": `{"type":"text","fields":{"keyword":{"type":"keyword","ignore_above":256}}}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 1, keywordField+`,"h":`+mapping, append(times(2500, `"badge Zq9"`), atTen+`,"f":"badge `+hidden+`","h":"`+hidden+`"}`)...)
+			c := x.Client("f: {type: keyword}", "h: {type: keyword, allowed: []}")
+
+			counts(t, c, map[string]int64{`"f":{"prefix":"badge Zq"}`: 2500, `"f":{"contains":["Zq7","Zq9"]}`: 2500, `"f":{"prefix":"badge"}`: 2501})
+			Equal(t, "ranking", ranking(c), "badge Zq9 2500; badge [withheld] 1")
+		})
+	}
+}

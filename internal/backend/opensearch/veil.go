@@ -186,11 +186,32 @@ func (p *plan) overlap(node query.Node) fit {
 			l.indexed = exactly(wire.Exists(l.held.name))
 			l.closeGap()
 		case l.Kind == catalog.Object || l.gap.late: // It may be stored without a trace in the index.
-		case !l.held.mapped() || (l.held.kind == catalog.Keyword && !l.gap.altered):
+		case !l.held.mapped():
 			l.closeGap()
+		case l.held.kind == catalog.Keyword && l.gap.events != nil && !l.gap.altered:
+			p.narrowHiddenGap(l)
 		}
 	}
 	return c.fit()
+}
+
+// narrowHiddenGap keeps in a keyword's gap the events in which the index seems to lack a hidden value.
+func (p *plan) narrowHiddenGap(l *leaf) {
+	h := l.held
+	lacking := wire.NoneOf(wire.Exists(h.name))
+	isName := l.Field.Entity != "" || strings.Contains(strings.ToLower(l.Field.Name), "mail")
+
+	switch {
+	case !slices.Contains(p.Hidden, l.Field):
+		l.closeGap()
+	case l.gap.total || l.gap.events.Terms["_ignored"] != nil:
+	case h.words.name != "":
+		l.addGap(wire.AllOf(wire.Exists(h.words.name), lacking), l.gap.cause)
+	case isName && h.ignoreAbove >= usualLimit: // None is so long.
+		l.closeGap()
+	default:
+		l.addGap(lacking, l.gap.cause)
+	}
 }
 
 // marksEachValue reports whether the index knows which events have an object.
