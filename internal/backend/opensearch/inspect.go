@@ -2,13 +2,10 @@ package opensearch
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"picket/internal/backend/opensearch/wire"
@@ -19,29 +16,8 @@ import (
 // An event that arrives under a mapping has no value that is late for it. So what an inspection has found of some
 // indexes and hours holds for as long as their mappings do, and most calls need no request for it.
 
-const (
-	// mostNamed fields are each inspected by themselves, and any more together, mostWitnesses at a time.
-	mostNamed, mostWitnesses = 4, 150
-	// mostInspected is how many values are read at once for that.
-	mostInspected = 40_000
-)
-
-// An inspected is the key of a remembered finding.
-type inspected struct {
-	scope [sha256.Size]byte
-	witness
-	// alone is set if the witness gets a sample of its own.
-	alone bool
-	// isLikely is set if the mapping gives a sign of a change, so that a clean sample does not settle it.
-	isLikely bool
-}
-
-// A lead is a witness that is yet to be inspected, with its events in some indexes.
-type lead struct {
-	inspected
-	indexes []string
-	among   wire.Clause
-}
+// One search is for up to mostWitnesses, and reads up to mostInspected values.
+const mostWitnesses, mostInspected = 150, 40_000
 
 // errLate reports that a plan has taken for granted what its inspection does not bear out. The next must wait for its own.
 var errLate = errors.New("a field may have late values")
@@ -57,20 +33,20 @@ func (p *plan) inspect(ctx context.Context, conditions query.And, counted []cata
 	p.presumeStored(deciding)
 
 	wide := p.widened()
-	leads, err := wide.leadsOf(ctx, named, others, deciding)
+	inquiries, err := wide.inquiriesInto(ctx, named, others, deciding)
 	if err != nil {
 		return err
 	}
 
 	// To read so few events costs less than to ask whether they need it.
 	if g := glanceOf(p.Scope); g != nil && g.isWhole() {
-		for _, l := range leads {
-			p.late[l.witness] = inSome
+		for _, q := range inquiries {
+			p.late[q.witness] = inSome
 		}
 		return nil
 	}
 
-	unknown := p.recall(ctx, leads)
+	unknown := p.recall(ctx, inquiries)
 	switch {
 	case unknown == nil:
 		return nil
@@ -87,49 +63,6 @@ func (p *plan) inspect(ctx context.Context, conditions query.And, counted []cata
 		return errLate
 	}))
 	return nil
-}
-
-// inspectedFields returns those that are named or counted, and the others. Of either, deciding are those that decide
-// how another is shown: its kin, and the hidden fields that it could repeat.
-func (p *plan) inspectedFields(conditions query.And, counted []catalog.Path) (named, others, deciding []*catalog.Field) {
-	tests := slices.Collect(query.Tests(conditions))
-	for _, path := range counted {
-		tests = append(tests, query.Test{Path: path})
-	}
-
-	isNamed := map[*catalog.Field]bool{}
-	for _, t := range tests {
-		isNamed[t.Field] = isNamed[t.Field] || !t.InSearch
-	}
-
-	var veiled []*catalog.Field
-	for _, t := range tests {
-		if !t.Fixed && query.IsVeiled(t.Field) {
-			veiled = append(veiled, t.Field)
-		}
-	}
-
-	deciding = p.kinOfAll(veiled)
-	for _, f := range p.Hidden {
-		if veiled != nil && !isNamed[f] {
-			deciding = append(deciding, f)
-		}
-	}
-	for _, f := range deciding {
-		if !isNamed[f] {
-			isNamed[f] = false
-		}
-	}
-
-	byName := func(a, b *catalog.Field) int { return strings.Compare(a.Name, b.Name) }
-	for _, f := range slices.SortedFunc(maps.Keys(isNamed), byName) {
-		if isNamed[f] {
-			named = append(named, f)
-		} else {
-			others = append(others, f)
-		}
-	}
-	return named, others, deciding
 }
 
 // widened returns a plan for all the dataset's events of the whole hours or days that the window touches.
@@ -155,130 +88,51 @@ func (p *plan) widened() *plan {
 	return wide
 }
 
-func (p *plan) leadsOf(ctx context.Context, named, others, deciding []*catalog.Field) ([]lead, error) {
-	events, err := json.Marshal([]any{p.query(), p.identities(ctx)})
-	if err != nil {
-		return nil, err
-	}
-	scope := sha256.Sum256(events)
-
-	var leads []lead
-	for i, f := range slices.Concat(named, others) {
-		isNamed := i < len(named)
-		alone := isNamed && len(named) <= mostNamed
-
-		for _, v := range p.variants(f) {
-			indexes := p.inspectedIn(f, v, isNamed, slices.Contains(p.Hidden, f) || slices.Contains(deciding, f))
-			isImported := p.areImported(indexes)
-
-			for _, w := range p.witnesses(f, v.indexed) {
-				isNamedTwin := isNamed && w.isMultiField()
-				if len(indexes) == 0 || (isImported && !isNamedTwin) {
-					continue
-				}
-
-				isLikely := !w.marked && (isNamedTwin || p.anyLenient(indexes, w.held.source))
-				leads = append(leads, lead{inspected{scope, w, alone, isLikely}, indexes, p.confine(w.events(), indexes)})
-			}
-		}
-	}
-	return leads, nil
-}
-
-// inspectedIn returns those of a variant's indexes of which nothing else would find out that they store a field.
-func (p *plan) inspectedIn(f *catalog.Field, v variant, isNamed, isDeciding bool) []string {
-	switch {
-	case v.mapped():
-		return v.indexes
-	case isDeciding && p.anyLenient(v.indexes, f.Name): // See presumeStored.
-		return nil
-	case isDeciding:
-		return v.indexes
-	case isNamed: // The answer says so, unless findUnmapped has found it.
-		return nil
-	}
-
-	read := p.mayStore(f, v)
-	return slices.DeleteFunc(slices.Clone(v.indexes), func(index string) bool { return slices.Contains(read, index) })
-}
-
-// presumeStored is for deciding fields that an index may store without mapping them. Any event, however new, could have one.
-func (p *plan) presumeStored(fields []*catalog.Field) {
-	for _, f := range fields {
-		for _, v := range p.variants(f) {
-			if v.mapped() || !p.anyLenient(v.indexes, f.Name) {
-				continue
-			}
-			for _, w := range p.witnesses(f, v.indexed) {
-				p.late[w] = inSome
-			}
-		}
-	}
-}
-
-// anyLenient reports whether one of some indexes would not map a field by itself.
-func (p *plan) anyLenient(indexes []string, field string) bool {
-	return slices.ContainsFunc(indexes, func(index string) bool { return p.layout.traits[index].isLenientWith(field) })
-}
-
-// areImported reports whether picket has made some indexes. It maps each field before the first event that has it.
-func (p *plan) areImported(indexes []string) bool {
-	return !slices.ContainsFunc(indexes, func(index string) bool { return !p.layout.traits[index].imported })
-}
-
-// confine keeps a clause to some of the plan's indexes.
-func (p *plan) confine(c wire.Clause, indexes []string) wire.Clause {
-	if len(indexes) == len(p.indexes) {
-		return c
-	}
-	return wire.AllOf(wire.InIndexes(indexes...), c)
-}
-
-// recall takes the findings that are remembered, and returns the other leads.
-func (p *plan) recall(ctx context.Context, leads []lead) []lead {
-	var unknown []lead
-	for _, l := range leads {
-		if found, isKnown := p.inspections.get(l.inspected); isKnown {
-			p.late[l.witness] = found
+// recall takes the findings that are remembered, and returns the other inquiries.
+func (p *plan) recall(ctx context.Context, inquiries []inquiry) []inquiry {
+	var unknown []inquiry
+	for _, q := range inquiries {
+		if found, isKnown := p.inspections.get(q.inspected); isKnown {
+			p.late[q.witness] = found
 		} else {
-			unknown = append(unknown, l)
+			unknown = append(unknown, q)
 		}
 	}
 
-	if len(unknown) < len(leads) { // Their indexes must still be the same.
+	if len(unknown) < len(inquiries) { // Their indexes must still be the same.
 		p.proofs = append(p.proofs, inBackground(func() error { return p.checkSettings(ctx) }))
 	}
 	return unknown
 }
 
-// follow reads the events of some leads, and remembers the findings. The plan keeps all but inNone.
-func (p *plan) follow(ctx context.Context, leads []lead) error {
-	groups, err := p.groupLeads(ctx, leads)
+// follow reads the events of some inquiries, and remembers the findings. The plan keeps all but inNone.
+func (p *plan) follow(ctx context.Context, inquiries []inquiry) error {
+	groups, err := p.groupInquiries(ctx, inquiries)
 	if err != nil {
 		return err
 	}
 	for _, group := range groups {
-		if err := p.readLeads(ctx, group); err != nil {
+		if err := p.readFor(ctx, group); err != nil {
 			return err
 		}
 	}
 
 	if !p.partial {
-		for _, l := range leads {
-			p.inspections.put(l.inspected, p.late[l.witness])
+		for _, q := range inquiries {
+			p.inspections.put(q.inspected, p.late[q.witness])
 		}
 	}
 	return nil
 }
 
-// groupLeads returns the leads whose events are read together. Where that is quick to ask, it drops those without events.
-func (p *plan) groupLeads(ctx context.Context, leads []lead) ([][]lead, error) {
-	var asked, lacking []lead
-	for _, l := range leads {
-		if l.alone || l.marked {
-			asked = append(asked, l)
+// groupInquiries returns the inquiries whose events are read together. Where that is quick to ask, it drops those without events.
+func (p *plan) groupInquiries(ctx context.Context, inquiries []inquiry) ([][]inquiry, error) {
+	var asked, lacking []inquiry
+	for _, q := range inquiries {
+		if q.alone || q.marked {
+			asked = append(asked, q)
 		} else {
-			lacking = append(lacking, l)
+			lacking = append(lacking, q)
 		}
 	}
 	groups := slices.Collect(slices.Chunk(lacking, mostWitnesses))
@@ -294,14 +148,14 @@ func (p *plan) groupLeads(ctx context.Context, leads []lead) ([][]lead, error) {
 		}
 		p.partial = p.partial || narrowed.partial
 
-		var marked []lead
-		for i, l := range some {
+		var marked []inquiry
+		for i, q := range some {
 			switch {
 			case !matching[i]:
-			case l.alone:
-				groups = append(groups, []lead{l})
+			case q.alone:
+				groups = append(groups, []inquiry{q})
 			default:
-				marked = append(marked, l)
+				marked = append(marked, q)
 			}
 		}
 		if marked != nil {
@@ -311,27 +165,27 @@ func (p *plan) groupLeads(ctx context.Context, leads []lead) ([][]lead, error) {
 	return groups, nil
 }
 
-func eventsOf(leads []lead) []wire.Clause {
-	clauses := make([]wire.Clause, len(leads))
-	for i, l := range leads {
-		clauses[i] = l.among
+func eventsOf(inquiries []inquiry) []wire.Clause {
+	clauses := make([]wire.Clause, len(inquiries))
+	for i, q := range inquiries {
+		clauses[i] = q.among
 	}
 	return clauses
 }
 
-// readLeads reads the events of some leads. If they are too many it reads the oldest, where late values begin.
-func (p *plan) readLeads(ctx context.Context, leads []lead) error {
+// readFor reads the events of some inquiries. If they are too many it reads the oldest, where late values begin.
+func (p *plan) readFor(ctx context.Context, inquiries []inquiry) error {
 	const mostAskedFor = 8 // Nearly every event lacks one of any more.
 
-	clauses := eventsOf(leads)
+	clauses := eventsOf(inquiries)
 	among := wire.AnyOf(clauses...)
-	if len(leads) > mostAskedFor && !leads[0].marked {
+	if len(inquiries) > mostAskedFor && !inquiries[0].marked {
 		among = wire.Everything
 	}
 
 	var sources []string
-	for _, l := range leads {
-		sources = append(sources, l.held.source)
+	for _, q := range inquiries {
+		sources = append(sources, q.held.source)
 	}
 	sources = sortedSet(sources)
 
@@ -341,9 +195,9 @@ func (p *plan) readLeads(ctx context.Context, leads []lead) error {
 	}
 
 	most := int64(max(firstBatch, min(mostHits, mostInspected/len(sources))))
-	for _, l := range leads {
-		if s.total > most && l.isLikely {
-			p.late[l.witness] = notInSample
+	for _, q := range inquiries {
+		if s.total > most && q.isLikely {
+			p.late[q.witness] = notInSample
 		}
 	}
 
@@ -354,12 +208,12 @@ func (p *plan) readLeads(ctx context.Context, leads []lead) error {
 		}
 
 		for _, name := range h.Matched {
-			if i, err := strconv.Atoi(name); err == nil && i < len(leads) && leads[i].isShownBy(h.Hit) {
-				p.late[leads[i].witness] = inSome
+			if i, err := strconv.Atoi(name); err == nil && i < len(inquiries) && inquiries[i].isShownBy(h.Hit) {
+				p.late[inquiries[i].witness] = inSome
 			}
 		}
 		if read++; s.total > most && read == firstBatch {
-			return p.readUpToFirstValue(ctx, leads[0], h.time)
+			return p.readUpToFirstValue(ctx, inquiries[0], h.time)
 		}
 	}
 	return nil
@@ -367,14 +221,14 @@ func (p *plan) readLeads(ctx context.Context, leads []lead) error {
 
 // readUpToFirstValue goes on from a clean sample, which ended at some time. If the field was mapped late, the events
 // that show it lie before the first that the index has a value for. That those are many is a sign in itself.
-func (p *plan) readUpToFirstValue(ctx context.Context, l lead, sampled time.Time) error {
-	if !l.alone || l.marked || l.isLikely || p.late[l.witness] == inSome {
+func (p *plan) readUpToFirstValue(ctx context.Context, q inquiry, sampled time.Time) error {
+	if !q.alone || q.marked || q.isLikely || p.late[q.witness] == inSome {
 		return nil
 	}
 
 	having := p.beside()
 	having.looking = true
-	having.parts = append(having.parts, p.confine(l.held.reach(wire.Exists(l.name)), l.indexes))
+	having.parts = append(having.parts, p.confine(q.held.reach(wire.Exists(q.name)), q.indexes))
 
 	first, err := having.first(ctx, time.Time{}, time.Time{}, false)
 	if err != nil || (!first.IsZero() && first.Before(sampled)) {
@@ -382,8 +236,8 @@ func (p *plan) readUpToFirstValue(ctx context.Context, l lead, sampled time.Time
 	}
 
 	if !first.IsZero() {
-		l.among = wire.AllOf(l.among, p.during(time.Time{}, millisecondOf(first).Add(time.Millisecond)))
+		q.among = wire.AllOf(q.among, p.during(time.Time{}, millisecondOf(first).Add(time.Millisecond)))
 	}
-	l.isLikely = true
-	return p.readLeads(ctx, []lead{l})
+	q.isLikely = true
+	return p.readFor(ctx, []inquiry{q})
 }
