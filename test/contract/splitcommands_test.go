@@ -155,3 +155,21 @@ func TestAPasswordInAColumnApartFromItsProgramIsRedacted(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyListOfArgumentsIsShown(t *testing.T) {
+	schema := Schema(t, `CREATE TABLE t (id integer, exe text, args text[]); INSERT INTO t VALUES (1, 'ls', '{}')`)
+	c := Serve(t, Setup{Catalog: tableCatalog(schema+".t", `exe: {type: text}, args: {type: "text[]"}`)}).As(t, L1)
+
+	Equal(t, "rows", Column("exe", c.Ask("query_table", `{"dataset":"t"}`)), []string{"ls"})
+}
+
+func TestRareValuesThatDifferOnlyInACredentialRankAsOne(t *testing.T) {
+	ranked := func(others int) Answer {
+		x := NewIndexes(t)
+		x.Create("a", 1, keywordField, slices.Concat(events(others, atTen+`,"f":"+a%d"}`), events(30, atTen+`,"f":"--password=S3c%d"}`))...)
+		return x.Client("f: {type: keyword}").Ask("top_values", `{%s,"field":"f","limit":1}`, onDay)
+	}
+
+	Equal(t, "top", ranked(1500).Table(), "--password=[redacted password] 30")
+	Contains(t, strings.Join(ranked(12_000).Assumed, " "), "differ only in a credential")
+}

@@ -156,7 +156,10 @@ func (p *Postgres) read(ctx context.Context, queue func(*pgx.Batch)) error {
 
 	start := time.Now()
 	defer func() { usage.Add(meter.Cost{Requests: 1, TookMS: time.Since(start).Milliseconds()}) }()
-	return p.pool.SendBatch(ctx, &batch).Close()
+
+	results := p.pool.SendBatch(ctx, &batch)
+	defer func() { _ = results.Close() }() // A panic while rows are read must not keep the connection.
+	return results.Close()
 }
 
 func lostConnection(err error) bool {

@@ -89,7 +89,7 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 		return query.Values{}, err
 	}
 	r, err := p.search(ctx, p.topRequest(h, max(listed, q.Limit), shallowShard))
-	if err == nil && !certain(valuesOf(r), h, q.Limit) {
+	if err == nil && (!certain(valuesOf(r), h, q.Limit) || (p.mayMergeUnlisted(r, q) && distinctIn(r) <= mostHits)) {
 		r, err = p.search(ctx, p.topRequest(h, mostHits, deepShard))
 	}
 	if err != nil {
@@ -110,6 +110,10 @@ func (p *plan) topIndexed(ctx context.Context, q query.Top) (query.Values, error
 	}
 	if !isShown {
 		return p.topOfGroups(ctx, q)
+	}
+
+	if p.mayMergeUnlisted(r, q) {
+		p.assume("No rare values of %s differ only in a credential, and would rank if they were counted as one.", q.Field)
 	}
 
 	v := topValues(r, h, q)
@@ -154,11 +158,16 @@ func topValues(r *wire.Reply, h indexed, q query.Top) query.Values {
 	v.Top = v.Top[:kept]
 
 	if found.Other > 0 {
-		estimate, _ := cmp.Or(r.Aggregation("inside").Distinct, r.Aggregation("distinct")).Value.Int64()
-		v.Distinct = max(estimate, v.Distinct+1)
+		v.Distinct = max(distinctIn(r), v.Distinct+1)
 		v.DistinctEstimated = true
 	}
 	return v
+}
+
+// distinctIn is the engine's estimate of how many values there are.
+func distinctIn(r *wire.Reply) int64 {
+	estimate, _ := cmp.Or(r.Aggregation("inside").Distinct, r.Aggregation("distinct")).Value.Int64()
+	return estimate
 }
 
 // noteRollUps compares the total with the aggregation named events, which weighs each document by its _doc_count.

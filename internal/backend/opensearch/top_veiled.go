@@ -55,6 +55,18 @@ func (p *plan) showListed(ctx context.Context, r *wire.Reply, h indexed, q query
 	return isLogged && p.Hidden == nil && suspected.others.IsNothing() && move(r, h, q.Limit, read.moved), nil
 }
 
+// mayMergeUnlisted reports whether the values that a reply does not list could rank once their credentials are redacted.
+func (p *plan) mayMergeUnlisted(r *wire.Reply, q query.Top) bool {
+	found := valuesOf(r)
+	isFreeText := q.Field.Kind == catalog.Keyword && q.Field.Entity == ""
+	if found.Other == 0 || !isFreeText || p.Veil.KeepCredentials || !query.IsVeiled(q.Field.Field) {
+		return false
+	}
+
+	lowest := found.Buckets[min(q.Limit, len(found.Buckets))-1]
+	return found.Other >= lowest.DocCount
+}
+
 func (p *plan) grouperOf(q query.Top) *grouper {
 	return newGrouper(p, query.Groups{Scope: q.Scope, Keys: []catalog.Path{q.Field}})
 }

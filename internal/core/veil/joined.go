@@ -19,7 +19,7 @@ type Reader func(name string) Logged
 func (k *Kin) Beside(read Reader) []string {
 	own := read(k.Own)
 	isList := len(own.Items) > 1 && !k.IsNumbered && !NamesCommand(k.Own)
-	isLed := own.Items != nil && k.isLed(read, own.Items[0])
+	isLed := len(own.Items) > 0 && k.isLed(read, own.Items[0])
 	if !isLed && !isList {
 		return nil
 	}
@@ -136,7 +136,9 @@ func before(arguments, command string) string {
 
 	program, rest := cutProgram(command)
 	_, ownRest := cutProgram(arguments)
-	if startsWithProgram(arguments, program) && (rest == "" || slices.EqualFunc(strings.Fields(rest), strings.Fields(ownRest), isSame)) {
+	words = strings.Fields(rest)
+	own = strings.Fields(ownRest)
+	if startsWithProgram(arguments, program) && len(words) <= len(own) && slices.EqualFunc(words, own[:len(words)], isSame) {
 		return ""
 	}
 	return strings.TrimRight(command, " \t")

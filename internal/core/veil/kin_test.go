@@ -71,6 +71,7 @@ func TestArgumentsAreRedactedAsInOneLineWithTheirProgram(t *testing.T) {
 		{fields{"Image": `C:\Program Files\x\net.exe`, "Arguments": "user eve pw /add"}, "Arguments", "user eve # /add"},
 		{fields{"command": "net,user", "args": "eve,my pw,/add"}, "args", "eve,#,/add"},
 		{fields{"command": "tool,--password", "args": "pw,-v"}, "args", "#,-v"},
+		{fields{"command": "net user", "args": "net,user,eve"}, "args", "net,user,eve"},
 		{fields{"Entrypoint": "mysql", "Cmd": "-ppw,db"}, "Cmd", "-p#,db"},
 		{fields{"a0": "sudo", "a1": "mysql", "a2": "-pmy pw", "a3": "db"}, "a2", "-p#"},
 		{fields{"a0": "sudo", "a1": "mysql", "a2": "-pmy pw", "a3": "db"}, "a3", "db"},
@@ -94,4 +95,26 @@ func TestArgumentsAreRedactedAsInOneLineWithTheirProgram(t *testing.T) {
 			t.Errorf("%s of %v: got %q, want %q", c.name, c.event, got, c.want)
 		}
 	}
+}
+
+func FuzzBeside(f *testing.F) {
+	f.Add("mysql", "-ppw,db")
+	f.Add("ls", "")
+	f.Add(`"net user`, `,",eve,`)
+
+	f.Fuzz(func(t *testing.T, program, arguments string) {
+		for _, names := range [][]string{{"exe", "params"}, {"command", "args"}, {"a0", "a1"}} {
+			items := strings.FieldsFunc(arguments, func(r rune) bool { return r == ',' })
+			read := func(name string) Logged {
+				if name == names[0] {
+					return fields{name: program}.read(name)
+				}
+				return Logged{Items: items, IsLine: len(items) == 1}
+			}
+
+			if shown := PartsOf(names).KinOf(names[1]).Beside(read); shown != nil && len(shown) != len(items) {
+				t.Errorf("%q became %q", items, shown)
+			}
+		}
+	})
 }
