@@ -145,3 +145,24 @@ func TestARuleSeesACommandsListAsItIsShown(t *testing.T) {
 
 	Equal(t, "matches", counted(c.Ask("hunt", huntDay)), "word 1")
 }
+
+func TestARankingOfTooManyEventsToReadShowsNothingThatTheyHide(t *testing.T) {
+	const last = `{"@timestamp":"2026-03-01T11:00:00Z"`
+
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField+`,"args":{"type":"keyword"},"h":{"type":"object","enabled":false}`, slices.Concat(
+		slices.Repeat([]string{atTen + `,"f":"x","args":["mysql","--password"]}`}, 600),
+		[]string{last + `,"f":"Zq7xKw","h":{"badge":"Zq7xKw"},"args":["mysql","--password","S3cr3tPw"]}`})...)
+
+	for field, c := range map[string]*Client{
+		"args": scanning(t, x, 40, "args: {type: keyword}"),
+		"f":    scanning(t, x, 40, "f: {type: keyword}", "h: {type: object, allowed: []}"),
+	} {
+		for _, how := range []string{`"order":"rare"`, `"order":"top"`, `"order":"new"`, `"distinct":"@timestamp"`} {
+			Lacks(t, c.Try("top_values", `{%s,"field":%q,%s}`, onDay, field, how).Text, "S3cr3tPw", "Zq7xKw")
+		}
+
+		common := c.Ask("top_values", `{%s,"field":%q,"distinct":"@timestamp","limit":1,"filters":{"@timestamp":{"lt":"2026-03-01T10:30:00Z"}}}`, onDay, field)
+		Equal(t, "the common value", Column("count", common), []string{"600"})
+	}
+}

@@ -17,6 +17,8 @@ type contest struct {
 	groups, pairs query.Groups
 	// distinct counts those values under each key, once they are listed.
 	distinct map[digest]int32
+	// hasUnread is set once a listing has had it.
+	hasUnread bool
 }
 
 func (k Ranker) newContest(scope query.Scope, req Request) (*contest, error) {
@@ -82,6 +84,7 @@ func (c *contest) list(ctx context.Context, q query.Groups, start func(*Ranking)
 		found, err = each(ctx, c.Reader, q, startOver, count)
 	}
 
+	c.hasUnread = c.hasUnread || found.HasUnread
 	r.Total = found.Total
 	r.Missing = found.Missing
 	return r, err

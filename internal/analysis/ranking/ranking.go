@@ -98,7 +98,15 @@ func (k Ranker) Rank(ctx context.Context, scope query.Scope, req Request) (*Rank
 		return nil, err
 	}
 
-	switch req.Order {
+	r, err := c.inOrder(ctx)
+	if err != nil || !c.hasUnread {
+		return r, err
+	}
+	return r, c.vet(ctx, r)
+}
+
+func (c *contest) inOrder(ctx context.Context) (*Ranking, error) {
+	switch c.Order {
 	case Top, Rare:
 		return c.rank(ctx, c.groups, everyGroup)
 	case New:
@@ -106,7 +114,7 @@ func (k Ranker) Rank(ctx context.Context, scope query.Scope, req Request) (*Rank
 	case Regular:
 		return c.rankRegular(ctx)
 	}
-	return nil, fmt.Errorf("ranking: unknown order %q", req.Order)
+	return nil, fmt.Errorf("ranking: unknown order %q", c.Order)
 }
 
 // ByCount ranks every group of a request by its count.

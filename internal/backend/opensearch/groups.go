@@ -35,6 +35,8 @@ func (c *Client) Groups(ctx context.Context, q query.Groups) (query.Grouped, err
 		} else {
 			grouped, err = p.exactGroups(ctx, q)
 		}
+
+		grouped.HasUnread = p.unread != nil
 		return grouped.Total, err
 	})
 

@@ -53,6 +53,8 @@ type Grouped struct {
 	Groups []Group
 	// Missing counts the events that lack a value for some key. In a table, nil is a value like any other.
 	Missing int64
+	// HasUnread is set if only a sample has shown that the keys hide nothing.
+	HasUnread bool
 }
 
 // A Group is one value for each key, and the events or rows that have them.

@@ -161,7 +161,7 @@ func (p Parts) KinOf(name string) *Kin {
 	earlier := slices.Concat(k.Starts, k.Arguments[:slices.Index(k.Arguments, name)])
 	earlier = slices.DeleteFunc(earlier, func(name string) bool { return name == "" })
 	k.Before = slices.Concat(k.Programs, earlier)
-	k.Flagged = append(earlier, name)
+	k.Flagged = slices.Concat(earlier, []string{name})
 
 	if len(k.Before) == 0 {
 		return nil

@@ -1,0 +1,51 @@
+package ranking
+
+import (
+	"context"
+
+	"picket/internal/analysis"
+	"picket/internal/core/query"
+	"picket/internal/core/refusal"
+	"picket/internal/core/veil"
+)
+
+// mostVetted is how many events a group may have and yet be missed by a sample.
+const mostVetted = 2000
+
+// vet refuses a ranking of unread events if it would show what they hide. A filter goes by what is shown,
+// so it finds fewer events of such a group than the listing counted.
+func (c *contest) vet(ctx context.Context, r *Ranking) error {
+	var tasks []func() error
+	for _, e := range r.Entries[:min(len(r.Entries), c.Limit)] {
+		tests := c.testsFor(e.Key)
+		if tests == nil || e.Count > mostVetted {
+			continue
+		}
+
+		tasks = append(tasks, func() error {
+			shown, err := c.Reader.Count(ctx, c.groups.And(tests...))
+			if err != nil || shown >= e.Count {
+				return err
+			}
+			return refusal.New(refusal.OverLimit, "The values of this ranking repeat what is hidden from you, "+
+				"and too many events would have to be read to count them. Narrow the window, or add filters.")
+		})
+	}
+	return analysis.Concurrently(tasks)
+}
+
+// testsFor returns a test for each text of a key that is still as it was logged.
+func (c *contest) testsFor(key []query.Value) (tests []query.Node) {
+	for i, path := range c.groups.Keys {
+		text, isText := key[i].(string)
+		isDomain := c.ByDomain && i == 0
+		if !isText || isDomain || !query.IsVeiled(path.Field) {
+			continue
+		}
+
+		if veil.Seal(c.groups.Veil.Redact(text)) == text {
+			tests = append(tests, query.Test{Path: path, Predicate: query.Equals{Values: []string{text}}})
+		}
+	}
+	return tests
+}
