@@ -199,7 +199,7 @@ func (p *plan) overlap(node query.Node) fit {
 func (p *plan) narrowHiddenGap(l *leaf) {
 	h := l.held
 	lacking := wire.NoneOf(wire.Exists(h.name))
-	isName := l.Entity != "" || strings.Contains(strings.ToLower(l.Field.Name), "mail")
+	isName := l.Entity != "" || strings.Contains(strings.ToLower(l.Name), "mail")
 
 	switch {
 	case !slices.Contains(p.Hidden, l.Field):
