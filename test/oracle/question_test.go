@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -17,7 +18,9 @@ type question struct {
 	start, end time.Time
 	events     []event
 	// passes tests all but the window.
-	passes func(event) bool
+	passes  func(event) bool
+	filters filters
+	text    string
 }
 
 func newQuestion(t *rapid.T, w world) question {
@@ -33,6 +36,7 @@ func newQuestion(t *rapid.T, w world) question {
 	f := someFilters(t, fields[:len(fields)-1])
 	text := rapid.SampledFrom([]string{"", "", "", "", "failed", "password FAILED", `"failed password"`, "svc"}).Draw(t, "text")
 	q.passes = func(e event) bool { return f.passes(e) && hasText(e, text) }
+	q.filters, q.text = f, text
 	q.events = w.matching(q.start, q.end, q.passes)
 	q.arguments = fmt.Sprintf(`"dataset":"ev","tz":%q,"start":%q,"end":%q,"filters":%s,"text":%q`,
 		zone, q.start.Format(time.RFC3339Nano), q.end.Format(time.RFC3339Nano), encode(f.written), text)
@@ -62,6 +66,27 @@ func someFilters(t *rapid.T, among []field) filters {
 
 func (f filters) passes(e event) bool {
 	return !slices.ContainsFunc(f.tests, func(test func(event) bool) bool { return !test(e) })
+}
+
+// beside returns the filters that two make when they stand side by side: one item of the tags must meet both,
+// unless both only deny.
+func (f filters) beside(other filters) filters {
+	const list = "tags.v"
+
+	both := filters{written: f.written, tests: slices.Concat(f.tests, other.tests)}
+	denies := func(f filters) bool { return strings.HasPrefix(encode(f.written[list]), `{"not":`) }
+	if f.written[list] == nil || other.written[list] == nil || (denies(f) && denies(other)) {
+		return both
+	}
+
+	oneItemPasses := func(e event) bool {
+		return slices.ContainsFunc(e.values[list], func(item string) bool {
+			alone := event{values: maps.Clone(e.values)}
+			alone.values[list] = []string{item}
+			return both.passes(alone)
+		})
+	}
+	return filters{written: f.written, tests: []func(event) bool{oneItemPasses}}
 }
 
 func hasText(e event, text string) bool {

@@ -39,7 +39,8 @@ func TestSequencesAgreeWithTheOracle(t *testing.T) {
 
 		for range questionsPerWorld / 2 {
 			q, s := newQuestion(rt, w), newSequence(rt)
-			want := s.in(q.events)
+			s.first, s.then = s.first.beside(q.filters), s.then.beside(q.filters)
+			want := s.in(w.matching(q.start, q.end, func(e event) bool { return hasText(e, q.text) }))
 			found += len(want)
 
 			for _, c := range clients {
