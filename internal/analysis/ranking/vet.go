@@ -9,16 +9,13 @@ import (
 	"picket/internal/core/veil"
 )
 
-// mostVetted is how many events a group may have and yet be missed by a sample.
-const mostVetted = 2000
-
 // vet refuses a ranking of unread events if it would show what they hide. A filter goes by what is shown,
 // so it finds fewer events of such a group than the listing counted.
 func (c *contest) vet(ctx context.Context, r *Ranking) error {
 	var tasks []func() error
 	for _, e := range r.Entries[:min(len(r.Entries), c.Limit)] {
 		tests := c.testsFor(e.Key)
-		if tests == nil || e.Count > mostVetted {
+		if tests == nil || e.Count > query.MostVetted {
 			continue
 		}
 

@@ -34,7 +34,8 @@ func (p *plan) require(ctx context.Context, nodes query.And) (*decision, error) 
 	for _, c := range each {
 		f := c.fit()
 		states := statesIn(f.sure)
-		if f.exact && len(walksIn(f.maybe)) == 0 && f.sure.Clauses() <= mostClauses && states <= room {
+		isExact := f.exact && !slices.ContainsFunc(c.leaves, (*leaf).mayEcho)
+		if isExact && len(walksIn(f.maybe)) == 0 && f.sure.Clauses() <= mostClauses && states <= room {
 			p.parts = append(p.parts, f.sure)
 			room -= states
 			continue
@@ -110,6 +111,9 @@ func (d *decision) decide(ctx context.Context) (wire.Clause, error) {
 		return wire.Nothing, err
 	}
 	if err := d.lift(ctx); err != nil {
+		return wire.Nothing, err
+	}
+	if err := d.veilEchoes(ctx); err != nil {
 		return wire.Nothing, err
 	}
 	if f := d.fit(); f.doubt().Clauses() > mostClauses {

@@ -3,6 +3,7 @@ package opensearch
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"iter"
 	"strconv"
 	"time"
@@ -63,6 +64,9 @@ func (p *plan) openFold(ctx context.Context) (*fold, error) {
 
 	f.among = wire.NoneOf(doubtful)
 	err := f.read(ctx, nil)
+	if errors.Is(err, query.ErrNotFolded) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +106,34 @@ func (f *fold) read(ctx context.Context, after json.RawMessage) error {
 	var err error
 	request := wire.Request{Query: f.plan.query(f.among), TrackTotalHits: after == nil, Aggs: aggs}
 	f.page, err = f.plan.search(ctx, request)
+	if err != nil {
+		return err
+	}
+	return f.requireNoEchoes(ctx, after == nil)
+}
+
+// requireNoEchoes fails if a value of the page is shown otherwise in some event.
+// Only the first page can still add to what the answer assumes.
+func (f *fold) requireNoEchoes(ctx context.Context, isFirst bool) error {
+	var fields []*catalog.Field
+	var suspects []wire.Clause
+	for i, column := range f.plan.shown {
+		w := f.plan.watchEchoes(column.Field)
+		for _, b := range valuesOf(f.page).Buckets {
+			keys, _ := b.Key.(map[string]query.Value)
+			w.add(keys[strconv.Itoa(i)], 0)
+		}
+
+		if w != nil && len(w.rare) > 0 {
+			fields = append(fields, column.Field)
+			suspects = append(suspects, f.plan.withValues(column.Field, w.rare))
+		}
+	}
+
+	found, err := f.plan.lookForEcho(ctx, wire.AnyOf(suspects...), fields)
+	if found == inSome || (found == notInSample && !isFirst) {
+		return query.ErrNotFolded
+	}
 	return err
 }
 

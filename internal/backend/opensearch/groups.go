@@ -198,7 +198,7 @@ func (g *grouper) add(b wire.Aggregated, handsOver bool) {
 
 	g.redact(key)
 	for i, w := range g.watches {
-		w.add(key[i])
+		w.add(key[i], eventsIn(&b))
 	}
 
 	group := query.Group{Key: key, Count: eventsIn(&b)}

@@ -21,10 +21,11 @@ type repeatWatch struct {
 	repeats    []*query.Repeats
 	misfits    []wire.Clause
 	sawAddress bool
+	echoes     *echoWatch
 }
 
 func (p *plan) watch(f *catalog.Field) *repeatWatch {
-	w := &repeatWatch{plan: p, field: f}
+	w := &repeatWatch{plan: p, field: f, echoes: p.watchEchoes(f)}
 	index := firstOf(p.indexes)
 	for _, hidden := range p.Hidden {
 		if !isWithin(p.layout.sourceOf(index, f), p.layout.sourceOf(index, hidden)) {
@@ -35,7 +36,8 @@ func (p *plan) watch(f *catalog.Field) *repeatWatch {
 	return w
 }
 
-func (w *repeatWatch) add(value query.Value) {
+func (w *repeatWatch) add(value query.Value, events int64) {
+	w.echoes.add(value, events)
 	if w.plan.Hidden == nil || !query.IsVeiled(w.field) {
 		return
 	}
@@ -106,7 +108,12 @@ func (p *plan) watchedSuspects(ctx context.Context, sawLists bool, watches ...*r
 		if !p.mayListCommand(w.field) || slices.Contains(listed, w.field) {
 			arguments = p.argumentSuspects(w.field)
 		}
-		others = append(others, w.suspects(arguments))
+
+		echoing, err := p.echoSuspects(ctx, w.echoes)
+		if err != nil {
+			return suspects{}, err
+		}
+		others = append(others, w.suspects(arguments), echoing)
 	}
 
 	led, err := p.kinSuspects(ctx, wire.Everything, kin, func(int, string, string) bool { return false })

@@ -9,7 +9,6 @@ import (
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
-	"picket/internal/core/veil"
 )
 
 // The hints of credentials are long patterns:
@@ -94,7 +93,7 @@ func (d *decision) shownValues(ctx context.Context, leaves []*leaf) ([]wire.Clau
 		var passed []string
 		for _, b := range r.Aggregation(strconv.Itoa(i)).Values.OrEmpty().Buckets {
 			value := fmt.Sprint(b.Key)
-			if l.Holds(query.Normalize(l.Kind, veil.Seal(d.plan.Veil.Redact(value)))) {
+			if l.passes(value, d.plan.Veil) {
 				passed = append(passed, value)
 			}
 		}

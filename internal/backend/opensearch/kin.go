@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"maps"
 	"slices"
 
 	"picket/internal/core/catalog"
@@ -33,20 +34,26 @@ func (p *plan) kinOfAll(fields []*catalog.Field) []*catalog.Field {
 	return others
 }
 
-// kinNames returns the names of the fields that are read with those of a request.
-func (n asked) kinNames() []string {
+// companionNames returns the names of the fields that are read with those of a request: their kin, and what they may echo.
+func (n asked) companionNames() []string {
 	fields := map[*catalog.Field]bool{}
 	for _, p := range slices.Concat(catalog.Paths(n.compared()), n.shown) {
 		fields[p.Field] = true
 	}
 
-	var names []string
+	var companions []*catalog.Field
 	for f := range fields {
 		if k := query.KinOf(f, n.Hidden, n.Veil); k != nil {
-			for _, other := range k.Others {
-				names = append(names, other.Name)
-			}
+			companions = append(companions, k.Others...)
 		}
+	}
+	if echoes := query.EchoesIn(n.Dataset, n.Hidden, n.Veil); slices.ContainsFunc(slices.Collect(maps.Keys(fields)), echoes.Reach) {
+		companions = append(companions, echoes.Read...)
+	}
+
+	var names []string
+	for _, f := range companions {
+		names = append(names, f.Name)
 	}
 	return names
 }

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"maps"
@@ -161,7 +162,7 @@ func (e *shownEvent) items(o object) []*shownEvent {
 			e.keepOwn(h, f, own)
 		}
 		if filled {
-			items = append(items, &shownEvent{plan: e.plan, hit: h, hidden: e.hidden})
+			items = append(items, &shownEvent{plan: e.plan, hit: h, hidden: e.hidden, whole: cmp.Or(e.whole, e)})
 		}
 	}
 

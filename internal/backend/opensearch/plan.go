@@ -33,12 +33,13 @@ type plan struct {
 	// base selects the dataset's indexes and the window. parts are the conditions, decided: first its where, then the caller's.
 	base, parts []wire.Clause
 	// where selects the dataset's events of any time, once that is decided.
-	where      []wire.Clause
-	text       query.And
-	sources    map[indexField]origin
-	redactions redactions
-	kin        map[*catalog.Field]*query.Kin
-	matchedIn  []string
+	where       []wire.Clause
+	text        query.And
+	sources     map[indexField]origin
+	redactions  redactions
+	kin         map[*catalog.Field]*query.Kin
+	knownEchoes *query.Echoes
+	matchedIn   []string
 	// unread match the suspects that a count left to the engine, since they were too many to read.
 	unread []wire.Clause
 	// total is how many events the finished query matches, if planning has shown that.
@@ -102,7 +103,7 @@ func (n asked) compared() []*catalog.Field {
 }
 
 func (n asked) fieldNames() []string {
-	names := n.kinNames()
+	names := n.companionNames()
 	for _, f := range n.compared() {
 		names = append(names, f.Name)
 	}

@@ -124,6 +124,10 @@ func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
 	}
 
 	settled := wire.Terms(l.wholeValues, passed...)
+	if listed.Other == 0 && len(l.veils.inValue) > 0 {
+		l.narrowEchoes(passed)
+	}
+
 	switch {
 	case listed.Other > 0:
 		l.indexed.sure = wire.AnyOf(l.indexed.sure, settled)

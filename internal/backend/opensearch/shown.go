@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type shownEvent struct {
 	hit  wire.Hit
 	// hidden is read when it is first needed.
 	hidden *veil.Hidden
+	// whole is the event of which this is one item, or nil.
+	whole *shownEvent
 }
 
 func (e *shownEvent) logged(f *catalog.Field) query.Value { return e.plan.valueOf(e.hit, f) }
@@ -31,6 +34,15 @@ func (e *shownEvent) value(f *catalog.Field) query.Value {
 		value = e.besideKin(k)
 	}
 	value = query.RedactedArguments(f, value, e.plan.Veil)
+	value = e.withoutRepeats(f, value)
+
+	if echoes := e.plan.echoes(); echoes.Reach(f) {
+		value, _ = echoes.Hide(f, value, cmp.Or(e.whole, e).logged)
+	}
+	return value
+}
+
+func (e *shownEvent) withoutRepeats(f *catalog.Field, value query.Value) query.Value {
 	if e.plan.Hidden == nil {
 		return value
 	}
@@ -114,6 +126,10 @@ func (p *plan) withHidden(columns []catalog.Path) []catalog.Path {
 		if k := p.kinOf(c.Field); k != nil {
 			all = append(all, catalog.Paths(k.Others)...)
 		}
+	}
+
+	if slices.ContainsFunc(columns, func(c catalog.Path) bool { return p.echoes().Reach(c.Field) }) {
+		all = append(all, catalog.Paths(p.echoes().Read)...)
 	}
 	return all
 }

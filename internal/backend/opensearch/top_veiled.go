@@ -33,8 +33,8 @@ func (p *plan) showListed(ctx context.Context, r *wire.Reply, h indexed, q query
 
 	returned := values[:min(len(values), q.Limit)]
 	watch := p.watch(q.Field.Field)
-	for _, value := range returned {
-		watch.add(value)
+	for i, value := range returned {
+		watch.add(value, eventsIn(&valuesOf(r).Buckets[i]))
 	}
 
 	suspected, err := p.watchedSuspects(ctx, sawLists, watch)

@@ -108,6 +108,9 @@ func (p *plan) addVeils(l *leaf) {
 		l.veils.inValue = []wire.Clause{wire.Everything} // Only spareHints knows whether narrowing it pays.
 	}
 	p.addArgumentVeils(l)
+	if isString && p.echoes().Reach(l.Field) && l.MaySeeEcho() {
+		l.echoing = &wire.Everything
+	}
 	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
 		among := p.addressSuspects()
 		l.veils.repeated = append(l.veils.repeated, wire.AllOf(among, p.suspects(query.MayHoldAddress(l.Field))))

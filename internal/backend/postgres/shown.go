@@ -51,10 +51,15 @@ func isPrivate(f *catalog.Field) bool {
 	return f.Masked || f.Sensitivity == catalog.PII || f.Sensitivity == catalog.Secret
 }
 
-// hiddenBeside returns a JSON array of the hidden values near a column and then those of its kin, or a null.
+// companionsOf returns the columns of a row that may show a credential in another: its kin, and what it may echo.
+func (p *plan) companionsOf(column catalog.Path) []catalog.Path {
+	return append(p.kinNear(column), p.echoedNear(column)...)
+}
+
+// hiddenBeside returns a JSON array of the hidden values near a column and then those of its companions, or a null.
 func (s *statement) hiddenBeside(p catalog.Path) string {
 	fields, _ := s.hiddenNear(p)
-	fields = append(fields, s.kinNear(p)...)
+	fields = append(fields, s.companionsOf(p)...)
 	if fields == nil || !query.IsVeiled(p.Field) {
 		return "NULL::text"
 	}
@@ -73,7 +78,8 @@ type decoder func(text, beside []byte) (query.Value, error)
 func (p *plan) decoder(f *catalog.Field) decoder {
 	fields, byForm := p.hiddenNear(catalog.Path{Field: f})
 	kin := p.kinOf(f)
-	others := p.kinNear(catalog.Path{Field: f})
+	echoes := p.echoesIn(f.Dataset)
+	others := p.companionsOf(catalog.Path{Field: f})
 
 	return func(text, beside []byte) (query.Value, error) {
 		value, err := decode(text, f.Kind)
@@ -100,11 +106,16 @@ func (p *plan) decoder(f *catalog.Field) decoder {
 			}
 		}
 
+		logged := func(f *catalog.Field) query.Value { return row[f.Name] }
 		if kin != nil {
-			logged := func(f *catalog.Field) query.Value { return row[f.Name] }
 			value = kin.Redacted(logged)
 		}
-		return query.WithoutRepeats(f, p.redactedArguments(f, value), p.scope.Veil, hidden), nil
+		value = query.WithoutRepeats(f, p.redactedArguments(f, value), p.scope.Veil, hidden)
+
+		if echoes.Reach(f) {
+			value, _ = echoes.Hide(f, value, logged)
+		}
+		return value, nil
 	}
 }
 
@@ -187,6 +198,9 @@ func (s *statement) mayDependOnRow(p catalog.Path) []string {
 	either := s.mayRepeat(p)
 	if k := s.kinOf(p.Field); k != nil {
 		either = append(either, s.mayBeLed(k, p))
+	}
+	if s.echoedNear(p) != nil {
+		either = append(either, s.mayEcho(p))
 	}
 	return either
 }

@@ -21,6 +21,8 @@ type plan struct {
 
 	// readings are what picket must read for itself, by what they are for.
 	readings map[string]*reading
+	// echoes are by table, once they have been asked for.
+	echoes map[*catalog.Dataset]*query.Echoes
 	// operands are those that the database reads as a column's type.
 	operands []operand
 	// unencoded are the tests whose operands could be stored in an encoding that nobody has named.
@@ -33,7 +35,7 @@ type plan struct {
 }
 
 func newPlan(scope query.Scope, layoutOf func(*catalog.Dataset) (layout, error)) *plan {
-	return &plan{scope: scope, layoutOf: layoutOf, readings: map[string]*reading{}}
+	return &plan{scope: scope, layoutOf: layoutOf, readings: map[string]*reading{}, echoes: map[*catalog.Dataset]*query.Echoes{}}
 }
 
 func (p *plan) typeOf(f *catalog.Field) columnType {

@@ -102,6 +102,8 @@ const (
 	MostGroups = 200_000
 	// MostStreamed bounds those that it lists, if it can hand them to a Sink.
 	MostStreamed = 1_000_000
+	// MostVetted is how many events a value may have and yet be missed by a sample.
+	MostVetted = 2000
 )
 
 // A Sink takes groups as they are finished, so that they need not be held. Each comes once, with its whole count.

@@ -1,0 +1,126 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"picket/internal/core/config"
+	. "picket/test/pickettest"
+)
+
+const (
+	echoed     = "[redacted credential]"
+	withEcho   = atTen + `,"message":"ran mysql -u root -pS3cr3tPw","f":"S3cr3tPw"}`
+	lookingSo  = atTen + `,"message":"ran ssh S2c0ndPw","f":"S2c0ndPw"}`
+	echoFields = `"message":{"type":"text"},`
+)
+
+func TestACredentialThatAnotherFieldRepeatsCannotBeReadOrGuessed(t *testing.T) {
+	const withTwin = `"f":{"type":"text","fields":{"keyword":{"type":"keyword","ignore_above":256}}}`
+
+	for name, mapping := range map[string]string{"keyword": keywordField, "text and twin": withTwin} {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 2, echoFields+mapping, slices.Concat(
+				[]string{withEcho, lookingSo}, events(60, atTen+`,"message":"ran ssh","f":"Started"}`))...)
+
+			for _, source := range []string{"message: {type: text}", "message: {type: text, allowed: []}"} {
+				c := x.Client("f: {type: keyword}", source)
+
+				for filter, want := range map[string]int64{
+					`{"prefix":"S"}`: 61, `{"prefix":"S2"}`: 1, `{"prefix":"S3"}`: 0, `{"prefix":["St","S3"]}`: 60, `{"contains":"cr3t"}`: 0,
+					`"S3cr3tPw"`: 0, `"S2c0ndPw"`: 1, `["Started","S3cr3tPw"]`: 60, `{"not":"S3cr3tPw"}`: 62, `"` + echoed + `"`: 1,
+				} {
+					Equal(t, filter, totalOf(t, c, `"filters":{"f":`+filter+`}`), want)
+				}
+				Equal(t, "a word", totalOf(t, c, `"text":"S3cr3tPw"`), 0)
+
+				for _, a := range []Answer{
+					c.Ask("search_events", `{%s,"fields":["f"],"filters":{"f":{"not":"Started"}}}`, onDay),
+					c.Ask("top_values", `{%s,"field":"f"}`, onDay),
+					c.Ask("top_values", `{%s,"field":"f","order":"rare"}`, onDay),
+				} {
+					Contains(t, a.Text, echoed, "S2c0ndPw")
+					Lacks(t, a.Text, "S3cr")
+				}
+			}
+		})
+	}
+}
+
+func TestEveryToolHidesARepeatedCredential(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, echoFields+`"host":{"type":"keyword"},`+keywordField, withEcho, lookingSo)
+	catalogued := x.Catalog("f: {type: keyword}", "message: {type: text}", "host: {type: keyword}", appLogSource)
+
+	rules := rule("guess", app, "{f|contains: S3c}") + rule("whole", app, "{f: S3cr3tPw}") + rule("other", app, "{f|contains: S2c}")
+	c := Serve(t, Setup{Catalog: catalogued, Extra: withRules(t, rules)}).As(t, L1)
+
+	Equal(t, "rules", counted(c.Ask("hunt", huntDay)), "other 1")
+	Lacks(t, c.Ask("log_patterns", `{%s,"field":"f"}`, onDay).Text, "S3cr")
+	Lacks(t, c.Ask("event_histogram", `{%s,"by":"f"}`, onDay).Text, "S3cr")
+	Contains(t, c.Ask("search_events", `{%s,"fields":["message"]}`, onDay).Text, "mysql -u root -p[redacted password]")
+
+	const trace = `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`
+	Contains(t, c.Ask("trace_indicator", trace, "S2c0ndPw").Text, `"f"`)
+	Lacks(t, c.Ask("trace_indicator", trace, "S3cr3tPw").Text, `"f"`)
+
+	keeping := Serve(t, Setup{Catalog: catalogued, Edit: func(c *config.Config) { c.KeepCredentials = true }}).As(t, L1)
+	Equal(t, "kept", totalOf(t, keeping, `"filters":{"f":"S3cr3tPw"}`), 1)
+}
+
+func TestAMessageDoesNotRepeatTheCredentialOfAListOfArguments(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, echoFields+`"exe":{"type":"keyword"},"args":{"type":"keyword"}`,
+		atTen+`,"exe":"net","args":["user","eve","Winter2026!"],"message":"Winter2026! is too weak for eve"}`)
+	c := x.Client("message: {type: text}", "exe: {type: keyword}", "args: {type: keyword}")
+
+	Contains(t, c.Ask("search_events", `{%s,"fields":["message"]}`, onDay).Text, echoed+" is too weak for eve")
+	Equal(t, "a guess", totalOf(t, c, `"filters":{"message":{"contains":"Winter2"}}`), 0)
+}
+
+func TestAnIntruderCannotBlankEvidenceByCallingItAPassword(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"url":{"type":"keyword"},"CommandLine":{"type":"keyword"},"user":{"type":"keyword"},`+keywordField,
+		atTen+`,"url":"/?password=Payl0ad77&token=intruder9&secret=rundll32.exe",`+
+			`"CommandLine":"run Payl0ad77","user":"intruder9","f":"rundll32.exe"}`)
+	c := x.Client("url: {type: keyword}", "CommandLine: {type: keyword}", "user: {type: keyword, entity: user}", "f: {type: keyword}")
+
+	a := c.Ask("search_events", `{%s,"fields":["CommandLine","user","f"]}`, onDay)
+	Contains(t, a.Text, "run Payl0ad77", "intruder9", "rundll32.exe")
+}
+
+func TestARepeatedCredentialAmongManyEventsIsFoundOrAssumedAway(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, echoFields+keywordField, slices.Concat(
+		events(crowd, atTen+`,"message":"ok","f":"Started"}`), events(crowd, lookingSo), []string{withEcho})...)
+	c := x.Client("f: {type: keyword}", "message: {type: text}")
+
+	const guess = `"filters":{"f":{"prefix":["St","S3"]}}`
+	Equal(t, "a guess beside a common value", totalOf(t, c, guess), crowd)
+	Equal(t, "what that assumed", assumed(c, "count_events", guess), "")
+	Contains(t, assumed(c, "count_events", `"filters":{"f":"S2c0ndPw"}`), "repeats a credential")
+
+	for _, order := range []string{"common", "rare"} {
+		Lacks(t, c.Try("top_values", `{%s,"field":"f","order":%q}`, onDay, order).Text, "S3cr")
+	}
+}
+
+func TestAColumnDoesNotRepeatTheCredentialOfAnother(t *testing.T) {
+	schema := Schema(t, `CREATE TABLE t (id integer, command text, settings jsonb, label text);
+	INSERT INTO t VALUES (1, 'mysql -pS3cr3tPw', NULL, 'S3cr3tPw'), (2, 'ssh S2c0ndPw', NULL, 'S2c0ndPw'),
+		(3, NULL, '{"password": "S3cr3tPw"}', 'S3cr3tPw')`)
+	c := Serve(t, Setup{Catalog: tableCatalog(schema+".t", `command: {type: text}, settings: {type: jsonb}, label: {type: text}`)}).As(t, L1)
+
+	for _, asked := range []string{"fields", "group_by"} {
+		text := c.Ask("query_table", `{"dataset":"t",%q:["label"]}`, asked).Text
+		Contains(t, text, echoed, "S2c0ndPw")
+		Lacks(t, text, "S3cr")
+	}
+
+	for condition, want := range map[string]string{`{"prefix":"S"}`: "2", `"S3cr3tPw"`: "", `"` + echoed + `"`: "1 3"} {
+		a := c.Ask("query_table", `{"dataset":"t","fields":["id"],"filters":{"label":%s}}`, condition)
+		Equal(t, condition, strings.Join(Column("id", a), " "), want)
+	}
+}
