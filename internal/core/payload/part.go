@@ -13,22 +13,23 @@ import (
 	"unicode/utf8"
 )
 
-// A Part is unbroken base64, and the text that it stands for.
+// A Part is unbroken base64 or hex, and the text that it stands for.
 type Part struct {
 	Text string
 
 	// start and end are its place in the command.
 	start, end int
-	// data is what the base64 decodes to. The text starts after skipped bytes of it.
+	// data is what it decodes to. The text starts after skipped bytes of it.
 	data    []byte
 	skipped int
 	// wide is set for UTF-16, and packed for gzip and deflate.
 	wide, packed bool
+	hex          bool
 }
 
 // A Place is the stretch of a command that spells some of a part's text.
 //
-// It is whole groups of four characters, so that the rest can still be decoded. The groups at its
+// In base64 it is whole groups of four characters, so that the rest can still be decoded. The groups at its
 // edges may spell a neighbouring letter too: Before and After spell just those.
 type Place struct {
 	Start, End    int
@@ -37,6 +38,9 @@ type Place struct {
 
 // Place finds a stretch of the part's text. Of packed text, any stretch is the whole part.
 func (p Part) Place(from, to int) Place {
+	if p.hex {
+		return p.placeInHex(from, to)
+	}
 	if p.packed {
 		return Place{Start: p.start, End: p.end}
 	}
@@ -67,8 +71,8 @@ func wideLength(text string) (n int) {
 	return n
 }
 
-// decodePart also takes base64 that a log has cut short.
-func (f *Finder) decodePart(encoded string, start int) (Part, bool) {
+// decodeBase64 also takes base64 that a log has cut short.
+func (f *Finder) decodeBase64(encoded string, start int) (Part, bool) {
 	p := Part{start: start, end: start + len(encoded)}
 	// On an error it has decoded all but a stray last character.
 	p.data, _ = base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))

@@ -1,12 +1,15 @@
-// Package payload finds the base64 text that a command would decode, and decodes it. Nothing is run.
+// Package payload finds the base64 that a command would decode, and the hex that a command is logged in, and decodes them.
+// Nothing is run.
 //
 // A run of base64 is a payload if it follows PowerShell's -EncodedCommand, or stands in a text that
 // calls a decoder, and if it decodes to text: UTF-8 or UTF-16LE, perhaps packed by gzip or deflate.
+// A run of hex is one if it decodes to text, and its label or its digits show it to be of Linux's audit.
 // Each payload knows which of its encoded characters spell a part of its text, so that what must
 // not be read in the one can be hidden in the other.
 package payload
 
 import (
+	"slices"
 	"strings"
 
 	"picket/internal/core/lazyregexp"
@@ -25,7 +28,9 @@ const (
 )
 
 // Hints holds a part of every text that has a payload, in small letters.
-var Hints = []string{
+var Hints = slices.Concat(base64Hints, recordHints, digitHints)
+
+var base64Hints = []string{
 	"base64", "b64dec",
 	"-e ", "-ec ", "-en ", "-enc", "/e ", "/ec ", "/en ", "/enc", "–e", "—e", "―e",
 }
@@ -45,7 +50,7 @@ var (
 	pipeAfter   = lazyregexp.New(`^[\s"'\\}]*\|[^|;&]{0,40}base64`)
 )
 
-// A Payload is one run of base64. It has several parts if markers interrupt it.
+// A Payload is one run of base64 or hex. It has several parts if markers interrupt it.
 type Payload struct {
 	Parts []Part
 	// Text is that of the parts, with the markers between them.
@@ -87,12 +92,19 @@ func (f *Finder) Find(text string) []Payload {
 		}
 
 		before := text[max(0, start-nearby):start]
+		if f.mayBeHex(before, text[start:end]) {
+			if p, ok := decode(text, start, end, decodeHex); ok {
+				found = append(found, p)
+				continue
+			}
+		}
+
 		isFlagged := IsHinted(before) && flagBefore().MatchString(before)
 		if !isFlagged && !callsDecoder && !f.Bare {
 			continue
 		}
 
-		p, ok := f.decode(text, start, end)
+		p, ok := decode(text, start, end, f.decodeBase64)
 		if !ok {
 			continue
 		}
@@ -106,7 +118,7 @@ func (f *Finder) Find(text string) []Payload {
 }
 
 // decode reads the run between two places, and reports whether any of it is text.
-func (f *Finder) decode(text string, start, end int) (Payload, bool) {
+func decode(text string, start, end int, decodePart func(encoded string, start int) (Part, bool)) (Payload, bool) {
 	var p Payload
 	var whole strings.Builder
 
@@ -114,7 +126,7 @@ func (f *Finder) decode(text string, start, end int) (Payload, bool) {
 	from := start
 	for _, at := range gaps {
 		to := start + at[0]
-		if part, ok := f.decodePart(text[from:to], from); ok {
+		if part, ok := decodePart(text[from:to], from); ok {
 			p.Parts = append(p.Parts, part)
 			whole.WriteString(strings.ToValidUTF8(part.Text, "\uFFFD"))
 		} else if to > from {

@@ -66,7 +66,7 @@ func (v Veil) Arguments(items []string) []string {
 	}
 
 	shown := make([]string, len(items))
-	for i, within := range credentialsInEach(Logged{Items: items}.pieces()) {
+	for i, within := range foundInEach(Logged{Items: items}.pieces(), credentialsIn) {
 		shown[i] = replace(items[i], within)
 	}
 	return shown

@@ -49,7 +49,11 @@ const blank = "\x01"
 var credentialMarker = lazyregexp.New(`\[redacted [a-z ]{5,13}\]`)
 
 func credentialsIn(text string) []span {
-	return append(plainCredentialsIn(text), inPayloads(&payload.Finder{}, text, plainCredentialsIn)...)
+	spans := plainCredentialsIn(text)
+	if !payload.IsHinted(text) {
+		return spans
+	}
+	return slices.Concat(spans, inPayloads(&payload.Finder{}, text, plainCredentialsIn), inHexArguments(&payload.Finder{}, text))
 }
 
 func plainCredentialsIn(text string) []span {

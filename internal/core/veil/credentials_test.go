@@ -330,7 +330,7 @@ func TestHintsMissNothingThatIsRedacted(t *testing.T) {
 }
 
 func FuzzRedact(f *testing.F) {
-	for _, form := range forms {
+	for _, form := range slices.Concat(forms, hexForms) {
 		f.Add(asLogged.Replace(form))
 	}
 
@@ -347,6 +347,9 @@ func BenchmarkRedact(b *testing.B) {
 		"password": "Failed password for invalid user admin from 203.0.113.7 port 50022 ssh2",
 		"command":  `PsExec64.exe \\db1 -u CORP\eve -p Wint3r! cmd /c whoami`,
 		"long":     strings.Repeat("Image: C:\\Windows\\System32\\svchost.exe\r\nGrantedAccess: 0x1000\r\n", 16),
+		"hash":     "9F86D081884C7D659A2FEAA0C55AD015A3BF4F1B2B0B822CD15D6C15B0F00A08",
+		"guid":     "{1e93b8d6-c25a-47f1-ad84-0b3f79c6e5a8}",
+		"hex":      "proctitle=" + strings.Repeat("70773D6100", 20000),
 		"hostile":  strings.Repeat("net user curl -u pwd=/ <password cookie: ", 2000),
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -3,6 +3,8 @@ package veil
 import (
 	"slices"
 	"strings"
+
+	"picket/internal/core/payload"
 )
 
 // A Logged is what a field holds of a command: one argument to an item, or one item that is a piece of a line.
@@ -32,7 +34,7 @@ func (k *Kin) Beside(read Reader) []string {
 
 	found := make([][]span, len(own.Items))
 	for _, start := range starts {
-		spans := credentialsInEach(slices.Concat(start, arguments))
+		spans := foundInEach(slices.Concat(start, arguments), k.credentialsIn)
 		for i := range own.Items {
 			found[i] = append(found[i], spans[len(start)+at+i]...)
 		}
@@ -43,6 +45,14 @@ func (k *Kin) Beside(read Reader) []string {
 		shown[i] = replace(item, found[i])
 	}
 	return shown
+}
+
+// credentialsIn takes the line that the kin make. A numbered argument may be hex with nothing to say so.
+func (k *Kin) credentialsIn(line string) []span {
+	if !k.IsNumbered {
+		return credentialsIn(line)
+	}
+	return append(credentialsIn(line), inHexArguments(&payload.Finder{Bare: true}, line)...)
 }
 
 // isLed reports whether a lead stands before the own field, in a command with the flag that it needs.
@@ -208,18 +218,19 @@ func join(pieces []piece) (line string, starts []int) {
 	return command.String(), starts
 }
 
-// credentialsInEach returns what each piece holds of the credentials of their line.
-func credentialsInEach(pieces []piece) [][]span {
+// foundInEach returns what each piece holds of what find finds in their line.
+func foundInEach(pieces []piece, find func(string) []span) [][]span {
 	line, starts := join(pieces)
-	found := credentialsIn(line)
 
 	within := make([][]span, len(pieces))
-	for i, p := range pieces {
-		for _, s := range found {
-			s.start = max(s.start-starts[i], 0)
-			s.end = min(s.end-starts[i], len(p.text))
-			if s.start < s.end {
-				within[i] = append(within[i], s)
+	for _, s := range find(line) {
+		next, _ := slices.BinarySearch(starts, s.start)
+
+		for i := max(next-1, 0); i < len(pieces) && starts[i] < s.end; i++ {
+			start := max(s.start-starts[i], 0)
+			end := min(s.end-starts[i], len(pieces[i].text))
+			if start < end {
+				within[i] = append(within[i], span{start, end, s.marker})
 			}
 		}
 	}

@@ -64,13 +64,16 @@ var leadsByProgram = sync.OnceValue(func() map[string][]*Lead {
 	return byName
 })
 
+// flagInHex is how Linux's audit writes a flag that is joined to a value with a space.
+const flagInHex = `2D[0-9A-F]+`
+
 // flagExpression is a Lead's Flag for a family of programs.
 func (c *command) flagExpression() string {
 	if c.find != nil {
 		return c.needs
 	}
 
-	var either []string
+	either := []string{flagInHex}
 	for flag := range strings.FieldsSeq(c.flags) {
 		switch {
 		case c.style == windows:

@@ -3,12 +3,13 @@ package veil
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"picket/internal/core/lazyregexp"
 	"picket/internal/core/payload"
 )
 
-// Anyone can decode base64. So what is hidden in a text is hidden in its payloads too, where a
+// Anyone can decode base64 or hex. So what is hidden in a text is hidden in its payloads too, where a
 // marker takes the place of the characters that spell it. The others stay, and can be searched.
 
 // edges matches the group of base64 on either side of such a marker, which may differ from what was logged.
@@ -19,7 +20,7 @@ func inPayloads(f *payload.Finder, text string, find func(string) []span) []span
 	var spans []span
 	for _, p := range f.Find(text) {
 		for _, part := range p.Parts {
-			for _, s := range apart(append(find(part.Text), inPayloads(f.Within(), part.Text, find)...)) {
+			for _, s := range apart(append(inPart(part, find), inPayloads(f.Within(), part.Text, find)...)) {
 				place := part.Place(s.start, s.end)
 				if f.Depth() == 0 { // Deeper down, the edges would have to be encoded again.
 					s.marker = place.Before + s.marker + place.After
@@ -30,6 +31,69 @@ func inPayloads(f *payload.Finder, text string, find func(string) []span) []span
 	}
 	return spans
 }
+
+// inPart returns what find finds in a part's text, in which an argument with a space stays one.
+func inPart(part payload.Part, find func(string) []span) []span {
+	arguments := part.Arguments()
+	if arguments == nil {
+		return find(part.Text)
+	}
+
+	var spans []span
+	at := 0
+	for i, within := range foundInEach(Logged{Items: arguments}.pieces(), find) {
+		for _, s := range within {
+			spans = append(spans, span{at + s.start, at + s.end, s.marker})
+		}
+		at += len(arguments[i]) + 1
+	}
+	return spans
+}
+
+// inHexArguments returns the spans of a text's hex that are credentials by their place among the other arguments,
+// as in: a0="mysql" a1=2D70...
+func inHexArguments(f *payload.Finder, text string) []span {
+	var parts []payload.Part
+	var pieces []piece // Each part's follows one of the text before it.
+
+	done := 0
+	for _, p := range f.Find(text) {
+		part := p.Parts[0]
+		if !part.IsHex() || part.Arguments() != nil {
+			continue
+		}
+
+		place := part.Place(0, len(part.Text))
+		before := argumentLabel().ReplaceAllString(text[done:place.Start], "")
+		argument := strings.ReplaceAll(part.Text, `"`, "'") // So that it can be quoted.
+
+		parts = append(parts, part)
+		pieces = append(pieces, piece{text: before, isLine: true}, piece{text: argument})
+		done = place.End
+	}
+	if parts == nil {
+		return nil
+	}
+
+	found := foundInEach(append(pieces, piece{text: text[done:], isLine: true}), plainCredentialsIn)
+
+	var spans []span
+	for i, part := range parts {
+		// What it shows by itself is left to inPayloads, which reads its quotes as they are.
+		own := 2*i + 1
+		if slices.Equal(found[own], foundInEach(pieces[own:own+1], plainCredentialsIn)[0]) {
+			continue
+		}
+
+		for _, s := range found[own] {
+			place := part.Place(s.start, s.end)
+			spans = append(spans, span{place.Start, place.End, s.marker})
+		}
+	}
+	return spans
+}
+
+var argumentLabel = lazyregexp.New(`\ba\d+=$`)
 
 // apart joins the spans that could share a group of base64, and all beyond a number:
 // placing each takes a pass over the text.

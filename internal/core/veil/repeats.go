@@ -49,7 +49,7 @@ func (v Veil) Repeats(f *catalog.Field, text string, hidden Hidden) string {
 	// What is hidden here may be the very word by which a credential is known, so those go at once.
 	if (spans != nil || encoded != nil) && !v.KeepCredentials {
 		withCredentials := func(text string) []span { return append(plainCredentialsIn(text), inText(text)...) }
-		spans = append(plainCredentialsIn(text), spans...)
+		spans = slices.Concat(plainCredentialsIn(text), inHexArguments(&payload.Finder{}, text), spans)
 		encoded = inPayloads(&payload.Finder{Bare: isArgument}, text, withCredentials)
 	}
 	return replace(text, append(spans, encoded...))
