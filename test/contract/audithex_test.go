@@ -49,3 +49,18 @@ func TestAPasswordInAnAuditRecordsHexCannotBeReadOrGuessed(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchForPasswordsKeepsItsFileName(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"args":{"type":"keyword"},"a0":{"type":"keyword"},"a1":{"type":"keyword"},"a2":{"type":"keyword"}`,
+		atTen+`,"args":["grep","-i","password:","notes.txt"]}`,
+		atTen+`,"args":["grep","password: zxsought","other.txt"]}`,
+		atTen+`,"a0":"grep","a1":"password:","a2":"notes.txt"}`)
+	x.Add("a", events(60, atTen+`,"args":["ls","%d"]}`)...)
+
+	for _, c := range readingOrNot(t, x, "args: {type: keyword}", "a0: {type: keyword}", "a1: {type: keyword}", "a2: {type: keyword}") {
+		Equal(t, "in a list", totalOf(t, c, `"filters":{"args":"notes.txt"}`), 1)
+		Equal(t, "in a field", totalOf(t, c, `"filters":{"a2":"notes.txt"}`), 1)
+		Equal(t, "in the pattern", totalOf(t, c, `"filters":{"args":{"contains":"zxs"}}`), 0)
+	}
+}

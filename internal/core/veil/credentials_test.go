@@ -257,6 +257,21 @@ snmp-server community «Zq7xKw9v» RO
 PASS «Zq7xKw9v»
 USER bob\r\nPASS «Zq7xKw9v»\r\n
 FTP command: Client "10.0.0.1", "PASS «Zq7xKw9v»"
+grep password: notes.txt
+/bin/egrep -i -r password= .
+grep "password: " notes
+rg 'db_password:' notes
+["grep","-i","password:","notes.txt"]
+a0="grep" a1="password:" a2="notes.txt"
+findstr.exe /si password: *.xml
+find /i "password:" notes.txt
+Select-String -Pattern password: -Path notes.txt
+grep "password: «Zq7x.kw»" notes.txt
+grep password:«Zq7x.kw» notes.txt
+COMMAND=/bin/grep password: «Zq7xKw9v» notes.txt
+grep x notes.txt; echo password: «Zq7x.kw»
+could not find password: «Zq7x.kw»
+tool --rg password: «Zq7x.kw»
 PASS src/a.test.js
 PASS 3 of 4`)
 

@@ -10,8 +10,9 @@ import (
 	"picket/internal/core/veil"
 )
 
-// noProcess matches the forms that are no process's command, and one that a field of arguments hides too much of by itself.
-var noProcess = regexp.MustCompile(`^(\$|\x1b|a[\\#]|IDENTIFIED |SET |PASS |USER |User:|enable |username |snmp-server |mkdir )|PRIVATE KEY`)
+// noProcess matches the forms that are no process's command, and those that a field of arguments hides too much of by itself.
+var noProcess = regexp.MustCompile(`^(\$|\x1b|a[\\#]|IDENTIFIED |SET |PASS |USER |User:|enable |username |snmp-server |mkdir )|` +
+	`PRIVATE KEY|^\S*(grep|rg|find\S*|Select-String) .*password[:=]`)
 
 func TestEveryFormIsRedactedApartFromItsProgram(t *testing.T) {
 	k := veil.PartsOf([]string{"exe", "params"}).KinOf("params")

@@ -152,7 +152,7 @@ func (f *finder) findAfterName(start, end int) int {
 		kind = password
 	case (name == "rc4" || name == "aes128" || name == "aes256" || name == "krbtgt") && strings.HasSuffix(before, "/"):
 		kind = hash
-	case kind == notSecret, strings.HasSuffix(before, "/etc/"), f.isArgumentHidden(end):
+	case kind == notSecret, strings.HasSuffix(before, "/etc/"), f.isArgumentHidden(end), f.isSought(start, end):
 		return end
 	}
 

@@ -3,6 +3,8 @@ package veil
 import (
 	"slices"
 	"strings"
+
+	"picket/internal/core/lazyregexp"
 )
 
 // A program's name may also be a user's, a folder's or a container's, and a flag may be another program's.
@@ -45,6 +47,34 @@ func (f *finder) isOperand(start, end int) bool {
 	previousStart := f.startOfWord(previousEnd)
 	isValue := strings.HasSuffix(f.lower[:previousStart], "=")
 	return !isValue && slices.Contains(beforeOperands, f.lower[previousStart:previousEnd])
+}
+
+var (
+	// searchBefore leads up to a search's pattern, and has the quote that opens it. In a sentence, find is no program.
+	searchBefore = lazyregexp.New(`(?:(?:^|[\s/\\"'])(?:[ef]?grep|rg|findstr|select-string)|(?:^|[/\\"'])find)(?:\.exe)?` +
+		`(?:"?[ ,]+(?:a\d+=)?"?[-/][a-z-]+)*"?[ ,]+(?:a\d+=)?(["']?)$`)
+	// A log may have dropped a pattern's quotes, so without them only a file's name shows that it has ended.
+	fileAfter = lazyregexp.New(`^[:=] +(?:[\w./\\:*~-]*(?:\.[a-z]{1,4}|[/*])|\.|-path)(?:\s|$)`)
+)
+
+// isSought reports whether the name between two places is all that a program such as grep looks for.
+func (f *finder) isSought(start, end int) bool {
+	const nearby = 80
+
+	mark := f.past(end, ": ", ":", "=")
+	before := f.lower[max(0, start-nearby):start]
+	if mark == end || !containsAny(before, []string{"grep", "rg", "find", "select-"}) {
+		return false
+	}
+
+	m := searchBefore().FindStringSubmatch(before)
+	if m == nil {
+		return false
+	}
+	if quote := m[1]; quote != "" {
+		return f.past(mark, quote+" ", quote+",") > mark
+	}
+	return fileAfter().MatchString(f.lower[end:])
 }
 
 // startOfWord returns where the name or path starts that a place is in.
