@@ -43,3 +43,28 @@ func TestSumsThatRoundAlikeAreRankedApart(t *testing.T) {
 	a := x.Client("f: {type: keyword}", "n: {type: long}").Ask("top_values", `{%s,"field":"f","sum":"n"}`, onDay)
 	Equal(t, "ranking", Column("f", a), []string{"b", "a"})
 }
+
+func TestASumSaysIfItLeavesAValueOut(t *testing.T) {
+	const lenient = `{"type":"long","ignore_malformed":true}`
+	const unindexed = `{"type":"keyword","doc_values":false}`
+
+	sumWithOne := func(mapping, value string) Answer {
+		x := NewIndexes(t)
+		x.Create("a", 1, keywordField+`,"n":`+mapping, atTen+`,"f":"a","n":1}`, atTen+`,"f":"a","n":`+value+`}`)
+		return x.Client("f: {type: keyword}", "n: {type: long}").Answer("top_values", `{%s,"field":"f","sum":"n"}`, onDay)
+	}
+
+	for value, mapping := range map[string]string{`1e400`: lenient, `"12 KB"`: lenient, `"1e400"`: unindexed, `[2,"007"]`: unindexed} {
+		Contains(t, sumWithOne(mapping, value).Why(), "left out of its sum")
+	}
+
+	for value, want := range map[string]string{
+		`""`:                          "a 2 1",
+		`[2,null]`:                    "a 2 3",
+		`123456789012345678901234567`: "a 2 123456789012345678901234568",
+	} {
+		a := sumWithOne(lenient, value)
+		Equal(t, value, a.Table(), want)
+		Equal(t, "incomplete", a.Why(), "")
+	}
+}

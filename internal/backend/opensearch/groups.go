@@ -203,7 +203,7 @@ func (g *grouper) add(b wire.Aggregated, handsOver bool) {
 
 	group := query.Group{Key: key, Count: eventsIn(&b)}
 	if b.Sum != nil {
-		group.Sum = query.SumOf(b.Sum.Value)
+		group.Sum, _ = query.SumOf(b.Sum.Value) // The engine's is a double.
 		g.mayBeRounded = g.mayBeRounded || math.Abs(group.Sum.Float()) >= largestExactSum
 	}
 

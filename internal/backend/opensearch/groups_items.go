@@ -199,8 +199,17 @@ func (g *grouper) sumOf(e *shownEvent) (sum query.Sum) {
 	}
 
 	for _, value := range listOf(e.value(g.q.Sum.Field)) {
+		if value == nil || value == "" { // The engine too takes an empty string for no number.
+			continue
+		}
+
 		number, _ := value.(json.Number)
-		sum = sum.Plus(query.SumOf(number))
+		addend, ok := query.SumOf(number)
+		if !ok {
+			g.warn("Some values of %s are no numbers that picket can add, and are left out of its sum. "+
+				"List them with top_values.", g.q.Sum)
+		}
+		sum = sum.Plus(addend)
 	}
 	return sum
 }

@@ -9,23 +9,20 @@ import (
 // A Sum is a total that no addition rounds. Its zero value is 0.
 type Sum struct{ exact *big.Rat }
 
-// SumOf returns a whole number of 64 bits as it is, and any other with the digits of a double.
-// What no double holds counts as 0.
-func SumOf(number json.Number) Sum {
-	const longestWhole = len("-9223372036854775808")
-
-	if len(number) <= longestWhole {
-		if n, ok := new(big.Int).SetString(number.String(), 10); ok {
-			return Sum{new(big.Rat).SetInt(n)}
-		}
-	}
+// SumOf returns a number with all its digits. It is not ok, and 0, for one that is too large or too long.
+func SumOf(number json.Number) (_ Sum, ok bool) {
+	const longest = 400
 
 	n, err := number.Float64()
-	if err != nil {
-		return Sum{}
+	if err != nil || len(number) > longest {
+		return Sum{}, false
 	}
-	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(n, 'g', -1, 64))
-	return Sum{exact}
+	if n == 0 { // Its exponent may be of any size.
+		return Sum{}, true
+	}
+
+	exact, ok := new(big.Rat).SetString(number.String())
+	return Sum{exact}, ok
 }
 
 // Plus returns the total of both.
