@@ -195,3 +195,49 @@ func TestAYearIsNoFractionOfASecond(t *testing.T) {
 	Equal(t, "shown", c.Ask("search_events", `{%s,"fields":["@timestamp"]}`, onDay).Table(), "2026-03-01T10:00:00.202Z")
 	counts(t, c, map[string]int64{`"@timestamp":"2026-03-01T10:00:00.202Z"`: 1})
 }
+
+func TestTimesAreCountedWithAllTheirDigits(t *testing.T) {
+	const event = `{"@timestamp":"2026-03-01T10:00:00.%06dZ","f":"bob","at":"2026-03-01T10:00:00.%06[1]dZ"}`
+	const both = "2026-03-01T10:00:00.0001Z 2; 2026-03-01T10:00:00.0002Z 1"
+	fields := []string{"f: {type: keyword}", "at: {type: date}"}
+
+	x := NewIndexes(t)
+	x.Create("a", 2, keywordField+`,"at":{"type":"date"}`, fmt.Sprintf(event, 100), fmt.Sprintf(event, 200), fmt.Sprintf(event, 100))
+	c := x.Client(fields...)
+	limited := scanning(t, x, 2, fields...)
+
+	for _, name := range []string{"@timestamp", "at"} {
+		for arguments, want := range map[string]string{
+			`"field":%q`:                both,
+			`"field":"f","by":%q`:       "bob 2026-03-01T10:00:00.0001Z 2; bob 2026-03-01T10:00:00.0002Z 1",
+			`"field":"f","distinct":%q`: "bob 3 2",
+		} {
+			arguments = fmt.Sprintf(arguments, name)
+			Equal(t, arguments, c.Ask("top_values", `{%s,%s}`, onDay, arguments).Table(), want)
+			Contains(t, limited.Answer("top_values", `{%s,%s}`, onDay, arguments).Why(), "finer than a millisecond")
+		}
+	}
+
+	// A period needs no finer times.
+	Equal(t, "incomplete", limited.Answer("top_values", `{%s,"field":"f","order":"regular"}`, onDay).Why(), "")
+}
+
+// This bites where the machine's zone is not UTC.
+func TestATimeThatWasReadIsNotNewIfTheBaselineHasIt(t *testing.T) {
+	const event = `{"@timestamp":"%sT10:00:00Z","at":"2026-01-01T10:00:00.%sZ"}`
+
+	x := NewIndexes(t)
+	x.Create("a", 1, `"at":{"type":"date"}`,
+		fmt.Sprintf(event, "2026-02-28", "001"), fmt.Sprintf(event, "2026-03-01", "001"), fmt.Sprintf(event, "2026-03-01", "0015"))
+
+	a := x.Client("at: {type: date}").Ask("top_values", `{%s,"field":"at","order":"new","baseline":"14h"}`, onDay)
+	Equal(t, "new", Column("at", a), []string{"2026-01-01T10:00:00.0015Z"})
+}
+
+func TestATimeThatOnlyTheIndexKeepsIsAssumedToBeWhole(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"date","copy_to":"at"},"at":{"type":"date"}`, atTen+`,"f":"2026-03-01T10:00:00.0001Z"}`)
+
+	a := x.Client("at: {type: date}").Answer("top_values", `{%s,"field":"at"}`, onDay)
+	Contains(t, a.Text, "assumed", "none was finer than a millisecond")
+}

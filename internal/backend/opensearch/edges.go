@@ -12,10 +12,17 @@ import (
 // Where the edge of a window or a test lies inside a millisecond, a field of type date cannot tell
 // on which side that millisecond's events were logged. They are in doubt, like any altered value.
 
+const finerThanIndexed = "finer than a millisecond"
+
 func (h indexed) cutsTimes() bool { return h.kind == catalog.Instant && h.typeName != "date_nanos" }
 
-// cutting is for a time that has lost the digits on which a test turns.
+// cutting is for a time that has lost the digits on which a test turns. A count by value turns on all.
 func (h indexed) cutting(p query.Predicate) alteration {
+	a := alteration{events: wire.Exists(h.name), cause: finerThanIndexed, shows: mayBeFine}
+	if p == nil {
+		return a
+	}
+
 	var edges []time.Time
 	switch p := p.(type) {
 	case query.Equals:
@@ -34,7 +41,9 @@ func (h indexed) cutting(p query.Predicate) alteration {
 			either = append(either, halfOpen(h, millisecondOf(edge), edge))
 		}
 	}
-	return alteration{events: wire.AnyOf(either...), cause: "finer than a millisecond", shows: mayBeFine}
+
+	a.events = wire.AnyOf(either...)
+	return a
 }
 
 // requireEdges narrows what around selects to the events from one time up to another.

@@ -31,7 +31,7 @@ func Plainly(kind catalog.Kind, v Value) Value {
 			return addr.Unmap().String()
 		}
 	case time.Time:
-		return v.UTC()
+		return v.Local() // As a back end lists it.
 	}
 	return v
 }
