@@ -234,6 +234,26 @@ func TestATimeThatWasReadIsNotNewIfTheBaselineHasIt(t *testing.T) {
 	Equal(t, "new", Column("at", a), []string{"2026-01-01T10:00:00.0015Z"})
 }
 
+func TestTheNewestIsFoundBehindManyWholeMilliseconds(t *testing.T) {
+	const newest = `{%s,"fields":["n"],"limit":1,"order":"desc"}`
+
+	tie := func(whole int) Indexes {
+		x := NewIndexes(t)
+		x.Create("a", 1, numberField, append([]string{atMicrosecond(500)}, slices.Repeat([]string{atMicrosecond(0)}, whole)...)...)
+		return x
+	}
+
+	for _, whole := range []int{300, 1500} {
+		a := tie(whole).Client("n: {type: long}").Ask("search_events", newest, onDay)
+		Equal(t, fmt.Sprint("behind ", whole), Column("n", a), []string{"500"})
+	}
+
+	Contains(t, tie(2100).Client("n: {type: long}").Answer("search_events", newest, onDay).Why(), "may be out of order")
+
+	// A sample may meet the one finer time.
+	Contains(t, scanning(t, tie(10_100), 40, "n: {type: long}").Answer("search_events", newest, onDay).Text, "millisecond")
+}
+
 func TestATimeThatOnlyTheIndexKeepsIsAssumedToBeWhole(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, `"f":{"type":"date","copy_to":"at"},"at":{"type":"date"}`, atTen+`,"f":"2026-03-01T10:00:00.0001Z"}`)

@@ -14,8 +14,8 @@ import (
 // The engine orders by the indexed time, in which all the events of a millisecond may tie.
 // Such a tie is read whole, and put in the order of the logged times.
 
-// Up to mostUntied events of one millisecond are read to order a page, if one of mostTried has a finer time.
-const mostUntied, mostTried = 2000, 200
+// Up to mostUntied events of one millisecond are read to order a page, if one has a finer time.
+const mostUntied = 2000
 
 // readUntied sends a request that is sorted by time, of which all hits but the last will be used.
 // If those end inside a tie in which finer times than a millisecond could matter, it adds the rest of the tie.
@@ -29,21 +29,20 @@ func (p *plan) readUntied(ctx context.Context, req wire.Request, descending bool
 	}
 
 	tied := millisecondOf(hits[len(hits)-1].time)
-	req.Query = wire.AllOf(req.Query, p.during(tied, tied.Add(time.Millisecond)))
-	req.Size = mostUntied + 1
-	req.TrackTotalHits = false
+	inTie := p.during(tied, tied.Add(time.Millisecond))
 
 	// Whole milliseconds are the oldest of their tie. Only newest first could a finer time that is not yet seen precede them.
-	seen := hits
-	if descending && !times.haveFine(seen) {
-		onlyTimes := wire.Request{Query: req.Query, Size: len(hits) + mostTried, Sort: req.Sort, PIT: req.PIT}
-		if _, seen, err = p.searchKeyed(ctx, times.ask(onlyTimes)); err != nil {
-			return nil, nil, err
-		}
+	matters := times.haveFine(hits)
+	if descending && !matters {
+		matters, err = p.lookForFine(ctx, tied, inTie)
 	}
-	if !times.haveFine(seen) {
-		return r, hits, nil
+	if err != nil || !matters {
+		return r, hits, err
 	}
+
+	req.Query = wire.AllOf(req.Query, inTie)
+	req.Size = mostUntied + 1
+	req.TrackTotalHits = false
 
 	_, tie, err := p.searchKeyed(ctx, req)
 	if len(tie) > mostUntied {
@@ -57,6 +56,18 @@ func (p *plan) readUntied(ctx context.Context, req wire.Request, descending bool
 		hits = append(hits[:start], tie...)
 	}
 	return r, hits, err
+}
+
+// lookForFine reports whether an event of a tie was logged with a finer time than its millisecond.
+func (p *plan) lookForFine(ctx context.Context, tied time.Time, inTie wire.Clause) (bool, error) {
+	times := p.cutTimes()
+	shows := func(h wire.Hit) bool { return isFine(times.of(keyedHit{Hit: h, key: key{time: tied}})) }
+
+	found, err := p.look(ctx, lookout{what: finerThanIndexed, among: inTie, fields: times.ask(wire.Request{}), shows: shows})
+	if found == notInSample {
+		p.assumeNone(p.Dataset.Time.Name+" at "+query.Instant(tied), finerThanIndexed)
+	}
+	return found == inSome, err
 }
 
 func (p *plan) searchKeyed(ctx context.Context, req wire.Request) (*wire.Reply, []keyedHit, error) {
