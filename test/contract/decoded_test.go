@@ -5,11 +5,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
 	"picket/internal/core/answer"
+	"picket/internal/core/config"
 	. "picket/test/pickettest"
 )
 
@@ -107,5 +109,42 @@ func TestAPayloadHidesWhatPlainTextWould(t *testing.T) {
 		for guess, want := range map[string]int64{onlyPassword[:32]: 1, onlyPassword[:40]: 0, forPowerShell("write to  zx"): 0} {
 			Equal(t, guess, totalOf(t, c, `"filters":{"f":{"contains":"`+guess+`"}}`), want)
 		}
+	}
+}
+
+func TestAHiddenValueInAPayloadCannotBeGuessedByItsEncoding(t *testing.T) {
+	encoded := inBase64("mail zxsecret@corp.example now")
+	command := "echo " + encoded + " | base64 -d"
+
+	for name, mapping := range waysToHoldText {
+		x := NewIndexes(t)
+		x.Create("a", 1, `"mail":{"type":"keyword"},`+mapping, slices.Concat(
+			[]string{atTen + `,"mail":"zxsecret@corp.example","f":"` + command + `"}`},
+			events(2100, atTen+`,"mail":"other@corp.example","f":"echo hello"}`))...)
+		catalogued := x.Catalog("f: {type: keyword}", "mail: {type: keyword, allowed: []}")
+
+		for _, keeps := range []bool{false, true} {
+			c := Serve(t, Setup{Catalog: catalogued, Edit: func(c *config.Config) { c.KeepCredentials = keeps }}).As(t, L1)
+
+			for filter, want := range map[string]int64{
+				`{"contains":"` + encoded[12:16] + `"}`: 0, `{"contains":["hello","` + encoded[12:16] + `"]}`: 2100, `"` + command + `"`: 0,
+			} {
+				Equal(t, fmt.Sprint(name, keeps, filter), totalOf(t, c, `"filters":{"f":`+filter+`}`), want)
+			}
+		}
+	}
+}
+
+func TestAHiddenValueInAColumnsPayloadCannotBeReadOrGuessed(t *testing.T) {
+	encoded := inBase64("mail zxsecret@corp.example now")
+	schema := Schema(t, `CREATE TABLE t (id integer, mail text, job text);
+	INSERT INTO t VALUES (1, 'zxsecret@corp.example', 'echo `+encoded+` | base64 -d')`)
+	catalogued := tableCatalog(schema+".t", `mail: {type: text, allowed: []}, job: {type: text}`)
+
+	for _, keeps := range []bool{false, true} {
+		c := Serve(t, Setup{Catalog: catalogued, Edit: func(c *config.Config) { c.KeepCredentials = keeps }}).As(t, L1)
+
+		Lacks(t, decodedByHand(c.Ask("query_table", `{"dataset":"t","group_by":["job"]}`).Text), "zxse")
+		Equal(t, "a guess", c.Ask("query_table", `{"dataset":"t","filters":{"job":{"contains":%q}}}`, encoded[12:16]).Total, 0)
 	}
 }

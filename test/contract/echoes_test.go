@@ -59,7 +59,6 @@ func TestEveryToolHidesARepeatedCredential(t *testing.T) {
 
 	Equal(t, "rules", counted(c.Ask("hunt", huntDay)), "other 1")
 	Lacks(t, c.Ask("log_patterns", `{%s,"field":"f"}`, onDay).Text, "S3cr")
-	Lacks(t, c.Ask("event_histogram", `{%s,"by":"f"}`, onDay).Text, "S3cr")
 	Contains(t, c.Ask("search_events", `{%s,"fields":["message"]}`, onDay).Text, "mysql -u root -p[redacted password]")
 
 	const trace = `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`

@@ -159,7 +159,7 @@ func TestAnIndexThatTakesAnothersNameIsInspectedAnew(t *testing.T) {
 	counts(t, c, map[string]int64{`"f":"mallory"`: 2})
 }
 
-func TestASampleThatStandsForLateValuesIsNamedWhereAChangeIsLikely(t *testing.T) {
+func TestASampleThatStandsForLateValuesIsNamed(t *testing.T) {
 	long := strings.Repeat("x", 300)
 	events := append(without(10_500), `{"@timestamp":"2026-03-01T09:00:00Z","f":"bob"}`)
 	assumed := func(x Indexes, scope string) string {
@@ -171,10 +171,18 @@ func TestASampleThatStandsForLateValuesIsNamedWhereAChangeIsLikely(t *testing.T)
 	Contains(t, assumed(lenient, `"text":"bob"`), "No value of a searched field is older than the field's mapping")
 
 	limited := mappedAs(t, "", properties(`"f":{"type":"keyword","ignore_above":1024}`), events...)
-	Equal(t, "a short value", assumed(limited, `"filters":{"f":"bob"}`), "")
+	for _, scope := range []string{`"filters":{"f":"bob"}`, `"text":"bob"`} {
+		Contains(t, assumed(limited, scope), "No value is older than its field's mapping")
+	}
 	if !OnElasticsearch(t) { // It marks what it leaves out.
 		Contains(t, assumed(limited, `"filters":{"f":"`+long+`"}`), "older than the field's mapping")
 	}
+}
+
+func TestNothingIsAssumedOfAFieldThatFewEventsLack(t *testing.T) {
+	x := mappedAs(t, "", properties(keywordField), append(without(9000), times(3000, `"bob"`)...)...)
+
+	Equal(t, "assumed", assumed(x.Client("f: {type: keyword}"), "count_events", `"filters":{"f":"bob"}`), "")
 }
 
 func TestALongItemFromBeforeTheLimitWasRaisedIsFound(t *testing.T) {

@@ -45,7 +45,9 @@ func (p *plan) lookForEcho(ctx context.Context, among wire.Clause, fields []*cat
 	return found, err
 }
 
-func (l *leaf) mayEcho() bool { return l.echoing != nil && !l.fit().sure.IsNothing() }
+func (l *leaf) mayEcho() bool {
+	return l.seesEcho && !l.echoing.IsNothing() && !l.fit().sure.IsNothing()
+}
 
 // veilEchoes puts in doubt the sure matches that may have an echo, if one has.
 func (d *decision) veilEchoes(ctx context.Context) error {
@@ -58,7 +60,7 @@ func (d *decision) veilEchoes(ctx context.Context) error {
 	var matches []wire.Clause
 	for _, l := range leaves {
 		fields = append(fields, l.Field)
-		matches = append(matches, wire.AllOf(l.fit().sure, *l.echoing))
+		matches = append(matches, wire.AllOf(l.fit().sure, l.echoing))
 	}
 
 	found, err := d.plan.lookForEcho(ctx, wire.AnyOf(matches...), fields)
@@ -67,31 +69,10 @@ func (d *decision) veilEchoes(ctx context.Context) error {
 	}
 
 	for _, l := range leaves {
-		l.veils.repeated = append(l.veils.repeated, *l.echoing)
+		l.veils.repeated = append(l.veils.repeated, l.echoing)
 		l.veils.isDrawn = true
 	}
 	return err
-}
-
-// narrowEchoes takes all the values that pass a leaf's test.
-func (l *leaf) narrowEchoes(passing []string) {
-	if l.echoing == nil {
-		return
-	}
-
-	l.echoing = nil
-	if suspects := mayHaveEchoes(passing); suspects != nil {
-		l.echoing = new(l.reach(wire.Terms(l.wholeValues, suspects...)))
-	}
-}
-
-func mayHaveEchoes(values []string) (suspects []string) {
-	for _, value := range values {
-		if veil.MayHaveEcho(value) {
-			suspects = append(suspects, value)
-		}
-	}
-	return suspects
 }
 
 // An echoWatch keeps those of a field's values, as the engine lists them, that may have an echo.

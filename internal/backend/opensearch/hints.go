@@ -93,7 +93,7 @@ func (d *decision) shownValues(ctx context.Context, leaves []*leaf) ([]wire.Clau
 		var passed []string
 		for _, b := range r.Aggregation(strconv.Itoa(i)).Values.OrEmpty().Buckets {
 			value := fmt.Sprint(b.Key)
-			if l.passes(value, d.plan.Veil) {
+			if l.passes(value, d.plan.Veil) && !d.plan.mayEncodeHidden(value) {
 				passed = append(passed, value)
 			}
 		}

@@ -47,22 +47,42 @@ func (p *plan) inspect(ctx context.Context, conditions query.And, counted []cata
 	}
 
 	unknown := p.recall(ctx, inquiries)
+	p.admitUnread(p)
+
 	switch {
 	case unknown == nil:
 		return nil
 	case p.waitsForLate:
 		err := wide.follow(ctx, unknown)
 		maps.Copy(p.late, wide.late)
+		p.admitUnread(wide)
 		return err
 	}
 
-	p.proofs = append(p.proofs, inBackground(func() error {
-		if err := wide.follow(ctx, unknown); err != nil || len(wide.late) == 0 {
+	followed := inBackground(func() error { return wide.follow(ctx, unknown) })
+	p.proofs = append(p.proofs, func() error {
+		if err := followed(); err != nil {
 			return err
 		}
-		return errLate
-	}))
+		if wide.hasFound(inSome) || wide.hasFound(notInSample) {
+			return errLate
+		}
+
+		p.admitUnread(wide)
+		return nil
+	})
 	return nil
+}
+
+func (p *plan) hasFound(wanted finding) bool {
+	return slices.Contains(slices.Collect(maps.Values(p.late)), wanted)
+}
+
+// admitUnread says so if an inspection has left events unread. It names no field, since that may be a hidden one.
+func (p *plan) admitUnread(inspector *plan) {
+	if inspector.hasFound(notInOldest) || inspector.partial {
+		p.assume("No value is older than its field's mapping, going by a sample.")
+	}
 }
 
 // widened returns a plan for all the dataset's events of the whole hours or days that the window touches.
@@ -196,8 +216,12 @@ func (p *plan) readFor(ctx context.Context, inquiries []inquiry) error {
 
 	most := int64(max(firstBatch, min(mostHits, mostInspected/len(sources))))
 	for _, q := range inquiries {
-		if s.total > most && q.isLikely {
+		switch {
+		case s.total <= most:
+		case q.isLikely:
 			p.late[q.witness] = notInSample
+		default:
+			p.late[q.witness] = notInOldest
 		}
 	}
 

@@ -113,7 +113,7 @@ func (p *plan) mayBeLate(event wire.Hit, f *catalog.Field, h indexed) wire.Claus
 func (p *plan) lateness(f *catalog.Field, h indexed) []alteration {
 	var all []alteration
 	for _, w := range p.witnesses(f, h) {
-		if p.late[w] == inNone {
+		if p.late[w] == inNone || p.late[w] == notInOldest {
 			continue
 		}
 

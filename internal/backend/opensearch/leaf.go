@@ -28,8 +28,9 @@ type leaf struct {
 	// suspected are alterations that widen the gap if a look shows them.
 	suspected []alteration
 	veils     veils
-	// echoing matches the events in which the test may see an echo. It is nil if there are none.
-	echoing *wire.Clause
+	// seesEcho is set if the test could match an echo, and echoing then matches the events in which it may.
+	seesEcho bool
+	echoing  wire.Clause
 	// unsure are events that count as failing, though they might pass.
 	unsure []wire.Clause
 	// guess stands in for the test where its doubt cannot be read. Only a search has one.

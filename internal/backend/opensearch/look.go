@@ -41,6 +41,8 @@ const (
 	inSome
 	// notInSample means that there were too many events to read, and a sample did not show it.
 	notInSample
+	// notInOldest means the same of an inspection, where nothing gives cause to look further.
+	notInOldest
 )
 
 // valueLookout is for a stored value of some sort.

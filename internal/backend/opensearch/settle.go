@@ -63,7 +63,7 @@ func (d *decision) settleAlike(ctx context.Context, open []*leaf) error {
 			}
 			continue
 		}
-		l.settle(listed.Values.OrEmpty(), d.plan.Veil)
+		l.settle(listed.Values.OrEmpty(), d.plan)
 
 		for _, b := range listed.Values.OrEmpty().Buckets {
 			d.plan.noteUnclear(l, b.Key)
@@ -110,7 +110,7 @@ func (l *leaf) doubtfulValues(most int) wire.Aggregation {
 }
 
 // settle is sure of the listed values that pass. If the list is complete, no doubt remains.
-func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
+func (l *leaf) settle(listed *wire.Aggregated, p *plan) {
 	if wanted, ok := l.Predicate.(query.Pseudonyms); ok {
 		l.settlePseudonyms(wanted, listed)
 		return
@@ -118,16 +118,12 @@ func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
 
 	var passed []string
 	for _, b := range listed.Buckets {
-		if value := fmt.Sprint(b.Key); l.passes(value, v) {
+		if value := fmt.Sprint(b.Key); l.passes(value, p.Veil) {
 			passed = append(passed, value)
 		}
 	}
 
 	settled := wire.Terms(l.wholeValues, passed...)
-	if listed.Other == 0 && len(l.veils.inValue) > 0 {
-		l.narrowEchoes(passed)
-	}
-
 	switch {
 	case listed.Other > 0:
 		l.indexed.sure = wire.AnyOf(l.indexed.sure, settled)
@@ -136,9 +132,20 @@ func (l *leaf) settle(listed *wire.Aggregated, v veil.Veil) {
 		led := wire.AllOf(l.indexed.maybe, wire.AnyOf(l.veils.inKin...))
 		l.indexed = fit{sure: settled, maybe: wire.AnyOf(settled, led), exact: led.IsNothing()}
 		l.veils.inValue = nil
+
+		if encoding := l.withAny(passed, p.mayEncodeHidden); !encoding.IsNothing() {
+			l.veils.repeated = append(l.veils.repeated, encoding)
+		}
+		l.echoing = wire.AllOf(l.echoing, l.withAny(passed, veil.MayHaveEcho))
 	default:
 		l.indexed = exactly(wire.AnyOf(l.indexed.sure, settled))
 	}
+}
+
+// withAny matches the events with one of those listed values that meet a condition.
+func (l *leaf) withAny(values []string, meets func(string) bool) wire.Clause {
+	fails := func(value string) bool { return !meets(value) }
+	return l.reach(wire.Terms(l.wholeValues, slices.DeleteFunc(slices.Clone(values), fails)...))
 }
 
 // isSettledByPages reports whether a test is for hosts' names, of which no clause can rule any out, and few pass.

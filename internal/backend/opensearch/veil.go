@@ -104,13 +104,13 @@ func (p *plan) addVeils(l *leaf) {
 	}
 
 	isString := l.held.kind != catalog.Address
-	if isString && !p.Veil.KeepCredentials && l.SeesInside(p.Veil.Redact) {
+	mayHide := !p.Veil.KeepCredentials || p.Hidden != nil // The hints of credentials also find payloads.
+	if isString && mayHide && l.SeesInside(p.Veil.Redact) {
 		l.veils.inValue = []wire.Clause{wire.Everything} // Only spareHints knows whether narrowing it pays.
 	}
 	p.addArgumentVeils(l)
-	if isString && p.echoes().Reach(l.Field) && l.MaySeeEcho() {
-		l.echoing = &wire.Everything
-	}
+	l.seesEcho = isString && p.echoes().Reach(l.Field) && l.MaySeeEcho()
+	l.echoing = wire.Everything
 	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
 		among := p.addressSuspects()
 		l.veils.repeated = append(l.veils.repeated, wire.AllOf(among, p.suspects(query.MayHoldAddress(l.Field))))
@@ -162,6 +162,11 @@ func (p *plan) addArgumentVeils(l *leaf) {
 	case p.mayListCommand(l.Field):
 		l.veils.inList = []wire.Clause{wire.Everything}
 	}
+}
+
+// mayEncodeHidden reports whether only its event can tell how a value's payloads are shown.
+func (p *plan) mayEncodeHidden(value string) bool {
+	return p.Hidden != nil && p.Veil.Decode(value) != nil
 }
 
 func holdsArguments(l *leaf) bool { return veil.HoldsArguments(l.Field) }

@@ -19,7 +19,7 @@ func (p *plan) echoesIn(d *catalog.Dataset) *query.Echoes {
 // echoedNear returns the columns that tell whether another has an echo.
 func (p *plan) echoedNear(column catalog.Path) []catalog.Path {
 	echoes := p.echoesIn(column.Dataset)
-	if !echoes.Reach(column.Field) {
+	if !echoes.Reach(column.Field) || !p.mayHoldText(column) {
 		return nil
 	}
 	return p.readableNear(column, echoes.Read)

@@ -150,7 +150,7 @@ func (s *statement) suspect(p catalog.Path) string {
 	}
 
 	either := s.mayDependOnRow(p)
-	if held.holdsText() || held.family() == unknown || held.Schema != builtIn {
+	if s.mayHoldText(p) {
 		either = append(either, s.substring(column, markerStarts))
 		if !s.scope.Veil.KeepCredentials {
 			either = append(either, s.inText(s.mayHoldCredential(p.Field), column))
@@ -160,6 +160,12 @@ func (s *statement) suspect(p catalog.Path) string {
 		either = append(either, s.inText(query.MayHoldAddress(p.Field), column))
 	}
 	return anyOf(either)
+}
+
+// mayHoldText is false of a column that only spells something else, such as an address.
+func (p *plan) mayHoldText(column catalog.Path) bool {
+	held := p.typeOf(column.Field)
+	return column.Kind == catalog.Object || held.holdsText() || held.family() == unknown || held.Schema != builtIn
 }
 
 // mayHoldCredential takes a list that has kin for a command's arguments, whatever its name.
@@ -205,7 +211,7 @@ func (s *statement) mayDependOnRow(p catalog.Path) []string {
 	return either
 }
 
-// mayRepeat returns, for each hidden column of a row, a condition that holds wherever a column repeats it.
+// mayRepeat returns conditions of which one holds wherever a column repeats a hidden one of its row.
 func (s *statement) mayRepeat(p catalog.Path) []string {
 	if !query.IsVeiled(p.Field) {
 		return nil
@@ -236,6 +242,10 @@ func (s *statement) mayRepeat(p catalog.Path) []string {
 			repeats = fmt.Sprintf("EXISTS (SELECT FROM unnest(%s) item WHERE %s)", column, repeats)
 		}
 		either = append(either, repeats)
+	}
+
+	if fields != nil && s.mayHoldText(p) {
+		either = append(either, s.inText(query.MayHavePayload(p.Field), s.column(p)))
 	}
 	return either
 }

@@ -284,6 +284,9 @@ func MayHoldAddress(f *catalog.Field) Node {
 	return hasPart(f, Anywhere, addressHints())
 }
 
+// MayHavePayload returns a condition that every event meets in which a field holds an encoded text.
+func MayHavePayload(f *catalog.Field) Node { return hasPart(f, Anywhere, payload.Hints) }
+
 func addressHints() []string { return append([]string{"@", "%40"}, payload.Hints...) }
 
 func hasPart(f *catalog.Field, place Place, parts []string) Node {
