@@ -80,7 +80,7 @@ func TestPatternsCannotFillTheLogStoresHeap(t *testing.T) {
 	})
 
 	t.Run("they are too many", func(t *testing.T) {
-		c := serve(t, 50)
+		c := serve(t, 45) // Even raised by a quarter, that is below the 62 events.
 		Equal(t, "found by patterns", Column("value", c.Ask("trace_indicator", trace, marshal(t, names[:4]))), names[1:3])
 		Equal(t, "count by patterns", c.Ask("count_events", contains, marshal(t, names[:50])).Total, 1)
 
