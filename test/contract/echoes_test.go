@@ -11,8 +11,8 @@ import (
 
 const (
 	echoed     = "[redacted credential]"
-	withEcho   = atTen + `,"message":"ran mysql -u root -pS3cr3tPw","f":"S3cr3tPw"}`
-	lookingSo  = atTen + `,"message":"ran ssh S2c0ndPw","f":"S2c0ndPw"}`
+	withEcho   = atTen + `,"message":"ran mysql -u root -pS3cr3tXy","f":"S3cr3tXy"}`
+	lookingSo  = atTen + `,"message":"ran ssh S2c0ndXy","f":"S2c0ndXy"}`
 	echoFields = `"message":{"type":"text"},`
 )
 
@@ -30,18 +30,18 @@ func TestACredentialThatAnotherFieldRepeatsCannotBeReadOrGuessed(t *testing.T) {
 
 				for filter, want := range map[string]int64{
 					`{"prefix":"S"}`: 61, `{"prefix":"S2"}`: 1, `{"prefix":"S3"}`: 0, `{"prefix":["St","S3"]}`: 60, `{"contains":"cr3t"}`: 0,
-					`"S3cr3tPw"`: 0, `"S2c0ndPw"`: 1, `["Started","S3cr3tPw"]`: 60, `{"not":"S3cr3tPw"}`: 62, `"` + echoed + `"`: 1,
+					`"S3cr3tXy"`: 0, `"S2c0ndXy"`: 1, `["Started","S3cr3tXy"]`: 60, `{"not":"S3cr3tXy"}`: 62, `"` + echoed + `"`: 1,
 				} {
 					Equal(t, filter, totalOf(t, c, `"filters":{"f":`+filter+`}`), want)
 				}
-				Equal(t, "a word", totalOf(t, c, `"text":"S3cr3tPw"`), 0)
+				Equal(t, "a word", totalOf(t, c, `"text":"S3cr3tXy"`), 0)
 
 				for _, a := range []Answer{
 					c.Ask("search_events", `{%s,"fields":["f"],"filters":{"f":{"not":"Started"}}}`, onDay),
 					c.Ask("top_values", `{%s,"field":"f"}`, onDay),
 					c.Ask("top_values", `{%s,"field":"f","order":"rare"}`, onDay),
 				} {
-					Contains(t, a.Text, echoed, "S2c0ndPw")
+					Contains(t, a.Text, echoed, "S2c0ndXy")
 					Lacks(t, a.Text, "S3cr")
 				}
 			}
@@ -54,7 +54,7 @@ func TestEveryToolHidesARepeatedCredential(t *testing.T) {
 	x.Create("a", 1, echoFields+`"host":{"type":"keyword"},`+keywordField, withEcho, lookingSo)
 	catalogued := x.Catalog("f: {type: keyword}", "message: {type: text}", "host: {type: keyword}", appLogSource)
 
-	rules := rule("guess", app, "{f|contains: S3c}") + rule("whole", app, "{f: S3cr3tPw}") + rule("other", app, "{f|contains: S2c}")
+	rules := rule("guess", app, "{f|contains: S3c}") + rule("whole", app, "{f: S3cr3tXy}") + rule("other", app, "{f|contains: S2c}")
 	c := Serve(t, Setup{Catalog: catalogued, Extra: withRules(t, rules)}).As(t, L1)
 
 	Equal(t, "rules", counted(c.Ask("hunt", huntDay)), "other 1")
@@ -62,11 +62,11 @@ func TestEveryToolHidesARepeatedCredential(t *testing.T) {
 	Contains(t, c.Ask("search_events", `{%s,"fields":["message"]}`, onDay).Text, "mysql -u root -p[redacted password]")
 
 	const trace = `{"value":%q,"start":"2026-03-01","end":"2026-03-02"}`
-	Contains(t, c.Ask("trace_indicator", trace, "S2c0ndPw").Text, `"f"`)
-	Lacks(t, c.Ask("trace_indicator", trace, "S3cr3tPw").Text, `"f"`)
+	Contains(t, c.Ask("trace_indicator", trace, "S2c0ndXy").Text, `"f"`)
+	Lacks(t, c.Ask("trace_indicator", trace, "S3cr3tXy").Text, `"f"`)
 
 	keeping := Serve(t, Setup{Catalog: catalogued, Edit: func(c *config.Config) { c.KeepCredentials = true }}).As(t, L1)
-	Equal(t, "kept", totalOf(t, keeping, `"filters":{"f":"S3cr3tPw"}`), 1)
+	Equal(t, "kept", totalOf(t, keeping, `"filters":{"f":"S3cr3tXy"}`), 1)
 }
 
 func TestAMessageDoesNotRepeatTheCredentialOfAListOfArguments(t *testing.T) {
@@ -90,35 +90,71 @@ func TestAnIntruderCannotBlankEvidenceByCallingItAPassword(t *testing.T) {
 	Contains(t, a.Text, "run Payl0ad77", "intruder9", "rundll32.exe")
 }
 
-func TestARepeatedCredentialAmongManyEventsIsFoundOrAssumedAway(t *testing.T) {
+func TestARepeatedCredentialIsHiddenBesideAValuesOwn(t *testing.T) {
 	x := NewIndexes(t)
-	x.Create("a", 1, echoFields+keywordField, slices.Concat(
-		events(crowd, atTen+`,"message":"ok","f":"Started"}`), events(crowd, lookingSo), []string{withEcho})...)
+	x.Create("a", 1, echoFields+keywordField, atTen+`,"message":"ran mysql -pS3cr3tXy","f":"token=abcd1234efgh then S3cr3tXy"}`)
 	c := x.Client("f: {type: keyword}", "message: {type: text}")
 
-	const guess = `"filters":{"f":{"prefix":["St","S3"]}}`
-	Equal(t, "a guess beside a common value", totalOf(t, c, guess), crowd)
-	Equal(t, "what that assumed", assumed(c, "count_events", guess), "")
-	Contains(t, assumed(c, "count_events", `"filters":{"f":"S2c0ndPw"}`), "repeats a credential")
+	Equal(t, "ranking", ranking(c), "token=[redacted password] then "+echoed+" 1")
+}
 
-	for _, order := range []string{"common", "rare"} {
-		Lacks(t, c.Try("top_values", `{%s,"field":"f","order":%q}`, onDay, order).Text, "S3cr")
+func TestRepeatedCredentialsRankAsOne(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, echoFields+keywordField, slices.Concat(
+		events(30, atTen+`,"message":"ran mysql -pS3cr3tXy%d db","f":"S3cr3tXy%[1]d"}`), times(2, `"a"`))...)
+	a := x.Client("f: {type: keyword}", "message: {type: text}").Ask("top_values", `{%s,"field":"f","limit":1}`, onDay)
+
+	Equal(t, "ranking", a.Table(), echoed+" 30")
+}
+
+func TestARepeatedCredentialIsFoundAmongManyValuesThatLookSo(t *testing.T) {
+	// A keyword can be asked which events may have a credential. Of words, all are read.
+	for source, scanEvents := range map[string]int{"keyword": 5000, "text": 100_000} {
+		x := NewIndexes(t)
+		x.Create("a", 1, `"message":{"type":"`+source+`"},`+keywordField, slices.Concat(
+			events(crowd, atTen+`,"message":"ok","f":"Sq%dXyzabc"}`), events(crowd, lookingSo), []string{withEcho})...)
+		c := scanning(t, x, scanEvents, "f: {type: keyword}", "message: {type: "+source+"}")
+
+		for filters, want := range map[string]int64{
+			`{"f":{"prefix":["Sq","S3"]}}`: crowd, `{"f":["S2c0ndXy","S3cr3tXy"]}`: crowd, `{"f":{"prefix":"S"}}`: 2 * crowd,
+			`{"$or":[{"f":{"prefix":"S3"}},{"f":"S2c0ndXy","message":{"contains":"no"}}]}`: 0,
+		} {
+			a := c.Ask("count_events", `{%s,"filters":%s}`, onDay, filters)
+			Equal(t, source+filters, a.Total, want)
+			Equal(t, source+filters, a.Assumed, nil)
+		}
+		Contains(t, assumed(c, "count_events", `"filters":{"f":"S2c0ndXy"}`), "repeats a credential")
+
+		for _, arguments := range []string{`"limit":3`, `"limit":3,"order":"rare"`, `"limit":3,"part":"domain"`} {
+			Lacks(t, strings.ToLower(c.Ask("top_values", `{%s,"field":"f",%s}`, onDay, arguments).Text), "s3cr")
+		}
 	}
+}
+
+func TestAColumnBesideObjectsWithoutCredentialsNeedsNoReading(t *testing.T) {
+	schema := Schema(t, `CREATE TABLE t (id integer, settings jsonb, label text);
+	INSERT INTO t SELECT i, jsonb_build_object('a', i), 'server00' || i FROM generate_series(1, 100) i`)
+	c := Serve(t, Setup{
+		Catalog: tableCatalog(schema+".t", `settings: {type: jsonb}, label: {type: text}`),
+		Edit:    func(c *config.Config) { c.Limits.ScanEvents = 40 },
+	}).As(t, L1)
+
+	Equal(t, "rows", c.Ask("query_table", `{"dataset":"t","filters":{"label":{"prefix":"server"}}}`).Total, 100)
 }
 
 func TestAColumnDoesNotRepeatTheCredentialOfAnother(t *testing.T) {
 	schema := Schema(t, `CREATE TABLE t (id integer, command text, settings jsonb, label text);
-	INSERT INTO t VALUES (1, 'mysql -pS3cr3tPw', NULL, 'S3cr3tPw'), (2, 'ssh S2c0ndPw', NULL, 'S2c0ndPw'),
-		(3, NULL, '{"password": "S3cr3tPw"}', 'S3cr3tPw')`)
+	INSERT INTO t VALUES (1, 'mysql -pS3cr3tXy', NULL, 'S3cr3tXy'), (2, 'ssh S2c0ndXy', NULL, 'S2c0ndXy'),
+		(3, NULL, '{"password": "S3cr3tXy"}', 'S3cr3tXy')`)
 	c := Serve(t, Setup{Catalog: tableCatalog(schema+".t", `command: {type: text}, settings: {type: jsonb}, label: {type: text}`)}).As(t, L1)
 
 	for _, asked := range []string{"fields", "group_by"} {
 		text := c.Ask("query_table", `{"dataset":"t",%q:["label"]}`, asked).Text
-		Contains(t, text, echoed, "S2c0ndPw")
+		Contains(t, text, echoed, "S2c0ndXy")
 		Lacks(t, text, "S3cr")
 	}
 
-	for condition, want := range map[string]string{`{"prefix":"S"}`: "2", `"S3cr3tPw"`: "", `"` + echoed + `"`: "1 3"} {
+	for condition, want := range map[string]string{`{"prefix":"S"}`: "2", `"S3cr3tXy"`: "", `"` + echoed + `"`: "1 3"} {
 		a := c.Ask("query_table", `{"dataset":"t","fields":["id"],"filters":{"label":%s}}`, condition)
 		Equal(t, condition, strings.Join(Column("id", a), " "), want)
 	}

@@ -2,7 +2,6 @@ package opensearch
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
@@ -22,9 +21,117 @@ func (p *plan) echoes() *query.Echoes {
 	return p.knownEchoes
 }
 
-// lookForEcho looks in some fields of the plan's events that match a clause.
-func (p *plan) lookForEcho(ctx context.Context, among wire.Clause, fields []*catalog.Field) (finding, error) {
-	l := lookout{what: "an echo in", among: among, cursory: true}
+// An echoSearch is for an echo in some fields of the plan's events that match a clause.
+type echoSearch struct {
+	among  wire.Clause
+	fields []*catalog.Field
+	// isCommon is set if each value is one that thousands show, and so no secret. A sample may then do for them.
+	isCommon bool
+}
+
+// findEchoes matches at least those of a search's events that have one. It reports whether some were left unread.
+func (p *plan) findEchoes(ctx context.Context, s echoSearch) (suspects wire.Clause, isSampled bool, err error) {
+	found, err := p.lookForEcho(ctx, s.among, s.fields, true)
+	if err != nil || found == inNone {
+		return wire.Nothing, false, err
+	}
+
+	// Hints are costly, but may leave few enough events to read.
+	suspects = wire.Nothing
+	isSampled = found == notInSample
+	if found == inSome || !s.isCommon {
+		suspects, isSampled, err = p.findEchoesByHints(ctx, s)
+	}
+
+	if isSampled && found == inSome {
+		return wire.Everything, false, err
+	}
+	if isSampled {
+		p.assume("No value repeats a credential of another field, going by %d sampled events.", firstBatch)
+	}
+	return suspects, isSampled, err
+}
+
+// findEchoesByHints looks, for each source, at the events in which that may hold a credential.
+func (p *plan) findEchoesByHints(ctx context.Context, s echoSearch) (suspects wire.Clause, isSampled bool, err error) {
+	sources, err := p.filledSources(ctx, s)
+	if err != nil {
+		return wire.Nothing, false, err
+	}
+
+	var either []wire.Clause
+	for _, source := range sources {
+		hinted, err := p.mayShowCredential(ctx, s.among, source)
+		if err != nil {
+			return wire.Nothing, false, err
+		}
+
+		found, err := p.lookForEcho(ctx, wire.AllOf(s.among, hinted), s.fields, false)
+		if err != nil {
+			return wire.Nothing, false, err
+		}
+
+		isSampled = isSampled || found == notInSample
+		if found == inSome {
+			either = append(either, hinted)
+		}
+	}
+	return wire.AnyOf(either...), isSampled, nil
+}
+
+// filledSources returns those that one of a search's events may have, and that one of its fields may echo.
+func (p *plan) filledSources(ctx context.Context, s echoSearch) ([]*catalog.Field, error) {
+	sources := p.echoes().Sources
+	filled := make([]wire.Clause, len(sources))
+	for i, source := range sources {
+		filled[i] = wire.Nothing
+		if slices.ContainsFunc(s.fields, func(f *catalog.Field) bool { return f != source }) {
+			filled[i] = p.suspects(query.HasAny(source))
+		}
+	}
+
+	narrowed := p.beside()
+	narrowed.parts = append(narrowed.parts, cheapened(s.among))
+	matching, err := narrowed.whichMatch(ctx, filled)
+	if err != nil {
+		return nil, err
+	}
+
+	var kept []*catalog.Field
+	for i, source := range sources {
+		if matching[i] {
+			kept = append(kept, source)
+		}
+	}
+	return kept, nil
+}
+
+// mayShowCredential matches, among some events, all in which a field has one.
+func (p *plan) mayShowCredential(ctx context.Context, among wire.Clause, f *catalog.Field) (wire.Clause, error) {
+	hints := query.MayHoldCredential(f)
+	if p.mayHoldArguments(f) {
+		hints = query.MayListCredential(f)
+	}
+
+	hinted := p.suspects(hints)
+	k := p.kinOf(f)
+	switch {
+	case statesIn(among)+statesIn(hinted) > mostStates:
+		return wire.Everything, nil
+	case k == nil:
+		return hinted, nil
+	}
+
+	led, err := p.kinSuspects(ctx, cheapened(among), []*query.Kin{k}, func(int, string, string) bool { return false })
+	return wire.AnyOf(append(led, hinted)...), err
+}
+
+func (p *plan) lookForEcho(ctx context.Context, among wire.Clause, fields []*catalog.Field, cursory bool) (finding, error) {
+	if among.IsNothing() {
+		return inNone, nil
+	}
+
+	l := lookout{what: "an echo in", among: among, cursory: cursory}
 	for _, f := range fields {
 		l.what += " " + f.Name
 	}
@@ -37,17 +144,46 @@ func (p *plan) lookForEcho(ctx context.Context, among wire.Clause, fields []*cat
 			return hasEcho
 		})
 	}
+	return p.look(ctx, l)
+}
 
-	found, err := p.look(ctx, l)
-	if found == notInSample {
-		p.assume("No value repeats a credential of another field, going by %d sampled events.", firstBatch)
+// echoing says where a leaf's test may match an echo. Its zero value says nowhere.
+type echoing struct {
+	// isAnywhere is set until values has all those that could have one.
+	isAnywhere bool
+	values     []string
+}
+
+func (p *plan) addEchoing(l *leaf) {
+	if !p.echoes().Reach(l.Field) || !l.MaySeeEcho() {
+		return
 	}
-	return found, err
+
+	l.echoing.isAnywhere = true
+	if equals, ok := l.Predicate.(query.Equals); ok && !equals.IgnoreCase && l.wholeValues != "" {
+		l.echoing.narrow(equals.Values)
+	}
 }
 
-func (l *leaf) mayEcho() bool {
-	return l.seesEcho && !l.echoing.IsNothing() && !l.fit().sure.IsNothing()
+// narrow takes all the values that pass.
+func (e *echoing) narrow(passing []string) {
+	if e.isAnywhere {
+		*e = echoing{values: those(passing, veil.MayHaveEcho)}
+	}
 }
+
+// echoingEvents matches those of the leaf's sure matches that may have an echo.
+func (l *leaf) echoingEvents() wire.Clause {
+	if l.echoing.isAnywhere {
+		return l.fit().sure
+	}
+	if len(l.echoing.values) == 0 {
+		return wire.Nothing
+	}
+	return wire.AllOf(l.fit().sure, l.reach(wire.Terms(l.wholeValues, l.echoing.values...)))
+}
+
+func (l *leaf) mayEcho() bool { return !l.echoingEvents().IsNothing() }
 
 // veilEchoes puts in doubt the sure matches that may have an echo, if one has.
 func (d *decision) veilEchoes(ctx context.Context) error {
@@ -56,82 +192,30 @@ func (d *decision) veilEchoes(ctx context.Context) error {
 		return nil
 	}
 
-	var fields []*catalog.Field
+	var s echoSearch
 	var matches []wire.Clause
 	for _, l := range leaves {
-		fields = append(fields, l.Field)
-		matches = append(matches, wire.AllOf(l.fit().sure, l.echoing))
+		s.fields = append(s.fields, l.Field)
+		matches = append(matches, l.echoingEvents())
 	}
+	s.among = wire.AnyOf(matches...)
+	s.isCommon = len(leaves) == 1 && len(leaves[0].echoing.values) == 1
 
-	found, err := d.plan.lookForEcho(ctx, wire.AnyOf(matches...), fields)
-	if found != inSome {
+	suspects, _, err := d.plan.findEchoes(ctx, s)
+	if err != nil || suspects.IsNothing() {
 		return err
 	}
+	if statesIn(d.fit().doubt())+len(leaves)*statesIn(suspects) > mostStates {
+		suspects = wire.Everything
+	}
 
-	for _, l := range leaves {
-		l.veils.repeated = append(l.veils.repeated, l.echoing)
+	for i, l := range leaves {
+		events := suspects
+		if !l.echoing.isAnywhere {
+			events = wire.AllOf(matches[i], suspects)
+		}
+		l.veils.repeated = append(l.veils.repeated, events)
 		l.veils.isDrawn = true
 	}
-	return err
-}
-
-// An echoWatch keeps those of a field's values, as the engine lists them, that may have an echo.
-// The rare ones are looked at by themselves, since a sample of all would miss them.
-type echoWatch struct {
-	field        *catalog.Field
-	rare, common map[string]bool
-}
-
-func (p *plan) watchEchoes(f *catalog.Field) *echoWatch {
-	if !p.echoes().Reach(f) {
-		return nil
-	}
-	return &echoWatch{field: f, rare: map[string]bool{}, common: map[string]bool{}}
-}
-
-func (w *echoWatch) add(value query.Value, events int64) {
-	text, isText := value.(string)
-	if w == nil || !isText || !veil.MayHaveEcho(text) {
-		return
-	}
-
-	values := w.rare
-	if events > query.MostVetted {
-		values = w.common
-	}
-	if len(values) <= mostTexts {
-		values[text] = true
-	}
-}
-
-// echoSuspects matches the events of a watch's values if one has an echo, and else none.
-func (p *plan) echoSuspects(ctx context.Context, w *echoWatch) (wire.Clause, error) {
-	if w == nil {
-		return wire.Nothing, nil
-	}
-
-	rare := p.withValues(w.field, w.rare)
-	common := p.withValues(w.field, w.common)
-	for i, among := range []wire.Clause{rare, common} {
-		found, err := p.lookForEcho(ctx, among, []*catalog.Field{w.field})
-		if err != nil || found == inSome {
-			return wire.AnyOf(rare, common), err
-		}
-		if isRare := i == 0; isRare && found == notInSample {
-			p.unread = append(p.unread, among)
-		}
-	}
-	return wire.Nothing, nil
-}
-
-// withValues matches at least the events in which a field has one of some listed values.
-func (p *plan) withValues(f *catalog.Field, values map[string]bool) wire.Clause {
-	name, isListed := p.listedAs(f)
-	switch {
-	case len(values) == 0:
-		return wire.Nothing
-	case len(values) > mostTexts || !isListed:
-		return p.suspects(query.HasAny(f))
-	}
-	return wire.Terms(name, slices.Sorted(maps.Keys(values))...)
+	return nil
 }

@@ -112,31 +112,6 @@ func (f *fold) read(ctx context.Context, after json.RawMessage) error {
 	return f.requireNoEchoes(ctx, after == nil)
 }
 
-// requireNoEchoes fails if a value of the page is shown otherwise in some event.
-// Only the first page can still add to what the answer assumes.
-func (f *fold) requireNoEchoes(ctx context.Context, isFirst bool) error {
-	var fields []*catalog.Field
-	var suspects []wire.Clause
-	for i, column := range f.plan.shown {
-		w := f.plan.watchEchoes(column.Field)
-		for _, b := range valuesOf(f.page).Buckets {
-			keys, _ := b.Key.(map[string]query.Value)
-			w.add(keys[strconv.Itoa(i)], 0)
-		}
-
-		if w != nil && len(w.rare) > 0 {
-			fields = append(fields, column.Field)
-			suspects = append(suspects, f.plan.withValues(column.Field, w.rare))
-		}
-	}
-
-	found, err := f.plan.lookForEcho(ctx, wire.AnyOf(suspects...), fields)
-	if found == inSome || (found == notInSample && !isFirst) {
-		return query.ErrNotFolded
-	}
-	return err
-}
-
 // scanned yields each combination once.
 // Their counts add up to the total, unless an event has a list or events have changed.
 func (f *fold) scanned(ctx context.Context) iter.Seq2[query.Scanned, error] {

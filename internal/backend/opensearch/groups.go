@@ -196,9 +196,13 @@ func (g *grouper) add(b wire.Aggregated, handsOver bool) {
 		key[i] = g.keyOf(&wire.Aggregated{Key: keys[strconv.Itoa(i)]}, g.held[i], p.Field)
 	}
 
+	for i, w := range g.watches {
+		w.echoes.add(key[i], eventsIn(&b))
+	}
+
 	g.redact(key)
 	for i, w := range g.watches {
-		w.add(key[i], eventsIn(&b))
+		w.add(key[i])
 	}
 
 	group := query.Group{Key: key, Count: eventsIn(&b)}

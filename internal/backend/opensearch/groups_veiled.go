@@ -36,8 +36,7 @@ func (p *plan) watch(f *catalog.Field) *repeatWatch {
 	return w
 }
 
-func (w *repeatWatch) add(value query.Value, events int64) {
-	w.echoes.add(value, events)
+func (w *repeatWatch) add(value query.Value) {
 	if w.plan.Hidden == nil || !query.IsVeiled(w.field) {
 		return
 	}

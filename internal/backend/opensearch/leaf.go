@@ -28,9 +28,7 @@ type leaf struct {
 	// suspected are alterations that widen the gap if a look shows them.
 	suspected []alteration
 	veils     veils
-	// seesEcho is set if the test could match an echo, and echoing then matches the events in which it may.
-	seesEcho bool
-	echoing  wire.Clause
+	echoing   echoing
 	// unsure are events that count as failing, though they might pass.
 	unsure []wire.Clause
 	// guess stands in for the test where its doubt cannot be read. Only a search has one.

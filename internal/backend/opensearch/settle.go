@@ -133,19 +133,18 @@ func (l *leaf) settle(listed *wire.Aggregated, p *plan) {
 		l.indexed = fit{sure: settled, maybe: wire.AnyOf(settled, led), exact: led.IsNothing()}
 		l.veils.inValue = nil
 
-		if encoding := l.withAny(passed, p.mayEncodeHidden); !encoding.IsNothing() {
-			l.veils.repeated = append(l.veils.repeated, encoding)
+		l.echoing.narrow(passed)
+		if encoding := those(passed, p.mayEncodeHidden); len(encoding) > 0 {
+			l.veils.repeated = append(l.veils.repeated, l.reach(wire.Terms(l.wholeValues, encoding...)))
 		}
-		l.echoing = wire.AllOf(l.echoing, l.withAny(passed, veil.MayHaveEcho))
 	default:
 		l.indexed = exactly(wire.AnyOf(l.indexed.sure, settled))
 	}
 }
 
-// withAny matches the events with one of those listed values that meet a condition.
-func (l *leaf) withAny(values []string, meets func(string) bool) wire.Clause {
-	fails := func(value string) bool { return !meets(value) }
-	return l.reach(wire.Terms(l.wholeValues, slices.DeleteFunc(slices.Clone(values), fails)...))
+// those returns the values that meet a condition.
+func those(values []string, meets func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !meets(value) })
 }
 
 // isSettledByPages reports whether a test is for hosts' names, of which no clause can rule any out, and few pass.

@@ -33,8 +33,11 @@ func (p *plan) showListed(ctx context.Context, r *wire.Reply, h indexed, q query
 
 	returned := values[:min(len(values), q.Limit)]
 	watch := p.watch(q.Field.Field)
-	for i, value := range returned {
-		watch.add(value, eventsIn(&valuesOf(r).Buckets[i]))
+	for _, value := range returned {
+		watch.add(value)
+	}
+	for _, b := range valuesOf(r).Buckets { // Echoes are counted as one, so rare ones may rank.
+		watch.echoes.add(b.Key, eventsIn(&b))
 	}
 
 	suspected, err := p.watchedSuspects(ctx, sawLists, watch)

@@ -109,8 +109,9 @@ func (p *plan) addVeils(l *leaf) {
 		l.veils.inValue = []wire.Clause{wire.Everything} // Only spareHints knows whether narrowing it pays.
 	}
 	p.addArgumentVeils(l)
-	l.seesEcho = isString && p.echoes().Reach(l.Field) && l.MaySeeEcho()
-	l.echoing = wire.Everything
+	if isString {
+		p.addEchoing(l)
+	}
 	if isString && l.SeesInside(p.hideAddresses(l.Field)) {
 		among := p.addressSuspects()
 		l.veils.repeated = append(l.veils.repeated, wire.AllOf(among, p.suspects(query.MayHoldAddress(l.Field))))

@@ -34,17 +34,17 @@ func (s *statement) mayEcho(p catalog.Path) string {
 		}
 	}
 
-	mark := s.bind("["+veil.MarksOfSecrets+"]", "text")
-	return fmt.Sprintf("CASE WHEN %s ~ %s THEN %s ELSE false END", plainText(s.column(p)), mark, anyOf(either))
+	forms := s.bind(veil.EchoForms, "text[]")
+	return fmt.Sprintf("CASE WHEN %s ~ ALL(%s) THEN %s ELSE false END", plainText(s.column(p)), forms, anyOf(either))
 }
 
 func (s *statement) mayShowCredential(p catalog.Path) string {
-	column := s.column(p)
-	if p.Kind == catalog.Object {
-		return isPresent(column, s.typeOf(p.Field))
+	hints := s.mayHoldCredential(p.Field)
+	if p.Kind == catalog.Object { // Its text has its keys too.
+		hints = query.MayListCredential(p.Field)
 	}
 
-	either := []string{s.inText(s.mayHoldCredential(p.Field), column)}
+	either := []string{s.inText(hints, s.column(p))}
 	if k := s.kinOf(p.Field); k != nil {
 		either = append(either, s.mayBeLed(k, p))
 	}

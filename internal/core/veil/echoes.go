@@ -3,6 +3,7 @@ package veil
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"picket/internal/core/catalog"
 )
@@ -89,9 +90,11 @@ func endsPiece(r rune) bool {
 	return r <= ' '
 }
 
+// EchoForms are regular expressions of which a text with an echo matches each.
+var EchoForms = []string{"[" + marksOfSecrets + "]", `[A-Z]|[^ ._-]{7}`}
+
 const (
-	// MarksOfSecrets has the characters of which each echo has one.
-	MarksOfSecrets = "0123456789!@#$%*?+~^"
+	marksOfSecrets = "0123456789!@#$%*?+~^"
 	// marksOfNames are in those of files and hosts, and in paths.
 	marksOfNames = `.\`
 )
@@ -101,14 +104,14 @@ func isSecretLike(piece string) bool {
 	const shortest = 7
 	const small, capitals = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-	if len(piece) < shortest || !strings.ContainsAny(piece, MarksOfSecrets) || strings.ContainsAny(piece, marksOfNames) {
+	if len(piece) < shortest || !strings.ContainsAny(piece, marksOfSecrets) || strings.ContainsAny(piece, marksOfNames) {
 		return false
 	}
 	if isHex := strings.Trim(strings.TrimPrefix(piece, "0x"), "0123456789abcdefABCDEF-") == ""; isHex {
 		return false
 	}
 
-	hasSmall := strings.ContainsAny(piece, small)
+	hasSmall := strings.ContainsAny(piece, small) && utf8.RuneCountInString(piece) >= shortest
 	if strings.ContainsAny(piece, "-_") {
 		return hasSmall && strings.ContainsAny(piece, capitals)
 	}
