@@ -205,7 +205,8 @@ func TestEventsThatAreReadJoinGroupsOfAnyPage(t *testing.T) {
 	x.Add("a", atTen+`,"f":"by mallory","secret":"mallory","bytes":7}`, atTen+`,"f":"by trudy77","secret":"trudy77","bytes":7}`)
 
 	c := x.Client("f: {type: keyword}", "secret: {type: keyword, allowed: []}", "bytes: {type: long}")
-	found := c.Ask("top_values", `{%s,"field":"f","sum":"bytes","limit":4}`, onDay)
+	found := c.Answer("top_values", `{%s,"field":"f","sum":"bytes","limit":4}`, onDay)
+	Contains(t, found.Why(), "left out of its sum")
 	Equal(t, "sums", found.Table(), "by [withheld] 2 14; n1 2 6; n9999 2 4; n0 1 1")
 	Contains(t, found.Text, fmt.Sprint(`"distinct":`, crowd+1))
 }

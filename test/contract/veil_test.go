@@ -200,10 +200,10 @@ func TestAnObjectsMembersAreRedactedByTheirNames(t *testing.T) {
 func TestAFieldIsNamedAsMatchingOnlyForWhatItShows(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, keywordField+`,"open":{"type":"text"},"shut":{"type":"text"}`,
-		events(2100, atTen+`,"f":"hunter2","open":"hunter2 in line %d","shut":"password=hunter2"}`)...)
+		events(2100, atTen+`,"f":"letmein","open":"letmein in line %d","shut":"password=letmein"}`)...)
 	c := x.Client("f: {type: keyword}", "open: {type: text}", "shut: {type: text}")
 
-	Contains(t, c.Ask("count_events", `{%s,"text":"hunter2"}`, onDay).Text, `"total":2100`, `"matched_in":["f","open"]`)
+	Contains(t, c.Ask("count_events", `{%s,"text":"letmein"}`, onDay).Text, `"total":2100`, `"matched_in":["f","open"]`)
 }
 
 func TestAPasswordAmongAListOfArgumentsIsHidden(t *testing.T) {
