@@ -79,6 +79,13 @@ func TestAMessageDoesNotRepeatTheCredentialOfAListOfArguments(t *testing.T) {
 	Equal(t, "a guess", totalOf(t, c, `"filters":{"message":{"contains":"Winter2"}}`), 0)
 }
 
+func TestACredentialInAPayloadIsHiddenWhereItIsRepeated(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, echoFields+keywordField, atTen+`,"message":"echo `+inBase64("mysql -pS3cr3tXy db")+` | base64 -d","f":"S3cr3tXy"}`)
+
+	Equal(t, "ranking", ranking(x.Client("f: {type: keyword}", "message: {type: text}")), echoed+" 1")
+}
+
 func TestAnIntruderCannotBlankEvidenceByCallingItAPassword(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, `"url":{"type":"keyword"},"CommandLine":{"type":"keyword"},"user":{"type":"keyword"},`+keywordField,

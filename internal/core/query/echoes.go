@@ -48,41 +48,33 @@ func (e *Echoes) Reach(f *catalog.Field) bool {
 
 // Hide returns a field's value without its echoes, and whether it had any. It reads the event as it was logged.
 func (e *Echoes) Hide(f *catalog.Field, v Value, logged func(*catalog.Field) Value) (Value, bool) {
-	var texts []sourceText
-	hasEcho := false
+	if !anyString(v, veil.MayHaveEcho) {
+		return v, false
+	}
 
+	sources := e.textsBeside(f, logged)
 	isCredential := func(piece string) bool {
-		if texts == nil {
-			texts = e.textsBeside(f, logged)
-		}
-
-		for i := range texts {
-			if texts[i].hides(piece) {
-				hasEcho = true
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(sources, func(t sourceText) bool { return t.hides(piece) })
 	}
 	hide := func(text string) string { return veil.WithoutEchoes(text, isCredential) }
-
-	for _, scalar := range Scalars(v) {
-		if text, isText := scalar.(string); isText {
-			hide(text)
-		}
-	}
-	if !hasEcho {
+	hasEcho := func(text string) bool { return hide(text) != text }
+	if !anyString(v, hasEcho) {
 		return v, false
 	}
 
 	// Its own credentials go first, since an echo may be the very word by which one is known.
 	own := Redacted(v, veil.Veil{})
-	hasEcho = false
-	shown := MapText(own, hide)
-	if !hasEcho {
+	if !anyString(own, hasEcho) {
 		return v, false
 	}
-	return shown, true
+	return MapText(own, hide), true
+}
+
+func anyString(v Value, meets func(string) bool) bool {
+	return slices.ContainsFunc(Scalars(v), func(scalar Value) bool {
+		text, isText := scalar.(string)
+		return isText && meets(text)
+	})
 }
 
 // A sourceText is what one event has in a source. Redaction is slow, so shown is made only if it is needed.
@@ -97,7 +89,7 @@ func (t sourceText) hides(piece string) bool {
 }
 
 func (e *Echoes) textsBeside(f *catalog.Field, logged func(*catalog.Field) Value) []sourceText {
-	texts := []sourceText{}
+	var texts []sourceText
 	for _, source := range e.Sources {
 		v := logged(source)
 		if source == f || v == nil {
@@ -115,10 +107,16 @@ func (e *Echoes) textsBeside(f *catalog.Field, logged func(*catalog.Field) Value
 	return texts
 }
 
+// allText also has what a value's payloads decode to.
 func allText(v Value) string {
 	var lines []string
 	for _, scalar := range Scalars(v) {
-		lines = append(lines, Spell(scalar))
+		text := Spell(scalar)
+		lines = append(lines, text)
+
+		for _, decoded := range (veil.Veil{KeepCredentials: true}).Decode(text) {
+			lines = append(lines, decoded.Text)
+		}
 	}
 	return strings.Join(lines, "\n")
 }
