@@ -185,12 +185,20 @@ func judgeSecrets(f *backend.Field, needed bool) Verdict {
 	switch {
 	case mostly(f, needed, veil.IsCredential):
 		return Verdict{catalog.Secret, "it holds credentials"}
-	case share(f.Values(), isCardNumber) > 0.5: // One number in ten passes a card's check by chance.
+	case holdsCardNumbers(f.Values()):
 		return Verdict{catalog.Secret, holdsNumbers}
 	case mostly(f, needed, isIBAN), mostly(f, needed, socialSecurity().MatchString):
 		return Verdict{catalog.Secret, holdsNumbers}
 	}
 	return Verdict{}
+}
+
+// holdsCardNumbers goes by those values that are as long as one: of such numbers, one in ten passes the check by chance.
+func holdsCardNumbers(values []string) bool {
+	const shortestCard = 13
+
+	long := slices.DeleteFunc(values, func(v string) bool { return len(v) < shortestCard })
+	return share(long, isCardNumber) > 0.5
 }
 
 // judgeValues judges a field that no kind of log explains.
