@@ -29,6 +29,31 @@ func listMappings(t *testing.T) map[string]string {
 
 const twoItems = atTen + `,"f":"x","o":[{"k":"audit","v":"off","n":1},{"k":"forward","v":"on","n":10}]}`
 
+func TestColumnsOfAListKeepEachItemTogether(t *testing.T) {
+	for name, mapping := range listMappings(t) {
+		x := NewIndexes(t)
+		x.Create("a", 1, mapping, atTen+`,"f":"x","o":[{"k":"a"},{"v":"b"},{"k":"c","v":["d","e"]},{"k":"f","v":"g"}]}`)
+		c := x.Client(itemFields...)
+
+		for fields, want := range map[string]string{
+			`"o.k","o.v","o.n","f"`: `[["a",null,"c",null,"f"],[null,"b","d","e","g"],null,"x"]`,
+			`"*"`:                   `["a",null,"c",null,"f"],[null,"b","d","e","g"]`,
+			`"o.k","f"`:             `[["a","c","f"],"x"]`,
+		} {
+			t.Run(name, func(t *testing.T) { Contains(t, c.Ask("search_events", `{%s,"fields":[%s]}`, onDay, fields).Text, want) })
+		}
+	}
+}
+
+func TestColumnsOfAListWithinAListKeepEachItemTogether(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"o.k":{"type":"keyword"},"o.in.a":{"type":"keyword"},"o.in.b":{"type":"keyword"}`,
+		atTen+`,"o":[{"k":"1","in":[{"a":"p"},{"a":"q","b":"r"}]},{"k":"2","in":{"b":"s"}}]}`)
+	c := x.Client("o.k: {type: keyword}", "o.in.a: {type: keyword}", "o.in.b: {type: keyword}")
+
+	Contains(t, c.Ask("search_events", `{%s,"fields":["o.k","o.in.a","o.in.b"]}`, onDay).Text, `["1",null,"2"],["p","q",null],[null,"r","s"]`)
+}
+
 func TestOneItemMeetsTheTestsBelowAList(t *testing.T) {
 	for name, mapping := range listMappings(t) {
 		t.Run(name, func(t *testing.T) {

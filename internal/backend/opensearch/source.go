@@ -99,7 +99,7 @@ func (h indexed) isFetched() bool {
 func (p *plan) rows(hits []wire.Hit) [][]query.Value {
 	rows := make([][]query.Value, len(hits))
 	for i, h := range hits {
-		rows[i] = p.row(h)
+		rows[i] = p.alignedRow(h)
 	}
 	return rows
 }
