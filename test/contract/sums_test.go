@@ -68,3 +68,13 @@ func TestASumSaysIfItLeavesAValueOut(t *testing.T) {
 		Equal(t, "incomplete", a.Why(), "")
 	}
 }
+
+func TestASumThatNoDoubleHoldsIsRefusedForThat(t *testing.T) {
+	for _, n := range []string{"1e308", "-1e308"} {
+		x := NewIndexes(t)
+		x.Create("a", 2, keywordField+`,"n":{"type":"double"}`, events(5, atTen+`,"f":"a","n":`+n+`}`)...)
+		c := x.Client("f: {type: keyword}", "n: {type: double}")
+
+		Contains(t, c.Refusal("top_values", `{%s,"field":"f","sum":"n"}`, onDay), "A sum of n is too large for a double")
+	}
+}

@@ -102,6 +102,8 @@ type grouper struct {
 	handedOver int64
 	// mayBeRounded is set once a sum may have passed largestExactSum.
 	mayBeRounded bool
+	// overflows is set once a sum has passed the largest double.
+	overflows bool
 	// sawLists is set if some event was counted in several groups.
 	sawLists bool
 	// moved has, for the events that readRepeating read, how many more show a first key than logged it.
@@ -208,6 +210,7 @@ func (g *grouper) add(b wire.Aggregated, handsOver bool) {
 	group := query.Group{Key: key, Count: eventsIn(&b)}
 	if b.Sum != nil {
 		group.Sum, _ = query.SumOf(b.Sum.Value) // The engine's is a double.
+		g.overflows = g.overflows || b.Sum.Value == wire.Overflow
 		g.mayBeRounded = g.mayBeRounded || math.Abs(group.Sum.Float()) >= largestExactSum
 	}
 

@@ -23,11 +23,20 @@ var replyOptions = jsonv2.JoinOptions(
 	)),
 )
 
+// Overflow is read for a sum that has passed the largest double.
+const Overflow json.Number = "Infinity"
+
 // readNumber also takes a number in quotes, as encoding/json does.
 func readNumber(dec *jsontext.Decoder, into *json.Number) error {
 	text, err := dec.ReadValue()
 	if err != nil {
 		return err
+	}
+
+	switch string(text) {
+	case `"Infinity"`, `"-Infinity"`, `"NaN"`:
+		*into = Overflow
+		return nil
 	}
 	if text.Kind() != '0' {
 		return json.Unmarshal(text, into)
