@@ -226,8 +226,8 @@ func (r *Reader) Extent(ctx context.Context, scope query.Scope) (query.Extent, e
 }
 
 // Nearest returns the times of the dataset's events on either side of the window's start.
-// A time is zero if there is no such event.
-func (r *Reader) Nearest(ctx context.Context, scope query.Scope) (before, after time.Time, err error) {
+// What it could not search may lie outside the window, so the caller decides whether to note that.
+func (r *Reader) Nearest(ctx context.Context, scope query.Scope) (query.Nearest, error) {
 	return r.backends.Logs[scope.Dataset.Source].Nearest(ctx, scope)
 }
 

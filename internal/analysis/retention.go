@@ -30,21 +30,24 @@ func (r *Reader) Earliest(ctx context.Context, d *catalog.Dataset) (time.Time, e
 		return time.Time{}, err
 	}
 
-	older, first, err := r.Nearest(ctx, scope)
-	switch {
-	case d.Retention > 0 && !older.IsZero():
+	near, err := r.Nearest(ctx, scope)
+	if d.Retention > 0 && !near.Before.IsZero() {
 		return kept.Start, err
-	case first.IsZero():
+	}
+
+	r.Note(near.Incomplete...) // An earlier event may lie there.
+	if near.After.IsZero() {
 		return r.Now, err
 	}
-	return first.Truncate(time.Millisecond), err // A finer edge would cost requests, and leave out no event.
+	return near.After.Truncate(time.Millisecond), err // A finer edge would cost requests, and leave out no event.
 }
 
 // Latest returns the time of the dataset's last event before the end of a scope's window, or zero.
 func (r *Reader) Latest(ctx context.Context, scope query.Scope) (time.Time, error) {
 	scope.Window.Start = scope.Window.End
-	last, _, err := r.Nearest(ctx, scope)
-	return last, err
+	near, err := r.Nearest(ctx, scope)
+	r.Note(near.Incomplete...)
+	return near.Before, err
 }
 
 // CheckAggregationWidth refuses a window that is both too wide and too full to be counted over.
@@ -88,10 +91,10 @@ func (r *Reader) CheckRetentionEdge(ctx context.Context, scope query.Scope) erro
 		return nil
 	}
 
-	before, oldest, err := r.Nearest(ctx, scope)
-	if before.IsZero() && oldest.Sub(start) > time.Hour {
+	near, err := r.Nearest(ctx, scope)
+	if near.Before.IsZero() && near.After.Sub(start) > time.Hour {
 		r.Note("The window starts at the edge of retention, and the oldest event kept is at " +
-			window.Format(oldest.In(start.Location())) + ": any before it are gone.")
+			window.Format(near.After.In(start.Location())) + ": any before it are gone.")
 	}
 	return err
 }

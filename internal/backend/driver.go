@@ -23,7 +23,6 @@ package backend
 
 import (
 	"context"
-	"time"
 
 	"picket/internal/backend/conn"
 	"picket/internal/core/catalog"
@@ -112,5 +111,5 @@ type Logs interface {
 	// Mapped names the fields that the dataset's indexes have, catalogued or not, or is nil if it cannot tell.
 	// The names must not be shown.
 	Mapped(context.Context, query.Scope) ([]string, error)
-	Nearest(context.Context, query.Scope) (before, after time.Time, err error)
+	Nearest(context.Context, query.Scope) (query.Nearest, error)
 }

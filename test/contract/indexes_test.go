@@ -152,6 +152,24 @@ func TestAnAbsentNameInAListIsNamedAndHidesNothing(t *testing.T) {
 	Contains(t, c.Answer("count_events", `{%s}`, onDay).Text, `"total":1`, "matches no index", "1 of 2 indexes are closed")
 }
 
+func TestWhereADatasetBeginsIsNotTakenFromAPartOfIt(t *testing.T) {
+	const fromEarliest = `"start":"earliest","end":"2026-03-02"`
+
+	x := NewIndexes(t)
+	x.Create("2026.01.20", 1, keywordField, eventOn("01-20"))
+	x.Create("2026.03.01", 1, keywordField, eventOn("03-01"))
+	Admin(t, http.MethodPost, "/"+x.Prefix+"2026.01.20/_close", "")
+	c := x.Client("f: {type: keyword, entity: host}", "    daily: YYYY.MM.DD")
+
+	for _, a := range everyLogTool(c, `"dataset":"ev",`+fromEarliest) {
+		Contains(t, a.Text, `"incomplete":["1 of 2 indexes are closed`)
+	}
+	Contains(t, c.Answer("trace_indicator", `{"value":"A b",%s}`, fromEarliest).Why(), "closed")
+
+	quiet := c.Ask("count_events", `{"dataset":"ev","start":"2026-02-10","end":"2026-02-11"}`)
+	Contains(t, quiet.Text, "after it is at 2026-03-01T10:00:00Z. Outside the window, not all could be searched.")
+}
+
 // addRed adds an index whose shard no node may hold.
 func addRed(t *testing.T, x Indexes) {
 	t.Helper()

@@ -182,9 +182,9 @@ func (k Ranker) noteOfBaseline(aside *analysis.Reader) {
 // noteLateStart says so if the dataset begins well within the baseline.
 func (k Ranker) noteLateStart(ctx context.Context, baseline query.Scope) error {
 	w := baseline.Window
-	earlier, oldest, err := k.Reader.Nearest(ctx, baseline)
-	if earlier.IsZero() && oldest.Sub(w.Start) > w.Span().Duration()/10 {
-		k.Reader.Note("The baseline has no data before " + window.Format(oldest.In(w.Start.Location())) +
+	near, err := k.Reader.Nearest(ctx, baseline)
+	if near.Before.IsZero() && near.After.Sub(w.Start) > w.Span().Duration()/10 {
+		k.Reader.Note("The baseline has no data before " + window.Format(near.After.In(w.Start.Location())) +
 			", so a value may be older than it looks.")
 	}
 	return err

@@ -19,8 +19,8 @@ func (t Tracer) IsQuiet(ctx context.Context) (bool, error) {
 	}
 
 	w := t.Scope.Window
-	_, next, err := t.Reader.Nearest(ctx, t.Scope)
-	if !next.IsZero() && next.Before(w.End) {
+	near, err := t.Reader.Nearest(ctx, t.Scope)
+	if next := near.After; !next.IsZero() && next.Before(w.End) {
 		t.Reader.Note("The search missed an event at " + window.Format(next.In(w.Start.Location())) +
 			": it has just arrived. Retry; if it lasts, tell picket's operator.")
 	}

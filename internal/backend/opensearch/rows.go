@@ -25,23 +25,21 @@ func (c *Client) Rows(ctx context.Context, q query.Rows) (query.Table, error) {
 	})
 }
 
-// Nearest returns the times of the dataset's last event before the scope's window,
-// and of its first from the window's start on. Each is zero if there is none.
-// Without a start, they are the last and the first of all.
-func (c *Client) Nearest(ctx context.Context, scope query.Scope) (before, after time.Time, err error) {
+// Nearest looks on either side of the window's start. Without one, it finds the last and the first event of all.
+func (c *Client) Nearest(ctx context.Context, scope query.Scope) (near query.Nearest, err error) {
 	start := scope.Window.Start
 	scope = scope.Bare()
 	scope.Window = window.Window{}
 
-	_, err = c.answer(ctx, asked{Scope: scope}, func(p *plan) (_ int64, err error) {
-		before, err = p.first(ctx, time.Time{}, start, true)
+	near.Result, err = c.answer(ctx, asked{Scope: scope}, func(p *plan) (_ int64, err error) {
+		near.Before, err = p.first(ctx, time.Time{}, start, true)
 		if err != nil {
 			return 0, err
 		}
-		after, err = p.first(ctx, start, time.Time{}, false)
+		near.After, err = p.first(ctx, start, time.Time{}, false)
 		return 0, err
 	})
-	return before, after, err
+	return near, err
 }
 
 // first returns the time of the first event from one time up to another, in some direction.

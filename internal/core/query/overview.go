@@ -12,6 +12,13 @@ type Extent struct {
 	First, Last time.Time
 }
 
+// Nearest holds the times of a dataset's last event before a window, and of its first from the window's start on.
+// Each is zero if there is none. Its result is about the whole dataset.
+type Nearest struct {
+	Result
+	Before, After time.Time
+}
+
 // WideSample asks for one value of each of many fields, in Limit events chosen at random.
 type WideSample struct {
 	Scope

@@ -126,26 +126,32 @@ func (c *Call) nothingAtAll(ctx context.Context, scope query.Scope) (string, err
 	if !scope.HasWindow() {
 		return d.Name + " has no rows that you may see.", nil
 	}
-	before, after, err := c.Nearest(ctx, scope)
+
+	near, err := c.Nearest(ctx, scope)
 	at := func(t time.Time) string { return window.Format(t.In(w.Start.Location())) }
-	if !after.IsZero() && after.Before(w.End) {
+	if !near.After.IsZero() && near.After.Before(w.End) {
 		return "", refusal.New(refusal.Mismatch,
 			"%s has an event at %s, inside the window, that the search missed: it has just arrived. "+
 				"This is not an empty result. Retry; if it lasts, tell picket's operator.",
-			d.Name, at(after)).Because(query.ErrUnsearchable)
+			d.Name, at(near.After)).Because(query.ErrUnsearchable)
 	}
+
 	var nearest []string
-	if !before.IsZero() {
-		nearest = append(nearest, "before it is at "+at(before))
+	if !near.Before.IsZero() {
+		nearest = append(nearest, "before it is at "+at(near.Before))
 	}
-	if !after.IsZero() {
-		nearest = append(nearest, "after it is at "+at(after))
+	if !near.After.IsZero() {
+		nearest = append(nearest, "after it is at "+at(near.After))
 	}
+
+	why := fmt.Sprintf("Nothing is in the window. The nearest event of %s %s.", d.Name, strings.Join(nearest, ", and "))
 	if nearest == nil {
-		return fmt.Sprintf("Nothing is in the window: %s has no events at all.", d.Name), err
+		why = fmt.Sprintf("Nothing is in the window: %s has no events at all.", d.Name)
 	}
-	return fmt.Sprintf("Nothing is in the window. The nearest event of %s %s.",
-		d.Name, strings.Join(nearest, ", and ")), err
+	if near.Incomplete != nil {
+		why += " Outside the window, not all could be searched."
+	}
+	return why, err
 }
 
 // mostWordsTried bounds the queries that one empty text search can cause.
