@@ -185,7 +185,7 @@ func judgeSecrets(f *backend.Field, needed bool) Verdict {
 	switch {
 	case mostly(f, needed, veil.IsCredential):
 		return Verdict{catalog.Secret, "it holds credentials"}
-	case holdsCardNumbers(f.Values()):
+	case holdsCardNumbers(f.Values(), needed):
 		return Verdict{catalog.Secret, holdsNumbers}
 	case mostly(f, needed, isIBAN), mostly(f, needed, socialSecurity().MatchString):
 		return Verdict{catalog.Secret, holdsNumbers}
@@ -193,12 +193,15 @@ func judgeSecrets(f *backend.Field, needed bool) Verdict {
 	return Verdict{}
 }
 
-// holdsCardNumbers goes by those values that are as long as one: of such numbers, one in ten passes the check by chance.
-func holdsCardNumbers(values []string) bool {
+// holdsCardNumbers asks for most values, since one number in ten passes the check by chance.
+// Those that are too short to be one count only in a needed field.
+func holdsCardNumbers(values []string, needed bool) bool {
 	const shortestCard = 13
 
-	long := slices.DeleteFunc(values, func(v string) bool { return len(v) < shortestCard })
-	return share(long, isCardNumber) > 0.5
+	if !needed {
+		values = slices.DeleteFunc(values, func(v string) bool { return len(v) < shortestCard })
+	}
+	return share(values, isCardNumber) > 0.5
 }
 
 // judgeValues judges a field that no kind of log explains.

@@ -58,6 +58,7 @@ func TestFieldsAreWithheldByValue(t *testing.T) {
 	}
 
 	Equal(t, "beside short values", isWithheld("a", "keyword", "p", "none", "4111111111111111"), true)
+	Equal(t, "typed as a user name", isWithheld("user", "keyword", "alice", "bob", "4111111111111111"), false)
 	Equal(t, "as a number", isWithheld("a", "long", "4111111111111111"), true)
 	Equal(t, "within an example", survey.SensitiveValue("paid with 4111 1111 1111 1111."), true)
 	Equal(t, "a certificate", isWithheld("subject", "keyword", "emailAddress=ca@corp.example,CN=db1,O=Corp"), false)
