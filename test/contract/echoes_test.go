@@ -49,6 +49,24 @@ func TestACredentialThatAnotherFieldRepeatsCannotBeReadOrGuessed(t *testing.T) {
 	}
 }
 
+func TestAValueThatLooksSecretIsFoundBesideAHiddenField(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, echoFields+`"h":{"type":"keyword"},`+keywordField, withEcho, atTen+`,"message":"hi","h":"alice","f":"Server01x"}`)
+	c := x.Client("f: {type: keyword}", "message: {type: text}", "h: {type: keyword, allowed: []}")
+
+	counts(t, c, map[string]int64{`"f":"Server01x"`: 1, `"f":"S3cr3tXy"`: 0})
+}
+
+func TestACredentialThatWasTooLongToIndexIsHiddenWhereItIsRepeated(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"message":{"type":"keyword","ignore_above":256},`+keywordField, withEcho,
+		atTen+`,"message":["ok","ran mysql -u root -pS3cr3tXy `+strings.Repeat("pad ", 70)+`"],"f":"S3cr3tXy"}`)
+	c := x.Client("f: {type: keyword}", "message: {type: text}")
+
+	Equal(t, "ranking", ranking(c), echoed+" 2")
+	counts(t, c, map[string]int64{`"f":{"prefix":"S3c"}`: 0})
+}
+
 func TestEveryToolHidesARepeatedCredential(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, echoFields+`"host":{"type":"keyword"},`+keywordField, withEcho, lookingSo)

@@ -14,12 +14,15 @@ import (
 	. "picket/test/pickettest"
 )
 
+// password is a credential in the events whose message says so, and plain text in the others.
+const password = "S3cr3tXy"
+
 // texts are awkward for an index: paths, other scripts, characters that patterns read, and a word too long for one token.
 var texts = []string{
 	`C:\Windows\System32\lsass.exe`, `c:\windows\LSASS.EXE -dump`, `rundll32 comsvcs.dll, MiniDump 624`, `sekurLSA::logonpasswords`,
 	`cat ~/.bash_history`, `../../etc/passwd`, `a*b?c`, `aXbYc`, `100%_done`, `Müller`, `MÜLLER—lsass`, `éLsass`, `Иван Петров`, `ИВАН`,
 	`用户管理员登录`, `failed password`, `password: failed`, "two\nlines", `-`, ``, `web01`, `WEB01.corp.example`, `web01-old`, `\\web01\c$`,
-	`203.0.113.7`, `203.0.113.7:443`, `from 203.0.113.7 port 22`, `from 203.0.113.77`,
+	`203.0.113.7`, `203.0.113.7:443`, `from 203.0.113.7 port 22`, `from 203.0.113.77`, password, `sent ` + password + ` twice`, `Server01x`,
 	strings.Repeat("x", 252) + "minidump", strings.Repeat("y", 255) + "lsass",
 }
 
@@ -44,10 +47,11 @@ func stringMappings(tb testing.TB) []string {
 
 var stringFields = []field{{name: "a.v", pool: texts, mostHeld: 2}, {name: "b.v", pool: texts, mostHeld: 1}}
 
-// Besides two fields that the caller reads, each event has one that is withheld, one that is masked, and a tenant.
+// Besides two fields that the caller reads, each event has two that are withheld, one that is masked, and a tenant.
 const stringsCatalog = `a.v: {type: %s}
       b.v: {type: keyword}
       withheld: {type: keyword, allowed: [` + L3 + `]}
+      message: {type: text, allowed: []}
       masked: {type: keyword, masked_for: [` + L1 + `]}
     where: {$or: [{tenant: ours}, {tenant: {prefix: shared}}]}`
 
@@ -75,6 +79,7 @@ func newStrings(t *rapid.T, tb testing.TB) (admitted []event, catalog string) {
 
 	for index := range rapid.IntRange(1, 2).Draw(t, "indexes") {
 		properties := `"tenant":` + keyword + `,"withheld":` + keyword + `,"masked":` + keyword
+		properties += `,"message":` + rapid.SampledFrom([]string{keyword, twinned, `{"type":"text"}`}).Draw(t, "message")
 		for _, f := range stringFields {
 			object := strings.TrimSuffix(f.name, ".v")
 			switch mapping := rapid.SampledFrom(stringMappings(tb)).Draw(t, f.name); {
@@ -102,6 +107,10 @@ func newStrings(t *rapid.T, tb testing.TB) (admitted []event, catalog string) {
 			doc["withheld"] = unseen
 			doc["masked"] = unseen
 			e.hide(unseen)
+			if rapid.IntRange(0, 3).Draw(t, "has a credential") == 3 {
+				doc["message"] = "ran mysql -u root -p" + password
+				e.hide(password)
+			}
 
 			documents = append(documents, fmt.Sprintf(`{"create":{"_id":%q}}`+"\n%s", e.id, encode(doc)))
 			if tenant != "theirs" {

@@ -42,13 +42,24 @@ func (p *plan) findEchoes(ctx context.Context, s echoSearch) (suspects wire.Clau
 		suspects, isSampled, err = p.findEchoesByHints(ctx, s)
 	}
 
-	if isSampled && found == inSome {
+	switch {
+	case err != nil || (isSampled && found == inSome):
 		return wire.Everything, false, err
-	}
-	if isSampled {
+	case isSampled:
 		p.assume("No value repeats a credential of another field, going by %d sampled events.", firstBatch)
+	case found == inSome:
+		suspects, err = p.widenToEveryEcho(ctx, s, suspects)
 	}
 	return suspects, isSampled, err
+}
+
+// widenToEveryEcho gives up suspects that miss an echo, as hints do if its source was too long to be indexed.
+func (p *plan) widenToEveryEcho(ctx context.Context, s echoSearch, suspects wire.Clause) (wire.Clause, error) {
+	found, err := p.lookForEcho(ctx, wire.AllOf(s.among, wire.NoneOf(suspects)), s.fields, true)
+	if found == inSome {
+		return wire.Everything, err
+	}
+	return suspects, err
 }
 
 // findEchoesByHints looks, for each source, at the events in which that may hold a credential.

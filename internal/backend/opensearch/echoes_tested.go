@@ -35,11 +35,11 @@ func (e *echoing) narrow(passing []string) {
 
 // echoingEvents matches those of the leaf's sure matches that may have an echo.
 func (l *leaf) echoingEvents() wire.Clause {
-	if l.echoing.isAnywhere {
-		return l.fit().sure
-	}
-	if len(l.echoing.values) == 0 {
+	if !l.echoing.isAnywhere && len(l.echoing.values) == 0 {
 		return wire.Nothing
+	}
+	if l.echoing.isAnywhere || l.wholeValues == "" {
+		return l.fit().sure
 	}
 	return wire.AllOf(l.fit().sure, l.reach(wire.Terms(l.wholeValues, l.echoing.values...)))
 }
