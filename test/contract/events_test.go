@@ -3,6 +3,7 @@ package contract
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -153,7 +154,8 @@ func TestCharOffsetReadsOnAfterRedaction(t *testing.T) {
 
 	text := follow("f", func(v any) []any { return []any{v} })
 	Equal(t, "text", strings.Join(text, ""), strings.Replace(long, "hunter2", "[redacted password]", 1))
-	Equal(t, "list", follow("list", func(v any) []any { return v.([]any) }), list)
+	Equal(t, "list", follow("list", func(v any) []any { return v.([]any) }),
+		slices.Concat(list[:20], []string{"…[item 21:]"}, list[20:40], []string{"…[item 41:]"}, list[40:]))
 	Contains(t, from("f", "1030").Text, `"untrusted":`)
 	Equal(t, "past the end", from("f", "5000").Rows[0][0], any(""))
 	Contains(t, c.Refusal("search_events", `{%s,"char_offset":-1}`, onDay), "char_offset")

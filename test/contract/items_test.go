@@ -54,6 +54,35 @@ func TestColumnsOfAListWithinAListKeepEachItemTogether(t *testing.T) {
 	Contains(t, c.Ask("search_events", `{%s,"fields":["o.k","o.in.a","o.in.b"]}`, onDay).Text, `["1",null,"2"],["p","q",null],[null,"r","s"]`)
 }
 
+func TestLiningUpChangesNoValue(t *testing.T) {
+	const mapping = keywordField + `,"o.k":{"type":"keyword"},"o.v":{"type":"keyword"},"o.args":{"type":"keyword"},` +
+		`"o.at":{"type":"date","format":"epoch_second"},"o.outer":{"type":"alias","path":"f"},"inner":{"type":"alias","path":"o.v"}`
+	fields := []string{"o: {type: object}", "o.at: {type: date}"}
+	for _, name := range []string{"o.k", "o.v", "o.args", "o.outer", "inner"} {
+		fields = append(fields, name+": {type: keyword}")
+	}
+
+	for name, tc := range map[string]struct{ event, asked, want string }{
+		"arguments": {
+			`"o":[{"k":"0","args":"mysql"},{"k":"1"},{"args":"--password"},{"k":"3","args":"hunter2secret"}]`, `"o.k","o.args"`,
+			`[["0","1",null,"3"],["mysql",null,"--password","[redacted password]"]]`,
+		},
+		"a dotted key":   {`"o.v":"z","o":[{"k":"a"},{"k":"b","v":"q"}]`, `"o.k","o.v"`, `[["a","b"],[null,"q","z"]]`},
+		"aliases":        {`"f":"once","o":[{"k":"a"},{"k":"b","v":"q"}]`, `"o.k","o.outer","inner"`, `[["a","b"],"once",[null,"q"]]`},
+		"times":          {`"o":[{"k":"a"},{"at":1772359200}]`, `"o.k","o.at"`, `[["a",null],[null,"2026-03-01T10:00:00Z"]]`},
+		"the list":       {`"o":[{"k":"a"},{"v":"b"},{"k":"c"}]`, `"o","o.k"`, `"{\"k\":\"c\"}"],["a",null,"c"]]`},
+		"a single item":  {`"o":[{"k":["a","b"],"v":"q"}]`, `"o.k","o.v"`, `[["a","b"],"q"]`},
+		"many with gaps": {`"o":[{"k":"a","v":"p"}` + strings.Repeat(`,{"k":"a"}`, 23) + `,{"v":"q"}]`, `"o.k","o.v"`, `["p","…[item 25:]","q"]`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 1, mapping, atTen+","+tc.event+"}")
+
+			Contains(t, x.Client(fields...).Ask("search_events", `{%s,"fields":[%s]}`, onDay, tc.asked).Text, tc.want)
+		})
+	}
+}
+
 func TestOneItemMeetsTheTestsBelowAList(t *testing.T) {
 	for name, mapping := range listMappings(t) {
 		t.Run(name, func(t *testing.T) {

@@ -2,6 +2,7 @@ package opensearch
 
 import (
 	"slices"
+	"strings"
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
@@ -10,71 +11,118 @@ import (
 
 // Columns from one list of objects are read side by side. So each item takes the same places in all, with null for what it lacks.
 
-// alignedRow is row for a reader.
+// alignedRow is row for a reader. It only moves values apart: what is hidden in them has gone by the whole event.
 func (p *plan) alignedRow(h wire.Hit) []query.Value {
 	row := p.row(h)
 	if !hasListOfObjects(h.Source) {
 		return row
 	}
 
-	var filled []catalog.Path
+	places := make([]places, len(row))
+	var lanes []lane
 	for i, column := range p.shown {
-		isInSource := p.originOf(h.Index, column.Field).held.storedAs == "" // Elsewhere, a value has no item.
-		if row[i] != nil && isInSource {
-			filled = append(filled, column)
+		o := p.originOf(h.Index, column.Field)
+		if row[i] != nil && o.held.storedAs == "" { // Outside _source, a value has no item.
+			lanes = append(lanes, lane{path: o.source, takesObjects: column.Kind == catalog.Object, places: &places[i]})
 		}
 	}
+	layOut(h.Source, lanes)
 
-	aligned := (&shownEvent{plan: p, hit: h}).aligned(sharedObjects(filled))
-	for i, column := range p.shown {
-		if entries, ok := aligned[column.Field]; ok {
-			row[i] = entries
-		}
+	for i := range row {
+		row[i] = places[i].spread(row[i])
 	}
 	return row
 }
 
-// aligned returns the entries of each field that lies in a list. Outer objects must come first.
-func (e *shownEvent) aligned(objects []object) map[*catalog.Field][]query.Value {
-	all := map[*catalog.Field][]query.Value{}
+// places has true for each of a column's values, and false for each gap.
+type places []bool
 
-	for i, o := range objects {
-		if _, isDone := all[o.fields[0]]; isDone {
+// spread puts the gaps among a column's values, unless the engine has given other values than were logged.
+func (ps places) spread(column query.Value) query.Value {
+	values := listOf(column)
+	filled := len(those(ps, func(isFilled bool) bool { return isFilled }))
+	if filled == len(ps) || filled != len(values) {
+		return column
+	}
+
+	spread := make([]query.Value, len(ps))
+	for i, isFilled := range ps {
+		if isFilled {
+			spread[i] = values[0]
+			values = values[1:]
+		}
+	}
+	return spread
+}
+
+// A lane is a column on its way down through an event, with the part of its path that is left.
+type lane struct {
+	path         string
+	takesObjects bool
+	places       *places
+}
+
+// layOut adds to each lane's places, in the order of valuesAt.
+func layOut(node query.Value, lanes []lane) {
+	items, isList := node.([]query.Value)
+	if !isList {
+		layOutMembers(node, lanes)
+		return
+	}
+
+	for _, item := range items {
+		if isObject(item) && len(items) > 1 {
+			layOutItem(item, lanes)
+		} else {
+			layOut(item, lanes)
+		}
+	}
+}
+
+// layOutItem gives each lane as many places as the one that needs most.
+func layOutItem(item query.Value, lanes []lane) {
+	starts := make([]int, len(lanes))
+	for i, l := range lanes {
+		starts[i] = len(*l.places)
+	}
+	layOutMembers(item, lanes)
+
+	most := 0
+	for i, l := range lanes {
+		most = max(most, len(*l.places)-starts[i])
+	}
+	for i, l := range lanes {
+		gaps := starts[i] + most - len(*l.places)
+		*l.places = append(*l.places, make(places, gaps)...)
+	}
+}
+
+func layOutMembers(node query.Value, lanes []lane) {
+	members, _ := node.(map[string]query.Value)
+
+	var keys []string
+	below := map[string][]lane{}
+	for _, l := range lanes {
+		if l.path == "" {
+			if valuesAt(node, "", l.takesObjects) != nil {
+				*l.places = append(*l.places, true)
+			}
 			continue
 		}
 
-		items := e.items(o)
-		if len(items) == 1 {
-			continue
-		}
-
-		isOutside := func(other object) bool { return !isWithin(other.name, o.name) }
-		inner := slices.DeleteFunc(slices.Clone(objects[i+1:]), isOutside)
-		for _, item := range items {
-			for f, entries := range item.entries(o.fields, inner) {
-				all[f] = append(all[f], entries...)
+		for _, key := range append(catalog.Parents(l.path), l.path) {
+			if members[key] != nil {
+				keys = append(keys, key)
+				inner := l
+				inner.path = strings.TrimPrefix(l.path[len(key):], ".")
+				below[key] = append(below[key], inner)
 			}
 		}
 	}
-	return all
-}
 
-// entries returns what one item has of some fields, each filled up to the length of the longest.
-func (e *shownEvent) entries(fields []*catalog.Field, inner []object) map[*catalog.Field][]query.Value {
-	all := e.aligned(inner)
-
-	longest := 0
-	for _, f := range fields {
-		if all[f] == nil {
-			all[f] = listOf(e.redacted(f))
-		}
-		longest = max(longest, len(all[f]))
+	for _, key := range sortedSet(keys) {
+		layOut(members[key], below[key])
 	}
-
-	for _, f := range fields {
-		all[f] = slices.Concat(all[f], make([]query.Value, longest-len(all[f])))
-	}
-	return all
 }
 
 func hasListOfObjects(node query.Value) bool {

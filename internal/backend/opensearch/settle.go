@@ -143,8 +143,8 @@ func (l *leaf) settle(listed *wire.Aggregated, p *plan) {
 }
 
 // those returns the values that meet a condition.
-func those(values []string, meets func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !meets(value) })
+func those[T any](values []T, meets func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !meets(value) })
 }
 
 // isSettledByPages reports whether a test is for hosts' names, of which no clause can rule any out, and few pass.

@@ -73,24 +73,44 @@ func (e excerpt) ofText(text string, position int) string {
 	return shown
 }
 
+// ofList leaves out the items before the offset, and the nulls of a long list.
+// A mark then gives the next one's number, by which it lines up with other columns.
 func (e excerpt) ofList(f *catalog.Field, items []answer.Value) []answer.Value {
+	isLong := len(items) > e.mostItems()
+
 	shown := []answer.Value{}
-	position := 0
+	var kept, following, end int
 	for i, item := range items {
-		if len(shown) == e.mostItems() {
-			return append(shown, fmt.Sprintf("…[+%d values; char_offset=%d]", len(items)-i, position))
+		start := end
+		end += utf8.RuneCountInString(fmt.Sprint(item)) + 1
+		if end <= e.offset || (item == nil && isLong) {
+			continue
 		}
 
-		next := position + utf8.RuneCountInString(fmt.Sprint(item)) + 1
-		if text, isText := item.(string); isText && !f.Masked && next > e.offset {
-			item = e.ofText(text, position)
+		if kept == e.mostItems() {
+			return append(shown, fmt.Sprintf("…[+%d values; char_offset=%d]", countFilled(items[i:]), start))
 		}
-		if next > e.offset {
-			shown = append(shown, item)
+		if i > following {
+			shown = append(shown, fmt.Sprintf("…[item %d:]", i+1))
 		}
-		position = next
+
+		if text, isText := item.(string); isText && !f.Masked {
+			item = e.ofText(text, start)
+		}
+		shown = append(shown, item)
+		kept++
+		following = i + 1
 	}
 	return shown
+}
+
+func countFilled(items []answer.Value) (n int) {
+	for _, item := range items {
+		if item != nil {
+			n++
+		}
+	}
+	return n
 }
 
 // splitAfter splits a text after some characters.
