@@ -46,6 +46,17 @@ func TestManyMatchesNeedNoReading(t *testing.T) {
 	}
 }
 
+func TestMatchedInNamesAFieldThatOnlyRepeatsAMatch(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField+`,"long":{"type":"keyword","ignore_above":10}`, slices.Concat(
+		events(30, atTen+`,"f":"needle"}`),
+		[]string{atTen + `,"f":"needle","long":"a needle in a long value"}`},
+	)...)
+	c := scanning(t, x, 10, "f: {type: keyword}", "long: {type: keyword}")
+
+	Contains(t, c.Ask("count_events", `{%s,"text":"needle"}`, onDay).Text, `"total":31,"matched_in":["f","long"]`)
+}
+
 func TestPastTheScanLimitAFilterIsRefusedAndTextSaysSo(t *testing.T) {
 	x := NewIndexes(t)
 	x.Create("a", 1, textField, slices.Concat(events(30, atTen+`,"f":"failed: bad password %d"}`), holding(`"bad, failed"`))...)
@@ -135,4 +146,14 @@ func TestNoMatchIsCountedOnlyWhereTheWindowIs(t *testing.T) {
 		a := c.Answer("top_values", `{%s,"field":"tags.v","order":%q,"filters":{"f":{"contains":"needle"}}}`, onDay, order)
 		Equal(t, order, a.Total, 0)
 	}
+}
+
+func TestAZeroPointsToAnotherLetterCaseOfAnEarlierFilter(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField+`,"n":{"type":"long"}`, atTen+`,"f":"Security","n":1}`, atTen+`,"f":"security","n":2}`)
+	c := x.Client("f: {type: keyword}", "n: {type: long}")
+
+	const ask = `{%s,"filters":{"f":"Security","n":%d}}`
+	Contains(t, c.Ask("count_events", ask, onDay, 2).Empty, `With "ignore_case": true on f, the total is 1.`)
+	Lacks(t, c.Ask("count_events", ask, onDay, 3).Empty, "ignore_case")
 }

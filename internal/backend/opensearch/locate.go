@@ -7,6 +7,7 @@ import (
 
 	"picket/internal/backend/conn"
 	"picket/internal/backend/opensearch/wire"
+	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 )
 
@@ -123,14 +124,16 @@ func (d *decision) matchedIn(ctx context.Context) ([]string, error) {
 	d.plan.total = total
 
 	for i, l := range unconfirmed {
-		if !matching[i] {
-			matching[i], err = d.isShownIn(ctx, l)
-			if err != nil {
-				return nil, err
-			}
-		}
 		if matching[i] {
 			d.found = append(d.found, l.Field)
+		}
+	}
+
+	// Apart, so that a field of which the index knows nothing cannot crowd out one that it narrows well.
+	for _, isBlind := range []bool{false, true} {
+		doubtful := those(unconfirmed, func(l *leaf) bool { return !l.fit().exact && l.indexed.sure.IsNothing() == isBlind })
+		if err := d.confirm(ctx, doubtful); err != nil {
+			return nil, err
 		}
 	}
 
@@ -141,4 +144,53 @@ func (d *decision) matchedIn(ctx context.Context) ([]string, error) {
 		}
 	}
 	return names, nil
+}
+
+// confirm reads the plan's events for the fields that only Eval can show to match.
+// They may have passed unread, by another field.
+func (d *decision) confirm(ctx context.Context, leaves []*leaf) error {
+	isFound := func(l *leaf) bool { return slices.Contains(d.found, l.Field) }
+	leaves = slices.DeleteFunc(leaves, isFound)
+
+	var maybe []wire.Clause
+	var fields []catalog.Path
+	for _, l := range leaves {
+		maybe = append(maybe, l.fit().maybe)
+		fields = append(fields, l.Path)
+	}
+	among := wire.AnyOf(maybe...)
+	if among.IsNothing() || d.plan.vacant {
+		return nil
+	}
+
+	req := wire.Request{Query: d.plan.query(among)}
+	if req.Query.Clauses() > mostClauses || statesIn(req.Query) > mostStates {
+		req.Query = d.plan.query()
+	}
+	s, err := d.plan.openScan(ctx, d.plan.reading(req, fields))
+	if err != nil {
+		return err
+	}
+
+	read := 0
+	for h, err := range s.hits(ctx) {
+		if err != nil {
+			return err
+		}
+		if read++; read > fewEvents {
+			d.plan.assume("No match is in %s, going by %d of the matching events.", subjectsOf(leaves), fewEvents)
+			break
+		}
+
+		shown := &shownEvent{plan: d.plan, hit: h.Hit}
+		for _, l := range leaves {
+			if l.Holds(shown.tested(l.Field)) {
+				d.found = append(d.found, l.Field)
+			}
+		}
+		if leaves = slices.DeleteFunc(leaves, isFound); len(leaves) == 0 {
+			break
+		}
+	}
+	return nil
 }

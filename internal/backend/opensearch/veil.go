@@ -295,21 +295,3 @@ func (d *decision) lift(ctx context.Context) error {
 	}
 	return nil
 }
-
-// isShownIn reports whether one of the first events that may match a veiled leaf does so as it is shown.
-func (d *decision) isShownIn(ctx context.Context, l *leaf) (bool, error) {
-	const looked = 20
-
-	if len(l.veils.all()) == 0 || l.indexed.sure.IsNothing() {
-		return false, nil
-	}
-
-	req := wire.Request{Query: d.plan.query(l.reach(l.indexed.sure)), Size: looked}
-	r, err := d.plan.search(ctx, d.plan.reading(req, []catalog.Path{l.Path}))
-	if err != nil {
-		return false, err
-	}
-	return slices.ContainsFunc(r.Hits.Hits, func(h wire.Hit) bool {
-		return l.Holds((&shownEvent{plan: d.plan, hit: h}).tested(l.Field))
-	}), nil
-}

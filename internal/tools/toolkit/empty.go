@@ -54,7 +54,7 @@ func (c *Call) whyEmpty(ctx context.Context, scope query.Scope) (string, error) 
 	for i, condition := range scope.Conditions {
 		// With all its conditions, the scope is known to be empty.
 		if i == len(scope.Conditions)-1 && scope.Phrases == nil {
-			return c.whichFilter(ctx, scope.Bare(), condition, remaining(scope, left, i))
+			return c.whichFilter(ctx, scope, i, left)
 		}
 
 		narrowed = narrowed.And(condition)
@@ -63,15 +63,18 @@ func (c *Call) whyEmpty(ctx context.Context, scope query.Scope) (string, error) 
 			return "", err
 		}
 		if n == 0 {
-			return c.whichFilter(ctx, scope.Bare(), condition, remaining(scope, left, i))
+			return c.whichFilter(ctx, scope, i, left)
 		}
 		left = n
 	}
 	return c.whichWords(ctx, scope, left)
 }
 
-// whichFilter blames a condition for removing what was left, once it is sure that its fields can be searched.
-func (c *Call) whichFilter(ctx context.Context, bare query.Scope, failed query.Node, left string) (string, error) {
+// whichFilter blames the i-th condition for removing what was left, once it is sure that its fields can be searched.
+func (c *Call) whichFilter(ctx context.Context, scope query.Scope, i int, left int64) (string, error) {
+	bare := scope.Bare()
+	failed := scope.Conditions[i]
+
 	var fields []*catalog.Field
 	for t := range query.Tests(failed) {
 		if !slices.Contains(fields, t.Field) {
@@ -82,7 +85,12 @@ func (c *Call) whichFilter(ctx context.Context, bare query.Scope, failed query.N
 	if err := c.CheckSearchable(ctx, bare, fields...); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("The filter on %s removed %s.%s", fieldsOf(failed), left, c.suggest(ctx, bare, failed)), nil
+
+	advice := c.suggestAnyCase(ctx, scope, i)
+	if advice == "" {
+		advice = c.suggest(ctx, bare, failed)
+	}
+	return fmt.Sprintf("The filter on %s removed %s.%s", fieldsOf(failed), remaining(scope, left, i), advice), nil
 }
 
 // fieldsOf names the fields that a condition tests, each once.

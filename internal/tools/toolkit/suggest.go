@@ -74,6 +74,31 @@ func (c *Call) suggest(ctx context.Context, bare query.Scope, node query.Node) s
 	return " Its values are: " + c.Quoted(failed.Field, present.Top) + "."
 }
 
+// suggestAnyCase tries the whole values of the first n conditions in any letter case.
+// They left some events, but a log may spell a value in several ways.
+func (c *Call) suggestAnyCase(ctx context.Context, scope query.Scope, n int) string {
+	scope.Conditions = slices.Clone(scope.Conditions)
+
+	var loosened query.And
+	for i, condition := range scope.Conditions[:n] {
+		t, isTest := condition.(query.Test)
+		if _, anyCase := operandsOf(t); isTest && anyCase != nil && t.Kind == catalog.Keyword && !t.Masked {
+			t.Predicate = anyCase
+			scope.Conditions[i] = t
+			loosened = append(loosened, t)
+		}
+	}
+	if loosened == nil {
+		return ""
+	}
+
+	found, err := c.Count(ctx, scope)
+	if err != nil || found == 0 {
+		return ""
+	}
+	return fmt.Sprintf(` With "ignore_case": true on %s, the total is %d.`, fieldsOf(loosened), found)
+}
+
 // plainTest returns the first test of a condition that asks one field to have some value.
 func plainTest(node query.Node) (query.Test, bool) {
 	either, isOr := node.(query.Or)
