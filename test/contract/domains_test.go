@@ -2,6 +2,7 @@ package contract
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	. "picket/test/pickettest"
@@ -40,4 +41,30 @@ func TestNamesAreCountedByTheirDomain(t *testing.T) {
 	Equal(t, "an event counts once", c.Ask("top_values", ask, onDay, `,"distinct":"f","sum":"n"`).Table(),
 		"shop.co.uk 10 4 107; 203.0.113.7 1 1 100; tunnel.example 6 6 60")
 	Contains(t, scanning(t, x, 5, fields[0]).Answer("top_values", ask, onDay, "").Why(), "counted for each")
+}
+
+func TestAddressesWithPortsAreCountedAsOneOrSaySo(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 2, keywordField+`,"who":{"type":"keyword"}`, slices.Concat(
+		events(3, atTen+`,"f":"198.51.100.1","who":"ann"}`),
+		events(3, atTen+`,"f":"203.0.113.7:5000%d","who":"bo"}`),
+		holding(`"::ffff:203.0.113.7"`, `["203.0.113.7","203.0.113.7:1"]`, `"[2001:DB8::1]:443"`, `"2001:db8:0::1"`, `"gateway"`),
+	)...)
+	c := x.Client("f: {type: keyword, entity: ip}", "who: {type: keyword}")
+
+	joined := c.Ask("top_values", `{%s,"field":"f","part":"address"}`, onDay)
+	Equal(t, "by address", joined.Table(), "203.0.113.7 5; 198.51.100.1 3; 2001:db8::1 2; gateway 1")
+	Equal(t, "its note", joined.Note, "")
+	counts(t, c, map[string]int64{`"f":"203.0.113.7"`: 5, `"f":"2001:db8::1"`: 2})
+
+	for asked, isNoted := range map[string]bool{
+		`"field":"f","limit":1`:                   true,
+		`"field":"who","by":"f"`:                  true,
+		`"field":"who","distinct":"f"`:            true,
+		`"field":"f","filters":{"who":"ann"}`:     false,
+		`"field":"f","part":"address","by":"who"`: false,
+	} {
+		Equal(t, asked, strings.Contains(c.Ask("top_values", `{%s,%s}`, onDay, asked).Note, `"part": "address"`), isNoted)
+	}
+	Contains(t, c.Refusal("top_values", `{%s,"field":"who","part":"address"}`, onDay), "no keyword field of entity ip")
 }

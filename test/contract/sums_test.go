@@ -77,4 +77,9 @@ func TestASumThatNoDoubleHoldsIsRefusedForThat(t *testing.T) {
 
 		Contains(t, c.Refusal("top_values", `{%s,"field":"f","sum":"n"}`, onDay), "A sum of n is too large for a double")
 	}
+
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField+`,"n":{"type":"double"}`, events(2, atTen+`,"f":"password=abcdef%d","n":1e308}`)...)
+	merged := x.Client("f: {type: keyword}", "n: {type: double}").Refusal("top_values", `{%s,"field":"f","sum":"n"}`, onDay)
+	Contains(t, merged, "A sum of n is too large for a double")
 }

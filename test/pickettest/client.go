@@ -40,6 +40,7 @@ type Answer struct {
 	NextOffset int    `json:"next_offset"`
 	Withheld   int
 	Hint       string
+	Note       string
 	Empty      string
 	Incomplete []string
 	Assumed    []string

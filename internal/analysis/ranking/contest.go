@@ -19,6 +19,7 @@ type contest struct {
 	distinct map[digest]int32
 	// hasUnread is set once a listing has had it.
 	hasUnread bool
+	respelt   []catalog.Path
 }
 
 func (k Ranker) newContest(scope query.Scope, req Request) (*contest, error) {
@@ -33,8 +34,8 @@ func (k Ranker) newContest(scope query.Scope, req Request) (*contest, error) {
 	if err == nil && req.Sum != "" {
 		c.groups, err = c.groups.Summing(req.Sum)
 	}
-	if err == nil && req.ByDomain {
-		err = checkNames(c.groups.Keys[0])
+	if err == nil && req.Part != "" {
+		err = req.Part.check(c.groups.Keys[0])
 	}
 	if err == nil && req.Distinct != "" && !c.countsNames() {
 		c.pairs, err = scope.Groups(append(keys, req.Distinct)...)
@@ -67,19 +68,23 @@ func (c *contest) rank(ctx context.Context, q query.Groups, enters func(query.Gr
 // list visits the groups that are ranked, and returns a ranking without entries. start is given that before the first.
 func (c *contest) list(ctx context.Context, q query.Groups, start func(*Ranking), visit func(query.Group)) (*Ranking, error) {
 	r := &Ranking{}
+	var occurrences int64
 	startOver := func() {
+		occurrences = 0
 		*r = Ranking{Keys: q.Keys}
 		start(r)
 	}
 	count := func(g query.Group) {
 		r.Distinct++
+		occurrences += g.Count
+		c.respelt = noteRespelt(c.respelt, q.Keys, g.Key...)
 		visit(g)
 	}
 
 	var found query.Grouped
 	var err error
-	if c.ByDomain {
-		found, err = c.eachDomain(ctx, q, startOver, count)
+	if c.Part != "" {
+		found, err = c.eachPart(ctx, q, startOver, count)
 	} else {
 		found, err = each(ctx, c.Reader, q, startOver, count)
 	}
@@ -87,6 +92,7 @@ func (c *contest) list(ctx context.Context, q query.Groups, start func(*Ranking)
 	c.hasUnread = c.hasUnread || found.HasUnread
 	r.Total = found.Total
 	r.Missing = found.Missing
+	r.hasLists = occurrences > r.Total-r.Missing
 	return r, err
 }
 
@@ -100,7 +106,7 @@ func (c *contest) countDistinct(ctx context.Context) error {
 		return nil
 	}
 
-	// A pair is listed once, but the names of a domain may share a value.
+	// A pair is listed once, but the values that have one part may share another.
 	var seen map[digest]bool
 	start := func() {
 		c.distinct = map[digest]int32{}
@@ -108,8 +114,11 @@ func (c *contest) countDistinct(ctx context.Context) error {
 	}
 
 	_, err := each(ctx, c.Reader, c.pairs, start, func(g query.Group) {
-		if c.ByDomain {
-			pair := digestOf(inDomain(g.Key)...)
+		last := len(g.Key) - 1
+		c.respelt = noteRespelt(c.respelt, c.pairs.Keys[last:], g.Key[last])
+
+		if c.Part != "" {
+			pair := digestOf(c.Part.in(g.Key)...)
 			if seen[pair] {
 				return
 			}

@@ -58,15 +58,15 @@ func each(
 // keyOf returns the key under which a listed group is ranked. It leaves out any further field that was listed.
 func (c *contest) keyOf(g query.Group) []query.Value {
 	key := g.Key[:len(c.groups.Keys)]
-	if c.ByDomain {
-		return inDomain(key)
+	if c.Part != "" {
+		return c.Part.in(key)
 	}
 	return key
 }
 
 // narrowed leaves out of a listing events that belong to none of some groups. It reports false if it cannot.
 func (c *contest) narrowed(q query.Groups, groups []query.Group) (query.Groups, bool) {
-	if c.ByDomain || len(groups) > mostNamed {
+	if c.Part != "" || len(groups) > mostNamed {
 		return q, false
 	}
 

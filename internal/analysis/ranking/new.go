@@ -41,7 +41,7 @@ func (c *contest) rankNew(ctx context.Context) (*Ranking, error) {
 	}
 
 	q := c.groups
-	if !c.ByDomain {
+	if c.Part == "" {
 		q.Most = mostNamed
 	}
 

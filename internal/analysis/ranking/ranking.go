@@ -9,6 +9,7 @@ package ranking
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"picket/internal/analysis"
@@ -37,9 +38,9 @@ type Request struct {
 	Field, By string
 	// Distinct and Sum name fields to measure by, in place of the count. Sum decides if both are set.
 	Distinct, Sum string
-	// ByDomain counts the names in Field by their registered domain. Distinct may then be Field too.
-	ByDomain bool
-	Order    Order
+	// Part, if set, is what the values of Field are counted by. Distinct may then be Field too.
+	Part  Part
+	Order Order
 	// Baseline is the span that New compares with, as the caller wrote it.
 	Baseline string
 	// Limit is how many entries are needed. A ranking may hold more.
@@ -66,6 +67,10 @@ type Ranking struct {
 
 	// entered counts those groups.
 	entered int
+	// hasLists is set if an event is counted in several groups.
+	hasLists bool
+	// respelt has the counted fields in which an address was seen with a port, or otherwise unlike its shortest spelling.
+	respelt []catalog.Path
 }
 
 // An Entry is one group, and what was measured of it beside its count.
@@ -89,7 +94,7 @@ type Ranker struct {
 
 // Rank ranks the events in scope.
 func (k Ranker) Rank(ctx context.Context, scope query.Scope, req Request) (*Ranking, error) {
-	if req.Order == Top && req.By == "" && req.Distinct == "" && req.Sum == "" && !req.ByDomain {
+	if req.Order == Top && req.By == "" && req.Distinct == "" && req.Sum == "" && req.Part == "" {
 		return k.mostFrequent(ctx, scope, req.Field, req.Limit)
 	}
 
@@ -99,10 +104,19 @@ func (k Ranker) Rank(ctx context.Context, scope query.Scope, req Request) (*Rank
 	}
 
 	r, err := c.inOrder(ctx)
-	if err != nil || !c.hasUnread {
-		return r, err
+	if err != nil {
+		return nil, err
 	}
-	return r, c.vet(ctx, r)
+
+	if slices.ContainsFunc(r.Entries, func(e Entry) bool { return math.IsInf(e.Sum.Float(), 0) }) {
+		return nil, query.SumOverflows(c.groups.Sum)
+	}
+
+	r.respelt = c.respelt
+	if c.hasUnread {
+		err = c.vet(ctx, r)
+	}
+	return r, err
 }
 
 func (c *contest) inOrder(ctx context.Context) (*Ranking, error) {
@@ -155,8 +169,16 @@ func (k Ranker) mostFrequent(ctx context.Context, scope query.Scope, field strin
 		Distinct:          found.Distinct,
 		DistinctEstimated: found.DistinctEstimated,
 	}
+
+	occurrences := found.Other
 	for _, counted := range found.Top {
 		r.Entries = append(r.Entries, byCount(query.Group{Key: []query.Value{counted.Value}, Count: counted.Count}))
+		occurrences += counted.Count
+	}
+	r.hasLists = occurrences > r.Total-r.Missing
+
+	for _, counted := range slices.Concat(found.Top, found.Next) {
+		r.respelt = noteRespelt(r.respelt, r.Keys, counted.Value)
 	}
 
 	if q.Field.Masked { // Ties come in the order of the real values.

@@ -35,7 +35,7 @@ func (c *contest) vet(ctx context.Context, r *Ranking) error {
 func (c *contest) testsFor(key []query.Value) (tests []query.Node) {
 	for i, path := range c.groups.Keys {
 		text, isText := key[i].(string)
-		isDomain := c.ByDomain && i == 0
+		isDomain := c.Part == Domain && i == 0
 		if !isText || isDomain || !query.IsVeiled(path.Field) {
 			continue
 		}

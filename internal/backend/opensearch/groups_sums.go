@@ -6,7 +6,7 @@ import (
 
 	"picket/internal/backend/opensearch/wire"
 	"picket/internal/core/catalog"
-	"picket/internal/core/refusal"
+	"picket/internal/core/query"
 )
 
 // The engine adds as doubles. Where that may have rounded a sum of whole numbers, the events are read and added up here.
@@ -43,8 +43,7 @@ func mayCancel(r *wire.Reply) bool {
 // addUpAgain reads the events if a sum may be rounded. It returns nil if the engine's sums stand.
 func (g *grouper) addUpAgain(ctx context.Context) (*grouper, error) {
 	if g.overflows {
-		return nil, refusal.New(refusal.OverLimit,
-			"A sum of %s is too large for a double. List its values with top_values, and filter out the largest.", g.q.Sum)
+		return nil, query.SumOverflows(g.q.Sum)
 	}
 	if !g.mayBeRounded || !g.sumsWholeNumbers() {
 		return nil, nil

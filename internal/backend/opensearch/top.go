@@ -72,14 +72,22 @@ func ranked(grouped query.Grouped, limit int) query.Values {
 	})
 
 	v := query.Values{Result: grouped.Result, Missing: grouped.Missing, Distinct: int64(len(grouped.Groups))}
-	for i, group := range grouped.Groups {
-		if i < limit {
-			v.Top = append(v.Top, query.Counted{Value: group.Key[0], Count: group.Count})
-		} else {
-			v.Other += group.Count
-		}
+	for _, group := range grouped.Groups {
+		v.Top = append(v.Top, query.Counted{Value: group.Key[0], Count: group.Count})
 	}
+	keepFirst(&v, limit)
 	return v
+}
+
+// keepFirst counts the values beyond a limit among the others.
+func keepFirst(v *query.Values, limit int) {
+	kept := min(limit, len(v.Top))
+	v.Next = v.Top[kept:]
+	v.Top = v.Top[:kept:kept]
+
+	for _, rest := range v.Next {
+		v.Other += rest.Count
+	}
 }
 
 // topIndexed lets the engine rank the values that it indexed.
@@ -150,12 +158,7 @@ func topValues(r *wire.Reply, h indexed, q query.Top) query.Values {
 		v.Top = append(v.Top, query.Counted{Value: bucketKey(&b, h, q.Field.Kind), Count: eventsIn(&b)})
 	}
 	slices.SortStableFunc(v.Top, func(a, b query.Counted) int { return cmp.Compare(b.Count, a.Count) })
-
-	kept := min(q.Limit, len(v.Top))
-	for _, rest := range v.Top[kept:] {
-		v.Other += rest.Count
-	}
-	v.Top = v.Top[:kept]
+	keepFirst(&v, q.Limit)
 
 	if found.Other > 0 {
 		v.Distinct = max(distinctIn(r), v.Distinct+1)

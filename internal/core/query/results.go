@@ -34,6 +34,8 @@ type Histogram struct {
 type Values struct {
 	Result
 	Top []Counted
+	// Next has some of the values beyond Top. They are not fit to show, and their counts may be low.
+	Next []Counted
 	// Other counts the occurrences of values beyond Top; Missing, the events without a value.
 	Other, Missing int64
 	Distinct       int64

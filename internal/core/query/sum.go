@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"math/big"
 	"strconv"
+
+	"picket/internal/core/catalog"
+	"picket/internal/core/refusal"
 )
 
 // A Sum is a total that no addition rounds. Its zero value is 0.
@@ -61,4 +64,10 @@ func (s Sum) String() string {
 		return s.exact.Num().String()
 	}
 	return strconv.FormatFloat(s.Float(), 'f', -1, 64)
+}
+
+// SumOverflows refuses a sum that no client could read.
+func SumOverflows(p catalog.Path) error {
+	return refusal.New(refusal.OverLimit,
+		"A sum of %s is too large for a double. List its values with top_values, and filter out the largest.", p)
 }

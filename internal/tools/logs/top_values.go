@@ -20,11 +20,11 @@ type topValuesArgs struct {
 	Field    string `arg:"field,required"`
 	Limit    *int   `arg:"limit"`
 	By       string `arg:"by" desc:"Second field: count pairs"`
-	Distinct string `arg:"distinct" desc:"Rank by this field's distinct values"`
-	Part     string `arg:"part" enum:"domain" desc:"With distinct=field: DNS tunnels"`
-	Sum      string `arg:"sum" desc:"Rank by this field's sum"`
+	Distinct string `arg:"distinct" desc:"Rank by a field's distinct values"`
+	Part     string `arg:"part" enum:"domain,address" desc:"domain+distinct=field: DNS tunnels"`
+	Sum      string `arg:"sum" desc:"Rank by a field's sum"`
 	Order    string `arg:"order" enum:"top,rare,new,regular" desc:"new: absent from baseline; regular: steadiest gaps (beacons)"`
-	Baseline string `arg:"baseline" desc:"Span before start; default 7d"`
+	Baseline string `arg:"baseline" desc:"Span before start (7d)"`
 }
 
 func topValuesTool() toolkit.Tool {
@@ -51,13 +51,16 @@ func topValues(ctx context.Context, c *toolkit.Call, a topValuesArgs) (answer.An
 		return nil, err
 	}
 
-	ranked, err := c.Ranker().Rank(ctx, scope, ranking.Request{
-		Field: a.Field, By: a.By, Distinct: a.Distinct, Sum: a.Sum, ByDomain: a.Part == "domain",
+	req := ranking.Request{
+		Field: a.Field, By: a.By, Distinct: a.Distinct, Sum: a.Sum, Part: ranking.Part(a.Part),
 		Order: order, Baseline: a.Baseline, Limit: limit,
-	})
+	}
+	ranked, err := c.Ranker().Rank(ctx, scope, req)
 	if err != nil {
 		return nil, err
 	}
+	cautions := c.Ranker().Cautions(ctx, scope, req, ranked)
+
 	tally, err := c.Tally(ctx, scope, ranked.Total)
 	if err != nil {
 		return nil, err
@@ -75,6 +78,7 @@ func topValues(ctx context.Context, c *toolkit.Call, a topValuesArgs) (answer.An
 	return c.Fit(ctx, len(shown.Rows), func(n int) answer.Answer {
 		top := topAnswer(tally, ranked, shown.Head(n))
 		top.Decoded = payloads.Head(n)
+		top.Note = strings.TrimSpace(top.Note + " " + strings.Join(cautions, " "))
 		return top
 	})
 }
