@@ -40,7 +40,9 @@ func TestColumnsOfAListKeepEachItemTogether(t *testing.T) {
 			`"*"`:                   `["a",null,"c",null,"f"],[null,"b","d","e","g"]`,
 			`"o.k","f"`:             `[["a","c","f"],"x"]`,
 		} {
-			t.Run(name, func(t *testing.T) { Contains(t, c.Ask("search_events", `{%s,"fields":[%s]}`, onDay, fields).Text, want) })
+			t.Run(name, func(t *testing.T) {
+				Contains(t, c.Ask("search_events", `{%s,"fields":[%s]}`, onDay, fields).Text, want)
+			})
 		}
 	}
 }
@@ -56,8 +58,9 @@ func TestColumnsOfAListWithinAListKeepEachItemTogether(t *testing.T) {
 
 func TestLiningUpChangesNoValue(t *testing.T) {
 	const mapping = keywordField + `,"o.k":{"type":"keyword"},"o.v":{"type":"keyword"},"o.args":{"type":"keyword"},` +
-		`"o.at":{"type":"date","format":"epoch_second"},"o.outer":{"type":"alias","path":"f"},"inner":{"type":"alias","path":"o.v"}`
-	fields := []string{"o: {type: object}", "o.at: {type: date}"}
+		`"o.m.x":{"type":"keyword"},` +
+		`"o.at":{"type":"date","format":"epoch_second","null_value":"1"},"o.outer":{"type":"alias","path":"f"},"inner":{"type":"alias","path":"o.v"}`
+	fields := []string{"o: {type: object}", "o.at: {type: date}", "o.m: {type: object}"}
 	for _, name := range []string{"o.k", "o.v", "o.args", "o.outer", "inner"} {
 		fields = append(fields, name+": {type: keyword}")
 	}
@@ -67,12 +70,17 @@ func TestLiningUpChangesNoValue(t *testing.T) {
 			`"o":[{"k":"0","args":"mysql"},{"k":"1"},{"args":"--password"},{"k":"3","args":"hunter2secret"}]`, `"o.k","o.args"`,
 			`[["0","1",null,"3"],["mysql",null,"--password","[redacted password]"]]`,
 		},
-		"a dotted key":   {`"o.v":"z","o":[{"k":"a"},{"k":"b","v":"q"}]`, `"o.k","o.v"`, `[["a","b"],[null,"q","z"]]`},
-		"aliases":        {`"f":"once","o":[{"k":"a"},{"k":"b","v":"q"}]`, `"o.k","o.outer","inner"`, `[["a","b"],"once",[null,"q"]]`},
-		"times":          {`"o":[{"k":"a"},{"at":1772359200}]`, `"o.k","o.at"`, `[["a",null],[null,"2026-03-01T10:00:00Z"]]`},
-		"the list":       {`"o":[{"k":"a"},{"v":"b"},{"k":"c"}]`, `"o","o.k"`, `"{\"k\":\"c\"}"],["a",null,"c"]]`},
-		"a single item":  {`"o":[{"k":["a","b"],"v":"q"}]`, `"o.k","o.v"`, `[["a","b"],"q"]`},
-		"many with gaps": {`"o":[{"k":"a","v":"p"}` + strings.Repeat(`,{"k":"a"}`, 23) + `,{"v":"q"}]`, `"o.k","o.v"`, `["p","…[item 25:]","q"]`},
+		"a dotted key":  {`"o.v":"z","o":[{"k":"a"},{"k":"b","v":"q"}]`, `"o.k","o.v"`, `[["a","b"],[null,"q","z"]]`},
+		"aliases":       {`"f":"once","o":[{"k":"a"},{"k":"b","v":"q"}]`, `"o.k","o.outer","inner"`, `[["a","b"],"once",[null,"q"]]`},
+		"times":         {`"o":[{"k":"a"},{"at":1772359200}]`, `"o.k","o.at"`, `[["a",null],[null,"2026-03-01T10:00:00Z"]]`},
+		"the list":      {`"o":[{"k":"a"},{"v":"b"},{"k":"c"}]`, `"o","o.k"`, `"{\"k\":\"c\"}"],["a",null,"c"]]`},
+		"a single item": {`"o":[{"k":["a","b"],"v":"q"}]`, `"o.k","o.v"`, `[["a","b"],"q"]`},
+		"a null time": {
+			`"o":[{"k":"a"},{"k":"b","at":null},{"k":"c","at":1772359200}]`, `"o.k","o.at"`, `[["a","b","c"],[null,null,"2026-03-01T10:00:00Z"]]`,
+		},
+		"a dotted object":  {`"o":[{"k":"a"},{"k":"b","m.x":"q"}]`, `"o.k","o.m"`, `[["a","b"],[null,"{\"x\":\"q\"}"]]`},
+		"a list in a list": {`"o":[[{"k":"a"}],{"k":"b","v":"q"}]`, `"o.k","o.v"`, `[["a","b"],[null,"q"]]`},
+		"many with gaps":   {`"o":[{"k":"a","v":"p"}` + strings.Repeat(`,{"k":"a"}`, 23) + `,{"v":"q"}]`, `"o.k","o.v"`, `["p","…[item 25:]","q"]`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := NewIndexes(t)
@@ -81,6 +89,23 @@ func TestLiningUpChangesNoValue(t *testing.T) {
 			Contains(t, x.Client(fields...).Ask("search_events", `{%s,"fields":[%s]}`, onDay, tc.asked).Text, tc.want)
 		})
 	}
+}
+
+func TestAnItemOfWithheldFieldsTakesNoPlace(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"o":{`+itemProperties+`}`, atTen+`,"o":[{"k":["a","b"],"v":"q"},{"n":123456}]}`)
+	c := x.Client("o.k: {type: keyword}", "o.v: {type: keyword}", "o.n: {type: long, allowed: []}")
+
+	Contains(t, c.Ask("search_events", `{%s,"fields":["o.k","o.v"]}`, onDay).Text, `[["a","b"],"q"]`)
+}
+
+func TestAnOffsetDoesNotDependOnTheOtherColumns(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"o":{`+itemProperties+`}`, atTen+`,"o":[{"k":"a"},{"k":"b"},{"v":"`+strings.Repeat("x", 300)+`the rest"}]}`)
+	c := x.Client(itemFields[:2]...)
+
+	Contains(t, c.Ask("search_events", `{%s,"fields":["o.k","o.v"]}`, onDay).Text, `[null,null,"xxx`, "char_offset=300]")
+	Contains(t, c.Ask("search_events", `{%s,"fields":["o.v"],"char_offset":300}`, onDay).Text, `[["the rest"]]`)
 }
 
 func TestOneItemMeetsTheTestsBelowAList(t *testing.T) {
@@ -117,6 +142,27 @@ func TestOneItemMeetsTheTestsBelowAList(t *testing.T) {
 				Equal(t, "distinct", c.Ask("top_values", `{%s,"field":"o.k","distinct":"o.v"}`, onDay).Table(), "plain 1 2; audit 1 1; forward 1 1; lone 1 0")
 			}
 		})
+	}
+}
+
+func TestARankingSaysThatAFilterPicksNoItem(t *testing.T) {
+	for _, name := range []string{"object", "nested"} {
+		x := NewIndexes(t)
+		x.Create("a", 1, listMappings(t)[name], twoItems, atTen+`,"f":"y","o":{"k":"plain","v":["on","off"],"n":100}}`)
+		c := x.Client(itemFields...)
+
+		for asked, isNoted := range map[string]bool{
+			`"field":"o.v","filters":{"o.k":"audit"}`:                true,
+			`"field":"f","sum":"o.n","filters":{"o.k":"audit"}`:      true,
+			`"field":"f","distinct":"o.v","filters":{"o.k":"audit"}`: true,
+			`"field":"o.v","by":"o.k","filters":{"o.k":"audit"}`:     false,
+			`"field":"o.v","filters":{"o.k":"plain"}`:                false,
+			`"field":"o.v","filters":{"o.k":{"not":"plain"}}`:        false,
+			`"field":"o.v","filters":{"f":"x"}`:                      false,
+		} {
+			note := c.Ask("top_values", `{%s,%s}`, onDay, asked).Note
+			Equal(t, name+" "+asked, strings.Contains(note, "send o.k as by"), isNoted)
+		}
 	}
 }
 
@@ -191,4 +237,14 @@ func TestPicketsOwnTestsAreOfTheWholeEvent(t *testing.T) {
 		Equal(t, "eight come before each", c.Ask("find_sequences", sequence, onDay, filters, 8).Total, 1)
 		Equal(t, "none follows itself", c.Ask("find_sequences", sequence, onDay, filters, 9).Total, 0)
 	}
+}
+
+func TestAnIncidentShowsTheValuesOfALongList(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"o":{`+itemProperties+`},"status":{"type":"keyword"},`+keywordField,
+		atTen+`,"f":"I-1","status":"open","o":[`+strings.Repeat(`{"k":"host"},`, 22)+`{"k":"user","v":"eve"}]}`)
+	datasets := x.Catalog(slices.Concat(itemFields, []string{"status: {type: keyword}"})...)
+	c := Serve(t, Setup{Catalog: datasets + "\nroles:\n  incidents: {dataset: ev, id: f, status: status, active: [open]}"}).As(t, L1)
+
+	Contains(t, c.Ask("get_incident", `{"id":"I-1"}`).Text, `"o.v":"eve"`)
 }

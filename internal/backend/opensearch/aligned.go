@@ -18,18 +18,23 @@ func (p *plan) alignedRow(h wire.Hit) []query.Value {
 		return row
 	}
 
-	places := make([]places, len(row))
+	columns := make([]places, len(row))
 	var lanes []lane
 	for i, column := range p.shown {
 		o := p.originOf(h.Index, column.Field)
-		if row[i] != nil && o.held.storedAs == "" { // Outside _source, a value has no item.
-			lanes = append(lanes, lane{path: o.source, takesObjects: column.Kind == catalog.Object, places: &places[i]})
+		isLogged := o.held.storedAs == "" && !o.held.constant.isSet && !o.held.isFetched()
+		if row[i] != nil && isLogged { // Outside _source, a value has no item.
+			lanes = append(lanes, lane{path: o.source, takesObjects: column.Kind == catalog.Object, places: &columns[i]})
 		}
 	}
 	layOut(h.Source, lanes)
 
 	for i := range row {
-		row[i] = places[i].spread(row[i])
+		spread, ok := columns[i].spread(row[i])
+		if !ok {
+			p.warn("The log store gives other values of %s than an event logged, so that column may not line up with the others of its list.", p.shown[i])
+		}
+		row[i] = spread
 	}
 	return row
 }
@@ -37,22 +42,29 @@ func (p *plan) alignedRow(h wire.Hit) []query.Value {
 // places has true for each of a column's values, and false for each gap.
 type places []bool
 
-// spread puts the gaps among a column's values, unless the engine has given other values than were logged.
-func (ps places) spread(column query.Value) query.Value {
-	values := listOf(column)
-	filled := len(those(ps, func(isFilled bool) bool { return isFilled }))
-	if filled == len(ps) || filled != len(values) {
-		return column
+// spread puts the gaps among a column's values. It cannot if those are more or fewer than were logged.
+func (ps places) spread(column query.Value) (_ query.Value, ok bool) {
+	if !slices.Contains(ps, false) {
+		return column, true
 	}
 
+	values := listOf(column)
 	spread := make([]query.Value, len(ps))
 	for i, isFilled := range ps {
-		if isFilled {
-			spread[i] = values[0]
-			values = values[1:]
+		if !isFilled {
+			continue
 		}
+		if len(values) == 0 {
+			return column, false
+		}
+		spread[i] = values[0]
+		values = values[1:]
 	}
-	return spread
+
+	if len(values) > 0 {
+		return column, false
+	}
+	return spread, true
 }
 
 // A lane is a column on its way down through an event, with the part of its path that is left.
@@ -64,19 +76,30 @@ type lane struct {
 
 // layOut adds to each lane's places, in the order of valuesAt.
 func layOut(node query.Value, lanes []lane) {
-	items, isList := node.([]query.Value)
-	if !isList {
-		layOutMembers(node, lanes)
-		return
-	}
-
+	items := itemsIn(node, lanes)
 	for _, item := range items {
 		if isObject(item) && len(items) > 1 {
 			layOutItem(item, lanes)
 		} else {
-			layOut(item, lanes)
+			layOutMembers(item, lanes)
 		}
 	}
+}
+
+// itemsIn returns the items of a list, and of the lists within it, that have a value in some lane.
+// The others leave no trace, since they may hold only what is hidden.
+func itemsIn(node query.Value, lanes []lane) (items []query.Value) {
+	list, isList := node.([]query.Value)
+	if !isList {
+		return []query.Value{node}
+	}
+
+	for _, item := range list {
+		if slices.ContainsFunc(lanes, func(l lane) bool { return valuesAt(item, l.path, l.takesObjects) != nil }) {
+			items = append(items, itemsIn(item, lanes)...)
+		}
+	}
+	return items
 }
 
 // layOutItem gives each lane as many places as the one that needs most.
@@ -123,12 +146,21 @@ func layOutMembers(node query.Value, lanes []lane) {
 	for _, key := range sortedSet(keys) {
 		layOut(members[key], below[key])
 	}
+
+	// An object may also be spelt as dotted keys, each of which is a value.
+	for _, l := range lanes {
+		for key := range members {
+			if l.takesObjects && strings.HasPrefix(key, l.path+".") {
+				*l.places = append(*l.places, true)
+			}
+		}
+	}
 }
 
 func hasListOfObjects(node query.Value) bool {
 	switch node := node.(type) {
 	case []query.Value:
-		return (len(node) > 1 && slices.ContainsFunc(node, isObject)) || slices.ContainsFunc(node, hasListOfObjects)
+		return slices.ContainsFunc(node, isObject) || slices.ContainsFunc(node, hasListOfObjects)
 	case map[string]query.Value:
 		for _, member := range node {
 			if hasListOfObjects(member) {

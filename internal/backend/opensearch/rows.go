@@ -69,7 +69,11 @@ func (c *Client) table(ctx context.Context, n asked, build func(*plan) wire.Requ
 		if err != nil {
 			return 0, err
 		}
-		table.Rows = p.rows(r.Hits.Hits)
+
+		table.Rows = make([][]query.Value, len(r.Hits.Hits))
+		for i, h := range r.Hits.Hits {
+			table.Rows[i] = p.row(h)
+		}
 		return r.Total(), nil
 	})
 	return table, err

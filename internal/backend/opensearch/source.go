@@ -167,17 +167,50 @@ func (o origin) valuesIn(h wire.Hit, f *catalog.Field) []query.Value {
 
 	logged := valuesAt(h.Source, o.source, f.Kind == catalog.Object)
 	isTime := f.Kind == catalog.Instant || o.held.kind == catalog.Instant
-	isNull := logged == nil && o.held.null.isSet
 	fetched := slices.Concat(h.Fields[f.Name], h.Ignored[f.Name])
 
 	switch {
 	case len(fetched) == 0:
 	case o.held.isFetched():
 		return fetched
-	case isTime && !isNull:
+	case isTime && o.held.null.isSet && len(fetched) > len(logged):
+		return eachWithDigits(withoutStandIns(fetched, h.Source, o.source), logged)
+	case isTime:
 		return eachWithDigits(fetched, logged)
 	}
 	return logged
+}
+
+// withoutStandIns drops the null_value that the engine gives for each null under a path.
+func withoutStandIns(fetched []query.Value, source query.Value, path string) (kept []query.Value) {
+	for i, logged := range valuesAt(withNullsMarked(source), path, false) {
+		if i < len(fetched) && logged != (nullMark{}) {
+			kept = append(kept, fetched[i])
+		}
+	}
+	return kept
+}
+
+type nullMark struct{}
+
+func withNullsMarked(node query.Value) query.Value {
+	switch node := node.(type) {
+	case nil:
+		return nullMark{}
+	case []query.Value:
+		marked := make([]query.Value, len(node))
+		for i, item := range node {
+			marked[i] = withNullsMarked(item)
+		}
+		return marked
+	case map[string]query.Value:
+		marked := make(map[string]query.Value, len(node))
+		for key, member := range node {
+			marked[key] = withNullsMarked(member)
+		}
+		return marked
+	}
+	return node
 }
 
 // valuesAt collects the values under a dotted path, however an event nests it:

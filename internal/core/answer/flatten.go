@@ -13,7 +13,12 @@ func Flatten(value Value) string {
 	switch value := value.(type) {
 	case nil:
 	case []Value:
-		parts = FlattenEach(value)
+		for _, item := range value {
+			if item == nil { // It holds a place, and is not the empty text.
+				item = "null"
+			}
+			parts = append(parts, Flatten(item))
+		}
 	case Record:
 		for _, m := range value {
 			parts = append(parts, m.Key+" "+Flatten(m.Value))

@@ -73,24 +73,28 @@ func (e excerpt) ofText(text string, position int) string {
 	return shown
 }
 
-// ofList leaves out the items before the offset, and the nulls of a long list.
-// A mark then gives the next one's number, by which it lines up with other columns.
+// ofList leaves out the items before the offset, and long runs of nulls. A mark then gives the next one's place,
+// by which it lines up with other columns. Nulls have no length: how many there are depends on those columns.
 func (e excerpt) ofList(f *catalog.Field, items []answer.Value) []answer.Value {
-	isLong := len(items) > e.mostItems()
-
 	shown := []answer.Value{}
 	var kept, following, end int
 	for i, item := range items {
-		start := end
-		end += utf8.RuneCountInString(fmt.Sprint(item)) + 1
-		if end <= e.offset || (item == nil && isLong) {
+		if item == nil {
 			continue
 		}
 
+		start := end
+		end += utf8.RuneCountInString(fmt.Sprint(item)) + 1
+		if end <= e.offset {
+			continue
+		}
 		if kept == e.mostItems() {
 			return append(shown, fmt.Sprintf("…[+%d values; char_offset=%d]", countFilled(items[i:]), start))
 		}
-		if i > following {
+
+		if passed := items[following:i]; isShortGap(passed) {
+			shown = append(shown, passed...)
+		} else {
 			shown = append(shown, fmt.Sprintf("…[item %d:]", i+1))
 		}
 
@@ -101,7 +105,17 @@ func (e excerpt) ofList(f *catalog.Field, items []answer.Value) []answer.Value {
 		kept++
 		following = i + 1
 	}
+
+	if rest := items[following:]; isShortGap(rest) {
+		shown = append(shown, rest...)
+	}
 	return shown
+}
+
+// isShortGap reports whether some items are nulls, and take no more room than a mark would.
+func isShortGap(items []answer.Value) bool {
+	const mostNulls = 3
+	return len(items) <= mostNulls && countFilled(items) == 0
 }
 
 func countFilled(items []answer.Value) (n int) {
