@@ -184,3 +184,14 @@ func TestAColumnDoesNotRepeatTheCredentialOfAnother(t *testing.T) {
 		Equal(t, condition, strings.Join(Column("id", a), " "), want)
 	}
 }
+
+func TestUnreadEventsWhoseCredentialMayBeUnindexedAreAssumedToHaveNone(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"message":{"type":"keyword","ignore_above":256},`+keywordField, events(10_100, atTen+`,"message":"ran ssh","f":"Server01x"}`)...)
+	x.Add("a", atTen+`,"message":"ran ssh","f":"S3cr3tXy"}`)
+	c := x.Client("f: {type: keyword}", "message: {type: text}")
+
+	a := c.Ask("count_events", `{%s,"filters":{"f":{"prefix":["Ser","S3c"]}}}`, onDay)
+	Equal(t, "total", a.Total, 10_101)
+	Contains(t, strings.Join(a.Assumed, " "), "No value repeats a credential")
+}

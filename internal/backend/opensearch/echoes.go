@@ -45,21 +45,25 @@ func (p *plan) findEchoes(ctx context.Context, s echoSearch) (suspects wire.Clau
 	switch {
 	case err != nil || (isSampled && found == inSome):
 		return wire.Everything, false, err
-	case isSampled:
-		p.assume("No value repeats a credential of another field, going by %d sampled events.", firstBatch)
+
 	case found == inSome:
-		suspects, err = p.widenToEveryEcho(ctx, s, suspects)
+		found, err = p.lookForEcho(ctx, wire.AllOf(s.among, wire.NoneOf(suspects)), s.fields, true)
+		if err != nil || found == inSome {
+			return wire.Everything, false, err
+		}
 	}
-	return suspects, isSampled, err
+
+	if isSampled || (found == notInSample && p.hintsMayMiss()) {
+		p.assume("No value repeats a credential of another field, going by %d sampled events.", firstBatch)
+	}
+	return suspects, isSampled, nil
 }
 
-// widenToEveryEcho gives up suspects that miss an echo, as hints do if its source was too long to be indexed.
-func (p *plan) widenToEveryEcho(ctx context.Context, s echoSearch, suspects wire.Clause) (wire.Clause, error) {
-	found, err := p.lookForEcho(ctx, wire.AllOf(s.among, wire.NoneOf(suspects)), s.fields, true)
-	if found == inSome {
-		return wire.Everything, err
-	}
-	return suspects, err
+// hintsMayMiss reports whether a credential may stand in an item of a list that was too long to be indexed.
+func (p *plan) hintsMayMiss() bool {
+	return slices.ContainsFunc(p.echoes().Sources, func(source *catalog.Field) bool {
+		return slices.ContainsFunc(p.variants(source), func(v variant) bool { return v.ignoreAbove > 0 && v.words.name == "" })
+	})
 }
 
 // findEchoesByHints looks, for each source, at the events in which that may hold a credential.
