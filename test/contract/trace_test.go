@@ -82,7 +82,10 @@ func TestASightingIsAlikeForFewEventsAndMany(t *testing.T) {
 			`[{"dataset":"ev","count":%d,"mentions":1,"first":"2026-03-01T09:00:00Z","last":"2026-03-01T11:00:00Z",`+
 				`"fields":["f"],"mentioned_in":["message"],"outcome_field":"how","seen_with":{`+
 				`"ok":{"count":%[1]d,"first":"2026-03-01T09:00:00Z","who":[["ann",%d],["bo",1]]},`+
-				`"(other)":{"count":1,"first":"2026-03-01T11:00:00Z","who":[["cy",1]]}}}]`, n+1, n))
+				`"(none)":{"count":1,"first":"2026-03-01T11:00:00Z","who":[["cy",1]]}}}]`, n+1, n))
+
+		x.Add("a", events(4, atTen+`,"f":"web01","how":"error %d"}`)...)
+		Contains(t, marshal(t, traceOf(t, c, "web01").Datasets), `"(other)":{"count":2,`, `"(none)":{"count":1,`)
 	}
 }
 

@@ -17,8 +17,10 @@ const (
 
 // A Part is some of a sighting's events, and what else they name.
 type Part struct {
-	// Outcome is nil for the events of no listed outcome.
+	// Outcome is nil for the events that have none, and for those of all the rarer ones.
 	Outcome query.Value
+	// IsRarer is set for the latter.
+	IsRarer bool
 	// Count and First are set if there are outcomes.
 	Count int64
 	First time.Time
@@ -108,14 +110,14 @@ func (t Tracer) divide(ctx context.Context, events eventSet, companions []*catal
 	}
 
 	var parts []Part
-	add := func(outcome query.Value, events eventSet) error {
-		first, count, err := events.first(ctx)
-		if err != nil || count == 0 {
+	add := func(part Part, events eventSet) (err error) {
+		part.First, part.Count, err = events.first(ctx)
+		if err != nil || part.Count == 0 {
 			return err
 		}
 
-		with, err := t.seenWith(ctx, events, companions)
-		parts = append(parts, Part{Outcome: outcome, Count: count, First: first, With: with})
+		part.With, err = t.seenWith(ctx, events, companions)
+		parts = append(parts, part)
 		return err
 	}
 
@@ -127,12 +129,19 @@ func (t Tracer) divide(ctx context.Context, events eventSet, companions []*catal
 		}
 		listed = append(listed, is)
 
-		if err := add(o.Value, events.where(is)); err != nil {
+		if err := add(Part{Outcome: o.Value}, events.where(is)); err != nil {
 			return parts, err
 		}
 	}
 
-	err = add(nil, events.where(query.Not{Of: listed}))
+	hasOutcome := query.Has(outcomes.Field)
+	if outcomes.More > 0 {
+		if err := add(Part{IsRarer: true}, events.where(hasOutcome).where(query.Not{Of: listed})); err != nil {
+			return parts, err
+		}
+	}
+
+	err = add(Part{}, events.where(query.Not{Of: hasOutcome}))
 	return parts, err
 }
 

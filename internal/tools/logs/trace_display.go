@@ -41,14 +41,20 @@ func (d traceDisplay) sighting(dataset *catalog.Dataset, s trace.Sighting) answe
 		}
 
 		shown.OutcomeField = dataset.Outcome.Name
-		outcome := "(other)"
-		if part.Outcome != nil {
-			outcome = fmt.Sprint(d.Value(dataset.Outcome, part.Outcome))
-		}
 		head := answer.Record{{Key: "count", Value: part.Count}, {Key: "first", Value: d.time(part.First)}}
-		shown.With.Add(outcome, append(head, with...))
+		shown.With.Add(d.outcome(dataset.Outcome, part), append(head, with...))
 	}
 	return shown
+}
+
+func (d traceDisplay) outcome(f *catalog.Field, part trace.Part) string {
+	switch {
+	case part.IsRarer:
+		return "(other)"
+	case part.Outcome == nil:
+		return "(none)"
+	}
+	return fmt.Sprint(d.Value(f, part.Outcome))
 }
 
 func (d traceDisplay) companions(all []trace.Values) answer.Record {
