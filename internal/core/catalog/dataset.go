@@ -196,9 +196,14 @@ func (d *Dataset) Path(name string) (Path, error) {
 	if len(at.Fields) > manyFields {
 		advice = " describe_dataset finds a field by part of its name, with match."
 	}
+
+	names := at.usableNames(p.Via)
+	below := slices.DeleteFunc(slices.Clone(names), func(usable string) bool { return !strings.HasPrefix(usable, name+".") })
+	if len(below) > 0 {
+		names = below
+	}
 	return Path{}, refusal.New(whyAbsent(at.spec.FieldsByName[rest] != nil),
-		"No field %s is available to you in %s. Use one of: %s.%s",
-		refusal.Quote(name), d.Name, refusal.List(at.usableNames(p.Via)), advice)
+		"No field %s is available to you in %s. Use one of: %s.%s", refusal.Quote(name), d.Name, refusal.List(names), advice)
 }
 
 func (d *Dataset) usableNames(via []*Field) []string {

@@ -10,6 +10,7 @@ import (
 	"picket/internal/backend"
 	"picket/internal/core/catalog"
 	"picket/internal/core/lazyregexp"
+	"picket/internal/core/query"
 	"picket/internal/operator/logkind"
 	"picket/internal/operator/survey"
 )
@@ -68,6 +69,10 @@ func draftField(inv *backend.Inventory, f *backend.Field, known logkind.Term) *F
 		d.Examples = d.Examples[:1]
 	}
 
+	if (d.Desc != "" || d.Entity != "") && !d.prose && variesInCase(f.Values()) {
+		d.Desc = strings.TrimSpace(d.Desc + " Case varies: use ignore_case.")
+	}
+
 	switch {
 	case len(f.OtherTypes) > 0:
 		d.TODO = "some indexes map it as " + strings.Join(f.OtherTypes, " or ")
@@ -75,6 +80,13 @@ func draftField(inv *backend.Inventory, f *backend.Field, known logkind.Term) *F
 		d.TODO = "some of its values hold e-mail addresses; decide who may see it"
 	}
 	return d
+}
+
+// variesInCase reports whether two of some distinct values differ only in letter case.
+func variesInCase(values []string) bool {
+	folded := query.FoldAll(values)
+	slices.Sort(folded)
+	return len(slices.Compact(folded)) < len(values)
 }
 
 // hide leaves the field its type and use, so that removing one key serves it.

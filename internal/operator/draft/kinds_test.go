@@ -2,6 +2,7 @@ package draft_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"picket/internal/operator/draft"
@@ -44,6 +45,14 @@ func TestOnlyTheCodesThatOccurAreExplainedEachByItsChannel(t *testing.T) {
 	Contains(t, text, "default_fields: [TimeCreated, Computer, EventID, Channel, User, Image, CommandLine]",
 		"evidence.file: {type: keyword, use: origin, desc: File that")
 	Lacks(t, text, "TODO:", "sensitivity")
+}
+
+func TestADraftSaysWhereLetterCaseVaries(t *testing.T) {
+	const event = `{"TimeCreated":"2026-03-01T10:00:00Z","Computer":"ws1","Channel":%q,"EventID":4624}`
+	_, _, text := draftOf(t, "", fmt.Sprintf(event, "Security"), fmt.Sprintf(event, "security"))
+
+	Contains(t, text, "Log that it was written to. Case varies: use ignore_case.")
+	Equal(t, "fields that say so", strings.Count(text, "Case varies"), 1)
 }
 
 func TestAnAccountStaysUsableAsAnEmailAddress(t *testing.T) {
