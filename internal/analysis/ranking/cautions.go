@@ -58,9 +58,9 @@ func (k Ranker) itemPicker(ctx context.Context, scope query.Scope, r *Ranking, c
 		return nil
 	}
 
-	for t := range query.Tests(query.And(scope.Conditions)) {
+	for t := range query.Tests(scope.Conditions) {
 		list := query.OneItem{List: &catalog.Field{Name: query.InnermostAround(counted.Field, t.Field)}}
-		affirms, _ := list.Uses(query.And(scope.Conditions))
+		affirms, _ := list.Uses(scope.Conditions)
 		if !affirms || !list.Binds(t) || t.Field == counted.Field || hasField(r.Keys, t.Field) {
 			continue
 		}
