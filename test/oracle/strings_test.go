@@ -122,9 +122,11 @@ func newStrings(t *rapid.T, tb testing.TB) (admitted []event, catalog string) {
 	return admitted, x.Catalog(fmt.Sprintf(stringsCatalog, rapid.SampledFrom([]string{"keyword", "text"}).Draw(t, "catalog type")))
 }
 
+// marker stands for what is hidden. It is no word, and no part of what is looked for.
+const marker = "\uE000"
+
 // hide leaves of an event's values what the caller is shown where they repeat a hidden one.
 func (e event) hide(hidden string) {
-	const marker = "\uE000" // No word, and no part of what is looked for.
 	if len([]rune(hidden)) < 3 {
 		return
 	}

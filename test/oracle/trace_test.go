@@ -20,7 +20,7 @@ type spelling struct{ whole, inside []string }
 var spellings = map[string]spelling{
 	"web01":              {[]string{`web01`, `WEB01.corp.example`}, []string{`\\web01\c$`}},
 	"Web01.corp.example": {[]string{`web01`, `WEB01.corp.example`}, nil},
-	"corp[.]example":     {[]string{`WEB01.corp.example`}, nil},
+	"corp[.]example":     {[]string{`WEB01.corp.example`}, []string{marker + `.corp.example`}},
 	"web01-old":          {[]string{`web01-old`}, nil},
 	"203.0.113.7":        {[]string{`203.0.113.7`, `203.0.113.7:443`}, []string{`from 203.0.113.7 port 22`}},
 	"203.0.113.64/26":    {nil, []string{`from 203.0.113.77`}},
