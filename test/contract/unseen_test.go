@@ -114,6 +114,7 @@ roles:
 `}).As(t, L1)
 
 		Contains(t, c.Ask("get_asset", `{"hostname":%q}`, "fe80::1%eth0").Text, "web01")
+		Contains(t, c.Ask("get_asset", `{"hostname":"[fe80::1]:443"}`).Text, "web01")
 		Contains(t, c.Refusal("get_asset", `{"hostname":%q}`, "fe80::2%eth0"), "No asset")
 	}
 }

@@ -90,9 +90,9 @@ type assetLookup struct {
 func (c *Call) assetLookups(ctx context.Context, name string) ([]assetLookup, error) {
 	role := c.View.Assets
 	byName := assetLookup{filter: analysis.SameName(role.Dataset, role.Name, name)}
-	addr, err := netip.ParseAddr(name)
-	if err != nil {
-		return []assetLookup{byName, byShortName(role, name)}, nil //nolint:nilerr // It is a name.
+	addr, isAddress := query.StoredAddress(name)
+	if !isAddress {
+		return []assetLookup{byName, byShortName(role, name)}, nil
 	}
 
 	var lookups []assetLookup
@@ -135,9 +135,9 @@ func (c *Call) ownersOf(ctx context.Context, address netip.Addr) ([]string, erro
 // networkOf returns the networks that hold an address, or nil.
 func (c *Call) networkOf(ctx context.Context, name string) (answer.Record, error) {
 	role := c.View.Networks
-	addr, err := netip.ParseAddr(name)
-	if role == nil || err != nil {
-		return nil, nil //nolint:nilerr // A name has no network.
+	addr, isAddress := query.StoredAddress(name)
+	if role == nil || !isAddress {
+		return nil, nil
 	}
 
 	columns := append([]catalog.Detail{{Label: "prefix", Path: role.Prefix}}, role.Details...)
