@@ -67,6 +67,8 @@ type decision struct {
 	found    []*catalog.Field
 	// readAll is set if every matching event was read.
 	readAll bool
+	// passed counts the events that passed the last reading.
+	passed int64
 	// oversized is set if patterns were dropped for their number.
 	oversized bool
 }
@@ -213,6 +215,7 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 	})
 
 	var passed eventSet
+	d.passed = 0
 	for h, err := range s.hits(ctx) {
 		if err != nil {
 			return wire.Nothing, err
@@ -226,6 +229,7 @@ func (d *decision) read(ctx context.Context, s *scan) (wire.Clause, error) {
 		}
 		if d.node.Eval(event) && !d.failsClosed(h.Index) {
 			passed.add(h.Index, h.ID)
+			d.passed++
 			d.noteFound(event)
 		}
 	}

@@ -54,7 +54,11 @@ func (d *decision) matchedIn(ctx context.Context) ([]string, error) {
 		}
 	}
 
-	if err := d.confirm(ctx, those(unconfirmed, func(l *leaf) bool { return !l.fit().exact })); err != nil {
+	nonePassedUnread := total != nil && *total == d.passed
+	doubtful := those(unconfirmed, func(l *leaf) bool {
+		return !l.fit().exact && (!nonePassedUnread || !slices.Contains(d.leaves, l))
+	})
+	if err := d.confirm(ctx, doubtful); err != nil {
 		return nil, err
 	}
 
@@ -70,11 +74,15 @@ func (d *decision) matchedIn(ctx context.Context) ([]string, error) {
 // confirm reads the plan's events for the leaves that only Eval can show to match: an event may have passed unread, by another.
 // What the index itself matches goes first, so that a leaf of which it knows little cannot crowd that out.
 func (d *decision) confirm(ctx context.Context, leaves []*leaf) error {
-	if _, err := d.confirmAmong(ctx, leaves, func(l *leaf) wire.Clause { return l.reach(l.indexed.sure) }); err != nil {
+	isSampled, err := d.confirmAmong(ctx, leaves, func(l *leaf) wire.Clause { return l.reach(l.indexed.sure) })
+	if err != nil {
 		return err
 	}
+	if !isSampled {
+		leaves = those(leaves, func(l *leaf) bool { return !l.indexed.exact || l.gap.events != nil })
+	}
 
-	isSampled, err := d.confirmAmong(ctx, leaves, func(l *leaf) wire.Clause { return l.fit().maybe })
+	isSampled, err = d.confirmAmong(ctx, leaves, func(l *leaf) wire.Clause { return l.fit().maybe })
 	if isSampled {
 		d.plan.assume("The counted events match in no more fields than are named, going by %d of them.", firstBatch)
 	}
