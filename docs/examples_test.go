@@ -144,13 +144,24 @@ func newShell(t *testing.T) shell {
 	return shell{env: env, anchor: estate.Anchor}
 }
 
+// output asks again after a timeout: an engine that has just started, beside the linter and other tests, can miss a call's deadline.
+func (s shell) output(t *testing.T, command string) (out []byte, err error) {
+	for range 3 {
+		cmd := exec.CommandContext(t.Context(), "/bin/sh", "-c", command)
+		cmd.Env = s.env
+
+		out, err = cmd.CombinedOutput()
+		if !strings.Contains(string(out), "timed out") {
+			break
+		}
+	}
+	return out, err
+}
+
 // run returns what a command prints, with its dates moved to shownAnchor.
 // The command must succeed, unless it ends with the comment "# refused".
 func (s shell) run(t *testing.T, command string) string {
-	cmd := exec.CommandContext(t.Context(), "/bin/sh", "-c", command)
-	cmd.Env = s.env
-
-	out, err := cmd.CombinedOutput()
+	out, err := s.output(t, command)
 	if refused := strings.HasSuffix(command, "# refused"); refused != (err != nil) {
 		t.Fatalf("%s\nended with the error %v, and printed:\n%s", command, err, out)
 	}
