@@ -112,11 +112,15 @@ func TestAFailedShardIsNamed(t *testing.T) {
 func TestCancellationReachesTheLogStore(t *testing.T) {
 	r, current := behindMeddler(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	hungUp := make(chan string)
+	hungUp := make(chan string, 1)
 	current.Store(new(onSearches(func(_ http.ResponseWriter, req *http.Request, _ []byte) {
 		cancel()
 		<-req.Context().Done()
-		hungUp <- req.URL.RawQuery
+
+		select {
+		case hungUp <- req.URL.RawQuery:
+		default: // A call may run several searches side by side.
+		}
 	})))
 	if _, err := r.Call(ctx, logs.tool, logs.arguments); err == nil {
 		t.Fatal("a cancelled call was answered")
