@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -221,5 +222,18 @@ func TestWhatATraceRefuses(t *testing.T) {
 		`"value":"a","offset":9`:     "past the last",
 	} {
 		Contains(t, c.Refusal("trace_indicator", `{%s,"start":"now-1h"}`, arguments), want)
+	}
+}
+
+func TestAnOutcomeThatRepeatsAHiddenValueKeepsItsEvents(t *testing.T) {
+	for _, n := range []int{2, 300} {
+		x := NewIndexes(t)
+		x.Create("a", 1, keywordField+`,"who":{"type":"keyword"},"how":{"type":"keyword"}`, slices.Concat(
+			events(n+1, atTen+`,"f":"web01","how":"ok"}`),
+			events(n, atTen+`,"f":"web01","who":"alice","how":"denied for alice"}`))...)
+		c := x.Client("f: {type: keyword, entity: host}", "who: {type: keyword, allowed: []}", "how: {type: keyword}", "    outcome_field: how")
+
+		Contains(t, marshal(t, traceOf(t, c, "web01").Datasets),
+			fmt.Sprintf(`"ok":{"count":%d,`, n+1), fmt.Sprintf(`"denied for [withheld]":{"count":%d,`, n))
 	}
 }

@@ -123,10 +123,7 @@ func (t Tracer) divide(ctx context.Context, events eventSet, companions []*catal
 
 	var listed query.Or
 	for _, o := range outcomes.Top {
-		is := query.Test{
-			Path:      catalog.Path{Field: outcomes.Field},
-			Predicate: query.Equals{Values: []string{query.Spell(o.Value)}},
-		}
+		is := query.HasKey(catalog.Path{Field: outcomes.Field}, o.Value)
 		listed = append(listed, is)
 
 		if err := add(Part{Outcome: o.Value}, events.where(is)); err != nil {

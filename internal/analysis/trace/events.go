@@ -157,7 +157,7 @@ func presenceIn(wanted *query.Indicators, f *catalog.Field, v query.Value) query
 
 func (r readEvents) where(n query.Node) eventSet {
 	r.events = slices.DeleteFunc(slices.Clone(r.events), func(e event) bool {
-		return !n.Eval(func(p catalog.Path) query.Value { return e.values[p.Field] })
+		return !n.Eval(func(p catalog.Path) query.Value { return query.AsTested(p.Field, e.values[p.Field]) })
 	})
 	return r
 }

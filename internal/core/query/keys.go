@@ -36,15 +36,19 @@ func Plainly(kind catalog.Kind, v Value) Value {
 	return v
 }
 
+// AsTested returns a value that is fit to show as a test compares it: with its markers sealed.
+func AsTested(f *catalog.Field, shown Value) Value {
+	if !IsVeiled(f) {
+		return shown
+	}
+	return MapText(shown, veil.Seal)
+}
+
 // HasKey returns the test for the events that a back end grouped under one of some values.
 func HasKey(p catalog.Path, values ...Value) Test {
 	var equals Equals
 	for _, v := range values {
-		spelled := Spell(v)
-		if IsVeiled(p.Field) {
-			spelled = veil.Seal(spelled)
-		}
-		equals.Values = append(equals.Values, spelled)
+		equals.Values = append(equals.Values, Spell(AsTested(p.Field, v)))
 	}
 	return Test{Path: p, Predicate: equals, OfEvent: true}
 }
