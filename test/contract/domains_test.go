@@ -68,3 +68,44 @@ func TestAddressesWithPortsAreCountedAsOneOrSaySo(t *testing.T) {
 	}
 	Contains(t, c.Refusal("top_values", `{%s,"field":"who","part":"address"}`, onDay), "no keyword field of entity ip")
 }
+
+func TestSpellingsAreNotedWhereverTheyStand(t *testing.T) {
+	const isBefore = `{"@timestamp":"2026-02-28T10:00:00Z"`
+	twice := func(format string) []string { return slices.Repeat(events(1100, atTen+format), 2) }
+	ports := events(5, atTen+`,"f":"203.0.113.7:5000%d"}`)
+
+	for name, tc := range map[string]struct {
+		events  []string
+		order   string
+		isNoted bool
+	}{
+		"below the limit":     {holding(`"10.0.0.1"`, `"10.0.0.1"`, `"10.0.0.2:443"`), "top", true},
+		"among many values":   {slices.Concat(twice(`,"f":"host%d"}`), ports), "top", true},
+		"among many of IPv6":  {slices.Concat(twice(`,"f":"2001:db8::1:%d"}`), ports), "top", true},
+		"many without a port": {twice(`,"f":"2001:db8::1:%d"}`), "top", false},
+		"in capitals":         {holding(`"2001:DB8::1"`, `"2001:db8::1"`), "top", true},
+		"in the baseline":     {append(holding(`"10.0.0.1"`), isBefore+`,"f":"10.0.0.1:443"}`), "new", true},
+		"hidden":              {append(holding(`"10.0.0.1"`, `"10.0.0.1"`), atTen+`,"f":"10.0.0.2:443","peer":"10.0.0.2:443"}`), "top", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x := NewIndexes(t)
+			x.Create("a", 1, keywordField+`,"peer":{"type":"keyword"}`, tc.events...)
+			c := x.Client("f: {type: keyword, entity: ip}", "peer: {type: keyword, allowed: []}")
+
+			note := c.Answer("top_values", `{%s,"field":"f","limit":1,"order":%q}`, onDay, tc.order).Note
+			Equal(t, "noted", strings.Contains(note, `"part": "address"`), tc.isNoted)
+		})
+	}
+}
+
+func TestAddressesAreJoinedWhereTooManyEventsMayHideOne(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, keywordField+`,"peer":{"type":"object","enabled":false}`, slices.Concat(
+		slices.Repeat(holding(`"198.51.100.1"`), 2100),
+		events(3, atTen+`,"f":"203.0.113.7:5000%d"}`))...)
+	c := scanning(t, x, 600, "f: {type: keyword, entity: ip}", "peer: {type: object, allowed: []}")
+
+	a := c.Ask("top_values", `{%s,"field":"f","part":"address"}`, onDay)
+	Equal(t, "by address", a.Table(), "198.51.100.1 2100; 203.0.113.7 3")
+	Contains(t, strings.Join(a.Assumed, " "), "repeats what is hidden")
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
@@ -13,7 +12,7 @@ import (
 // Cautions says where a ranking counts otherwise than a filter would, and what to ask instead.
 func (k Ranker) Cautions(ctx context.Context, scope query.Scope, req Request, r *Ranking) []string {
 	var cautions []string
-	for _, p := range r.respelt {
+	for _, p := range k.respeltFields(ctx, scope, req, r) {
 		cautions = append(cautions, fmt.Sprintf(`%s has addresses with a port or in another spelling, which count apart here. `+
 			`To join them, send it as field with "part": "address".`, p))
 	}
@@ -30,21 +29,6 @@ func (k Ranker) Cautions(ctx context.Context, scope query.Scope, req Request, r 
 		}
 	}
 	return cautions
-}
-
-// noteRespelt adds to a list the fields whose value in a key is an address, but not in its shortest spelling.
-func noteRespelt(respelt, fields []catalog.Path, key ...query.Value) []catalog.Path {
-	for i, p := range fields {
-		if !spellsAddresses(p) || p.Masked || hasField(respelt, p.Field) {
-			continue
-		}
-
-		text := query.Spell(key[i])
-		if !strings.EqualFold(Address.of(text), text) {
-			respelt = append(respelt, p)
-		}
-	}
-	return respelt
 }
 
 func hasField(paths []catalog.Path, f *catalog.Field) bool {

@@ -38,7 +38,7 @@ type Request struct {
 	Field, By string
 	// Distinct and Sum name fields to measure by, in place of the count. Sum decides if both are set.
 	Distinct, Sum string
-	// Part, if set, is what the values of Field are counted by. Distinct may then be Field too.
+	// Part, if set, is what the values of Field are counted by. With Domain, Distinct may be Field too.
 	Part  Part
 	Order Order
 	// Baseline is the span that New compares with, as the caller wrote it.
@@ -69,8 +69,9 @@ type Ranking struct {
 	entered int
 	// hasLists is set if an event is counted in several groups.
 	hasLists bool
-	// respelt has the counted fields in which an address was seen with a port, or otherwise unlike its shortest spelling.
-	respelt []catalog.Path
+	// respelt has the counted fields in which such an address was seen. mayMissRespelt is set if a rarer value may be one.
+	respelt        []catalog.Path
+	mayMissRespelt bool
 }
 
 // An Entry is one group, and what was measured of it beside its count.
@@ -177,9 +178,12 @@ func (k Ranker) mostFrequent(ctx context.Context, scope query.Scope, field strin
 	}
 	r.hasLists = occurrences > r.Total-r.Missing
 
-	for _, counted := range slices.Concat(found.Top, found.Next) {
+	for _, counted := range found.Top {
 		r.respelt = noteRespelt(r.respelt, r.Keys, counted.Value)
 	}
+	r.mayMissRespelt = found.DistinctEstimated || slices.ContainsFunc(found.Next, func(c query.Counted) bool {
+		return isRespelt(q.Field, c.Value) // It may be hidden where it stands, so it proves nothing.
+	})
 
 	if q.Field.Masked { // Ties come in the order of the real values.
 		k.sort(r)

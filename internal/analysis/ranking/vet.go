@@ -2,6 +2,7 @@ package ranking
 
 import (
 	"context"
+	"net/netip"
 
 	"picket/internal/analysis"
 	"picket/internal/core/query"
@@ -41,8 +42,16 @@ func (c *contest) testsFor(key []query.Value) (tests []query.Node) {
 		}
 
 		if veil.Seal(c.groups.Veil.Redact(text)) == text {
-			tests = append(tests, query.Test{Path: path, Predicate: query.Equals{Values: []string{text}}})
+			tests = append(tests, query.Test{Path: path, Predicate: c.predicateFor(i, text)})
 		}
 	}
 	return tests
+}
+
+// predicateFor holds for the values that are counted under the i-th text of a key.
+func (c *contest) predicateFor(i int, text string) query.Predicate {
+	if addr, isAddress := query.StoredAddress(text); isAddress && c.Part == Address && i == 0 {
+		return query.InNetworks{Networks: []netip.Prefix{netip.PrefixFrom(addr, addr.BitLen())}}
+	}
+	return query.Equals{Values: []string{text}}
 }
