@@ -248,3 +248,19 @@ func TestAnIncidentShowsTheValuesOfALongList(t *testing.T) {
 
 	Contains(t, c.Ask("get_incident", `{"id":"I-1"}`).Text, `"o.v":"eve"`)
 }
+
+func TestAKeyThatStartsWithADotMovesNoItem(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"o":{"type":"object","enabled":false}`, atTen+`,"o":[{"k":"a",".x":1},{"k":"b"},{"k":"c"}]}`)
+	c := x.Client("o: {type: object}", "o.k: {type: keyword}")
+
+	Contains(t, c.Answer("search_events", `{%s,"fields":["o","o.k"]}`, onDay).Text, `,["a","b","c"]]`)
+}
+
+func TestANullsStandInDoesNotReplaceATimeBesideAMalformedOne(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"date","null_value":"2000-01-01","ignore_malformed":true}`, holding(`["junk",null,"2026-03-01T09:00:00Z"]`)...)
+
+	text := x.Client("f: {type: date}").Answer("search_events", `{%s,"fields":["f"]}`, onDay).Text
+	Contains(t, text, `["junk","2026-03-01T09:00:00Z"]`)
+}

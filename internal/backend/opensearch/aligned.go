@@ -150,7 +150,7 @@ func layOutMembers(node query.Value, lanes []lane) {
 	// An object may also be spelt as dotted keys, each of which is a value.
 	for _, l := range lanes {
 		for key := range members {
-			if l.takesObjects && strings.HasPrefix(key, l.path+".") {
+			if l.takesObjects && l.path != "" && strings.HasPrefix(key, l.path+".") {
 				*l.places = append(*l.places, true)
 			}
 		}

@@ -174,18 +174,26 @@ func (o origin) valuesIn(h wire.Hit, f *catalog.Field) []query.Value {
 	case o.held.isFetched():
 		return fetched
 	case isTime && o.held.null.isSet && len(fetched) > len(logged):
-		return eachWithDigits(withoutStandIns(fetched, h.Source, o.source), logged)
+		return eachWithDigits(o.withoutStandIns(h, f), logged)
 	case isTime:
 		return eachWithDigits(fetched, logged)
 	}
 	return logged
 }
 
-// withoutStandIns drops the null_value that the engine gives for each null under a path.
-func withoutStandIns(fetched []query.Value, source query.Value, path string) (kept []query.Value) {
-	for i, logged := range valuesAt(withNullsMarked(source), path, false) {
-		if i < len(fetched) && logged != (nullMark{}) {
-			kept = append(kept, fetched[i])
+// withoutStandIns returns a field's fetched values without the null_value that the engine gives for each null.
+func (o origin) withoutStandIns(h wire.Hit, f *catalog.Field) (kept []query.Value) {
+	fetched := h.Fields[f.Name]
+	for _, logged := range valuesAt(withNullsMarked(h.Source), o.source, false) {
+		switch {
+		case slices.Contains(h.Ignored[f.Name], logged):
+			kept = append(kept, logged)
+		case len(fetched) == 0:
+		case logged == nullMark{}:
+			fetched = fetched[1:]
+		default:
+			kept = append(kept, fetched[0])
+			fetched = fetched[1:]
 		}
 	}
 	return kept
