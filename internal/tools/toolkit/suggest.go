@@ -82,7 +82,7 @@ func (c *Call) suggestAnyCase(ctx context.Context, scope query.Scope, n int) str
 	var loosened query.And
 	for i, condition := range scope.Conditions[:n] {
 		t, isTest := condition.(query.Test)
-		if _, anyCase := operandsOf(t); isTest && anyCase != nil && t.Kind == catalog.Keyword && !t.Masked {
+		if _, anyCase := operandsOf(t); isTest && anyCase != nil && t.Kind == catalog.Keyword && !t.Masked && !t.OfRule {
 			t.Predicate = anyCase
 			scope.Conditions[i] = t
 			loosened = append(loosened, t)
@@ -92,9 +92,13 @@ func (c *Call) suggestAnyCase(ctx context.Context, scope query.Scope, n int) str
 		return ""
 	}
 
-	found, err := c.Count(ctx, scope)
-	if err != nil || found == 0 {
+	aside := c.Aside()
+	found, err := aside.Count(ctx, scope)
+	switch {
+	case err != nil || found == 0:
 		return ""
+	case aside.Incomplete != nil:
+		return fmt.Sprintf(` Try "ignore_case": true on %s.`, fieldsOf(loosened))
 	}
 	return fmt.Sprintf(` With "ignore_case": true on %s, the total is %d.`, fieldsOf(loosened), found)
 }
