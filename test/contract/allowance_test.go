@@ -110,3 +110,16 @@ func TestACommonNetworkIsTrustedAndAWideRangeRefused(t *testing.T) {
 	counts(t, c, map[string]int64{`"g":"10.0.0.0/8"`: 3000, `"g":{"not":"10.0.0.0/8"}`: 0})
 	Contains(t, c.Refusal("count_events", `{%s,"filters":{"g":{"gte":"10.0.0.0"}}}`, onDay), "limit of 1000")
 }
+
+func TestTheSearchForMatchedFieldsConfirmsNoGuess(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, textField+`,"host":{"type":"keyword"},"user":{"type":"keyword"}`,
+		events(13_000, atTen+`,"host":"x","user":"alice","f":"login alice ok"}`)...)
+	c := x.Client("f: {type: text}", "host: {type: keyword}", "user: {type: keyword, allowed: []}")
+
+	for _, guess := range []string{"alice", "bob"} {
+		a := c.Ask("count_events", `{%s,"filters":{"$or":[{"$trace":%q},{"host":"x"}]}}`, onDay, guess)
+		Equal(t, guess, a.Total, 13_000)
+		Lacks(t, a.Text, "assumed", "matched_in")
+	}
+}

@@ -187,11 +187,27 @@ func TestAColumnDoesNotRepeatTheCredentialOfAnother(t *testing.T) {
 
 func TestUnreadEventsWhoseCredentialMayBeUnindexedAreAssumedToHaveNone(t *testing.T) {
 	x := NewIndexes(t)
-	x.Create("a", 1, `"message":{"type":"keyword","ignore_above":256},`+keywordField, events(10_100, atTen+`,"message":"ran ssh","f":"Server01x"}`)...)
+	x.Create("a", 1, `"message":{"type":"keyword","ignore_above":256},`+keywordField, events(12_600, atTen+`,"message":"ran ssh","f":"Server01x"}`)...)
 	x.Add("a", atTen+`,"message":"ran ssh","f":"S3cr3tXy"}`)
 	c := x.Client("f: {type: keyword}", "message: {type: text}")
 
 	a := c.Ask("count_events", `{%s,"filters":{"f":{"prefix":["Ser","S3c"]}}}`, onDay)
-	Equal(t, "total", a.Total, 10_101)
+	Equal(t, "total", a.Total, 12_601)
 	Contains(t, strings.Join(a.Assumed, " "), "No value repeats a credential")
+}
+
+// A caller who fills a sharp limit with events that it sees would learn of one more from what the answer assumes.
+func TestOneEventPastTheLimitIsNoSignOfARepeatedCredential(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"message":{"type":"keyword","ignore_above":256},`+keywordField, events(10_000, atTen+`,"message":"ran ssh","f":"Server01x"}`)...)
+	x.Add("a", atTen+`,"message":"password=S3cr3tXy","f":"S3cr3tXy"}`)
+	c := x.Client("f: {type: keyword}", "message: {type: text}")
+
+	signs := 0
+	for range 5 {
+		a := c.Ask("count_events", `{%s,"filters":{"f":{"prefix":["Ser","S3c"]}}}`, onDay)
+		Equal(t, "total", a.Total, 10_000)
+		signs += len(a.Assumed)
+	}
+	atMost(t, "answers that assume", signs, 1) // One call in 2,500 draws the lowest limit.
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"picket/internal/backend/opensearch/wire"
-	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 	"picket/internal/core/veil"
 )
@@ -22,19 +21,23 @@ func (d *decision) mayRead(ctx context.Context, doubt wire.Clause, total int64) 
 	if gapped := d.leavesWhere(func(l *leaf) bool { return l.veils.byParts && l.doubtsAll() }); gapped != nil {
 		return d.mayReadGap(ctx, gapped)
 	}
+	return d.isWithin(ctx, d.mostRead(), d.leaves, doubt, total)
+}
 
-	veiled := d.leavesWhere(func(l *leaf) bool { return l.veils.isDrawn })
-	if total <= d.mostRead() || veiled == nil {
-		return total <= d.mostRead(), nil
+// isWithin holds to a limit the events that are in doubt for some leaves.
+func (d *decision) isWithin(ctx context.Context, limit int64, leaves []*leaf, doubt wire.Clause, total int64) (bool, error) {
+	veiled := those(leaves, func(l *leaf) bool { return l.veils.isDrawn })
+	if total <= limit || len(veiled) == 0 {
+		return total <= limit, nil
 	}
 
-	most := blurred(d.mostRead())
+	most := blurred(limit)
 	inTime := blurred(int64(timeLeft(ctx, d.plan) / 2 / d.costPerEvent()))
 
 	switch {
 	case total <= most:
 		return true, nil
-	case total > inTime, slices.ContainsFunc(d.leaves, (*leaf).doubtsAll):
+	case total > inTime, slices.ContainsFunc(leaves, (*leaf).doubtsAll):
 		return false, nil
 	case slices.ContainsFunc(veiled, func(l *leaf) bool { return l.veils.byParts }):
 		return true, nil
@@ -66,13 +69,8 @@ func blurred(limit int64) int64 { return limit + rand.Int64N(max(0, limit)/4+1) 
 
 // shareThatCounts goes by a random sample, since a caller can choose which events come first.
 func (d *decision) shareThatCounts(ctx context.Context, doubt wire.Clause, veiled []*leaf) (float64, error) {
-	var fields []catalog.Path
-	for _, l := range veiled {
-		fields = append(fields, l.Path)
-	}
-
 	req := wire.Request{Query: d.plan.shuffled(d.plan.query(doubt)), Size: firstBatch}
-	r, err := d.plan.search(ctx, d.plan.reading(req, fields))
+	r, err := d.plan.search(ctx, d.plan.reading(req, pathsOf(veiled)))
 	if err != nil {
 		return 0, err
 	}

@@ -178,9 +178,11 @@ func (d *decision) open(ctx context.Context, among wire.Clause) (*scan, error) {
 }
 
 // liveFields are those that must be read.
-func (d *decision) liveFields() []catalog.Path {
+func (d *decision) liveFields() []catalog.Path { return pathsOf(d.leavesWhere(d.isLive)) }
+
+func pathsOf(leaves []*leaf) []catalog.Path {
 	var fields []catalog.Path
-	for _, l := range d.leavesWhere(d.isLive) {
+	for _, l := range leaves {
 		fields = append(fields, l.Path)
 	}
 	return fields

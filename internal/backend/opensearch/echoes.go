@@ -145,7 +145,7 @@ func (p *plan) lookForEcho(ctx context.Context, among wire.Clause, fields []*cat
 		return inNone, nil
 	}
 
-	l := lookout{what: "an echo in", among: among, cursory: cursory}
+	l := lookout{what: "an echo in", among: among, cursory: cursory, isOfHidden: true}
 	for _, f := range fields {
 		l.what += " " + f.Name
 	}

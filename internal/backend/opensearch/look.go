@@ -29,6 +29,8 @@ type lookout struct {
 	shows  func(wire.Hit) bool
 	// cursory limits it to what one reply can hold, where it would else go on to scan_events.
 	cursory bool
+	// isOfHidden blurs its limit, since what is hidden may decide which events it is among. See allowance.go.
+	isOfHidden bool
 	// inOrder samples the first events. To choose among a million at random costs the engine twenty times their count.
 	inOrder bool
 }
@@ -65,10 +67,15 @@ func anyValue(string) bool { return true }
 
 // mostLookedAt is how many events a lookout may read.
 func (p *plan) mostLookedAt(l lookout) int64 {
+	most := int64(max(mostHits, p.limits.ScanEvents))
 	if l.cursory {
-		return mostHits
+		most = mostHits
 	}
-	return int64(max(mostHits, p.limits.ScanEvents))
+
+	if l.isOfHidden {
+		return blurred(most)
+	}
+	return most
 }
 
 // look reads a sample of the plan's events, and then all unless they are too many.

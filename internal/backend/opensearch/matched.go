@@ -97,24 +97,18 @@ func (d *decision) confirmAmong(ctx context.Context, leaves []*leaf, candidates 
 			return false, nil
 		}
 
-		var among []wire.Clause
-		var fields []catalog.Path
+		var either []wire.Clause
 		for _, l := range leaves {
-			among = append(among, candidates(l))
-			fields = append(fields, l.Path)
+			either = append(either, candidates(l))
 		}
 
-		req := wire.Request{Query: d.plan.query(wire.AnyOf(among...))}
-		if req.Query.Clauses() > mostClauses || statesIn(req.Query) > mostStates {
-			req.Query = d.plan.query()
-		}
-		s, err := d.plan.openScan(ctx, d.plan.reading(req, fields))
-		if err != nil {
-			return false, err
+		among := wire.AnyOf(either...)
+		if whole := d.plan.query(among); whole.Clauses() > mostClauses || statesIn(whole) > mostStates {
+			among = wire.Everything
 		}
 
 		known := len(d.found)
-		if isWhole, err := d.readFound(ctx, s, leaves, fields); isWhole || err != nil {
+		if isWhole, err := d.readFound(ctx, leaves, among); isWhole || err != nil {
 			return false, err
 		}
 		if len(d.found) == known {
@@ -123,9 +117,15 @@ func (d *decision) confirmAmong(ctx context.Context, leaves []*leaf, candidates 
 	}
 }
 
-// readFound records the leaves that hold in a scan's events. It stops after the first batch
+// readFound records the leaves that hold in some of the plan's events. It stops after the first batch
 // if there are too many, or if that has confirmed a leaf, without which the others have fewer candidates.
-func (d *decision) readFound(ctx context.Context, s *scan, leaves []*leaf, fields []catalog.Path) (isWhole bool, err error) {
+func (d *decision) readFound(ctx context.Context, leaves []*leaf, among wire.Clause) (isWhole bool, err error) {
+	fields := pathsOf(leaves)
+	s, err := d.plan.openScan(ctx, d.plan.reading(wire.Request{Query: d.plan.query(among)}, fields))
+	if err != nil {
+		return false, err
+	}
+
 	live := d.plan.newSieve(fields)
 	hasMasks := slices.ContainsFunc(d.plan.Dataset.Fields, func(f *catalog.Field) bool { return f.Masked })
 	known := len(d.found)
@@ -135,8 +135,13 @@ func (d *decision) readFound(ctx context.Context, s *scan, leaves []*leaf, field
 		if err != nil {
 			return false, err
 		}
-		if read == firstBatch && (s.total > mostHits || len(d.found) > known) {
-			return false, nil
+		if read == firstBatch {
+			if len(d.found) > known {
+				return false, nil
+			}
+			if readsOn, err := d.isWithin(ctx, mostHits, leaves, among, s.total); !readsOn || err != nil {
+				return false, err
+			}
 		}
 		read++
 
