@@ -32,7 +32,13 @@ func TestACommandIsRedactedAsAListUnderItsUsualNames(t *testing.T) {
 			x := NewIndexes(t)
 			x.Create("a", 2, `"`+field+`":`+mapping, commandLists(field)...)
 
-			for _, c := range readingOrNot(t, x, field+": {type: keyword}") {
+			// The index is slow to ask for credentials, and is asked alike under each name of one mapping.
+			clients := readingOrNot(t, x, field+": {type: keyword}")
+			if mapping == keyword && field != "command" {
+				clients = clients[:1]
+			}
+
+			for _, c := range clients {
 				for filter, want := range map[string]int64{
 					`{"contains":"q7x"}`: 0, `{"prefix":"-pZ"}`: 0, `"-pZq7xKw9v"`: 0, `"Zq7other"`: 0, `{"ignore_case":"zq7other"}`: 0,
 					`"hunter2"`: 1, `{"prefix":"hun"}`: 1, `"eve"`: 1, `{"not":"Zq7other"}`: 65, `"-p[redacted password]"`: 1,

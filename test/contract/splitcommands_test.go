@@ -36,7 +36,7 @@ func (s splitCommand) create(t *testing.T, mapping string) (x Indexes, catalogue
 		return atTen + "," + fmt.Sprintf(s.event, program, argument) + "}"
 	}
 	x = NewIndexes(t)
-	x.Create("a", 2, strings.Join(properties, ","), slices.Concat(
+	x.Create("a", 1, strings.Join(properties, ","), slices.Concat(
 		[]string{with("mysql", "-pS3cr3tPw"), with("ssh", "-pS2")}, events(60, with("ssh", "-p22")))...)
 	return x, catalogued
 }

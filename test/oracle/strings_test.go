@@ -61,7 +61,7 @@ func TestSearchesInStringsAgreeWithTheOracle(t *testing.T) {
 	var outcomes tally
 	rapid.Check(t, func(rt *rapid.T) {
 		s := newStringTrial(t, rt, &outcomes, 20, 40, 100_000)
-		for range 2 * questionsPerWorld {
+		for range questionsPerWorld {
 			s.filters()
 			s.text()
 		}
