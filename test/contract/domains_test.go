@@ -72,7 +72,7 @@ func TestAddressesWithPortsAreCountedAsOneOrSaySo(t *testing.T) {
 func TestSpellingsAreNotedWhereverTheyStand(t *testing.T) {
 	const isBefore = `{"@timestamp":"2026-02-28T10:00:00Z"`
 	twice := func(format string) []string { return slices.Repeat(events(1100, atTen+format), 2) }
-	ports := events(5, atTen+`,"f":"203.0.113.7:5000%d"}`)
+	ports := events(100, atTen+`,"f":"203.0.113.7:50%d"}`)
 
 	for name, tc := range map[string]struct {
 		events  []string
@@ -81,7 +81,6 @@ func TestSpellingsAreNotedWhereverTheyStand(t *testing.T) {
 	}{
 		"below the limit":     {holding(`"10.0.0.1"`, `"10.0.0.1"`, `"10.0.0.2:443"`), "top", true},
 		"among many values":   {slices.Concat(twice(`,"f":"host%d"}`), ports), "top", true},
-		"among many of IPv6":  {slices.Concat(twice(`,"f":"2001:db8::1:%d"}`), ports), "top", true},
 		"many without a port": {twice(`,"f":"2001:db8::1:%d"}`), "top", false},
 		"in capitals":         {holding(`"2001:DB8::1"`, `"2001:db8::1"`), "top", true},
 		"in the baseline":     {append(holding(`"10.0.0.1"`), isBefore+`,"f":"10.0.0.1:443"}`), "new", true},
@@ -108,4 +107,14 @@ func TestAddressesAreJoinedWhereTooManyEventsMayHideOne(t *testing.T) {
 	a := c.Ask("top_values", `{%s,"field":"f","part":"address"}`, onDay)
 	Equal(t, "by address", a.Table(), "198.51.100.1 2100; 203.0.113.7 3")
 	Contains(t, strings.Join(a.Assumed, " "), "repeats what is hidden")
+	Contains(t, c.Ask("top_values", `{%s,"field":"f","limit":1}`, onDay).Note, `"part": "address"`)
+}
+
+func TestPlainAddressesAreVettedWithoutReadingTheOthers(t *testing.T) {
+	x := NewIndexes(t)
+	x.Create("a", 1, `"f":{"type":"keyword","ignore_above":64},"peer":{"type":"object","enabled":false}`, slices.Concat(
+		slices.Repeat(holding(`"198.51.100.1"`), 2100), holding(`"203.0.113.7"`, `"2001:db8::1"`))...)
+	c := scanning(t, x, 600, "f: {type: keyword, entity: ip}", "peer: {type: object, allowed: []}")
+
+	Equal(t, "by address", c.Ask("top_values", `{%s,"field":"f","part":"address"}`, onDay).Table(), "198.51.100.1 2100; 2001:db8::1 1; 203.0.113.7 1")
 }

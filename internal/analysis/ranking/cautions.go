@@ -4,13 +4,24 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"picket/internal/core/catalog"
 	"picket/internal/core/query"
 )
 
+// adviceTime bounds the queries behind cautions, without which a ranking is still right.
+const adviceTime = 2 * time.Second
+
 // Cautions says where a ranking counts otherwise than a filter would, and what to ask instead.
 func (k Ranker) Cautions(ctx context.Context, scope query.Scope, req Request, r *Ranking) []string {
+	if r.Total == 0 {
+		return nil
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, adviceTime)
+	defer cancel()
+
 	var cautions []string
 	for _, p := range k.respeltFields(ctx, scope, req, r) {
 		cautions = append(cautions, fmt.Sprintf(`%s has addresses with a port or in another spelling, which count apart here. `+

@@ -69,9 +69,10 @@ type Ranking struct {
 	entered int
 	// hasLists is set if an event is counted in several groups.
 	hasLists bool
-	// respelt has the counted fields in which such an address was seen. mayMissRespelt is set if a rarer value may be one.
-	respelt        []catalog.Path
-	mayMissRespelt bool
+	// respelt has the counted fields in which such an address was seen.
+	respelt []catalog.Path
+	// rarerRespelt are such values beyond Entries. They are as logged, so each may be hidden where it stands.
+	rarerRespelt []query.Value
 }
 
 // An Entry is one group, and what was measured of it beside its count.
@@ -181,9 +182,11 @@ func (k Ranker) mostFrequent(ctx context.Context, scope query.Scope, field strin
 	for _, counted := range found.Top {
 		r.respelt = noteRespelt(r.respelt, r.Keys, counted.Value)
 	}
-	r.mayMissRespelt = found.DistinctEstimated || slices.ContainsFunc(found.Next, func(c query.Counted) bool {
-		return isRespelt(q.Field, c.Value) // It may be hidden where it stands, so it proves nothing.
-	})
+	for _, counted := range found.Next {
+		if isRespelt(q.Field, counted.Value) {
+			r.rarerRespelt = append(r.rarerRespelt, counted.Value)
+		}
+	}
 
 	if q.Field.Masked { // Ties come in the order of the real values.
 		k.sort(r)

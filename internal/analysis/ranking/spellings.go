@@ -29,37 +29,55 @@ func isRespelt(p catalog.Path, v query.Value) bool {
 
 // respeltFields adds to those that a ranking saw the ones that it may have missed: among rarer values, or in its baseline.
 func (k Ranker) respeltFields(ctx context.Context, scope query.Scope, req Request, r *Ranking) []catalog.Path {
-	if r.Baseline != nil {
-		scope.Window = r.Baseline.Window
-	} else if !r.mayMissRespelt {
-		return r.respelt
-	}
-
 	respelt := slices.Clone(r.respelt)
 	for i, p := range r.Keys {
 		isJoined := i == 0 && req.Part != ""
-		if !isJoined && mayBeRespelt(p) && !hasField(respelt, p.Field) && k.holdsRespelt(ctx, scope, p) {
+		if isJoined || !mayBeRespelt(p) || hasField(respelt, p.Field) {
+			continue
+		}
+
+		showsOne := func(events query.Scope) bool { return k.sampleHasRespelt(ctx, events, p) }
+		if slices.ContainsFunc(r.unseen(scope), showsOne) {
 			respelt = append(respelt, p)
 		}
 	}
 	return respelt
 }
 
-// holdsRespelt looks among the values with a colon, and if IPv6 crowds those, among the ones with a port or a zone.
-// It serves only advice, so a failure counts as no.
-func (k Ranker) holdsRespelt(ctx context.Context, scope query.Scope, p catalog.Path) bool {
-	const mostCompared = 1000
+// unseen returns the events in which a ranking may have missed a respelt address.
+func (r *Ranking) unseen(scope query.Scope) (unseen []query.Scope) {
+	if r.rarerRespelt != nil {
+		unseen = append(unseen, scope.And(query.HasKey(r.Keys[0], r.rarerRespelt...)))
+	}
+	if r.DistinctEstimated {
+		unseen = append(unseen, scope)
+	}
+	if r.Baseline != nil {
+		scope.Window = r.Baseline.Window
+		unseen = append(unseen, scope)
+	}
+	return unseen
+}
 
-	k.Reader = k.Reader.Aside()
-	for _, signs := range [][]string{{":"}, {".", "]", "%"}} {
-		scope = scope.And(query.Test{Path: p, Predicate: query.Substring{Values: signs}, OfEvent: true})
+// sampleHasRespelt serves only advice, so a failure counts as no.
+func (k Ranker) sampleHasRespelt(ctx context.Context, scope query.Scope, p catalog.Path) bool {
+	const sampled = 500
 
-		r, err := k.mostFrequent(ctx, scope, p.String(), mostCompared)
+	q, err := scope.Sample(p.String(), sampled)
+	if err != nil {
+		return false
+	}
+	sample, err := k.Reader.Aside().Sample(ctx, q)
+	if err != nil {
+		return false
+	}
+
+	for e, err := range sample.Events {
 		if err != nil {
 			return false
 		}
-		if r.respelt != nil || !r.mayMissRespelt {
-			return r.respelt != nil
+		if slices.ContainsFunc(query.Scalars(e.Values[0]), func(v query.Value) bool { return isRespelt(p, v) }) {
+			return true
 		}
 	}
 	return false

@@ -59,12 +59,11 @@ func topValues(ctx context.Context, c *toolkit.Call, a topValuesArgs) (answer.An
 	if err != nil {
 		return nil, err
 	}
-	cautions := c.Ranker().Cautions(ctx, scope, req, ranked)
-
 	tally, err := c.Tally(ctx, scope, ranked.Total)
 	if err != nil {
 		return nil, err
 	}
+	cautions := c.Ranker().Cautions(ctx, scope, req, ranked)
 
 	show := c.Display(scope.Window.Start.Location())
 	shown := show.Ranking(ranked).Table(toolkit.Slice{Limit: limit})
