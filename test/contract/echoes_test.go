@@ -133,6 +133,8 @@ func TestRepeatedCredentialsRankAsOne(t *testing.T) {
 }
 
 func TestARepeatedCredentialIsFoundAmongManyValuesThatLookSo(t *testing.T) {
+	const crowd = 12_600 // Past 10,000, however that limit is blurred.
+
 	// A keyword can be asked which events may have a credential. Of words, all are read.
 	for source, scanEvents := range map[string]int{"keyword": 5000, "text": 100_000} {
 		x := NewIndexes(t)

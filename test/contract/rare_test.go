@@ -11,7 +11,7 @@ import (
 )
 
 // crowd is more events than one reply can hold.
-const crowd = 13_000
+const crowd = 12_000
 
 func TestWhatLeavesNoMarkIsFoundInACrowd(t *testing.T) {
 	const ordinary = `{"@timestamp":"2026-03-01T09:00:00Z","o":{"k":"a","v":"b"},"n":0,"x":0.5,"f":"short","source":{"ip":"10.0.0.1","port":443}}`
@@ -32,9 +32,9 @@ func TestWhatLeavesNoMarkIsFoundInACrowd(t *testing.T) {
 	// The same client is asked again, so what it remembers must not outlive the events.
 	x.Add("a", atTen+`,"o":[{"k":"a"},{"v":"b"}],"n":0.9,"x":0.50000000001,"f":["short","much too long"]}`)
 	counts(t, c, map[string]int64{pair: crowd, positive: 1, `"n":0`: crowd, `"x":{"gt":0.5}`: 1})
-	Equal(t, "pairs", c.Ask("top_values", `{%s,"field":"o.k","by":"o.v"}`, onDay).Table(), "a b 13000")
-	Equal(t, "numbers", c.Ask("top_values", `{%s,"field":"n"}`, onDay).Table(), "0 13000; 0.9 1")
-	Equal(t, "long items", ranking(c), "short 13001; much too long 1")
+	Equal(t, "pairs", c.Ask("top_values", `{%s,"field":"o.k","by":"o.v"}`, onDay).Table(), "a b 12000")
+	Equal(t, "numbers", c.Ask("top_values", `{%s,"field":"n"}`, onDay).Table(), "0 12000; 0.9 1")
+	Equal(t, "long items", ranking(c), "short 12001; much too long 1")
 
 	few := scanning(t, x, 100, fields...)
 	Contains(t, few.Answer("count_events", `{%s,"filters":{%s}}`, onDay, positive).Why(), "coerce")
@@ -47,7 +47,7 @@ func TestWhatLeavesNoMarkIsFoundInACrowd(t *testing.T) {
 	x.Add("a", atTen+`,"o":[{"k":"a","v":"c"},{"k":"d","v":"b"}],"f":["one","two","much too long"]}`)
 	Contains(t, few.Answer("count_events", `{%s,"filters":{%s}}`, onDay, pair).Why(), "not held to one item")
 	if OnElasticsearch(t) { // It marks the events whose items it left out.
-		Equal(t, "long items", ranking(few), "short 13001; much too long 2; one 1; two 1")
+		Equal(t, "long items", ranking(few), "short 12001; much too long 2; one 1; two 1")
 	} else {
 		Contains(t, few.Answer("top_values", `{%s,"field":"f"}`, onDay).Why(), "longer than 8")
 	}

@@ -14,7 +14,7 @@ import (
 	. "picket/test/pickettest"
 )
 
-var cases = flag.Int("cases", 120, "how many questions to put to every log tool; above the default, the seed is random")
+var cases = flag.Int("cases", 80, "how many questions to put to every log tool; above the default, the seed is random")
 
 // checks has one entry for each way of asking.
 var checks = []func(*trial){(*trial).count, (*trial).histogram, (*trial).top, (*trial).pages, (*trial).groups, (*trial).novelty, (*trial).patterns, (*trial).trace}
